@@ -1,0 +1,1 @@
+"""Colour, vectors, signals, errors and file reading: what every other package stands on."""

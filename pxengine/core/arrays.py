@@ -1,0 +1,78 @@
+"""Small numpy idioms that the column stores share."""
+
+from __future__ import annotations
+
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array: TypeAlias = NDArray[Any]
+Rows: TypeAlias = slice | Array  # ascending rows; a slice where they are contiguous, which numpy reads far faster
+
+NO_ROWS: Array = np.empty(0, np.intp)
+
+
+def ranges(starts: Array, counts: Array) -> Array:
+    """`concatenate([arange(s, s + n) for s, n in zip(starts, counts)])`, without the loop."""
+    ends = counts.cumsum()
+    result: Array = (starts - ends + counts).repeat(counts)
+    result += np.arange(len(result))
+    return result
+
+
+def grown(array: Array, length: int, fill: Any = 0) -> Array:
+    """A copy of `array` lengthened to `length` rows with `fill`."""
+    result = np.zeros((length, *array.shape[1:]), array.dtype)  # zeros cost no memory until written
+    result[: len(array)] = array
+    if fill != 0:
+        result[len(array) :] = fill
+    return result
+
+
+def compact(rows: Array) -> Rows:
+    """Ascending, distinct `rows` as a slice if they are contiguous."""
+    if len(rows) and rows[-1] - rows[0] + 1 == len(rows):
+        return slice(int(rows[0]), int(rows[-1]) + 1)
+    return rows
+
+
+def expand(rows: Rows) -> Array:
+    """`rows` as an index array."""
+    return np.arange(rows.start, rows.stop) if isinstance(rows, slice) else rows
+
+
+def gather(array: Array, rows: Rows) -> Array:
+    """`array[rows]`; `take` is several times faster than indexing on 2D arrays. A slice gives a view."""
+    return array[rows] if isinstance(rows, slice) else array.take(rows, axis=0)
+
+
+class Marks:
+    """A set of rows, a byte each: adding one is a byte write, and an empty set is found by one `memchr`.
+
+    `flags` (for one row) and `array` (for many) are the same memory, and are replaced by `grow`.
+    """
+
+    __slots__ = ("array", "flags")
+
+    def __init__(self, length: int = 0) -> None:
+        self.flags = bytearray(length)
+        self.array: Array = np.frombuffer(self.flags, np.bool_)
+
+    def grow(self, length: int) -> None:
+        self.flags = self.flags + bytes(length - len(self.flags))
+        self.array = np.frombuffer(self.flags, np.bool_)
+
+    def __bool__(self) -> bool:
+        return 1 in self.flags
+
+    def take(self) -> Rows | None:
+        """Empty the set and return what it held, or None if nothing."""
+        first = self.flags.find(1)
+        if first < 0:
+            return None
+        stop = self.flags.rfind(1) + 1
+        span = self.array[first:stop]
+        rows: Rows = slice(first, stop) if self.flags.find(0, first, stop) < 0 else span.nonzero()[0] + first
+        span.fill(False)
+        return rows

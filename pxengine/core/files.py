@@ -1,0 +1,153 @@
+"""Reading files as people really save them, and writing them so that a failure loses nothing."""
+
+from __future__ import annotations
+
+import codecs
+import json
+import os
+import secrets
+from collections.abc import Mapping
+from importlib.resources.abc import Traversable
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from pxengine.core.errors import PxAssetError
+
+Source: TypeAlias = str | os.PathLike[str] | Traversable  # what every loader takes
+
+MAX_FILE_BYTES = 512 << 20
+_BOMS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+
+
+def locate(source: Source) -> Traversable:
+    """A path or an `importlib.resources` object, as something that can be opened."""
+    if isinstance(source, (str, os.PathLike)):
+        path = Path(os.path.expanduser(source))
+        if os.path.exists(path):
+            return path
+        path = Path(str(path).replace("\\", "/"))
+        return _walk(Path(path.anchor), path.parts[bool(path.anchor) :]) or Path(source)
+    if isinstance(source, Traversable):
+        return source
+    raise TypeError(f"expected a path or an importlib.resources object, not {source!r}")
+
+
+def folder_of(file: Traversable) -> Traversable:
+    """The folder that holds `file`."""
+    parent: Traversable | None = getattr(file, "parent", None)
+    if parent is None:
+        raise PxAssetError(file, "this resource has no folder in which to look for the files that it names")
+    return parent
+
+
+def find_beside(file: Traversable, reference: str) -> Traversable | None:
+    """The file that `file` calls `reference`, or None.
+
+    Backslashes and wrong letter case are forgiven. A path from another computer is tried by ever shorter tails.
+    """
+    text = reference.strip().replace("\\", "/")
+    parts = tuple(part for part in text.split("/") if part not in ("", "."))
+    for skip in range(max(0, len(parts) - 32), len(parts)):
+        found = _walk(folder_of(file), parts[skip:])
+        if found is not None and found.is_file():
+            return found
+    return Path(text) if os.path.isabs(text) and os.path.isfile(text) else None
+
+
+def _walk(at: Traversable, parts: tuple[str, ...]) -> Traversable | None:
+    try:
+        for part in parts:
+            if part == ".." and not isinstance(at, Path):
+                at = folder_of(at)
+            elif (exact := at / part).is_file() or exact.is_dir():
+                at = exact
+            else:
+                at = next(c for c in at.iterdir() if c.name.casefold() == part.casefold())
+    except (OSError, ValueError, StopIteration):
+        return None
+    return at
+
+
+def read_bytes(file: Traversable, limit: int = MAX_FILE_BYTES) -> bytes:
+    """The whole of `file`, which must be neither empty nor over `limit` bytes."""
+    too_large = PxAssetError(file, f"the file is larger than the limit of {limit:,} bytes")
+    try:
+        if not file.is_file():
+            raise PxAssetError(file, "this is a folder, not a file" if file.is_dir() else "no such file")
+        if isinstance(file, Path) and file.stat().st_size > limit:
+            raise too_large
+        with file.open("rb") as stream:
+            data = stream.read() if isinstance(file, Path) else stream.read(limit + 1)
+    except (OSError, ValueError) as error:
+        raise PxAssetError(file, f"can't be read: {getattr(error, 'strerror', None) or error}") from error
+    if len(data) > limit:
+        raise too_large
+    if not data:
+        raise PxAssetError(file, "the file is empty")
+    return data
+
+
+def decode_text(data: bytes, file: object) -> str:
+    """UTF-8, UTF-16 or UTF-32 by its BOM, else UTF-8; every line ending becomes a line feed."""
+    encoding = next((name for bom, name in _BOMS if data.startswith(bom)), "utf-8-sig")
+    try:
+        text = data.decode(encoding)
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise PxAssetError(file, "this is not Unicode text; save it as UTF-8", f"line {line}") from None
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read_text(file: Traversable, limit: int = MAX_FILE_BYTES) -> str:
+    """The text of `file`; see `decode_text`."""
+    return decode_text(read_bytes(file, limit), file)
+
+
+def parse_json(text: str, file: object) -> Any:
+    """`text` as JSON, with errors that give the line."""
+    try:
+        return json.loads(text)
+    except json.JSONDecodeError as error:
+        raise PxAssetError(file, f"not valid JSON: {error.msg}", f"line {error.lineno}, column {error.colno}") from None
+    except (RecursionError, ValueError):
+        raise PxAssetError(file, "the JSON is nested too deeply or holds too long a number") from None
+
+
+def write_files(contents: Mapping[Path, bytes]) -> None:
+    """Write several files, making folders as needed. If any fails, every earlier file stays as it was."""
+    tag = secrets.token_hex(4)
+    drafts = {path: path.with_name(f".{path.name}.{tag}.new") for path in contents}
+    backups = {path: path.with_name(f".{path.name}.{tag}.old") for path in contents}
+    placed = []
+    try:
+        for path, data in contents.items():
+            if path.is_dir():
+                raise IsADirectoryError(f"{path} is a folder")
+            path.parent.mkdir(parents=True, exist_ok=True)
+            with drafts[path].open("wb") as stream:
+                stream.write(data)
+                stream.flush()
+                os.fsync(stream.fileno())
+        for path in contents:
+            placed.append(path)
+            if path.exists():
+                os.replace(path, backups[path])
+            os.replace(drafts[path], path)
+    except BaseException:
+        for path in placed:
+            if backups[path].exists():
+                os.replace(backups[path], path)
+            elif not drafts[path].exists():
+                path.unlink(missing_ok=True)
+        raise
+    finally:
+        for leftover in drafts.values():
+            if os.path.exists(leftover):
+                leftover.unlink()
+    for backup in backups.values():
+        backup.unlink(missing_ok=True)

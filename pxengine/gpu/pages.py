@@ -1,0 +1,95 @@
+"""Pages: RGBA pictures of one size that shaders see as the layers of a texture array."""
+
+from __future__ import annotations
+
+from collections import deque
+
+import numpy as np
+
+from pxengine.core.arrays import Array
+from pxengine.core.errors import PxError
+from pxengine.gpu.context import Context
+
+
+class Pages:
+    """The pixels live here, top row first, so any number of contexts can mirror them. It needs no GL context.
+
+    Write to `layers[i]`, then `touch` the rectangle.
+    """
+
+    def __init__(self, width: int, height: int, *, mipmaps: bool = False) -> None:
+        self.width, self.height, self.mipmaps = width, height, mipmaps
+        self.layers: list[Array] = []
+        self._version = 0
+        self._history: deque[tuple[int, int, int, int, int]] = deque(maxlen=64)
+
+    def add(self) -> int:
+        """Add a transparent page and return its layer."""
+        self.layers.append(np.zeros((self.height, self.width, 4), np.uint8))
+        self.touch(len(self.layers) - 1, 0, 0, self.width, self.height)
+        return len(self.layers) - 1
+
+    def touch(self, layer: int, x: int, y: int, width: int, height: int) -> None:
+        self._version += 1
+        self._history.append((layer, x, y, width, height))
+
+    def write(self, layer: int, x: int, y: int, pixels: Array) -> None:
+        """Copy `pixels`, (h, w, 4) uint8, into a page."""
+        height, width = pixels.shape[:2]
+        self.layers[layer][y : y + height, x : x + width] = pixels
+        self.touch(layer, x, y, width, height)
+
+    def bind(self, context: Context, unit: int) -> None:
+        """Bind as a bilinear `sampler2DArray` and upload what changed. Use inside `Borrowed`, on a `PAGE_UNITS` unit."""
+        context.mirror(self, lambda: _PageTexture(context)).bind(self, unit)
+
+
+class _PageTexture:
+    def __init__(self, context: Context) -> None:
+        self._context = context
+        self._name = context.create("Textures", self)
+        self._shape = (0, 0, 0)
+        self._version = -1
+
+    def bind(self, pages: Pages, unit: int) -> None:
+        gl, count = self._context.gl, len(pages.layers)
+        gl.glActiveTexture(gl.GL_TEXTURE0 + unit)
+        gl.glBindTexture(gl.GL_TEXTURE_2D_ARRAY, self._name)
+        if (pages.width, pages.height) != self._shape[:2] or not max(count, 1) <= self._shape[2] <= 2 * count + 1:
+            self._allocate(pages)
+        behind = pages._version - self._version
+        if not behind:
+            return
+        if self._version < 0 or behind > len(pages._history):
+            boxes = [(layer, 0, 0, pages.width, pages.height) for layer in range(count)]
+        else:
+            boxes = [box for box in dict.fromkeys(list(pages._history)[-behind:]) if box[0] < count]
+        for layer, x, y, width, height in boxes:
+            pixels = np.ascontiguousarray(pages.layers[layer][y : y + height, x : x + width])
+            gl.glTexSubImage3D(
+                gl.GL_TEXTURE_2D_ARRAY, 0, x, y, layer, width, height, 1,
+                gl.GL_RGBA, gl.GL_UNSIGNED_BYTE, pixels.ctypes.data,
+            )  # fmt: skip
+            self._context.bytes_uploaded += pixels.nbytes
+        if pages.mipmaps:
+            gl.glGenerateMipmap(gl.GL_TEXTURE_2D_ARRAY)
+        self._version = pages._version
+
+    def _allocate(self, pages: Pages) -> None:
+        context, gl, count = self._context, self._context.gl, max(len(pages.layers), 1)
+        if max(pages.width, pages.height) > context.max_texture_size:
+            raise PxError(
+                f"an image of {pages.width}x{pages.height} is over this GPU's limit of {context.max_texture_size} a side"
+            )
+        if count > context.max_layers:
+            raise PxError(f"{count} atlas pages are needed; this GPU's limit is {context.max_layers}")
+        self._shape = (pages.width, pages.height, min(count + count // 2, context.max_layers))
+        self._version = -1
+        target = gl.GL_TEXTURE_2D_ARRAY
+        gl.glTexImage3D(target, 0, gl.GL_RGBA8, *self._shape, 0, gl.GL_RGBA, gl.GL_UNSIGNED_BYTE, None)
+        gl.glTexParameteri(
+            target, gl.GL_TEXTURE_MIN_FILTER, gl.GL_LINEAR_MIPMAP_LINEAR if pages.mipmaps else gl.GL_LINEAR
+        )
+        gl.glTexParameteri(target, gl.GL_TEXTURE_MAG_FILTER, gl.GL_LINEAR)
+        gl.glTexParameteri(target, gl.GL_TEXTURE_WRAP_S, gl.GL_CLAMP_TO_EDGE)
+        gl.glTexParameteri(target, gl.GL_TEXTURE_WRAP_T, gl.GL_CLAMP_TO_EDGE)

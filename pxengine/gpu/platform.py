@@ -1,0 +1,85 @@
+"""Loading pyglet's GL with or without a display, and explaining what is missing when that fails."""
+
+from __future__ import annotations
+
+import ctypes
+import os
+import sys
+from typing import Any
+
+from pxengine.core.errors import PxError
+
+if sys.platform == "linux":
+    _ADVICE = (
+        "Install your GPU's driver, or Mesa's software one: `apt install libegl1 libgl1 libgl1-mesa-dri` "
+        "(Debian, Ubuntu) or `dnf install mesa-libEGL mesa-libGL mesa-dri-drivers` (Fedora)."
+    )
+else:
+    _ADVICE = "Update the graphics driver. In a virtual machine or over remote desktop, turn on 3D acceleration."
+
+_hidden_window: Any = None
+
+
+def no_opengl(found: object) -> PxError:
+    """The error for a machine that can't give OpenGL 3.3."""
+    return PxError(f"pxengine needs OpenGL 3.3, but {found}. {_ADVICE}")
+
+
+def has_display() -> bool:
+    """Whether a visible window can be opened."""
+    import pyglet
+
+    if pyglet.options["headless"]:
+        return False
+    if sys.platform != "linux":
+        return True
+    if not os.environ.get("DISPLAY"):
+        return False
+    if "pyglet.display.xlib" in sys.modules:
+        return True
+    try:  # a DISPLAY left over from a closed login is common on servers
+        x11 = ctypes.CDLL("libX11.so.6")
+    except OSError:
+        return False
+    x11.XOpenDisplay.restype = ctypes.c_void_p
+    # The connection stays open: an X server resets when its last client leaves, and refuses the next meanwhile.
+    return bool(x11.XOpenDisplay(None))
+
+
+def load_gl() -> Any:
+    """`pyglet.gl`. Headless mode can't be undone, so it is chosen only where there is no display."""
+    module = sys.modules.get("pyglet.gl")
+    if module is not None:
+        return module
+    import pyglet
+
+    if not has_display():
+        pyglet.options["headless"] = True
+    try:
+        import pyglet.gl
+    except Exception as error:
+        raise no_opengl(f"it could not be loaded ({type(error).__name__}: {error})") from error
+    return sys.modules["pyglet.gl"]
+
+
+def open_window(width: int, height: int, **options: Any) -> Any:
+    """A pyglet window with an OpenGL 3.3 context, made current."""
+    gl = load_gl()
+    try:
+        import pyglet.window
+
+        config = gl.Config(major_version=3, minor_version=3, double_buffer=True, depth_size=24)
+        return pyglet.window.Window(width, height, config=config, **options)
+    except Exception as error:
+        raise no_opengl(f"no such context could be made ({type(error).__name__}: {error})") from error
+
+
+def use_hidden_window() -> None:
+    """Make current a context that belongs to no visible window."""
+    global _hidden_window
+    if _hidden_window is None:
+        _hidden_window = open_window(1, 1, visible=False)
+        import pyglet.app
+
+        pyglet.app.windows.discard(_hidden_window)  # or the event loop would wait for it to close
+    _hidden_window.switch_to()

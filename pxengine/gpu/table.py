@@ -1,0 +1,120 @@
+"""Tables: numpy records that shaders read with `texelFetch`, uploaded by changed range."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Sequence
+
+import numpy as np
+
+from pxengine.core.arrays import Array, Marks, Rows, grown
+from pxengine.core.errors import PxError
+from pxengine.gpu.context import Context
+
+LINE = 2048  # texels in a line of the texture: shaders find texel i at (i & 2047, i >> 11)
+_MAX_SPANS = 12  # past this many separate uploads, sending the gaps too is cheaper than more calls
+_MERGE_BYTES = 1024  # gaps this small are always sent
+
+
+class Table:
+    """A growing array of records, each a whole number of texels. It needs no GL context.
+
+    Write to `data`, then `touch` the rows (or set `marks.flags[row] = 1`). `reserve` replaces `data`.
+    """
+
+    def __init__(self, dtype: np.dtype[np.void], capacity: int = 64) -> None:
+        self.data: Array = np.zeros(capacity, dtype)
+        self.marks = Marks(capacity)
+        self.used = 0  # rows from here on have never been written
+        self._version = 0
+        self._history: deque[list[tuple[int, int]]] = deque(maxlen=4)
+
+    def reserve(self, rows: int) -> None:
+        """Make sure that the first `rows` rows exist."""
+        if rows > len(self.data):
+            self.data = grown(self.data, max(rows, len(self.data) * 3 // 2))
+            self.marks.grow(len(self.data))
+        self.used = max(self.used, rows)
+
+    def touch(self, rows: Rows | int) -> None:
+        self.marks.array[rows] = True
+
+    def changes(self, since: int) -> tuple[int, list[tuple[int, int]]]:
+        """The present version, and the row spans that a copy at version `since` lacks (-1: it has nothing)."""
+        rows = self.marks.take()
+        if rows is not None:
+            self._version += 1
+            self._history.append(_spans(rows, _MERGE_BYTES // self.data.itemsize + 1))
+        behind = self._version - since
+        if since < 0 or behind > len(self._history):
+            return self._version, [(0, self.used)] if self.used else []
+        return self._version, [span for back in range(1, behind + 1) for span in self._history[-back]]
+
+
+def _spans(rows: Rows, merge: int) -> list[tuple[int, int]]:
+    if isinstance(rows, slice):
+        return [(rows.start, rows.stop)]
+    gaps = rows[1:] - rows[:-1]
+    cuts = (gaps > merge).nonzero()[0]
+    if len(cuts) >= _MAX_SPANS:
+        cuts = np.sort(cuts[gaps[cuts].argpartition(-_MAX_SPANS)[1 - _MAX_SPANS :]])
+    starts, lasts = [int(rows[0]), *rows[cuts + 1].tolist()], [*rows[cuts].tolist(), int(rows[-1])]
+    return [(start, last + 1) for start, last in zip(starts, lasts, strict=True)]
+
+
+class TableTexture:
+    """One context's copy of several tables, end to end in one `usampler2D` of `words` 32-bit words a texel.
+
+    `bases[i]` is the first texel of table i. Use it inside `Borrowed`, on one of the `TABLE_UNITS`.
+    """
+
+    def __init__(self, context: Context, words: int = 4) -> None:
+        gl = context.gl
+        self._context, self._texel_bytes = context, 4 * words
+        self._formats = (gl.GL_RGBA32UI, gl.GL_RGBA_INTEGER) if words == 4 else (gl.GL_RG32UI, gl.GL_RG_INTEGER)
+        self.name = context.create("Textures", self)
+        self.bases: tuple[int, ...] = ()
+        self._capacities: list[int] = []
+        self._versions: list[int] = []
+
+    def bind(self, unit: int, tables: Sequence[Table]) -> None:
+        """Bind to `unit` and upload what changed. Pass the same tables every time."""
+        gl = self._context.gl
+        gl.glActiveTexture(gl.GL_TEXTURE0 + unit)
+        gl.glBindTexture(gl.GL_TEXTURE_2D, self.name)
+        capacities = [table.data.nbytes for table in tables]
+        if capacities != self._capacities:
+            self._allocate(capacities)
+        for i, table in enumerate(tables):
+            self._versions[i], spans = table.changes(self._versions[i])
+            if spans:
+                texels, address = table.data.itemsize // self._texel_bytes, table.data.ctypes.data
+                for start, stop in spans:
+                    self._upload(self.bases[i] // LINE, start * texels, stop * texels, address)
+
+    def _allocate(self, capacities: list[int]) -> None:
+        gl, lines = self._context.gl, [0]
+        for size in capacities:
+            lines.append(lines[-1] + -(-size // (self._texel_bytes * LINE)))
+        if lines[-1] > self._context.max_texture_size:
+            most = self._context.max_texture_size * LINE * self._texel_bytes
+            raise PxError(f"the scene needs {sum(capacities):,} bytes of GPU tables; this GPU can hold {most:,}")
+        internal, layout = self._formats
+        gl.glTexImage2D(gl.GL_TEXTURE_2D, 0, internal, LINE, lines[-1], 0, layout, gl.GL_UNSIGNED_INT, None)
+        gl.glTexParameteri(gl.GL_TEXTURE_2D, gl.GL_TEXTURE_MIN_FILTER, gl.GL_NEAREST)
+        gl.glTexParameteri(gl.GL_TEXTURE_2D, gl.GL_TEXTURE_MAG_FILTER, gl.GL_NEAREST)
+        self.bases = tuple(line * LINE for line in lines[:-1])
+        self._capacities, self._versions = capacities, [-1] * len(capacities)
+
+    def _upload(self, first_line: int, start: int, stop: int, address: int) -> None:
+        gl = self._context.gl
+        self._context.bytes_uploaded += (stop - start) * self._texel_bytes
+        while start < stop:  # at most a part line, whole lines and a part line
+            y, x = divmod(start, LINE)
+            width = min(LINE - x, stop - start)
+            height = (stop - start) // LINE if width == LINE else 1
+            gl.glTexSubImage2D(
+                gl.GL_TEXTURE_2D, 0, x, first_line + y, width, height,
+                self._formats[1], gl.GL_UNSIGNED_INT, address + start * self._texel_bytes,
+            )  # fmt: skip
+            start += width * height
