@@ -40,7 +40,7 @@ class Pages:
         self.touch(layer, x, y, width, height)
 
     def bind(self, context: Context, unit: int) -> None:
-        """Bind as a bilinear `sampler2DArray` and upload what changed. Use inside `Borrowed`, on a `PAGE_UNITS` unit."""
+        """Bind as a bilinear `sampler2DArray` and upload what changed. Use in `Borrowed`, on one of `PAGE_UNITS`."""
         context.mirror(self, lambda: _PageTexture(context)).bind(self, unit)
 
 
@@ -79,7 +79,7 @@ class _PageTexture:
         context, gl, count = self._context, self._context.gl, max(len(pages.layers), 1)
         if max(pages.width, pages.height) > context.max_texture_size:
             raise PxError(
-                f"an image of {pages.width}x{pages.height} is over this GPU's limit of {context.max_texture_size} a side"
+                f"an image of {pages.width}x{pages.height} is over this GPU's {context.max_texture_size} a side"
             )
         if count > context.max_layers:
             raise PxError(f"{count} atlas pages are needed; this GPU's limit is {context.max_layers}")

@@ -1,0 +1,1 @@
+"""Fonts: atlas formats, font files, the distance-field generator and the baker."""

@@ -1,0 +1,23 @@
+"""What shaders know of a glyph. Quads hold only its id, the row in this table, so the atlas may move it freely."""
+
+from __future__ import annotations
+
+import numpy as np
+
+# Boxes are (left, top, right, bottom), y down. Id 0 is all zeros and draws nothing.
+GLYPH_RECORD = np.dtype(
+    [
+        ("plane", "f4", 4),  # ems from the pen: all that the stored tile covers
+        ("atlas", "f4", 4),  # the same box in texels of the page; bilinear samples anywhere in it must be clean
+        ("ink", "f4", 4),  # ems from the pen: the outline's own box, inside `plane`
+        ("layer", "f4"),
+        ("range", "f4"),  # ems of distance between stored values 0 and 1
+        ("edge", "f4"),  # the stored value on the outline, usually 0.5; larger is inside
+        ("mode", "u4"),
+    ]
+)
+
+MSDF = 0  # median(r, g, b) is the distance; one-channel fields are stored in all three
+MTSDF = 1  # and alpha is the true distance
+COVERAGE = 2  # alpha is coverage
+COLOR = 3  # premultiplied RGBA

@@ -1,0 +1,1 @@
+"""Images, sprite sheets and their importers."""
