@@ -1,0 +1,97 @@
+"""Bitmaps, and the cuts that make frames of them. Everything here is in texels."""
+
+from __future__ import annotations
+
+import weakref
+from dataclasses import dataclass, replace
+from typing import TypeAlias
+
+from pxengine.core.arrays import Array
+from pxengine.images.store import FRAMES, Placement
+
+Box: TypeAlias = tuple[int, int, int, int]  # x, y, width, height
+
+
+@dataclass(frozen=True, slots=True)
+class Cut:
+    """How a frame is stored in a bitmap."""
+
+    box: Box  # the stored pixels, as they lie in the bitmap; empty if the frame is wholly transparent
+    size: tuple[int, int]  # the untrimmed frame
+    offset: tuple[int, int] = (0, 0)  # of the stored pixels, upright, in the untrimmed frame
+    rotated: bool = False  # stored turned 90 degrees clockwise
+    scale: float = 1.0  # texels to a logical pixel
+    pivot: tuple[float, float] | None = None  # fractions of the untrimmed frame
+    nine_slice: tuple[float, float, float, float] | None = None  # borders: left, top, right, bottom
+
+    @property
+    def trim(self) -> Box:
+        """What the stored pixels cover of the untrimmed frame."""
+        _, _, width, height = self.box
+        return (*self.offset, height, width) if self.rotated else (*self.offset, width, height)
+
+    def part(self, box: Box) -> Cut:
+        """The cut for a rectangle of the untrimmed frame."""
+        x, y, width, height = overlap(box, self.trim)
+        across, down = x - self.offset[0], y - self.offset[1]
+        left, top, stored_width, _ = self.box
+        if not width:
+            return Cut((0, 0, 0, 0), box[2:], scale=self.scale)
+        if self.rotated:
+            stored = (left + stored_width - down - height, top + across, height, width)
+        else:
+            stored = (left + across, top + down, width, height)
+        return replace(self, box=stored, size=box[2:], offset=(x - box[0], y - box[1]), pivot=None, nine_slice=None)
+
+
+def overlap(a: Box, b: Box) -> Box:
+    """What two boxes share; all zeros if nothing."""
+    x, y = max(a[0], b[0]), max(a[1], b[1])
+    width, height = min(a[0] + a[2], b[0] + b[2]) - x, min(a[1] + a[3], b[1] + b[3]) - y
+    return (x, y, width, height) if width > 0 and height > 0 else (0, 0, 0, 0)
+
+
+class Bitmap:
+    """Straight-alpha pixels that any number of frames share. They reach a page when one of those is first drawn."""
+
+    __slots__ = ("_mipmapped", "_whole", "pixels")
+
+    def __init__(self, pixels: Array) -> None:
+        self.pixels = pixels
+        self._whole: Placement | None = None
+        self._mipmapped: weakref.WeakValueDictionary[Box, Placement] | None = None
+
+    def __reduce__(self) -> tuple[type[Bitmap], tuple[Array]]:
+        return Bitmap, (self.pixels,)  # placements belong to this process
+
+    @property
+    def size(self) -> tuple[int, int]:
+        return self.pixels.shape[1], self.pixels.shape[0]
+
+    def view(self, box: Box) -> Array:
+        x, y, width, height = box
+        return self.pixels[y : y + height, x : x + width]
+
+    def place(self, box: Box, mipmaps: bool) -> tuple[Placement, int, int]:
+        """A placement that holds `box`, and the box's corner in its page."""
+        if not mipmaps:
+            if self._whole is None:
+                self._whole = FRAMES.place(self.pixels)
+            return self._whole, self._whole.x + box[0], self._whole.y + box[1]
+        # Mipmaps would mix a frame with its neighbours, so each gets a texture to itself.
+        if self._mipmapped is None:
+            self._mipmapped = weakref.WeakValueDictionary()
+        placement = self._mipmapped.get(box)
+        if placement is None:
+            placement = self._mipmapped[box] = FRAMES.place(self.view(box), mipmaps=True)
+        return placement, 0, 0
+
+    def write(self, box: Box, pixels: Array) -> None:
+        """Replace the pixels of `box`, here and wherever they have been placed."""
+        self.view(box)[:] = pixels
+        if self._whole is not None:
+            self._whole.write(pixels, box[0], box[1])
+        for held, placement in list(self._mipmapped.items()) if self._mipmapped else ():
+            shared = overlap(box, held)
+            if shared[2]:
+                placement.write(self.view(shared), shared[0] - held[0], shared[1] - held[1])

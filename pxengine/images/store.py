@@ -1,0 +1,111 @@
+"""The process's frames: the table that shaders read, and the pages that hold the pixels. It needs no GL context."""
+
+from __future__ import annotations
+
+import heapq
+import weakref
+from collections import deque
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from pxengine.core.arrays import Array, grown
+from pxengine.gpu.pages import Pages
+from pxengine.gpu.table import Table
+from pxengine.images.pixels import premultiplied
+from pxengine.images.records import FRAME_RECORD
+from pxengine.images.room import Room
+
+PAGE_SIDE = 2048  # the commonest size of packed sheet, so that several such sheets still make one draw call
+
+
+class Placement:
+    """Where some pixels lie. The room is theirs for as long as this object lives."""
+
+    __slots__ = ("__weakref__", "key", "layer", "pages", "x", "y")
+
+    def __init__(self, pages: Pages, key: int, layer: int, x: int, y: int) -> None:
+        self.pages, self.key, self.layer, self.x, self.y = pages, key, layer, x, y
+
+    def write(self, pixels: Array, x: int = 0, y: int = 0) -> None:
+        """Store straight-alpha `pixels` at an offset from the corner."""
+        self.pages.write(self.layer, self.x + x, self.y + y, premultiplied(pixels))
+
+
+class FrameStore:
+    """Frame ids and page room, each freed after its owner dies. So whoever keeps an id must keep its image too.
+
+    `table.data` and `texture_of` are replaced as they grow: read them afresh after reading any image's id.
+    """
+
+    def __init__(self, side: int = PAGE_SIDE) -> None:
+        self.table = Table(FRAME_RECORD)
+        self.table.reserve(1)  # id 0 means "no image"
+        self.pages = Pages(side, side)
+        self.texture_of: Array = np.zeros(len(self.table.data), np.int32)  # by frame id: a key of `textures`
+        self.textures: weakref.WeakValueDictionary[int, Pages] = weakref.WeakValueDictionary({0: self.pages})
+        self._rooms: list[Room] = []
+        self._free_ids: list[int] = []
+        self._free_keys: list[int] = []
+        self._last_key = 0
+        # A finalizer can run in the middle of anything, on any thread, so it only leaves a note here.
+        self._dropped: deque[Callable[[], None]] = deque()
+
+    def place(self, pixels: Array, *, mipmaps: bool = False) -> Placement:
+        """Find room for straight-alpha `pixels`: on a shared page if they fit and want no mipmaps."""
+        self.collect()
+        height, width = pixels.shape[:2]
+        if mipmaps or max(width, height) > self.pages.width:
+            if not self._free_keys:
+                self._last_key += 1
+                self._free_keys.append(self._last_key)
+            pages, key = Pages(width, height, mipmaps=mipmaps), self._free_keys.pop()
+            self.textures[key] = pages
+            placement = Placement(pages, key, pages.add(), 0, 0)
+            self._after(pages, partial(self._free_keys.append, key))
+        else:
+            layer, x, y = self._take_room(width, height)
+            placement = Placement(self.pages, 0, layer, x, y)
+            self._after(placement, partial(self._rooms[layer].give_back, x, y, width))
+        placement.write(pixels)
+        return placement
+
+    def add(self, owner: object, record: tuple[Any, ...], key: int) -> int:
+        """Write a `FRAME_RECORD` and return its id, which is valid for as long as `owner` lives."""
+        self.collect()
+        row = heapq.heappop(self._free_ids) if self._free_ids else self.table.used
+        self.table.reserve(row + 1)
+        if len(self.texture_of) < len(self.table.data):
+            self.texture_of = grown(self.texture_of, len(self.table.data))
+        self.table.data[row], self.texture_of[row] = record, key
+        self.table.touch(row)
+        self._after(owner, partial(self._free_id, row))
+        return row
+
+    def collect(self) -> None:
+        """Free what dropped images held. Adding anything does this first."""
+        while self._dropped:
+            self._dropped.popleft()()
+        # One empty page is kept, so that an image that comes and goes doesn't resize the texture each time.
+        while len(self._rooms) > 1 and self._rooms[-1].empty and self._rooms[-2].empty:
+            del self._rooms[-1], self.pages.layers[-1]
+
+    def _after(self, owner: object, free: Callable[[], None]) -> None:
+        weakref.finalize(owner, self._dropped.append, free)
+
+    def _free_id(self, row: int) -> None:
+        self.texture_of[row] = 0
+        heapq.heappush(self._free_ids, row)
+
+    def _take_room(self, width: int, height: int) -> tuple[int, int, int]:
+        for layer, room in enumerate(self._rooms):
+            if corner := room.take(width, height):
+                return layer, *corner
+        self.pages.add()
+        self._rooms.append(Room(self.pages.width))
+        return self._take_room(width, height)
+
+
+FRAMES = FrameStore()

@@ -1,0 +1,164 @@
+"""BBCode-style markup. Whatever isn't a well-formed, closed tag with a usable value shows as text."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from pxengine.core import check
+from pxengine.core.color import Rgba, parse_color
+from pxengine.core.errors import PxError, warn_once
+from pxengine.images.image import as_image
+from pxengine.text.spans import PxSpan, checked_font
+
+MIN_SIZE, MAX_SIZE = 1, 1024
+_MARK: Rgba = (255, 220, 0, 96)
+
+# A value stops at any bracket but an escaped one, so a failed match never rescans another tag: time is linear.
+_PLAIN = r"(?:[^\[\]]++|\[[lr]b\])*+"
+_TAG = re.compile(rf"\[(/?)([a-z]{{1,7}})(?:=({_PLAIN}))?\]", re.IGNORECASE | re.ASCII)
+_ADDRESS = re.compile(rf"({_PLAIN})\[/url\]", re.IGNORECASE | re.ASCII)
+_ESCAPED = re.compile(r"\[([lr]b)\]", re.IGNORECASE | re.ASCII)
+_SIZE = re.compile(r"(\d{1,8}(?:\.\d{1,20})?)(?:px)?", re.IGNORECASE | re.ASCII)
+_HEX = re.compile(r"#(?:[0-9a-f]{3,4}|[0-9a-f]{6}|[0-9a-f]{8})")
+_BRACKETS = {"lb": "[", "rb": "]"}
+_ESCAPES = {ord(bracket): f"[{name}]" for name, bracket in _BRACKETS.items()}
+
+# Tag -> the span field that it sets, and its value where the tag gives none.
+_TAGS: dict[str, tuple[str, Any]] = {
+    "b": ("bold", True), "i": ("italic", True), "u": ("underline", True), "s": ("strike", True),
+    "sup": ("script", "super"), "sub": ("script", "sub"),
+    "wave": ("wave", True), "shake": ("shake", True), "rainbow": ("rainbow", True),
+    "color": ("color", None), "mark": ("highlight", _MARK), "bgcolor": ("highlight", None),
+    "size": ("size", None), "font": ("font", None), "url": ("link", None), "img": ("image", None),
+}  # fmt: skip
+
+
+@dataclass(slots=True)
+class _Style:
+    field: str
+    value: Any  # None if the tag's value is unusable
+    closed: bool = False  # whether it has a closing tag
+    active: bool = False
+
+
+def escape(text: str) -> str:
+    """`text` with its brackets spelled `[lb]` and `[rb]`, so that markup shows it as it is. Use it on players' text."""
+    return check.string("text", text).translate(_ESCAPES)
+
+
+def parse_markup(
+    text: str, fonts: Mapping[str, Any] | None = None, images: Mapping[str, Any] | None = None
+) -> list[PxSpan]:
+    """The spans of `text`. `[font=name]` and `[img=name]` can reach only what `fonts` and `images` hold."""
+    spans: list[PxSpan] = []
+    stacks: defaultdict[str, list[_Style]] = defaultdict(list)
+    style: dict[str, Any] = {}
+    pending: list[str] = []
+    pending_style: dict[str, Any] = {}
+
+    def flush() -> None:
+        if pending:
+            spans.append(PxSpan("".join(pending), **pending_style))
+            pending.clear()
+
+    for source, tag in _tokens(text, fonts or {}, images or {}):
+        if tag is None or not tag.closed:
+            if style != pending_style:
+                flush()
+                pending_style = style.copy()
+            pending.append(source)
+        elif tag.field == "image":
+            flush()
+            spans.append(PxSpan(image=tag.value, **style))
+        else:
+            stack = stacks[tag.field]
+            tag.active = not tag.active  # a tag comes twice: to open, then to close
+            if tag.active:
+                stack.append(tag)
+            while stack and not stack[-1].active:
+                stack.pop()
+            if stack:
+                style[tag.field] = stack[-1].value
+            else:
+                del style[tag.field]
+    flush()
+    return spans
+
+
+def _tokens(text: str, fonts: Mapping[str, Any], images: Mapping[str, Any]) -> list[tuple[str, _Style | None]]:
+    """`text` in parts, each with the style that it opens or closes, if any."""
+    tokens: list[tuple[str, _Style | None]] = []
+    waiting: defaultdict[str, list[_Style]] = defaultdict(list)
+    known: dict[tuple[str, str | None], Any] = {}
+    done = 0
+    for match in _TAG.finditer(text):
+        if match.start() > done:
+            tokens.append((text[done : match.start()], None))
+        done = match.end()
+        source, closing, name, argument = match[0], match[1], match[2].lower(), match[3]
+        tag = None
+        if name in _BRACKETS and not closing and argument is None:
+            source = _BRACKETS[name]
+        elif closing:
+            if argument is None and waiting.get(name):
+                tag = waiting[name].pop()
+                tag.closed = tag.value is not None
+        elif name in _TAGS:
+            if name == "url" and argument is None and (address := _ADDRESS.match(text, done)):
+                argument = address[1]
+            if (name, argument) not in known:
+                known[name, argument] = _value(name, argument, fonts, images)
+            tag = _Style(_TAGS[name][0], known[name, argument])
+            if name == "img":
+                tag.closed = tag.value is not None
+            else:
+                waiting[name].append(tag)
+        tokens.append((source if match[3] is None else _unescape(source), tag))
+    if done < len(text):
+        tokens.append((text[done:], None))
+    return tokens
+
+
+def _unescape(text: str) -> str:
+    return _ESCAPED.sub(lambda m: _BRACKETS[m[1].lower()], text)
+
+
+def _value(name: str, argument: str | None, fonts: Mapping[str, Any], images: Mapping[str, Any]) -> Any:
+    field, default = _TAGS[name]
+    if argument is None:
+        return default
+    argument = _unescape(argument)
+    if field == "link":
+        return _unquote(argument)
+    argument = _unquote(argument.strip())
+    if field in ("color", "highlight"):
+        return _color(argument.lower())
+    if field == "size":
+        size = _SIZE.fullmatch(argument)
+        return float(size[1]) if size and MIN_SIZE <= float(size[1]) <= MAX_SIZE else None
+    try:
+        if field == "font" and argument in fonts:
+            return checked_font(fonts[argument])
+        if field == "image" and argument in images:
+            return as_image(images[argument])
+    except (PxError, TypeError, ValueError) as error:
+        warn_once(("markup", name, argument), f"[{name}={argument}] shows as text: {error}")
+    return None
+
+
+def _unquote(text: str) -> str:
+    return text[1:-1] if len(text) > 1 and text[0] == text[-1] and text[0] in "\"'" else text
+
+
+def _color(text: str) -> Rgba | None:
+    # Checked first because `parse_color` searches for a suggestion before it raises, which is slow.
+    if not _HEX.fullmatch(text) and text != "transparent":
+        from PIL import ImageColor
+
+        if text not in ImageColor.colormap:
+            return None
+    return parse_color(text)

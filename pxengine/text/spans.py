@@ -1,0 +1,101 @@
+"""Spans: the stretches that rich text is made of."""
+
+from __future__ import annotations
+
+import reprlib
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+from typing import TYPE_CHECKING, Any
+
+from pxengine.core import check
+from pxengine.core.color import Color, Rgba, parse_color
+from pxengine.images.image import ImageLike, PxImage, as_image
+
+if TYPE_CHECKING:
+    from pxengine.fonts.font import PxMsdfFont
+
+OBJECT = "\ufffc"  # the character that stands for an inline image
+MAX_SIZE = 100_000
+
+
+@dataclass(frozen=True, init=False, repr=False)
+class PxSpan:
+    """A stretch of text, or one inline image, in one style. Whatever is None or False comes from the label.
+
+    `size` is the em in pixels; `font` is a font or a fallback chain; `highlight` is a colour behind the text; `script`
+    is `"super"` or `"sub"`; `link` is any string that identifies a link. With an `image`, the text is U+FFFC.
+    Spans are immutable, and equal when their text and style are.
+    """
+
+    text: str
+    color: Rgba | None
+    size: float | None
+    font: PxMsdfFont | tuple[PxMsdfFont, ...] | None
+    bold: bool
+    italic: bool
+    underline: bool
+    strike: bool
+    highlight: Rgba | None
+    script: str | None
+    link: str | None
+    image: PxImage | None
+    wave: bool
+    shake: bool
+    rainbow: bool
+
+    def __init__(
+        self,
+        text: str = "",
+        *,
+        color: Color | None = None,
+        size: float | None = None,
+        font: PxMsdfFont | Sequence[PxMsdfFont] | None = None,
+        bold: bool | None = False,
+        italic: bool | None = False,
+        underline: bool | None = False,
+        strike: bool | None = False,
+        highlight: Color | None = None,
+        script: str | None = None,
+        link: str | None = None,
+        image: ImageLike | None = None,
+        wave: bool | None = False,
+        shake: bool | None = False,
+        rainbow: bool | None = False,
+    ) -> None:
+        if check.string("text", text) not in ("", OBJECT) and image is not None:
+            raise ValueError(f"a span holds text or an image, not both: give {reprlib.repr(text)} a span of its own")
+        vars(self).update(
+            text=text if image is None else OBJECT,
+            color=None if color is None else parse_color(color),
+            size=None if size is None else check.positive("size", size, MAX_SIZE),
+            font=None if font is None else checked_font(font),
+            bold=bold is not None and check.flag("bold", bold),
+            italic=italic is not None and check.flag("italic", italic),
+            underline=underline is not None and check.flag("underline", underline),
+            strike=strike is not None and check.flag("strike", strike),
+            highlight=None if highlight is None else parse_color(highlight, "highlight"),
+            script=None if script is None else check.choice("script", script, ("super", "sub")),
+            link=None if link is None else check.string("link", link),
+            image=None if image is None else as_image(image),
+            wave=wave is not None and check.flag("wave", wave),
+            shake=shake is not None and check.flag("shake", shake),
+            rainbow=rainbow is not None and check.flag("rainbow", rainbow),
+        )
+
+    def __repr__(self) -> str:
+        style = ((field.name, getattr(self, field.name)) for field in fields(self)[1:])
+        given = "".join(f", {name}={value!r}" for name, value in style if value is not None and value is not False)
+        return f"PxSpan({self.text!r}{given})"
+
+
+def checked_font(value: Any) -> PxMsdfFont | tuple[PxMsdfFont, ...]:
+    """A font as it is, or a chain as a tuple."""
+    from pxengine.fonts.font import PxMsdfFont
+
+    if isinstance(value, PxMsdfFont):
+        return value
+    if not isinstance(value, (list, tuple)) or not all(isinstance(item, PxMsdfFont) for item in value):
+        raise TypeError(f"font must be a PxMsdfFont or a list of them, not {reprlib.repr(value)}")
+    if not value:
+        raise ValueError("font must not be an empty list")
+    return tuple(value)

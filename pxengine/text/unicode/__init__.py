@@ -1,0 +1,1 @@
+"""Unicode's algorithms on plain strings: direction, boundaries and scripts. Offsets are `str` indices."""
