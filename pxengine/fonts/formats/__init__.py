@@ -1,0 +1,65 @@
+"""Atlas files: msdf-atlas-gen's JSON, which our baker also writes, and BMFont as text, XML or JSON."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from importlib.resources.abc import Traversable
+
+from pxengine.core import check
+from pxengine.core.errors import PxAssetError
+from pxengine.core.files import Source, decode_text, locate, parse_json, read_bytes
+from pxengine.fonts.baked import BakedAtlas
+from pxengine.fonts.formats import atlas_gen, bmfont
+from pxengine.fonts.formats.table import MAX_BYTES
+
+__all__ = ["load_atlas"]
+
+_NOT_ATLASES = {
+    b"\x89PNG": "this is a picture; load the .json or .fnt file that describes it",
+    b"BMF\x03": "this is BMFont's binary form; export it as text or XML",
+}
+
+
+def load_atlas(
+    file: Traversable,
+    *,
+    face: int | str | None = None,
+    image: Source | Sequence[Source] | None = None,
+    pxrange: float | None = None,
+) -> BakedAtlas:
+    """Read an atlas and its pictures. The format is told from the content, not the name.
+
+    `face` picks one font of several, by index or name; without it they act as a chain. `image` is the picture, or a
+    list with one for each page. `pxrange` is the distance range in texels, or 0 for a plain bitmap.
+    """
+    if isinstance(face, bool) or not isinstance(face, (int, str, type(None))):
+        raise TypeError(f"face must be an index or a name, not {face!r}")
+    if pxrange is not None:
+        pxrange = check.number("pxrange", pxrange, 0, 1024)
+    several = isinstance(image, Sequence) and not isinstance(image, str)
+    given = None if image is None else [locate(one) for one in (image if several else [image])]  # type: ignore[arg-type, union-attr]
+
+    data = read_bytes(file, MAX_BYTES)
+    if data[:4] in _NOT_ATLASES:
+        raise PxAssetError(file, _NOT_ATLASES[data[:4]])
+    text = _decode(data, file).lstrip()
+    if text.startswith(("{", "[")):
+        document = parse_json(text, file)
+        if isinstance(document, dict) and document.keys() & {"atlas", "glyphs", "variants"}:
+            return atlas_gen.read(file, document, face, given, pxrange)
+        if not (isinstance(document, dict) and document.keys() & {"chars", "common"}):
+            raise PxAssetError(file, "this JSON is not a font atlas: it has neither 'atlas' and 'glyphs' nor 'chars'")
+    elif text.startswith("<"):
+        document = bmfont.from_xml(text, file)
+    else:
+        document = bmfont.from_text(text, file)
+    return bmfont.read(file, document, face, given, pxrange)
+
+
+def _decode(data: bytes, file: Traversable) -> str:
+    try:
+        return decode_text(data, file)
+    except PxAssetError:
+        if b"\0" in data:
+            raise PxAssetError(file, "this is not a font atlas: it holds binary data") from None
+        return data.decode("cp1252", errors="replace")  # older tools write names in the Windows code page

@@ -1,0 +1,153 @@
+"""msdf-atlas-gen's JSON. Our baker adds a `pxengine` key, and a `page` to each glyph when there are several."""
+
+from __future__ import annotations
+
+from importlib.resources.abc import Traversable
+from typing import Any
+
+import numpy as np
+
+from pxengine.core.errors import PxAssetError, warn_once
+from pxengine.fonts.baked import BAKED_GLYPH, BakedAtlas, FontMetrics
+from pxengine.fonts.formats import pictures, probe
+from pxengine.fonts.formats.table import (
+    MAX_GLYPHS,
+    MAX_PAGES,
+    MAX_PAIRS,
+    MAX_SIDE,
+    Record,
+    kerning_table,
+    own_name,
+    pick_face,
+)
+from pxengine.fonts.records import COVERAGE, MSDF, MTSDF
+
+VERSION = 1  # of what our baker adds
+
+_TYPES = ("msdf", "mtsdf", "sdf", "psdf", "softmask", "hardmask")
+_OUR_METRICS = {"xHeight": "x_height", "capHeight": "cap_height", "strikeY": "strike_y"}
+_BLANK = (0.0, 0.0, 0.0, 0.0)
+_MAX_VARIANTS = 256
+
+
+def read(
+    file: Traversable,
+    document: dict[str, Any],
+    face: int | str | None,
+    given: list[Traversable] | None,
+    pxrange: float | None,
+) -> BakedAtlas:
+    """The atlas that `document` describes."""
+    root = Record(file, document)
+    ours = root.child("pxengine", required=False)
+    if (version := ours.integer("version", VERSION, 1)) > VERSION:
+        raise ours.error(f"the atlas is of format version {version}, and this reads up to {VERSION}; upgrade pxengine")
+    head = root.child("atlas")
+    kind = head.choice("type", _TYPES)
+    size = head.integer("width", None, 1, MAX_SIDE), head.integer("height", None, 1, MAX_SIDE)
+    y_up = head.choice("yOrigin", ("bottom", "top"), "bottom") == "bottom"
+    page_count = ours.integer("pages", 1, 1, MAX_PAGES)
+
+    fonts = list(root.children("variants", _MAX_VARIANTS)) if "variants" in root else [root]
+    if not fonts:
+        raise root.error("'variants' is empty")
+    names = [font.text("name", "") for font in fonts]
+    chosen = pick_face(file, names, face)
+    metrics = fonts[chosen[0]].child("metrics")
+    em = metrics.number("emSize", 1, 1e-3)
+    texels_per_em = head.number("size", None, 1e-3) * em
+
+    rows: list[tuple[Any, ...]] = []
+    pairs: list[tuple[int | None, int | None, float]] = []
+    taken: set[tuple[str, int]] = set()
+    for n in chosen:
+        # A chain keeps the first font's em, so that a fallback keeps the scale that it was baked at.
+        row_of = _read_glyphs(fonts[n], rows, taken, em, size[1] if y_up else None, page_count)
+        for pair in fonts[n].children("kerning", MAX_PAIRS, required=False):
+            key = "index" if "index1" in pair else "unicode"
+            left, right = (row_of.get((key, pair.integer(key + side))) for side in "12")
+            pairs.append((left, right, pair.number("advance") / em))
+    if not rows:
+        raise root.error("the atlas has no glyphs")
+    glyphs = np.array(rows, BAKED_GLYPH)
+
+    files = pictures.find_pages(file, [None] * page_count, given)
+    pages = pictures.read_pages(file, files, [size] * page_count)
+    pictures.check_boxes(file, pages, glyphs)
+    if kind == "hardmask":
+        pages, mode, texels, edge = [pictures.alpha_from_grey(page) for page in pages], COVERAGE, 0.0, 0.5
+    elif kind == "softmask":  # it is made as a field of range 1, and drawn as one it stays sharp when enlarged
+        pages, mode, texels, edge = [pictures.grey_from_alpha(page) for page in pages], MSDF, 1.0, 0.5
+    else:
+        if kind in ("sdf", "psdf"):
+            pages = [pictures.grey_from_alpha(page) for page in pages]
+        mode = MTSDF if kind == "sdf" or (kind == "mtsdf" and pages[0][..., 3].min() < 255) else MSDF
+        stated = head.number("distanceRange", None, 1e-3) if "distanceRange" in head and not pxrange else None
+        texels = pxrange or stated or probe.measure_range(pages, glyphs, mode) or 0.0
+        if not texels:
+            raise head.error("'distanceRange' is missing, and the picture does not show it; give pxrange=")
+        edge = 0.5 - head.number("distanceRangeMiddle", 0) / texels
+        if not 0 <= edge <= 1:
+            raise head.error("'distanceRangeMiddle' puts the outline outside the distance range")
+        pictures.check_field(file, files, pages, glyphs, texels, edge)
+
+    if (glyphs["codepoint"] < 0).all():
+        warn_once(
+            ("no character map", str(file)),
+            f"{file} is keyed by glyph index and has no character map, so every character will draw as a missing "
+            "glyph. Bake it again by character (-charset, not -glyphset or -allglyphs), or load the font file itself.",
+        )
+    heights = {name: ours.number(key) for key, name in _OUR_METRICS.items() if key in ours}
+    return BakedAtlas(
+        name=names[chosen[0]] or own_name(file),
+        metrics=_read_metrics(metrics, em, y_up, heights or probe.letter_heights(pages, glyphs, mode, edge)),
+        pages=pages,
+        mode=mode,
+        range=texels / texels_per_em,
+        edge=edge,
+        glyphs=glyphs,
+        kerning=kerning_table(pairs),
+    )
+
+
+def _read_glyphs(
+    font: Record, rows: list[tuple[Any, ...]], taken: set[tuple[str, int]], em: float, flip: int | None, pages: int
+) -> dict[tuple[str, int], int]:
+    """Add the glyphs that no earlier font has `taken` to `rows`. `flip` is the page's height if y points up."""
+    row_of = {}
+    for glyph in font.children("glyphs", MAX_GLYPHS - len(rows)):
+        by = "index" if "index" in glyph and "unicode" not in glyph else "unicode"
+        key = by, glyph.integer(by)
+        advance, plane, box = glyph.number("advance") / em, _BLANK, _BLANK
+        if "planeBounds" in glyph or "atlasBounds" in glyph:
+            left, top, right, bottom = read_box(glyph.child("planeBounds"), None if flip is None else 0)
+            plane, box = (left / em, top / em, right / em, bottom / em), read_box(glyph.child("atlasBounds"), flip)
+            if left == right or top == bottom or box[0] == box[2] or box[1] == box[3]:
+                plane = box = _BLANK
+        if key not in taken:
+            taken.add(key)
+            row_of[key] = len(rows)
+            codepoint, index = (key[1], -1) if by == "unicode" else (-1, key[1])
+            rows.append((codepoint, index, advance, plane, box, glyph.integer("page", 0, 0, pages - 1)))
+    return row_of
+
+
+def read_box(bounds: Record, flip: int | None) -> tuple[float, float, float, float]:
+    """Left, top, right and bottom with y down. If y points up in the file, `flip` is the y that becomes 0."""
+    left, top, right, bottom = (bounds.number(side) for side in ("left", "top", "right", "bottom"))
+    if flip is not None:
+        top, bottom = flip - top, flip - bottom
+    if right < left or bottom < top:
+        raise PxAssetError(bounds.file, "the box is inside out; is 'yOrigin' right?", bounds.place)
+    return left, top, right, bottom
+
+
+def _read_metrics(metrics: Record, em: float, y_up: bool, heights: dict[str, float]) -> FontMetrics:
+    ascender, descender = (abs(metrics.number(key)) / em for key in ("ascender", "descender"))
+    thickness = metrics.number("underlineThickness", 0) / em
+    if thickness > 0 and "underlineY" in metrics:
+        below = metrics.number("underlineY") / (-em if y_up else em)
+        heights = {**heights, "underline_y": below, "underline_thickness": thickness}
+    return FontMetrics(
+        metrics.number("lineHeight", None, 0) / em or ascender + descender, ascender, descender, **heights
+    )
