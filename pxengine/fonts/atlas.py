@@ -1,0 +1,246 @@
+"""The process's one glyph atlas. Every font keeps its tiles here, so any mix of fonts is one draw call."""
+
+from __future__ import annotations
+
+import threading
+import weakref
+from collections import deque
+from collections.abc import Callable
+from typing import TYPE_CHECKING, NamedTuple, Protocol
+
+import numpy as np
+
+from pxengine.core.arrays import Array, grown
+from pxengine.core.packing import ShelfPacker
+from pxengine.fonts.records import GLYPH_RECORD
+from pxengine.gpu.pages import Pages
+from pxengine.gpu.table import Table
+
+if TYPE_CHECKING:
+    from pxengine.fonts.generator import Field
+
+_PACKING = 0.8  # the share of a page that shelves can be counted on to fill
+
+
+class Picture(NamedTuple):
+    """A glyph's tile: its pixels, or the distance field to generate. `box` is the glyph's plane in its texels."""
+
+    content: Array | Field
+    box: tuple[float, float, float, float]
+
+
+class Painter(Protocol):
+    """Makes the tiles of one font. Its ids are given back when it is dropped."""
+
+    def picture(self, local: int) -> Picture: ...
+
+
+class User(Protocol):
+    """Something that will go on drawing glyphs without requiring them again."""
+
+    def live_glyphs(self) -> Array: ...
+
+
+class GlyphAtlas:
+    """Gives out glyph ids, and keeps the tiles of those in use in `pages`. Only `flush` needs a GL context."""
+
+    def __init__(self) -> None:
+        self.table = Table(GLYPH_RECORD, 256)
+        self.table.reserve(1)
+        self.page_size, self.budget = 1024, 64 << 20
+        self.pages = Pages(self.page_size, self.page_size)
+        self.tiles_made = self.passes = self.sweeps = 0  # running totals
+        self._packers: list[ShelfPacker] = []
+        self._sweep_above = 0  # pages; raised when live glyphs alone are over the budget
+        self._clock = 1  # counts flushes
+
+        # Columns by id.
+        self._absent = np.zeros(256, bool)  # registered, but neither in a page nor queued
+        self._required_at = np.zeros(256, np.int64)
+        self._painter = np.zeros(256, np.int32)
+        self._local = np.zeros(256, np.int32)
+        self._room = np.zeros((256, 4), np.int32)  # x, y, width, height; no width unless in a page
+
+        self._painters: dict[int, weakref.ref[Painter]] = {}
+        self._keys: weakref.WeakKeyDictionary[Painter, int] = weakref.WeakKeyDictionary()
+        self._next_key = 1
+        self._users: weakref.WeakValueDictionary[int, User] = weakref.WeakValueDictionary()
+        self._free: list[int] = []
+        self._wasted = 0  # texels in the pages that belonged to dropped fonts
+        self._queue: list[Array] = []
+        self._chores: deque[Callable[[], object]] = deque()
+        self._lock = threading.RLock()
+
+    def register(self, painter: Painter, local: Array, records: Array) -> Array:
+        """New ids for some glyphs of `painter`. `records` are complete but for `atlas` and `layer`."""
+        with self._lock:
+            key = self._keys.get(painter) or self._adopt(painter)
+            reused = [self._free.pop() for _ in range(min(len(local), len(self._free)))]
+            first = self.table.used
+            self.table.reserve(first + len(local) - len(reused))
+            if len(self._absent) < (size := len(self.table.data)):
+                self._absent, self._required_at, self._painter, self._local, self._room = (
+                    grown(c, size) for c in (self._absent, self._required_at, self._painter, self._local, self._room)
+                )
+            ids = np.array([*reused, *range(first, self.table.used)], np.uint32)
+            self.table.data[ids] = records
+            self.table.touch(ids)
+            self._absent[ids], self._painter[ids], self._local[ids], self._required_at[ids] = True, key, local, 0
+            return ids
+
+    def require(self, ids: Array) -> None:
+        """Have these glyphs in the pages after the next `flush`."""
+        ids = ids.astype(np.intp, copy=False)
+        self._required_at[ids] = self._clock
+        absent = self._absent.take(ids)
+        if absent.any():
+            self._queue.append(wanted := ids[absent])
+            self._absent[wanted] = False
+
+    def holds(self, ids: Array) -> Array:
+        """Which of these glyphs are in the pages now."""
+        return self._room[ids, 2] > 0
+
+    def add_user(self, user: User) -> None:
+        """Never evict what `user.live_glyphs()` names. The user is held weakly."""
+        self._users[id(user)] = user
+
+    def at_next_flush(self, chore: Callable[[], object]) -> None:
+        """Run `chore` on the drawing thread. Any thread, and any finaliser, may call this."""
+        self._chores.append(chore)
+
+    def configure(self, page_size: int, budget: int) -> None:
+        """Set the side of a page in texels, and the bytes of pages past which unused glyphs are evicted."""
+        with self._lock:
+            self.page_size, self.budget = page_size, budget
+            self._sweep(0, 0)
+
+    def flush(self) -> None:
+        """Make every glyph that is required and absent. Call before drawing, outside any `Borrowed` block."""
+        if self._queue or self._chores:
+            with self._lock:
+                while self._chores:
+                    self._chores.popleft()()
+                if self._wasted * 4 > self._texels(self._resident()):
+                    self._repack(self._resident(), 0)
+                if self._queue:
+                    ids = _distinct(np.concatenate(self._queue))
+                    self._make(ids[~self.holds(ids) & (self._painter[ids] != 0)])
+                    self._queue.clear()  # only now, so that a failed flush can be tried again
+        self._clock += 1
+
+    def _adopt(self, painter: Painter) -> int:
+        key = self._keys[painter] = self._next_key
+        self._next_key += 1
+        self._painters[key] = weakref.ref(painter, lambda _: self.at_next_flush(lambda: self._release(key)))
+        return key
+
+    def _release(self, key: int) -> None:
+        del self._painters[key]
+        ids = (self._painter == key).nonzero()[0]
+        self._wasted += self._texels(ids)
+        self._painter[ids] = self._room[ids] = self._absent[ids] = self.table.data[ids] = 0
+        self.table.touch(ids)
+        self._free += ids[::-1].tolist()
+
+    def _resident(self) -> Array:
+        return self._room[:, 2].nonzero()[0]
+
+    def _texels(self, ids: Array) -> int:
+        return int(self._room[ids, 2:].prod(axis=1, dtype=np.int64).sum())
+
+    def _make(self, ids: Array) -> None:
+        painters = {key: ref() for key, ref in list(self._painters.items())}
+        pictures = {
+            glyph: painter.picture(local)
+            for glyph, key, local in np.c_[ids, self._painter[ids], self._local[ids]].tolist()
+            if (painter := painters[key]) is not None
+        }
+        if not pictures:
+            return
+        tiles = {glyph: p.content for glyph, p in pictures.items() if isinstance(p.content, np.ndarray)}
+        if fields := {glyph: p.content for glyph, p in pictures.items() if not isinstance(p.content, np.ndarray)}:
+            from pxengine.fonts.generator import render
+
+            tiles.update(zip(fields, render(list(fields.values())), strict=True))
+            self.passes += 1
+        self.tiles_made += len(tiles)
+
+        side = max(max(tile.shape[:2]) for tile in tiles.values())
+        texels = sum(tile.size // 4 for tile in tiles.values())
+        allowed = max(self.budget // (4 * self.pages.width**2), self._sweep_above, 1)
+        free = sum((p.height - p.used_height) * p.width for p in self._packers)
+        free += (allowed - len(self._packers)) * self.pages.width**2
+        if texels > free * _PACKING:
+            self._sweep(texels, side)
+        elif side > self.pages.width:
+            self._repack(self._resident(), side)
+        self._store(tiles, {glyph: picture.box for glyph, picture in pictures.items()})
+
+    def _sweep(self, incoming: int, side: int) -> None:
+        """Keep live glyphs, and the most recently required of the rest, up to half the budget."""
+        self.sweeps += 1
+        live = self._required_at == self._clock
+        for user in list(self._users.values()):
+            live[user.live_glyphs()] = True
+        resident = self._resident()
+        keep, idle = resident[live[resident]], resident[~live[resident]]
+        idle = idle[np.argsort(-self._required_at[idle], kind="stable")]
+        needed = self._texels(keep) + incoming
+        fits = self._room[idle, 2:].prod(axis=1).cumsum() <= self.budget // 8 - needed
+        evicted = idle[~fits]
+        self._room[evicted], self._absent[evicted] = 0, True
+        self.table.data["atlas"][evicted] = self.table.data["layer"][evicted] = 0
+        self.table.touch(evicted)
+        self._repack(np.concatenate([keep, idle[fits]]), side)
+        # Past the budget, leave some slack, or every new glyph would cost a sweep.
+        pages = needed / _PACKING / self.pages.width**2
+        self._sweep_above = int(pages * 1.25) + 1 if pages * 4 * self.pages.width**2 > self.budget else 0
+
+    def _repack(self, ids: Array, side: int) -> None:
+        """Move the tiles of `ids` into new pages, large enough also for a tile of `side`."""
+        room, records, old = self._room[ids], self.table.data[ids], self.pages.layers
+        side = max(side, int(room[:, 2:].max(initial=0)))
+        side = self.page_size if side <= self.page_size else -(-side // 256) * 256
+        self.pages, self._packers, self._wasted = Pages(side, side), [], 0
+        places = zip(ids.tolist(), records["layer"].astype(int).tolist(), room.tolist(), strict=True)
+        tiles = {glyph: old[layer][y : y + h, x : x + w] for glyph, layer, (x, y, w, h) in places}
+        self._store(tiles, dict(zip(tiles, (records["atlas"] - room[:, [0, 1, 0, 1]]).tolist(), strict=True)))
+
+    def _store(self, tiles: dict[int, Array], boxes: dict[int, tuple[float, float, float, float]]) -> None:
+        order = sorted(tiles, key=lambda glyph: -len(tiles[glyph]))
+        if not order:
+            return
+        places = np.array([self._place(tiles[glyph]) for glyph in order])
+        layers, room, ids = places[:, 0], places[:, 1:], np.array(order)
+        self._room[ids] = room
+        self.table.data["layer"][ids] = layers
+        self.table.data["atlas"][ids] = np.array([boxes[glyph] for glyph in order]) + room[:, [0, 1, 0, 1]]
+        self.table.touch(ids)
+        for layer in set(layers.tolist()):
+            here = room[layers == layer]
+            if len(here) > 8:  # one larger upload beats many small ones
+                corner = here[:, :2].min(axis=0)
+                here = np.r_[corner, (here[:, :2] + here[:, 2:]).max(axis=0) - corner][None]
+            for box in here.tolist():
+                self.pages.touch(layer, *box)
+
+    def _place(self, tile: Array) -> tuple[int, int, int, int, int]:
+        height, width = tile.shape[:2]
+        layer = max(len(self._packers) - 2, 0)  # earlier pages are as good as full
+        while True:
+            if layer == len(self._packers):
+                self._packers.append(ShelfPacker(self.pages.width, self.pages.height))
+                self.pages.add()
+            if (corner := self._packers[layer].place(width, height)) is not None:
+                x, y = corner
+                self.pages.layers[layer][y : y + height, x : x + width] = tile
+                return layer, x, y, width, height
+            layer += 1
+
+
+def _distinct(ids: Array) -> Array:
+    return np.bincount(ids).nonzero()[0]  # np.unique would import numpy.ma, which the first frame can do without
+
+
+ATLAS = GlyphAtlas()

@@ -1,0 +1,99 @@
+"""The glyphs of a font file, made when first drawn."""
+
+from __future__ import annotations
+
+import numpy as np
+import uharfbuzz as hb
+
+from pxengine.core.arrays import Array
+from pxengine.core.color import Rgba
+from pxengine.fonts import color_glyphs
+from pxengine.fonts.atlas import ATLAS, Picture
+from pxengine.fonts.face import FontFile
+from pxengine.fonts.glyphs import BOX_ADVANCE, Box, Glyphs, missing_box, outline_picture, outline_record
+
+_CODEPOINTS = 0x110000
+
+
+class FileGlyphs(Glyphs):
+    """Local indices are HarfBuzz's glyph ids."""
+
+    def __init__(self, file: FontFile) -> None:
+        super().__init__(file.glyph_count)
+        self.file, self.name, self.metrics = file, file.name, file.metrics
+        face = file.hb_face
+        self._has_layers, self._has_tiles = bool(face.has_color_layers), face.has_color_png or face.has_color_paint
+        self.is_color = bool(self._has_layers or self._has_tiles)
+        self._gids = np.zeros(_CODEPOINTS, np.int32)  # one more than the id; zeros cost no memory until written
+        self._advances = np.full(file.glyph_count, np.nan)
+        self._prepared: dict[int, Picture] = {}
+        self._own_box = self._ink(0) is None or not (self._is_tile(0) or len(file.outline(0)))
+        if self._own_box and self.advances(np.zeros(1, int))[0] < 0.2:
+            self._advances[0] = BOX_ADVANCE
+
+    def lookup(self, codepoints: Array) -> Array:
+        found: Array = self._gids.take(codepoints, mode="clip")
+        if not found.all():
+            new = list(set(np.clip(np.asarray(codepoints)[found == 0], 0, _CODEPOINTS - 1).tolist()))
+            gids = (self.file.hb_font.get_nominal_glyph(codepoint) or 0 for codepoint in new)
+            self._gids[new] = [gid + 1 if gid < self.file.glyph_count else 1 for gid in gids]
+            found = self._gids.take(codepoints, mode="clip")
+        return found - 1
+
+    def advances(self, local: Array) -> Array:
+        found: Array = self._advances.take(local, mode="clip")
+        if np.isnan(found.sum()):
+            new = list(set(np.clip(np.asarray(local)[np.isnan(found)], 0, len(self._advances) - 1).tolist()))
+            self._advances[new] = [self.file.hb_font.get_glyph_h_advance(gid) / self.file.upem for gid in new]
+            found = self._advances.take(local, mode="clip")
+        return found
+
+    def layers(self, local: int) -> list[tuple[int, Rgba | None]] | None:
+        return color_glyphs.layers(self.file, local) if self._has_layers and not self._is_tile(local) else None
+
+    def prepare(self, text: str, features: dict[str, int]) -> Array:
+        gids = set(super().prepare(text, features).tolist())
+        for word in set(text.encode("utf-8", "replace").decode().split()):  # shaping finds ligatures and joined forms
+            buffer = hb.Buffer()
+            buffer.add_str(word)
+            buffer.guess_segment_properties()
+            hb.shape(self.file.hb_font, buffer, features)
+            gids.update(info.codepoint for info in buffer.glyph_infos)
+        gids = {part for gid in gids for part, _ in self.layers(gid) or [(gid, None)]}
+        for gid in gids - self._prepared.keys():
+            if self.record(gid) is not None:
+                self._prepared[gid] = self.picture(gid)
+        return np.array(sorted(gids), np.intp)
+
+    def install(self, local: Array) -> None:
+        super().install(local)
+        for gid in local[ATLAS.holds(self.ids(local))].tolist():
+            self._prepared.pop(gid, None)
+
+    def record(self, local: int) -> tuple[object, ...] | None:
+        if local == 0 and self._own_box:
+            return outline_record(missing_box(self._advances[0], self.metrics)[1])
+        if (ink := self._ink(local)) is None:
+            return None
+        return color_glyphs.record(ink) if self._is_tile(local) else outline_record(ink)
+
+    def picture(self, local: int) -> Picture:
+        if (prepared := self._prepared.pop(local, None)) is not None:
+            return prepared
+        ink = self._ink(local)
+        if ink is None or (local == 0 and self._own_box):
+            path, ink = missing_box(self._advances[0], self.metrics)
+            return outline_picture(path, 1000, ink)
+        if self._is_tile(local):
+            return color_glyphs.picture(self.file, local, ink)
+        return outline_picture(self.file.outline(local), self.file.upem, ink)
+
+    def _is_tile(self, gid: int) -> bool:
+        return bool(self._has_tiles) and color_glyphs.is_tile(self.file, gid)
+
+    def _ink(self, gid: int) -> Box | None:
+        extents, em = self.file.hb_font.get_glyph_extents(gid), self.file.upem
+        if not extents or extents.width <= 0 or extents.height >= 0:
+            return None
+        left, top = extents.x_bearing / em, -extents.y_bearing / em
+        return left, top, left + extents.width / em, top - extents.height / em

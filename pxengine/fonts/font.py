@@ -1,0 +1,278 @@
+"""`PxMsdfFont`: a font file or a baked atlas, ready to draw with."""
+
+from __future__ import annotations
+
+import functools
+import weakref
+from collections.abc import Mapping
+from importlib import resources
+from importlib.resources.abc import Traversable
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+
+from pxengine.core import check
+from pxengine.core.arrays import Array
+from pxengine.core.color import Rgba
+from pxengine.core.errors import PxAssetError, suggest
+from pxengine.core.files import Source, locate
+from pxengine.fonts import catalogue, sfnt
+from pxengine.fonts.atlas import ATLAS
+from pxengine.fonts.baked import FontMetrics
+from pxengine.fonts.baked_glyphs import BakedGlyphs
+from pxengine.fonts.face import FontFile, fold
+from pxengine.fonts.file_glyphs import FileGlyphs
+from pxengine.fonts.glyphs import Glyphs
+
+if TYPE_CHECKING:
+    from concurrent.futures import Future, ThreadPoolExecutor
+
+_DEFAULT_FEATURES = {"tnum": 1, "calt": 0}  # scores don't jitter, and "3x9" stays as typed
+_system_fonts: weakref.WeakValueDictionary[tuple[object, ...], PxMsdfFont] = weakref.WeakValueDictionary()
+
+
+class Origin(NamedTuple):
+    """How to get a font again: `PxMsdfFont.load(source, **options)`."""
+
+    source: Traversable
+    options: dict[str, Any]
+
+
+class PxMsdfFont:
+    """A font. Get one from `load`, `default`, `pixel` or `system`; one font serves every size.
+
+    A font file's glyphs are generated when first drawn. Loading and measuring need no OpenGL context.
+    """
+
+    def __init__(self, glyphs: Glyphs, features: dict[str, int], origin: Origin) -> None:
+        if not isinstance(glyphs, Glyphs):
+            raise TypeError("make a font with PxMsdfFont.load(path), .default(), .pixel() or .system(family)")
+        self._glyphs, self._features, self._origin = glyphs, features, origin
+        self._file: FontFile | None = glyphs.file if isinstance(glyphs, FileGlyphs) else None
+        self._is_color: bool = glyphs.is_color
+        self._relatives: list[catalogue.Entry] | None = None
+        self._styles: dict[tuple[float | None, bool | None], PxMsdfFont | bool] = {}
+
+    @classmethod
+    def load(
+        cls,
+        source: Source,
+        *,
+        face: int | str | None = None,
+        variations: Mapping[str, float] | None = None,
+        instance: str | None = None,
+        features: Mapping[str, int | bool] | None = None,
+        image: Source | None = None,
+        pxrange: float | None = None,
+    ) -> PxMsdfFont:
+        """Load a font file (TTF, OTF, TTC, WOFF, WOFF2) or a baked atlas (msdf-atlas-gen JSON, BMFont).
+
+        `face` picks from a collection, or from an atlas of several fonts, by index or name. For font files,
+        `variations` sets axes (`{"wght": 700}`), `instance` picks a named setting of them (`"Bold"`), and `features`
+        switches OpenType features (`{"tnum": True}`). For atlases, `image` and `pxrange` supply what the file
+        omits or has wrong. A file that can't be used raises `PxAssetError`.
+        """
+        file, switches = locate(source), _check_features(features)
+        for_files = {"variations": variations, "instance": instance, "features": switches}
+        for_atlases = {"image": image, "pxrange": pxrange}
+        glyphs: Glyphs
+        if _is_font_file(file):
+            _refuse(for_atlases, f"baked atlases, and {file.name} is a font file")
+            opened = FontFile.open(file, face=0 if face is None else face, variations=variations, instance=instance)
+            glyphs = FileGlyphs(opened)
+            for_files["variations"] = variations and dict(variations)
+        else:
+            from pxengine.fonts.formats import load_atlas
+
+            glyphs = BakedGlyphs(load_atlas(file, face=face, image=image, pxrange=pxrange))
+            _refuse(for_files, f"font files, and {file.name} is a baked atlas")
+        options = {"face": face, **for_files, **for_atlases}
+        return cls(glyphs, switches, Origin(file, {name: value for name, value in options.items() if value}))
+
+    @classmethod
+    def load_async(cls, source: Source, *, preload: str = "", **options: Any) -> Future[PxMsdfFont]:
+        """`load` on a background thread, then `preload` some text. Errors are raised by the future's `result()`."""
+        check.string("preload", preload)
+        return _worker().submit(lambda: cls.load(source, **options)._prepare(preload))
+
+    @staticmethod
+    @functools.cache
+    def default() -> PxMsdfFont:
+        """Inter, with digits of equal width. Text that names no font uses it."""
+        import fontpkg_inter
+
+        return PxMsdfFont.load(fontpkg_inter.ROOT / "files" / "Inter[opsz,wght].ttf", features=_DEFAULT_FEATURES)
+
+    @staticmethod
+    @functools.cache
+    def pixel() -> PxMsdfFont:
+        """The engine's own pixel font (Latin-1). Its pixels are whole at multiples of size 8."""
+        return PxMsdfFont.load(resources.files("pxengine.fonts") / "data" / "pixel.json")
+
+    @staticmethod
+    def system(family: str, weight: float | None = None, italic: bool | None = None) -> PxMsdfFont:
+        """The installed face of `family` nearest to `weight` (400 is regular, 700 bold) and `italic`.
+
+        A face's full name, such as `"DejaVu Sans Bold"`, works too. If there is none, it raises `PxAssetError`.
+        """
+        name = fold(check.string("family", family))
+        weight, italic = _check_style(weight, italic)
+        everything = catalogue.installed()
+        found = [e for e in everything if fold(e.family) == name] or [e for e in everything if name in e.aliases]
+        if not found:
+            hint = suggest(family, {entry.family for entry in everything})
+            raise PxAssetError(family, f"no installed font has this family name{hint}")
+        weight, italic = weight or 400, bool(italic)
+        entry = catalogue.best(found, weight, italic)
+        return installed_font(entry, entry.nearest(weight, italic)[2])
+
+    @staticmethod
+    def configure_atlas(*, page_size: int | None = None, budget: int | None = None) -> None:
+        """Size the glyph atlas that all fonts share; it can be changed at any time.
+
+        `page_size` is the side of a page in texels (1024 at first). Once the pages take `budget` bytes (64 MiB at
+        first), glyphs that no text uses make way for new ones. Glyphs in use are kept even past the budget.
+        """
+        ATLAS.configure(
+            ATLAS.page_size if page_size is None else check.integer("page_size", page_size, 64, 8192),
+            ATLAS.budget if budget is None else check.integer("budget", budget, 0, 1 << 40),
+        )
+
+    @property
+    def name(self) -> str:
+        """Family and style, such as `"Inter Bold"`."""
+        return self._glyphs.name
+
+    @property
+    def metrics(self) -> FontMetrics:
+        """Line height, ascender and other vertical measures, in ems."""
+        return self._glyphs.metrics
+
+    def has(self, char: str) -> bool:
+        """Whether the font has a glyph for `char`; for a longer string, for every character of it."""
+        return bool(self._lookup(np.array([ord(c) for c in check.string("char", char)], np.intp)).all())
+
+    def styled(self, weight: float | None = None, italic: bool | None = None) -> PxMsdfFont | None:
+        """A real face or axis setting of the same family, or None if there is none. What is left out stays as it is.
+
+        Other faces are sought among the installed fonts for a `system` font, and otherwise beside the font's file.
+        """
+        key = _check_style(weight, italic)
+        if key not in self._styles:
+            found = self._find_style(*key)
+            # A font that held itself would keep its atlas room until the cycle collector came by.
+            self._styles[key] = found is self if found is None or found is self else found
+        known = self._styles[key]
+        return known if isinstance(known, PxMsdfFont) else self if known else None
+
+    def preload(self, text: str) -> Future[PxMsdfFont]:
+        """Prepare the glyphs of `text` on a background thread. The first draw after that puts them in the atlas."""
+        return _worker().submit(self._prepare, check.string("text", text))
+
+    def __repr__(self) -> str:
+        return f"<PxMsdfFont {self.name!r}{'' if self._file else ', baked'}>"
+
+    def _lookup(self, codepoints: Array) -> Array:
+        """Font-local glyph indices; 0 where the font has none."""
+        return self._glyphs.lookup(codepoints)
+
+    def _advances(self, local: Array) -> Array:
+        """In ems."""
+        return self._glyphs.advances(local)
+
+    def _kerning(self, left: Array, right: Array) -> Array:
+        """In ems, for baked atlases; HarfBuzz kerns font files."""
+        return self._glyphs.kerning(left, right)
+
+    def _ids(self, local: Array) -> Array:
+        """Atlas ids; 0 for blank glyphs. Local index 0 is always a visible box."""
+        return self._glyphs.ids(local)
+
+    def _layers(self, local: int) -> list[tuple[int, Rgba | None]] | None:
+        """The outlines of a layered colour glyph, bottom first; a colour of None is the text's own."""
+        return self._glyphs.layers(int(local))
+
+    def _prepare(self, text: str) -> PxMsdfFont:
+        local, glyphs = self._glyphs.prepare(text, self._features), weakref.ref(self._glyphs)
+        ATLAS.at_next_flush(lambda: (alive := glyphs()) and alive.install(local))
+        return self
+
+    def _find_style(self, weight: float | None, italic: bool | None) -> PxMsdfFont | None:
+        file = self._file
+        if file is None:
+            return self if (weight or 400) < 600 and not italic else None
+        own = entry = catalogue.Entry.of(self._origin.source, file.index, file.hb_font)
+        weight, italic = weight or own.weight, own.italic if italic is None else italic
+        if own.nearest(weight, italic)[:2] != (weight, italic):
+            if self._relatives is None:
+                self._relatives = catalogue.siblings(own.file)
+            family = [e for e in self._relatives if fold(e.family) == fold(own.family)]
+            entry = catalogue.best([own, *family], weight, italic, own.width)
+        got_weight, got_italic, axes = entry.nearest(weight, italic)
+        if got_italic != italic or (got_weight >= 600) != (weight >= 600):
+            return None
+        if (got_weight, got_italic) == (own.weight, own.italic):
+            return self
+        ranges = entry.axes
+        kept = {
+            tag: min(max(at, ranges[tag][0]), ranges[tag][1]) for tag, at in file.variations.items() if tag in ranges
+        }
+        options: dict[str, Any] = {"face": entry.index, "variations": kept | axes, "features": self._features}
+        if entry is own:
+            font = PxMsdfFont(FileGlyphs(file.varied(axes)), self._features, Origin(own.file, options))
+        else:
+            font = PxMsdfFont.load(entry.file, **options)
+        font._relatives = self._relatives
+        return font
+
+
+def installed_font(entry: catalogue.Entry, axes: dict[str, float]) -> PxMsdfFont:
+    """An installed face. Callers share it for as long as any of them holds it."""
+    key = (entry, *sorted(axes.items()))
+    font = _system_fonts.get(key)
+    if font is None:
+        font = _system_fonts[key] = PxMsdfFont.load(entry.file, face=entry.index, variations=axes)
+        font._relatives = catalogue.installed()
+    return font
+
+
+@functools.cache
+def _worker() -> ThreadPoolExecutor:
+    from concurrent.futures import ThreadPoolExecutor
+
+    return ThreadPoolExecutor(1, thread_name_prefix="pxengine-fonts")
+
+
+def _is_font_file(file: Traversable) -> bool:
+    """By content. A file that is named like a font and is no atlas counts too, so that its error speaks of fonts."""
+    try:
+        if not file.is_file():
+            return True
+        with file.open("rb") as stream:
+            start = stream.read(64)
+    except (OSError, ValueError):
+        return True
+    like_atlas = start.lstrip(b"\xef\xbb\xbf \t\r\n").startswith((b"{", b"info", b"BMF", b"<font"))
+    return sfnt.is_font(start) or (file.name.lower().endswith(sfnt.SUFFIXES) and not like_atlas)
+
+
+def _refuse(options: Mapping[str, object], why: str) -> None:
+    for name, value in options.items():
+        if value is not None and value != {}:
+            raise ValueError(f"{name}= is for {why}")
+
+
+def _check_style(weight: float | None, italic: bool | None) -> tuple[float | None, bool | None]:
+    return (
+        None if weight is None else check.number("weight", weight, 1, 1000),
+        None if italic is None else check.flag("italic", italic),
+    )
+
+
+def _check_features(features: Mapping[str, int | bool] | None) -> dict[str, int]:
+    if features is not None and not isinstance(features, Mapping):
+        raise TypeError(f"features must be a dict such as {{'tnum': True}}, not {features!r}")
+    for tag in features or {}:
+        if not (isinstance(tag, str) and len(tag) == 4 and tag.isascii() and tag.isalnum()):
+            raise ValueError(f"a feature is a four-letter OpenType tag such as 'tnum' or 'ss01', not {tag!r}")
+    return {tag: int(check.integer(f"feature {tag}", value, 0, 65535)) for tag, value in (features or {}).items()}
