@@ -5,13 +5,17 @@ from __future__ import annotations
 import math
 import operator
 import reprlib
-from collections.abc import Collection
-from typing import Any
+from collections.abc import Callable, Collection
+from typing import Any, TypeVar
 
 import numpy as np
 
 from pxengine.core.errors import suggest
+from pxengine.core.vector import Vec2
 
+T = TypeVar("T")
+
+LIMIT = 1e15  # on coordinates: whole numbers stay exact, and a product of two still fits a float32
 _NOT_NUMBERS = (str, bytes, bytearray)
 
 
@@ -92,3 +96,30 @@ def choice(name: str, value: Any, options: Collection[str]) -> str:
     if isinstance(value, str) and value in options:
         return value
     raise ValueError(f"{name} must be one of {', '.join(options)}, not {reprlib.repr(value)}{suggest(value, options)}")
+
+
+def coordinate(name: str, value: Any) -> float:
+    """A number no further from zero than `LIMIT`."""
+    return number(name, value, -LIMIT, LIMIT)
+
+
+def length(name: str, value: Any) -> float:
+    """A number from zero to `LIMIT`."""
+    if number(name, value) < 0:
+        raise ValueError(f"{name} must be at least 0, not {value!r}")
+    return number(name, value, 0, LIMIT)
+
+
+def fraction(name: str, value: Any) -> float:
+    """A number from 0 to 1."""
+    return number(name, value, 0, 1)
+
+
+def point(name: str, value: Any) -> Vec2:
+    """Two coordinates."""
+    return Vec2(*pair(name, value, -LIMIT, LIMIT))
+
+
+def optional(clean: Callable[[str, Any], T]) -> Callable[[str, Any], T | None]:
+    """A check that also lets None through."""
+    return lambda name, value: None if value is None else clean(name, value)

@@ -96,3 +96,8 @@ def pack_many(value: Any, count: int, name: str = "color") -> Array | int:
     if value.shape[1] == 3:
         value = np.column_stack([value, np.full(count, 255)])
     return np.ascontiguousarray(value, np.uint8).view("<u4").reshape(count)
+
+
+def checked(name: str, value: Any) -> Rgba:
+    """`parse_color`, with its arguments in the order of `core.check`."""
+    return parse_color(value, name)

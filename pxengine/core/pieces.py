@@ -23,3 +23,4 @@ SOLID, GLYPH, FRAME = 0, 1, 2
 OWN_COLOR = 4  # in text: `color` replaces the label's colour (whose alpha still applies)
 BEHIND = 8  # in text: drawn under shadows and outlines, as a highlight is; such pieces come first
 WAVE, SHAKE, RAINBOW = 16, 32, 64  # in text: this piece animates even if its label doesn't
+HARD = 128  # edges are not anti-aliased, so that tiles meet without seams

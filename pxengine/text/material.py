@@ -1,0 +1,102 @@
+"""How text is painted: colour, outline, shadow, glow and per-glyph animation."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from pxengine.core import check, color
+from pxengine.core.arrays import Array, grown
+from pxengine.core.color import WHITE, Rgba, pack
+from pxengine.core.vector import Vec2
+from pxengine.gpu.record import Field, Record, SlotTable
+
+MATERIAL = np.dtype(
+    [
+        ("colors", "u4", 4),  # fill, outline, shadow, glow
+        ("widths", "f4", 4),  # outline, weight, shadow blur, glow radius
+        ("shadow_offset", "f4", 2),
+        ("gradient", "u4"),
+        ("gradient_angle", "f4"),
+        ("motion", "f4", 4),  # wave, shake, rainbow, speed
+        ("reveal", "f4", 3),  # graphemes shown (negative: all), more each second, counted from this time
+        ("has_gradient", "u4"),
+    ]
+)
+
+# A label is drawn once for each of its passes, in this order, so no outline covers a neighbour's fill.
+SHADOW, GLOW, OUTLINE, FILL = 1, 2, 4, 8
+
+
+class MaterialTable(SlotTable):
+    """Every material's row, and which passes it needs. `version` moves when any material's passes do."""
+
+    def __init__(self) -> None:
+        super().__init__(MATERIAL)
+        self.passes: Array = np.full(1, FILL, np.uint8)
+        self.version = 0
+
+    def set_passes(self, slot: int, passes: int) -> None:
+        if slot >= len(self.passes):
+            self.passes = grown(self.passes, len(self.data), FILL)
+        if self.passes[slot] != passes:
+            self.passes[slot] = passes
+            self.version += 1
+
+
+MATERIALS = MaterialTable()
+
+
+class PxMsdfTextMaterial(Record):
+    """The paint of a text. Many labels and blocks may share one, and all follow when it changes.
+
+    Lengths are in pixels. Every property is also a constructor keyword.
+    """
+
+    __slots__ = ("_typing",)
+    _table = MATERIALS
+
+    outline_width = Field(0.0, check.length, "How far the outline reaches outside each glyph.")
+    outline_color = Field((0, 0, 0, 255), color.checked, "The outline's colour; black by default.")
+    shadow_color = Field((0, 0, 0, 160), color.checked, "The shadow's colour; translucent black by default.")
+    shadow_offset = Field(Vec2(0.0, 0.0), check.point, "Where the shadow falls. An offset or a blur turns it on.")
+    shadow_blur = Field(0.0, check.length, "The width of the shadow's soft edge.")
+    glow_radius = Field(0.0, check.length, "How far a glow reaches outside the glyph and its outline.")
+    glow_color = Field(WHITE, color.checked, "The glow's colour.")
+    weight = Field(0.0, check.coordinate, "Added to each side of every stroke; negative thins it.")
+    gradient: Field[Rgba | None] = Field(
+        None, check.optional(color.checked), "The colour that `color` fades to across the label's box, or None."
+    )
+    gradient_angle = Field(90.0, check.coordinate, "Degrees clockwise: 0 runs left to right, 90 top to bottom.")
+    wave = Field(0.0, check.length, "How far glyphs bob up and down.")
+    shake = Field(0.0, check.length, "How far glyphs tremble.")
+    rainbow = Field(0.0, check.fraction, "How much of the colour is replaced by moving hues, from 0 to 1.")
+    animation_speed = Field(1.0, check.coordinate, "The pace of wave, shake and rainbow; 1 is normal.")
+    reveal: Field[float | None] = Field(
+        None, check.optional(check.length), "How many graphemes show, or None for all. A fraction fades the next in."
+    )
+    color = Field(WHITE, color.checked, "The fill colour.")
+
+    def __init__(self, color: Any = WHITE, **properties: Any) -> None:
+        self._typing = (0.0, 0.0)  # graphemes a second, since when
+        super().__init__(color=color, **properties)
+
+    def copy(self, **changes: Any) -> PxMsdfTextMaterial:
+        """A new material like this one, with `changes`."""
+        return type(self)(**{**self._values, **changes})
+
+    def _pack(self) -> tuple[Any, ...]:
+        shadow = self.shadow_color[3] and (self.shadow_blur or any(self.shadow_offset))
+        passes = FILL | (SHADOW if shadow else 0) | (GLOW if self.glow_radius else 0)
+        MATERIALS.set_passes(self._slot, passes | (OUTLINE if self.outline_width else 0))
+        return (
+            tuple(map(pack, (self.color, self.outline_color, self.shadow_color, self.glow_color))),
+            (self.outline_width, self.weight, self.shadow_blur, self.glow_radius),
+            self.shadow_offset,
+            pack(self.gradient or WHITE),
+            self.gradient_angle,
+            (self.wave, self.shake, self.rainbow, self.animation_speed),
+            (-1.0 if self.reveal is None else self.reveal, *self._typing),
+            self.gradient is not None,
+        )
