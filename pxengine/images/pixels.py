@@ -74,7 +74,7 @@ def size_problem(width: int, height: int) -> str | None:
 
 
 def _from_file(file: Traversable) -> Array:
-    from PIL import Image
+    from PIL import Image, UnidentifiedImageError
 
     data = read_bytes(file)
     try:
@@ -85,7 +85,7 @@ def _from_file(file: Traversable) -> Array:
                     return _from_pillow(image)
     except Image.DecompressionBombError:
         problem = f"the image has too many pixels: it is over {_LIMIT}"
-    except Image.UnidentifiedImageError:
+    except UnidentifiedImageError:
         problem = f"this is not an image, or its header is damaged; the formats are {', '.join(FORMATS)}"
         if data.startswith(b"version https://git-lfs"):
             problem = "this is a Git LFS pointer, not the image; run `git lfs pull`"

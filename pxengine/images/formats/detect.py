@@ -1,0 +1,27 @@
+"""Telling which tool wrote a sheet's file."""
+
+from __future__ import annotations
+
+from importlib.resources.abc import Traversable
+
+from pxengine.images.bitmap import Bitmap
+from pxengine.images.formats import aseprite, native, texturepacker
+from pxengine.images.formats.builder import Builder
+from pxengine.images.formats.data import SheetData
+from pxengine.images.formats.fields import read_json
+
+
+def read_sheet(file: Traversable, image: Bitmap | None) -> SheetData:
+    """The sheet in `file`. `image` stands in for the first image that it names."""
+    root, builder = read_json(file), Builder(image)
+    if not isinstance(root.value, dict) or not (root["frames"] or root["textures"] or native.recognises(root)):
+        raise root.error("this is not a sprite sheet from Aseprite, TexturePacker or pxengine: it has no 'frames'")
+    if native.recognises(root):
+        native.read(builder, root)
+    elif aseprite.recognises(root):
+        aseprite.read(builder, root)
+    else:
+        texturepacker.read(builder, root)
+    if not builder.data.frames:
+        raise root["frames"].error("the sheet has no frames")
+    return builder.data

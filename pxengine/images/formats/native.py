@@ -1,0 +1,168 @@
+"""Our own JSON, which holds everything that a sheet has. docs/sheets.md describes it."""
+
+from __future__ import annotations
+
+import json
+from pathlib import Path
+from typing import Any
+
+from pxengine.core.errors import suggest
+from pxengine.core.files import write_files
+from pxengine.images.bitmap import Bitmap, Box, Cut
+from pxengine.images.clip import DEFAULT_DURATION, MAX_DURATION, MIN_DURATION
+from pxengine.images.formats.builder import Builder
+from pxengine.images.formats.data import MAX_SCALE, MIN_SCALE, Clip, Frame, SheetData, SliceKey
+from pxengine.images.formats.fields import FAR, Field
+from pxengine.images.image import FILTERS
+from pxengine.images.pixels import encode_png
+
+FORMAT, VERSION = "pxengine-sheet", 1
+
+
+def recognises(root: Field) -> bool:
+    return bool(root["format"].value == FORMAT)
+
+
+def read(builder: Builder, root: Field) -> None:
+    if (version := root["version"].whole(1)) > VERSION:
+        raise root["version"].error(f"this sheet is version {version}; this pxengine reads up to {VERSION}: upgrade it")
+    _only(root, "format version images filter mipmaps frames clips slices")
+    data = builder.data
+    data.filter = root["filter"].choice(FILTERS) if root["filter"] else "linear"
+    data.mipmaps = root["mipmaps"].flag()
+    bitmaps = [builder.bitmap(entry) for entry in root["images"].items() or [Field(root.file, None, "images")]]
+    for entry in root["frames"].items():
+        builder.add_frame(entry, _frame(entry, bitmaps))
+    index_of = {frame.name: index for index, frame in enumerate(data.frames)}
+    for name, entry in root["clips"].pairs():
+        builder.add_clip(name, _clip(builder, entry, index_of))
+    for name, keys in root["slices"].pairs():
+        builder.add_slice(keys, name, [_slice_key(key, index_of) for key in keys.items()])
+
+
+def write(data: SheetData, path: Path) -> list[Path]:
+    """Write `path`, and a PNG beside it for each bitmap. Return the files, `path` first."""
+    numbers = {bitmap: n for n, bitmap in enumerate(dict.fromkeys(frame.bitmap for frame in data.frames))}
+    # Never plain STEM.png, which is likely to be the artist's own file.
+    images = {path.with_name(f"{path.stem}.page{n}.png"): encode_png(bitmap.pixels) for bitmap, n in numbers.items()}
+    names = [frame.name for frame in data.frames]
+    document = {
+        "format": FORMAT,
+        "version": VERSION,
+        "images": [image.name for image in images],
+        "filter": data.filter,
+        "mipmaps": data.mipmaps,
+        "frames": [_frame_entry(frame, numbers[frame.bitmap]) for frame in data.frames],
+        "clips": {
+            name: _present(
+                frames=[names[i] for i in clip.frames],
+                durations=clip.durations,
+                repeat=clip.repeat,
+                events=dict(clip.events) or None,
+            )
+            for name, clip in data.clips.items()
+        },
+        "slices": {
+            name: [_present(frame=names[k.frame], rect=k.box, pivot=k.pivot, nine_slice=k.nine_slice) for k in keys]
+            for name, keys in data.slices.items()
+        },
+    }
+    write_files({**images, path: _one_entry_a_line(document).encode()})
+    return [path, *images]
+
+
+def _only(entry: Field, keys: str) -> None:
+    known = keys.split()
+    for key, _ in entry.pairs():
+        if key not in known:
+            raise entry.error(f"unknown key {key[:80]!r}{suggest(key, known)}")
+
+
+def _box(field: Field) -> Box:
+    x, y, width, height = field.several(4)
+    return x.whole(-FAR), y.whole(-FAR), width.whole(), height.whole()
+
+
+def _whole_pair(field: Field, default: tuple[int, int]) -> tuple[int, int]:
+    if not field:
+        return default
+    x, y = field.several(2)
+    return x.whole(), y.whole()
+
+
+def _numbers(field: Field, count: int) -> Any:
+    return tuple(item.number() for item in field.several(count)) if field else None
+
+
+def _seconds(field: Field) -> float:
+    return field.number(MIN_DURATION, MAX_DURATION)
+
+
+def _frame(entry: Field, bitmaps: list[Bitmap]) -> Frame:
+    _only(entry, "name image rect rotated offset size scale pivot nine_slice duration")
+    box, rotated = _box(entry["rect"]), entry["rotated"].flag()
+    width, height = (box[3], box[2]) if rotated else box[2:]
+    offset = _whole_pair(entry["offset"], (0, 0))
+    size = _whole_pair(entry["size"], (offset[0] + width, offset[1] + height))
+    scale = entry["scale"].number(MIN_SCALE, MAX_SCALE) if entry["scale"] else 1.0
+    cut = Cut(box, size, offset, rotated, scale, _numbers(entry["pivot"], 2), _numbers(entry["nine_slice"], 4))
+    bitmap = bitmaps[entry["image"].whole(0, len(bitmaps) - 1) if entry["image"] else 0]
+    seconds = _seconds(entry["duration"]) if entry["duration"] else DEFAULT_DURATION
+    return Frame(entry["name"].text(), bitmap, cut, seconds)
+
+
+def _clip(builder: Builder, entry: Field, index_of: dict[str, int]) -> Clip:
+    _only(entry, "frames durations repeat events")
+    frames = [item.looked_up(index_of) for item in entry["frames"].items()]
+    if not frames:
+        raise entry["frames"].error("a clip needs at least one frame")
+    builder.count_clip_frames(entry, len(frames))
+    if entry["durations"]:
+        durations = [_seconds(item) for item in entry["durations"].several(len(frames))]
+    else:
+        durations = [builder.data.frames[frame].duration for frame in frames]
+    events = {
+        Field(names.file, index, names.place).whole(0, len(frames) - 1): [name.text() for name in names.items()]
+        for index, names in entry["events"].pairs()
+    }
+    return Clip(frames, durations, entry["repeat"].whole(1, 2**31 - 1) if entry["repeat"] else None, events)
+
+
+def _slice_key(key: Field, index_of: dict[str, int]) -> SliceKey:
+    _only(key, "frame rect pivot nine_slice")
+    frame = key["frame"].looked_up(index_of)
+    return SliceKey(frame, _box(key["rect"]), _numbers(key["pivot"], 2), _numbers(key["nine_slice"], 4))
+
+
+def _present(**values: Any) -> dict[str, Any]:
+    return {key: value for key, value in values.items() if value is not None}
+
+
+def _frame_entry(frame: Frame, image: int) -> dict[str, Any]:
+    cut = frame.cut
+    trimmed = cut.trim != (0, 0, *cut.size)
+    return _present(
+        name=frame.name,
+        image=image or None,
+        rect=cut.box,
+        rotated=cut.rotated or None,
+        offset=cut.offset if trimmed else None,
+        size=cut.size if trimmed else None,
+        scale=None if cut.scale == 1 else cut.scale,
+        pivot=cut.pivot,
+        nine_slice=cut.nine_slice,
+        duration=None if frame.duration == DEFAULT_DURATION else frame.duration,
+    )
+
+
+def _one_entry_a_line(document: dict[str, Any]) -> str:
+    """JSON that is easy to read and to compare."""
+    lines = []
+    for key, value in document.items():
+        text = json.dumps(value)
+        if key == "frames":
+            text = "[\n    " + ",\n    ".join(map(json.dumps, value)) + "\n  ]"
+        elif isinstance(value, dict) and value:
+            text = "{\n    " + ",\n    ".join(json.dumps({k: v})[1:-1] for k, v in value.items()) + "\n  }"
+        lines.append(f'  "{key}": {text}')
+    return "{\n" + ",\n".join(lines) + "\n}\n"
