@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import contextlib
 from collections.abc import Mapping
 from functools import cached_property
 from typing import Any
@@ -15,6 +14,7 @@ from pxengine.core.errors import PxAssetError, suggest
 from pxengine.core.files import Source, locate, read_bytes
 from pxengine.fonts import sfnt
 from pxengine.fonts.baked import FontMetrics
+from pxengine.fonts.generator import remove_overlaps
 
 
 def fold(name: str) -> str:
@@ -24,19 +24,6 @@ def fold(name: str) -> str:
 
 def family_of(face: Any) -> str:
     return str(face.get_name(16) or face.get_name(1) or "")
-
-
-def remove_overlaps(path: pathops.Path) -> pathops.Path:
-    """The same filled area as contours that never cross, outer ones counter-clockwise. `path` may be reused."""
-    # Skia gives up on rare coincidences, which another scale rounds differently.
-    for scale in (1.0, 3.7, 0.61):
-        attempt = pathops.Path(path) if scale == 1 else path.transform(scale, 0, 0, scale)
-        with contextlib.suppress(pathops.PathOpsError):
-            attempt.simplify(keep_starting_points=False)
-            return attempt if scale == 1 else attempt.transform(1 / scale, 0, 0, 1 / scale)
-    if path.clockwise:
-        path.reverse()
-    return path
 
 
 class FontFile:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import contextlib
+import itertools
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +14,27 @@ from pxengine.core.arrays import Array
 MOVE, LINE, QUAD, CONIC, CUBIC, CLOSE = range(6)  # Skia's verbs
 
 
+class _CleanPath(pathops.Path):  # type: ignore[misc]
+    """A path that has been through `remove_overlaps`, which needn't be paid for twice."""
+
+
+def remove_overlaps(path: pathops.Path) -> pathops.Path:
+    """The same filled area as contours that never cross, outer ones counter-clockwise."""
+    if isinstance(path, _CleanPath):
+        return path
+    # Skia gives up on rare coincidences, which another scale rounds differently.
+    for scale in (1.0, 3.7, 0.61):
+        attempt = _CleanPath(path if scale == 1 else path.transform(scale, 0, 0, scale))
+        attempt.convertConicsToQuads(0.01)
+        with contextlib.suppress(pathops.PathOpsError):
+            attempt.simplify(keep_starting_points=False)
+            return attempt if scale == 1 else _CleanPath(attempt.transform(1 / scale, 0, 0, 1 / scale))
+    attempt = _CleanPath(path)  # the fill stays right, since signs come from winding; only seams may show
+    if attempt.clockwise:
+        attempt.reverse()
+    return attempt
+
+
 class Outline(NamedTuple):
     """A path as plain data: closed contours that don't cross, outer ones counter-clockwise with y up."""
 
@@ -20,12 +43,8 @@ class Outline(NamedTuple):
 
     @classmethod
     def of(cls, path: pathops.Path) -> Outline:
-        verbs = bytes(path.verbs)
-        if CONIC in verbs:
-            path = pathops.Path(path)
-            path.convertConicsToQuads(0.01)
-            verbs = bytes(path.verbs)
-        return cls(verbs, np.array([complex(x, y) for x, y in path.points], complex))
+        flat = np.fromiter(itertools.chain.from_iterable(path.points), float)
+        return cls(bytes(path.verbs), flat.view(complex))
 
     @property
     def length(self) -> float:

@@ -1,0 +1,47 @@
+// One segment's say on one texel. Red, green and blue keep the nearest key; alpha sums the winding number.
+
+flat in vec4 ends;
+flat in vec4 detail;
+flat in vec4 box;
+
+out vec4 result;
+
+// The segment's points are relative to the texel from here on.
+float key(vec2 a, vec2 b, vec2 c, float reach) {
+    vec2 chord = ends.zw - ends.xy, lead = 2.0 * (detail.xy - ends.xy), bend = chord - lead;
+    float t = clamp(-dot(a, chord) / dot(chord, chord), 0.0, 1.0);
+    for (int i = 0; i < 3; i++) {  // Newton's method, held back where the distance hardly varies
+        vec2 point = a + t * (lead + t * bend), velocity = lead + 2.0 * t * bend;
+        float speed = dot(velocity, velocity);
+        t = clamp(t - dot(point, velocity) / max(speed + 2.0 * dot(point, bend), 0.25 * speed), 0.0, 1.0);
+    }
+    vec2 point = t >= 1.0 ? c : a + t * (lead + t * bend);
+    float far = length(point) / reach, pseudo = cross2(normalize(lead + 2.0 * t * bend), point) / reach;
+    uint bits = uint(min(far, 1.0) * 65535.0) << 14 | uint((1.0 - min(abs(pseudo), 1.0)) * 8191.0 + 0.5) << 1;
+    return far < 1.0 ? uintBitsToFloat(KEY_BASE + bits + uint(pseudo > 0.0)) : NOTHING;
+}
+
+// Signed crossings of the ray towards +x. Which side the ends lie on settles their number, so none is lost at a joint.
+float crossings(vec2 a, vec2 b, vec2 c) {
+    vec2 bend = a - 2.0 * b + c, lead = a - b;
+    float square = lead.y * lead.y - bend.y * a.y;
+    float q = lead.y + (lead.y < 0.0 ? -1.0 : 1.0) * max(sqrt(max(square, 0.0)), 1e-12);
+    vec2 t = clamp(vec2(a.y / q, abs(bend.y) > 1e-12 ? q / bend.y : 1.0), 0.0, 1.0);
+    t = lead.y < 0.0 ? t.yx : t;  // falling, rising
+    vec2 ahead = step(0.0, a.x + t * (t * bend.x - 2.0 * lead.x));
+    bool from = a.y > 0.0, to = c.y > 0.0;
+    if (from != to) return from ? ahead.x : -ahead.y;
+    return (b.y > 0.0) != from && square > 0.0 ? ahead.x - ahead.y : 0.0;
+}
+
+void main() {
+    vec2 p = floor(gl_FragCoord.xy) + 0.5 - box.xy;
+    if (any(lessThan(p, vec2(0.0))) || any(greaterThan(p, box.zw))) discard;
+    vec2 a = ends.xy - p, b = detail.xy - p, c = ends.zw - p;
+    if (detail.w == 0.0) {
+        result = vec4(vec3(NOTHING), crossings(a, b, c));
+    } else {
+        bvec3 channels = notEqual(ivec3(detail.w) & ivec3(1, 2, 4), ivec3(0));
+        result = vec4(mix(vec3(NOTHING), vec3(key(a, b, c, detail.z)), channels), 0.0);
+    }
+}

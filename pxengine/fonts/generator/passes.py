@@ -1,0 +1,127 @@
+"""Drawing distance fields: tiles are laid on a sheet, and each pass is one draw call over all of them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from importlib import resources
+
+import numpy as np
+
+from pxengine.core.arrays import Array
+from pxengine.core.errors import PxError
+from pxengine.fonts.generator import segments
+from pxengine.fonts.generator.field import Field
+from pxengine.gpu.context import Context, current
+from pxengine.gpu.framebuffer import Framebuffer, clear
+from pxengine.gpu.program import Program
+from pxengine.gpu.state import TABLE_UNITS, Borrowed
+from pxengine.gpu.table import Table, TableTexture
+
+_TILE = np.dtype([("box", "f4", 4), ("reach", "f4"), ("range", "f4"), ("edge", "f4"), ("spare", "f4")])
+
+_SHEET = 1024  # texels a side; it bounds memory, and keeps every draw far shorter than a GPU watchdog's patience
+_MAX_TILE = 4096
+_QUADS_PER_DRAW = 1 << 16
+_NOTHING = 1e30  # NOTHING in common.glsl
+
+
+class _Programs:
+    def __init__(self, context: Context) -> None:
+        def source(name: str) -> str:
+            folder = resources.files("pxengine.fonts.generator")
+            return "".join((folder / f"{part}.glsl").read_text(encoding="utf-8") for part in ("common", name))
+
+        self.edges = Program(context, source("edges.vert"), source("edges.frag"))
+        self.decode = Program(context, source("tiles.vert"), source("decode.frag"))
+        self.correct = Program(context, source("tiles.vert"), source("correct.frag"))
+
+
+def render(fields: Sequence[Field], progress: Callable[[int], object] | None = None) -> list[Array]:
+    """The MTSDF pixels of each field, (h, w, 4) uint8, top row first. `progress` hears how many are done."""
+    if not fields:
+        return []
+    if (side := max(max(field.width, field.height) for field in fields)) > _MAX_TILE:
+        raise PxError(f"a glyph would be {side:,} texels across; the limit is {_MAX_TILE:,}, so use a smaller size")
+    context = current()
+    programs = context.mirror(_Programs, lambda: _Programs(context))
+    sheets = list(_lay_out(fields, max(_SHEET, side)))
+    width, height = (max(box[axis] + box[axis + 2] for sheet in sheets for box in sheet.values()) for axis in (0, 1))
+    targets = [Framebuffer(context, width, height, floats=floats) for floats in (True, True, False)]
+    tiles: dict[int, Array] = {}
+    for sheet in sheets:
+        pixels = _draw(context, programs, targets, [fields[i] for i in sheet], list(sheet.values()))
+        tiles.update((i, pixels[y : y + h, x : x + w]) for i, (x, y, w, h) in sheet.items())
+        if progress:
+            progress(len(tiles))
+    del targets
+    context.collect()
+    return [tiles[i] for i in range(len(fields))]
+
+
+def _lay_out(fields: Sequence[Field], side: int) -> Iterator[dict[int, tuple[int, int, int, int]]]:
+    """Sheets of boxes by field index, in rows, the tallest first."""
+    sheet: dict[int, tuple[int, int, int, int]] = {}
+    x = y = bottom = 0
+    for i in sorted(range(len(fields)), key=lambda i: -fields[i].height):
+        width, height = fields[i].width, fields[i].height
+        if x + width > side:
+            x, y = 0, bottom
+        if y + height > side:
+            yield sheet
+            sheet, x, y, bottom = {}, 0, 0, 0
+        sheet[i] = (x, y, width, height)
+        x, bottom = x + width, max(bottom, y + height)
+    yield sheet
+
+
+def _table(records: Array) -> Table:
+    table = Table(records.dtype, len(records) + 1)
+    table.reserve(len(records))
+    table.data[: len(records)] = records
+    return table
+
+
+def _draw(
+    context: Context,
+    programs: _Programs,
+    targets: list[Framebuffer],
+    fields: list[Field],
+    boxes: list[tuple[int, int, int, int]],
+) -> Array:
+    gl, curves, tiles = context.gl, segments.build(fields), np.zeros(len(fields), _TILE)
+    tiles["box"], tiles["range"], tiles["edge"] = boxes, [f.range for f in fields], [f.edge for f in fields]
+    # However small the range, the four texels round a corner must all see both of its edges.
+    tiles["reach"] = np.maximum(tiles["range"] * np.maximum(tiles["edge"], 1 - tiles["edge"]), 2)
+    first, second, result = targets
+    table_unit, source_unit = TABLE_UNITS[:2]
+    with Borrowed(context):
+        tables = TableTexture(context)
+        tables.bind(table_unit, [_table(tiles), _table(curves)])
+
+        def use(program: Program) -> None:
+            program.use()
+            program.set("tables", table_unit)
+            program.set("source", source_unit)
+            program.set("sheet", (float(result.width), float(result.height)))
+
+        with first.bound():
+            clear(context, (_NOTHING, _NOTHING, _NOTHING, 0))
+            use(programs.edges)
+            programs.edges.set("first_segment", tables.bases[1])
+            gl.glEnable(gl.GL_BLEND)
+            gl.glBlendEquationSeparate(gl.GL_MIN, gl.GL_FUNC_ADD)
+            gl.glBlendFunc(gl.GL_ONE, gl.GL_ONE)
+            for start in range(0, 2 * len(curves), _QUADS_PER_DRAW):
+                context.draw_quads(start, min(2 * len(curves) - start, _QUADS_PER_DRAW))
+            gl.glDisable(gl.GL_BLEND)
+        for program, source, target in (
+            (programs.decode, first, second),
+            (programs.correct, second, first),
+            (programs.correct, first, result),
+        ):
+            with target.bound():
+                use(program)
+                program.set("last", int(target is result))
+                source.bind_texture(source_unit)
+                context.draw_quads(0, len(fields))
+    return result.read()
