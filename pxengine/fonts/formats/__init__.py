@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from importlib.resources.abc import Traversable
 
 from pxengine.core import check
-from pxengine.core.errors import PxAssetError
+from pxengine.core.errors import PxAssetError, warn_once
 from pxengine.core.files import Source, decode_text, locate, parse_json, read_bytes
 from pxengine.fonts.baked import BakedAtlas
 from pxengine.fonts.formats import atlas_gen, bmfont
@@ -18,6 +18,10 @@ _NOT_ATLASES = {
     b"\x89PNG": "this is a picture; load the .json or .fnt file that describes it",
     b"BMF\x03": "this is BMFont's binary form; export it as text or XML",
 }
+_NO_CHARACTER_MAP = (
+    "is keyed by glyph index and has no character map, so every character will draw as a missing glyph. "
+    "Bake it again by character (-charset, not -glyphset or -allglyphs), or load the font file itself."
+)
 
 
 def load_atlas(
@@ -46,7 +50,10 @@ def load_atlas(
     if text.startswith(("{", "[")):
         document = parse_json(text, file)
         if isinstance(document, dict) and document.keys() & {"atlas", "glyphs", "variants"}:
-            return atlas_gen.read(file, document, face, given, pxrange)
+            atlas = atlas_gen.read(file, document, face, given, pxrange)
+            if (atlas.glyphs["codepoint"] < 0).all():
+                warn_once(("no character map", str(file)), f"{file} {_NO_CHARACTER_MAP}")
+            return atlas
         if not (isinstance(document, dict) and document.keys() & {"chars", "common"}):
             raise PxAssetError(file, "this JSON is not a font atlas: it has neither 'atlas' and 'glyphs' nor 'chars'")
     elif text.startswith("<"):

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from pxengine.core.errors import PxAssetError, warn_once
+from pxengine.core.errors import PxAssetError
 from pxengine.fonts.baked import BAKED_GLYPH, BakedAtlas, FontMetrics
 from pxengine.fonts.formats import pictures, probe
 from pxengine.fonts.formats.table import (
@@ -91,12 +91,6 @@ def read(
             raise head.error("'distanceRangeMiddle' puts the outline outside the distance range")
         pictures.check_field(file, files, pages, glyphs, texels, edge)
 
-    if (glyphs["codepoint"] < 0).all():
-        warn_once(
-            ("no character map", str(file)),
-            f"{file} is keyed by glyph index and has no character map, so every character will draw as a missing "
-            "glyph. Bake it again by character (-charset, not -glyphset or -allglyphs), or load the font file itself.",
-        )
     heights = {name: ours.number(key) for key, name in _OUR_METRICS.items() if key in ours}
     return BakedAtlas(
         name=names[chosen[0]] or own_name(file),

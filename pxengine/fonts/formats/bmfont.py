@@ -165,6 +165,7 @@ def _unpack(
     keys = [(int(page), _CHANNELS.get(bits, 3)) for page, bits in zip(glyphs["page"], channels, strict=True)]
     numbers = {key: n for n, key in enumerate(sorted(set(keys)))}
     glyphs["page"] = [numbers[key] for key in keys]
+    pictures.check_total(files[0], sum(pages[page].size // 4 for page, _ in numbers))
     unpacked = [np.full_like(pages[page], 255) for page, _ in numbers]
     for out, (page, channel) in zip(unpacked, numbers, strict=True):
         out[..., 3] = pages[page][..., channel]

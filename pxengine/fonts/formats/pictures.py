@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import io
-import warnings
 from collections.abc import Iterator, Sequence
 from importlib.resources.abc import Traversable
 
@@ -11,12 +9,12 @@ import numpy as np
 
 from pxengine.core.arrays import Array
 from pxengine.core.errors import PxAssetError
-from pxengine.core.files import find_beside, folder_of, read_bytes
+from pxengine.core.files import find_beside, folder_of
 from pxengine.fonts.formats import probe
-from pxengine.fonts.formats.table import MAX_SIDE, MAX_TEXELS, label, own_name, visible
+from pxengine.fonts.formats.table import MAX_TEXELS, label, own_name, visible
 from pxengine.fonts.records import MSDF
+from pxengine.images.pixels import read_pixels
 
-_FORMATS = ("PNG", "BMP", "TGA", "TIFF", "WEBP", "DDS", "JPEG")
 _SUFFIXES = (".png", ".bmp", ".tga", ".tiff", ".webp")
 
 
@@ -64,41 +62,23 @@ def read_pages(
 ) -> list[Array]:
     """Each picture as writable RGBA, exactly as stored. `sizes` are what `file` says, where it does."""
     pages: list[Array] = []
-    room = MAX_TEXELS
     for picture, size in zip(pictures, sizes, strict=True):
-        pages.append(_decode(file, picture, size, room))
-        room -= pages[-1].size // 4
-    return pages
-
-
-def _decode(file: Traversable, picture: Traversable, size: tuple[int, int] | None, room: int) -> Array:
-    from PIL import Image
-
-    data = read_bytes(picture)
-    try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")  # the limits below stand in for Pillow's warning about size
-            image = Image.open(io.BytesIO(data), formats=_FORMATS)
-        width, height = image.size
-        if size is not None and size != image.size:
+        pages.append(read_pixels(picture))
+        height, width = pages[-1].shape[:2]
+        if size is not None and size != (width, height):
             raise PxAssetError(
                 picture,
                 f"the picture is {width}x{height}, but {file.name} describes one of {size[0]}x{size[1]}; "
                 "they are from different bakes, or the picture was resized",
             )
-        if max(width, height) > MAX_SIDE or width * height > room:
-            raise PxAssetError(picture, f"over the limit of {MAX_SIDE} texels a side and {MAX_TEXELS:,} in all pages")
-        if image.mode.startswith("I;16"):  # Pillow would clip these rather than scale them
-            return np.array(Image.fromarray((np.asarray(image) >> 8).astype(np.uint8)).convert("RGBA"))
-        if image.mode in ("F", "I"):
-            raise PxAssetError(picture, "the picture has 32-bit samples; save it as an 8-bit PNG")
-        return np.array(image.convert("RGBA"))
-    except PxAssetError:
-        raise
-    except Image.UnidentifiedImageError:
-        raise PxAssetError(picture, "this is not a picture, or its header is damaged") from None
-    except Exception as error:  # decoders raise many kinds
-        raise PxAssetError(picture, f"the picture is damaged or cut short: {error}") from error
+        check_total(file, sum(page.size // 4 for page in pages))
+    return pages
+
+
+def check_total(file: Traversable, texels: int) -> None:
+    """Refuse an atlas whose pages hold `texels` in all, if that is too many."""
+    if texels > MAX_TEXELS:
+        raise PxAssetError(file, f"its pages hold more than the limit of {MAX_TEXELS:,} texels")
 
 
 def check_boxes(file: Traversable, pages: Sequence[Array], glyphs: Array) -> None:

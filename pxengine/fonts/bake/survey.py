@@ -1,0 +1,95 @@
+"""Inspecting a font with FreeType: its pixel grid, if it has one, and the size and range that suit it."""
+
+from __future__ import annotations
+
+import io
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import freetype
+import numpy as np
+
+from pxengine.core.arrays import Array
+from pxengine.core.errors import PxAssetError
+from pxengine.fonts.face import FontFile
+
+_SAMPLE = 120  # glyphs looked at
+_GRIDS = range(4, 65)  # pixels an em
+_TEXELS_A_STROKE = 2.5  # fewer, and bilinear filtering thins strokes and frays their joins
+_TEXELS_A_PIXEL = 4
+_SMALLEST, _LARGEST = 32, 256
+
+
+@dataclass(frozen=True)
+class FontSurvey:
+    """What the baker found in a font."""
+
+    name: str
+    glyph_count: int
+    units_per_em: int
+    pixel_grid: int | None
+    """Pixels to the em, if the font is drawn on a grid."""
+    size: int
+    """The smallest size that keeps the baked characters' thin strokes."""
+
+
+def recommended_range(size: float) -> int:
+    """Wide enough to span a screen pixel down to 8 px text."""
+    return max(4, 2 * math.ceil(size / 16))
+
+
+def open_freetype(font: FontFile) -> Any:
+    """The same face and instance, in FreeType."""
+    try:
+        face = freetype.Face(io.BytesIO(font.data), font.index)
+        if font.variations:
+            face.set_var_design_coords([font.variations.get(a.tag, a.default_value) for a in font.hb_face.axis_infos])
+    except freetype.FT_Exception as error:
+        raise PxAssetError(font.label, f"FreeType can't read the font: {error}") from None
+    return face
+
+
+def survey(font: FontFile, gids: Sequence[int]) -> FontSurvey:
+    """Look at a sample of the glyphs `gids`."""
+    face = open_freetype(font)
+    glyphs = [found for gid in gids[:: len(gids) // _SAMPLE + 1] if (found := _contours(font, face, gid))]
+    grid = _pixel_grid(glyphs, font.upem)
+    if grid is not None:
+        size = grid * max(_TEXELS_A_PIXEL, math.ceil(_SMALLEST / grid))
+    else:
+        thin = float(np.percentile([_stroke(contours) for contours in glyphs] or [font.upem], 15)) / font.upem
+        size = max(_SMALLEST, 8 * math.ceil(_TEXELS_A_STROKE / max(thin, 1e-3) / 8))
+    return FontSurvey(font.name, font.glyph_count, font.upem, grid, min(size, _LARGEST))
+
+
+def _contours(font: FontFile, face: Any, gid: int) -> list[Array]:
+    """A glyph's control polygons, as complex numbers in font units."""
+    try:
+        face.load_glyph(gid, freetype.FT_LOAD_NO_SCALE)
+    except freetype.FT_Exception as error:
+        raise PxAssetError(font.label, f"the outline is damaged: {error}", f"glyph index {gid}") from None
+    outline = face.glyph.outline
+    points = np.array([complex(x, y) for x, y in outline.points], complex)
+    return [part for part in np.split(points, [end + 1 for end in outline.contours]) if len(part) > 2]
+
+
+def _stroke(contours: list[Array]) -> float:
+    """The mean stroke width: a long thin shape's area is its width times half its perimeter."""
+    twice_area = sum((c.conj() * np.roll(c, -1)).imag.sum() for c in contours)
+    return float(abs(twice_area) / max(sum(abs(np.roll(c, -1) - c).sum() for c in contours), 1))
+
+
+def _pixel_grid(glyphs: list[list[Array]], upem: int) -> int | None:
+    if len(glyphs) < 8:  # any font's H, I and L lie on some grid
+        return None
+    steps = np.concatenate([np.roll(c, -1) - c for contours in glyphs for c in contours])
+    if ((steps.real == 0) | (steps.imag == 0)).mean() < 0.95:
+        return None
+    lengths = abs(steps[steps != 0])  # lengths, not places: side bearings often leave the grid
+    for pixels in _GRIDS:
+        cells = lengths * pixels / upem
+        if (abs(cells - np.rint(cells)) <= min(0.1, max(0.02, pixels / upem))).mean() >= 0.93:
+            return pixels
+    return None
