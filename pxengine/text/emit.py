@@ -1,0 +1,217 @@
+"""Turns a placement into the records that the renderer draws."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable
+from typing import NamedTuple
+
+import numpy as np
+
+from pxengine.core import pieces as kinds
+from pxengine.core.arrays import Array, ranges
+from pxengine.core.color import Rgba, pack
+from pxengine.core.pieces import PIECE
+from pxengine.text import traits
+from pxengine.text.looks import Look, grouped
+from pxengine.text.place import Placement
+from pxengine.text.records import GLYPH_QUAD, Typeset
+
+_TEXT_COLOR = -1
+
+
+class Marks(NamedTuple):
+    """Visible glyphs, label after label."""
+
+    id: Array  # in the atlas
+    grapheme: Array
+    x: Array
+    y: Array
+    color: Array | None  # packed, or _TEXT_COLOR; None unless some are layers of a colour glyph
+
+
+def marks_of(placed: Placement) -> Marks:
+    """Every glyph that draws something."""
+    flow, hyphens = placed.flow, placed.lines.hyphens
+    index, grapheme, y = flow.glyph_index, flow.glyph_grapheme, flow.glyph_y
+    x = placed.x.take(flow.glyph_anchor) + flow.glyph_x
+    if len(hyphens):
+        faces = [flow.faces[number] for number in flow.face[hyphens].tolist()]
+        found = {face: face.font._lookup(traits.code_points("-"))[0] for face in set(faces)}
+        extra = [found[face] for face in faces], hyphens, placed.x[hyphens], [-face.rise for face in faces]
+        order = np.concatenate([grapheme, hyphens]).argsort(kind="stable")
+        index, grapheme, x, y = (np.append(a, b)[order] for a, b in zip((index, grapheme, x, y), extra, strict=True))
+    y = y + placed.baseline.take(placed.line.take(grapheme))
+
+    color = None
+    if any(face.font._is_color for face in flow.faces):
+        source, index, color = _layered(placed, index, flow.face.take(grapheme))
+        grapheme, x, y = grapheme.take(source), x.take(source), y.take(source)
+    if len(flow.faces) == 1:
+        ids = flow.faces[0].font._ids(index)
+    else:
+        ids = np.zeros(len(index), np.uint32)
+        for number, places in grouped(flow.face.take(grapheme)):
+            ids[places] = flow.faces[number].font._ids(index.take(places))
+    kept = (ids != 0).nonzero()[0]
+    return Marks(*(a.take(kept) for a in (ids, grapheme, x, y)), None if color is None else color.take(kept))  # type: ignore[call-arg]
+
+
+def _layered(placed: Placement, index: Array, face: Array) -> tuple[Array, Array, Array | None]:
+    """Replace layered colour glyphs by their layers: which glyph each came from, its index and its colour."""
+    faces, found = placed.flow.faces, []
+    colored = np.array([one.font._is_color for one in faces]).take(face).nonzero()[0]
+    for key, places in grouped(face[colored] << 32 | index[colored]):
+        if layers := faces[key >> 32].font._layers(key & 0xFFFFFFFF):
+            found.append((colored[places], layers))
+    counts = np.ones(len(index), np.intp)
+    for places, layers in found:
+        counts[places] = len(layers)
+    source, starts = np.arange(len(index)).repeat(counts), counts.cumsum() - counts
+    index, color = index.take(source), np.full(len(source), _TEXT_COLOR, np.int64)
+    for places, layers in found:
+        rows = ranges(starts[places], counts[places]).reshape(len(places), -1)
+        index[rows] = [glyph for glyph, _ in layers]
+        color[rows] = [_TEXT_COLOR if tint is None else pack(tint) for _, tint in layers]
+    return source, index, color if found else None
+
+
+def emit(placed: Placement, line: int | None = None) -> Typeset:
+    """The records of every label, or of only one `line`."""
+    flow, box, style = placed.flow, placed.box, placed.flow.style
+    marks = marks_of(placed)
+    label, rich = flow.label.take(marks.grapheme), flow.rich
+    if marks.color is not None:
+        rich = rich.copy()
+        rich[label[marks.color != _TEXT_COLOR]] = True
+    glyphs = np.empty(len(label), GLYPH_QUAD)
+    glyphs["x"], glyphs["y"], glyphs["glyph"] = marks.x, marks.y, marks.id
+    glyphs["cluster"] = marks.grapheme - flow.first.take(label)
+
+    elastic = (box[:, 0] == np.inf) & (not style.letter_spacing)
+    if style.minds_height:
+        elastic &= box[:, 1] == np.inf
+    pieces = {}
+    if rich.any() or line is not None:
+        plain = ~rich.take(label)
+        wanted = rich.take(flow.label)
+        if line is not None:
+            plain &= placed.line.take(marks.grapheme) == line
+            wanted &= placed.line == line
+        glyphs, label = glyphs[plain], label[plain]
+        pieces = _pieces(placed, marks, wanted, rich.nonzero()[0])
+        elastic[flow.label[np.array([look.span.size is not None for look in flow.looks]).take(flow.look)]] = False
+    counts = np.bincount(label, minlength=len(box))
+    return Typeset(glyphs, counts, placed.lines.size, placed.font_size.astype(np.float64), elastic, pieces)
+
+
+def _pieces(placed: Placement, marks: Marks, wanted: Array, labels: Array) -> dict[int, Array]:
+    """The pieces of the `wanted` graphemes, for each of `labels`."""
+    flow, looks = placed.flow, placed.flow.looks
+    parts = []
+    lined = wanted & placed.untrimmed()
+    if any(look.span.highlight for look in looks):
+        parts.append(_highlights(placed, lined))
+    parts.append(_glyphs(placed, marks, wanted))
+    if len(flow.images):
+        parts.append(_images(placed, flow.images[wanted[flow.images]]))
+    if any(look.span.underline for look in looks):
+        parts.append(_rules(placed, lined, strike=False))
+    if any(look.span.strike for look in looks):
+        parts.append(_rules(placed, lined, strike=True))
+    # Until now `cluster` has counted from the start of the flow.
+    pieces = np.concatenate([part.view(f"V{PIECE.itemsize}") for part in parts]).view(PIECE)
+    label = flow.label.take(pieces["cluster"])
+    pieces["cluster"] -= flow.first.take(label).astype(np.uint32)
+    order = label.argsort(kind="stable")
+    pieces, label = pieces.take(order), label.take(order)
+    bounds = zip(label.searchsorted(labels).tolist(), label.searchsorted(labels, "right").tolist(), strict=True)
+    return {at: pieces[start:stop] for at, (start, stop) in zip(labels.tolist(), bounds, strict=True)}
+
+
+def _paint(look: Look) -> tuple[int, int]:
+    """A look's colour and flags."""
+    span = look.span
+    flags = kinds.WAVE * span.wave | kinds.SHAKE * span.shake | kinds.RAINBOW * span.rainbow
+    return (0xFFFFFFFF, flags) if span.color is None else (pack(span.color), flags | kinds.OWN_COLOR)
+
+
+def _blank(placed: Placement, graphemes: Array, kind: int) -> Array:
+    """Pieces painted as `graphemes` are."""
+    pieces = np.zeros(len(graphemes), PIECE)
+    paint = np.array([_paint(look) for look in placed.flow.looks], np.uint32).take(placed.flow.look[graphemes], axis=0)
+    pieces["color"], pieces["flags"], pieces["cluster"] = paint[:, 0], paint[:, 1] | kind, graphemes
+    return pieces
+
+
+def _boxes(pieces: Array, x: Array, y: Array, width: Array, height: Array) -> Array:
+    pieces["origin"][:, 0], pieces["origin"][:, 1] = x, y
+    pieces["axes"][:, 0], pieces["axes"][:, 3] = width, height
+    return pieces
+
+
+def _glyphs(placed: Placement, marks: Marks, wanted: Array) -> Array:
+    rows = wanted.take(marks.grapheme).nonzero()[0]
+    graphemes = marks.grapheme[rows]
+    faces = np.array([(face.size, face.weight, face.slant) for face in placed.flow.faces])
+    size, weight, slant = faces.take(placed.flow.face[graphemes], axis=0).T
+    pieces = _boxes(_blank(placed, graphemes, kinds.GLYPH), marks.x[rows], marks.y[rows], size, size)
+    pieces["picture"], pieces["weight"], pieces["axes"][:, 2] = marks.id[rows], weight, -slant * size
+    if marks.color is not None:
+        tinted = marks.color[rows] != _TEXT_COLOR
+        pieces["color"][tinted] = marks.color[rows][tinted]
+        pieces["flags"][tinted] |= kinds.OWN_COLOR
+    return pieces
+
+
+def image_boxes(placed: Placement, graphemes: Array) -> tuple[Array, Array, Array, Array]:
+    """The x, y, width and height of inline images. Each is centred on the capitals beside it."""
+    looks = [placed.flow.looks[number] for number in placed.flow.look[graphemes].tolist()]
+    rows = [(k.image_width, k.size, k.rise + k.size * (1 + k.chain[0].metrics.cap_height) / 2) for k in looks]
+    width, height, top = np.array(rows).reshape(-1, 3).T
+    return placed.x[graphemes], placed.baseline[placed.line[graphemes]] - top, width, height
+
+
+def _images(placed: Placement, graphemes: Array) -> Array:
+    pieces = _boxes(_blank(placed, graphemes, kinds.FRAME), *image_boxes(placed, graphemes))
+    spans = [placed.flow.looks[number].span for number in placed.flow.look[graphemes].tolist()]
+    pieces["picture"] = [span.image._id for span in spans if span.image]
+    pieces["color"] = 0xFFFFFFFF  # an image keeps its own colours, whatever the text's
+    pieces["flags"] |= kinds.OWN_COLOR
+    return pieces
+
+
+def keyed(placed: Placement, key: Callable[[Look], Hashable]) -> Array:
+    """By grapheme, a number for what `key` says of its look; 0 where that is None."""
+    numbers: dict[Hashable, int] = {None: 0}
+    return np.array([numbers.setdefault(key(look), len(numbers)) for look in placed.flow.looks]).take(placed.flow.look)
+
+
+def _highlights(placed: Placement, wanted: Array) -> Array:
+    graphemes, left, right = placed.stretches(keyed(placed, lambda look: look.span.highlight) * wanted)
+    line, lines = placed.line[graphemes], placed.lines
+    top, height = placed.baseline[line] - lines.ascent[line], lines.ascent[line] + lines.descent[line]
+    pieces = _boxes(_blank(placed, graphemes, kinds.SOLID), left, top, right - left, height)
+    clear: Rgba = (0, 0, 0, 0)
+    colors = np.array([pack(look.span.highlight or clear) for look in placed.flow.looks], np.uint32)
+    pieces["color"], pieces["flags"] = colors[placed.flow.look[graphemes]], kinds.SOLID | kinds.BEHIND | kinds.OWN_COLOR
+    return pieces
+
+
+def _rules(placed: Placement, wanted: Array, strike: bool) -> Array:
+    """Underlines, or strike-throughs."""
+
+    def bar(look: Look) -> tuple[float, float]:
+        metrics = look.chain[0].metrics
+        middle = -metrics.strike_y if strike else metrics.underline_y
+        thickness = metrics.underline_thickness * look.size
+        return middle * look.size - look.rise - thickness / 2, thickness
+
+    def key(look: Look) -> Hashable:
+        return (bar(look), _paint(look)) if (look.span.strike if strike else look.span.underline) else None
+
+    graphemes, left, right = placed.stretches(keyed(placed, key) * wanted)
+    drop, thickness = np.array([bar(look) for look in placed.flow.looks])[placed.flow.look[graphemes]].T
+    top = placed.baseline[placed.line[graphemes]] + drop
+    pieces = _boxes(_blank(placed, graphemes, kinds.SOLID), left, top, right - left, thickness)
+    pieces["flags"] &= ~np.uint32(kinds.WAVE | kinds.SHAKE)  # the letters move over a line that stays
+    return pieces

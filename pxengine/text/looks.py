@@ -1,0 +1,158 @@
+"""What a span means for layout, and which font draws each grapheme."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+
+from pxengine.core.arrays import Array
+from pxengine.fonts.font import PxMsdfFont
+from pxengine.fonts.system import fallback_for
+from pxengine.text import traits
+from pxengine.text.spans import PxSpan
+
+Content: TypeAlias = str | tuple[PxSpan, ...]
+
+PLAIN = PxSpan()
+_SCRIPT_SIZE = 0.65
+_SCRIPT_RISE = {None: 0.0, "super": 0.36, "sub": -0.14}
+_BOLD_WEIGHT, _ITALIC_SLANT = 0.02, 0.2  # for families without such faces
+
+
+def line_box(font: PxMsdfFont) -> tuple[float, float]:
+    """How far a line reaches above and below its baseline, in ems. The font's line gap is shared between them."""
+    metrics = font.metrics
+    ascent = (metrics.line_height + metrics.ascender - metrics.descender) / 2
+    return ascent, metrics.line_height - ascent
+
+
+class Face(NamedTuple):
+    """A font as it is drawn. Lengths are in ems of the label, but `weight` is in the face's own."""
+
+    font: PxMsdfFont
+    size: float = 1.0
+    rise: float = 0.0
+    weight: float = 0.0
+    slant: float = 0.0
+
+
+class Look(NamedTuple):
+    """A span in a label. Lengths are in ems of the label."""
+
+    span: PxSpan
+    chain: tuple[PxMsdfFont, ...]
+    size: float
+    rise: float
+    ascent: float
+    descent: float
+
+    @classmethod
+    def of(cls, span: PxSpan, chain: tuple[PxMsdfFont, ...], font_size: float) -> Look:
+        if span.font is not None:
+            chain = span.font if isinstance(span.font, tuple) else (span.font,)
+        em = 1.0 if span.size is None else span.size / font_size
+        ascent, descent = line_box(chain[0])
+        size = em * _SCRIPT_SIZE if span.script else em
+        return cls(span, chain, size, em * _SCRIPT_RISE[span.script], em * ascent, em * descent)
+
+    @property
+    def image_width(self) -> float:
+        """An inline image is one em high."""
+        width, height = self.span.image.size if self.span.image else (0, 1)
+        return self.size * width / max(height, 1)
+
+    def face(self, font: PxMsdfFont) -> Face:
+        """`font` in this look: a real bold or italic face where its family has one, else an imitation."""
+        weight = slant = 0.0
+        if self.span.italic and not font._is_color:
+            real = font.styled(italic=True)
+            font, slant = (real, 0.0) if real else (font, _ITALIC_SLANT)
+        if self.span.bold and not font._is_color:
+            real = font.styled(weight=700)
+            font, weight = (real, 0.0) if real else (font, _BOLD_WEIGHT)
+        return Face(font, self.size, self.rise, weight, slant)
+
+
+class FaceChooser:
+    """Picks for each grapheme of `text` the first font of its look that has all of it."""
+
+    def __init__(self, text: str, codes: Array, char_bits: Array, starts: Array, bits: Array, system: bool) -> None:
+        self._text, self._codes, self._starts, self._bits, self._system = text, codes, starts, bits, system
+        self._optional = char_bits & (traits.CONTROL | traits.IGNORABLE) != 0
+        self._blank = char_bits & traits.BLANK != 0
+        self._found: dict[PxMsdfFont, Array] = {}
+        self._installed: dict[str, PxMsdfFont | None] = {}
+        self._faces: dict[Face, int] = {}
+
+    def choose(self, looks: Sequence[Look], look: Array) -> tuple[list[Face], Array]:
+        """The faces in use, and each grapheme's index among them."""
+        first = looks[0]
+        if len(looks) == 1 and len(first.chain) == 1 and not self._system:
+            return [first.face(first.chain[0])], np.zeros(len(look), np.intp)
+        kinds: dict[object, int] = {}  # looks that differ only in colour and the like share their faces
+        keys = [(one.chain, one.size, one.rise, one.span.bold, one.span.italic) for one in looks]
+        kind = np.array([kinds.setdefault(key, at) for at, key in enumerate(keys)]).take(look)
+        chosen = np.zeros(len(look), np.intp)
+        for at, todo in grouped(kind):
+            self._fill(chosen, looks[at], todo)
+        return list(self._faces), chosen
+
+    def _fill(self, chosen: Array, look: Look, todo: Array) -> None:
+        faces = [look.face(font) for font in look.chain]
+        wish = self._bits.take(todo) & (traits.EMOJI | traits.MONO)
+        if wish.any():
+            colored, plain = [f for f in faces if f.font._is_color], [f for f in faces if not f.font._is_color]
+            emoji = self._from_chain(chosen, colored, todo[wish == traits.EMOJI])
+            emoji = self._from_system(chosen, look, emoji, colored_only=True)
+            todo = np.concatenate([todo[wish == 0], emoji, self._from_chain(chosen, plain, todo[wish >= traits.MONO])])
+        todo = self._from_system(chosen, look, self._from_chain(chosen, faces, todo), colored_only=False)
+        for face in faces:  # at least the base, so that only a mark shows as a box
+            if len(todo):
+                has = face.font._lookup(self._codes.take(self._starts.take(todo))) != 0
+                chosen[todo[has]], todo = self._number(face), todo[~has]
+        chosen[todo] = self._number(faces[0])
+
+    def _number(self, face: Face) -> int:
+        return self._faces.setdefault(face, len(self._faces))
+
+    def _from_chain(self, chosen: Array, faces: list[Face], todo: Array) -> Array:
+        for face in faces:
+            if len(todo):
+                has = self._covered(face.font).take(todo)
+                chosen[todo[has]], todo = self._number(face), todo[~has]
+        return todo
+
+    def _covered(self, font: PxMsdfFont) -> Array:
+        if font not in self._found:
+            has = (font._lookup(self._codes) != 0) | self._optional
+            if font.has(" "):
+                has |= self._blank
+            self._found[font] = np.logical_and.reduceat(has, self._starts[:-1])
+        return self._found[font]
+
+    def _from_system(self, chosen: Array, look: Look, todo: Array, colored_only: bool) -> Array:
+        if not self._system:
+            return todo
+        left = []
+        for at, start, stop in zip(todo, self._starts[todo].tolist(), self._starts[todo + 1].tolist(), strict=True):
+            cluster = self._text[start:stop]
+            if cluster not in self._installed:
+                self._installed[cluster] = fallback_for(cluster)
+            font = self._installed[cluster]
+            if font is None or (colored_only and not font._is_color):
+                left.append(at)
+            else:
+                chosen[at] = self._number(look.face(font))
+        return np.array(left, np.intp)
+
+
+def grouped(values: Array) -> list[tuple[int, Array]]:
+    """Each distinct value, with the ascending places that hold it."""
+    if not len(values):
+        return []
+    if not np.count_nonzero(values != values[0]):
+        return [(int(values[0]), np.arange(len(values)))]
+    order = values.argsort(kind="stable")
+    return [(int(values[part[0]]), part) for part in np.split(order, np.diff(values[order]).nonzero()[0] + 1)]

@@ -1,0 +1,146 @@
+"""Turns a run (one font, script and direction) into glyphs, and remembers recent runs."""
+
+from __future__ import annotations
+
+import itertools
+import unicodedata
+import weakref
+from array import array
+from collections import OrderedDict
+from collections.abc import Hashable
+from typing import Any, TypeAlias
+
+import numpy as np
+import uharfbuzz as hb
+
+from pxengine.core.arrays import Array
+from pxengine.core.errors import warn_once
+from pxengine.fonts.font import PxMsdfFont
+from pxengine.text import traits
+from pxengine.text.unicode import segment
+
+# A shaped run is bytes, so that thousands join in one call. Glyphs run from left to right. `index` is the glyph's in
+# its font, `cluster` an offset in the run, and the rest are in the font's units, y up.
+SHAPED = np.dtype([(name, "f8") for name in ("index", "cluster", "advance", "dx", "dy")])
+
+Options: TypeAlias = tuple[tuple[tuple[str, int], ...], str | None]  # TextStyle.shaping
+
+CACHE_BYTES = 8 << 20
+_ENTRY_BYTES = 300  # a key, and its place in the dict
+_MIRRORED = "()[]{}<>«»‹›≤≥"
+_MIRROR = str.maketrans(_MIRRORED, "".join(_MIRRORED[k ^ 1] for k in range(len(_MIRRORED))))
+_SPACE_EMS = {0x2000: 0.5, 0x2001: 1, 0x2002: 0.5, 0x2003: 1, 0x2009: 0.2, 0x200A: 0.0625, 0x3000: 1}
+
+
+class RunCache:
+    """The most recently used runs, up to `limit` bytes."""
+
+    def __init__(self, limit: int) -> None:
+        self.limit, self.bytes, self.misses = limit, 0, 0
+        self._runs: OrderedDict[Hashable, bytes] = OrderedDict()
+
+    def get(self, key: Hashable) -> bytes | None:
+        run = self._runs.get(key)
+        if run is None:
+            self.misses += 1
+        else:
+            self._runs.move_to_end(key)
+        return run
+
+    def put(self, key: Hashable, run: bytes) -> None:
+        if len(run) * 8 > self.limit:  # it would push everything else out
+            return
+        self._runs[key] = run
+        self.bytes += len(run) + _ENTRY_BYTES
+        while self.bytes > self.limit:
+            self.bytes -= len(self._runs.popitem(last=False)[1]) + _ENTRY_BYTES
+
+
+RUNS = RunCache(CACHE_BYTES)
+_serials = itertools.count()
+
+
+class Shaper:
+    """A font with features and a language."""
+
+    def __init__(self, font: PxMsdfFont, options: Options) -> None:
+        self.font: PxMsdfFont = weakref.proxy(font)  # the font owns this; a cycle would hold its atlas room
+        self.language = options[1]
+        self.features = {**font._features, **dict(options[0])}
+        self.unit = 1.0 if font._file is None else 1 / font._file.upem  # ems in one of the font's units
+        self.pairs: Any = None  # the array path's table, once it is needed
+        self._serial = next(_serials)  # stands for the font in the cache, which must not keep it alive
+
+    def shape(self, text: str, script: str, rtl: bool, before: str = "", after: str = "") -> bytes:
+        """SHAPED records. `before` and `after` are the neighbours that the run's ends may join."""
+        key = self._serial, text, script, rtl, before, after
+        run = RUNS.get(key)
+        if run is None:
+            if self.font._file is None:
+                run = self._from_atlas(text, rtl).tobytes()
+            else:
+                run = array("d", self.harfbuzz(text, script, rtl, before, after)).tobytes()
+            RUNS.put(key, run)
+        return run
+
+    def harfbuzz(self, text: str, script: str, rtl: bool, before: str = "", after: str = "") -> list[int]:
+        """The fields of SHAPED, glyph after glyph."""
+        assert self.font._file is not None
+        buffer = hb.Buffer()
+        buffer.add_str(before + text + after, len(before), len(text))
+        buffer.direction, buffer.script = "rtl" if rtl else "ltr", script
+        if self.language:
+            buffer.language = self.language
+        hb.shape(self.font._file.hb_font, buffer, self.features)
+        infos, positions, skipped = buffer.glyph_infos, buffer.glyph_positions or (), len(before)
+        flat = [0] * (5 * len(infos))
+        flat[0::5] = [info.codepoint for info in infos]
+        flat[1::5] = [info.cluster - skipped for info in infos]
+        flat[2::5] = [position.x_advance for position in positions]
+        flat[3::5] = [position.x_offset for position in positions]
+        flat[4::5] = [position.y_offset for position in positions]
+        return flat
+
+    def _from_atlas(self, text: str, rtl: bool) -> Array:
+        """A baked atlas has a glyph for each character, kerning, and no more."""
+        font, clusters = self.font, np.arange(len(text))
+        if not unicodedata.is_normalized("NFC", text):
+            starts = segment.grapheme_starts(text)
+            parts = [self._composed(text[a:b]) for a, b in itertools.pairwise([*starts.tolist(), len(text)])]
+            text, clusters = "".join(parts), starts.repeat([len(part) for part in parts])
+        codes = traits.code_points(text.translate(_MIRROR) if rtl else text)
+        bits = traits.traits(codes)
+        kept = (bits & traits.IGNORABLE == 0).nonzero()[0][:: -1 if rtl else 1]
+        codes, bits = codes[kept], bits[kept]
+        indices = font._lookup(codes)
+        if (bits[indices != 0] & traits.COMPLEX).any():
+            warn_once(
+                ("unshaped", font.name),
+                f"{font.name} is a baked atlas, which can't join or reorder letters as Arabic and Indic text needs. "
+                "Ship the font file itself and load that: PxMsdfFont.load('font.ttf').",
+            )
+        lent = ((indices == 0) & (bits & traits.BLANK != 0)).nonzero()[0]
+        if len(lent):
+            indices = indices.copy()
+            indices[lent] = font._lookup(traits.code_points(" "))
+        run = np.zeros(len(codes), SHAPED)
+        run["index"], run["cluster"], run["advance"] = indices, clusters[kept], font._advances(indices)
+        for at in lent.tolist():
+            run["advance"][at] = _SPACE_EMS.get(int(codes[at]), run["advance"][at])
+        if self.features.get("kern", 1) and len(run) > 1:
+            run["advance"][:-1] += font._kerning(indices[:-1], indices[1:])
+        return run
+
+    def _composed(self, grapheme: str) -> str:
+        composed = unicodedata.normalize("NFC", grapheme[:32]) + grapheme[32:]  # normalising is quadratic in marks
+        return composed if composed == grapheme or self.font.has(composed[0]) else grapheme
+
+
+def shaper_for(font: PxMsdfFont, options: Options) -> Shaper:
+    """The font keeps its shapers, so they go when it does."""
+    shapers: dict[Options, Shaper] = vars(font).setdefault("_shapers", {})
+    if options not in shapers:
+        if len(shapers) >= 32:
+            del shapers[next(iter(shapers))]
+        shapers[options] = Shaper(font, options)
+    return shapers[options]

@@ -1,0 +1,217 @@
+"""Every option that decides where glyphs go, as one hashable value that labels share."""
+
+from __future__ import annotations
+
+import re
+import reprlib
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property, partial
+from typing import Any
+
+from pxengine.core import check
+from pxengine.fonts.font import PxMsdfFont
+
+_ALIGN = {"left": 0.0, "center": 0.5, "right": 1.0, "justify": 0.0, "start": 0.0, "end": 1.0}
+_VALIGN = {"top": 0.0, "center": 0.5, "bottom": 1.0}
+_FEATURE = re.compile(r"([+-]?)([A-Za-z0-9]{4})(?:=(\d{1,5}))?")
+_LANGUAGE = re.compile(r"[A-Za-z]{2,8}(?:[-_][A-Za-z0-9]{1,8})*")
+_LINE_BREAK = re.compile("[\n\r\x0b\x0c\x85\u2028\u2029]")
+
+
+class Names(Mapping[str, Any]):
+    """A mapping that can't change, and so can be hashed."""
+
+    def __init__(self, items: Mapping[str, Any]) -> None:
+        self._items = dict(items)
+
+    def __getitem__(self, name: str) -> Any:
+        return self._items[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._items)
+
+    def __len__(self) -> int:
+        return len(self._items)
+
+    def __hash__(self) -> int:
+        return hash(frozenset(self._items.items()))
+
+    def __repr__(self) -> str:
+        return repr(self._items)
+
+
+NO_NAMES = Names({})
+
+
+def font_chain(name: str, value: Any) -> PxMsdfFont | tuple[PxMsdfFont, ...] | None:
+    """None, a font, or a tuple of two or more."""
+    if value is None or isinstance(value, PxMsdfFont):
+        return value
+    if isinstance(value, (list, tuple)) and all(isinstance(item, PxMsdfFont) for item in value):
+        if not value:
+            raise ValueError(f"{name} must hold at least one font; None means the default")
+        return tuple(value) if len(value) > 1 else value[0]
+    raise TypeError(
+        f"{name} must be a PxMsdfFont or a list of them, not {reprlib.repr(value)}; PxMsdfFont.load(path) makes one"
+    )
+
+
+def _features(name: str, value: Any) -> Names:
+    if isinstance(value, Mapping):
+        entries = [f"{tag}={check.integer(f'{name}[{tag!r}]', on, 0, 65535)}" for tag, on in value.items()]
+    elif isinstance(value, str):
+        entries = value.replace(",", " ").split()
+    elif value is None or isinstance(value, (list, tuple, set, frozenset)):
+        entries = [check.string(f"each of {name}", entry) for entry in value or ()]
+    else:
+        raise TypeError(f"{name} must be like {{'smcp': True, 'liga': False}}, not {reprlib.repr(value)}")
+    found = {}
+    for entry in entries:
+        if not (match := _FEATURE.fullmatch(entry)):
+            raise ValueError(f"{name} takes four-letter OpenType tags such as 'liga', not {entry.split('=')[0]!r}")
+        found[match[2]] = int(match[3] or match[1] != "-")
+    return Names(found)
+
+
+def _language(name: str, value: Any) -> str:
+    if not _LANGUAGE.fullmatch(check.string(name, value)):
+        raise ValueError(f"{name} must be a BCP 47 tag such as 'tr' or 'zh-Hant', not {reprlib.repr(value)}")
+    return str(value).replace("_", "-")
+
+
+def _ellipsis(name: str, value: Any) -> bool | str:
+    if not isinstance(value, str):
+        return check.flag(name, value)
+    if _LINE_BREAK.search(value):
+        raise ValueError(f"{name} must be on one line, not {reprlib.repr(value)}")
+    return value
+
+
+def _image(name: str, value: Any) -> Any:
+    from pxengine.images.image import as_image
+
+    return as_image(value)
+
+
+def _named(clean: Callable[[str, Any], Any], name: str, value: Any) -> Names:
+    if value is None:
+        return NO_NAMES
+    if not isinstance(value, Mapping):
+        raise TypeError(f"{name} must be a dict from names to {name}, not {reprlib.repr(value)}")
+    return Names({check.string(f"a key of {name}", k): clean(f"{name}[{k!r}]", v) for k, v in value.items()})
+
+
+def _optional(clean: Callable[[str, Any], Any]) -> Callable[[str, Any], Any]:
+    return lambda name, value: None if value is None else clean(name, value)
+
+
+_CHECKS: dict[str, Callable[[str, Any], Any]] = {
+    "font": font_chain,
+    "align": partial(check.choice, options=_ALIGN),
+    "valign": partial(check.choice, options=_VALIGN),
+    "line_spacing": partial(check.positive, high=1e6),
+    "letter_spacing": partial(check.number, low=-1e6, high=1e6),
+    "kerning": check.flag,
+    "tab_size": partial(check.positive, high=1e6),
+    "wrap": check.flag,
+    "features": _features,
+    "language": _optional(_language),
+    "direction": partial(check.choice, options=("auto", "ltr", "rtl")),
+    "system_fallback": check.flag,
+    "markup": check.flag,
+    "fonts": partial(_named, font_chain),
+    "images": partial(_named, _image),
+    "max_lines": _optional(partial(check.integer, low=1)),
+    "ellipsis": _optional(_ellipsis),
+    "min_font_size": _optional(check.positive),
+}
+
+# For the properties that blocks and nodes make of these fields.
+OPTION_DOCS = {
+    "font": "A font, a list of them to fall back through, or None for the default font.",
+    "align": '"start", "end", "left", "center", "right" or "justify". "start" follows each paragraph\'s direction.',
+    "valign": '"top", "center" or "bottom", within the box.',
+    "line_spacing": "The distance between baselines, as a multiple of the font's line height.",
+    "letter_spacing": "Pixels added between letters. It turns optional ligatures off, and leaves joined scripts alone.",
+    "kerning": "Whether the font's kerning applies.",
+    "tab_size": "The distance between tab stops, in spaces.",
+    "wrap": "Whether lines break to fit the width of the box.",
+    "features": 'OpenType features, such as `{"smcp": True, "liga": False}` or `"smcp -liga"`.',
+    "language": 'A BCP 47 tag, such as "tr" or "ja", for a font\'s local letter forms; or None.',
+    "direction": 'The direction of paragraphs: "auto" (that of the first letter), "ltr" or "rtl".',
+    "system_fallback": "Whether installed fonts supply the characters that `font` lacks.",
+    "markup": "Whether tags such as `[b]` in the text are obeyed.",
+    "fonts": "Fonts by name, for markup's `[font=name]`.",
+    "images": "Images by name, for markup's inline images.",
+    "max_lines": "The most lines to show, or None.",
+    "ellipsis": 'What ends text cut to fit the box: True for "…", or a string. None: "…" only with `max_lines`.',
+    "min_font_size": "If set, the text shrinks from `font_size` down to this size to fit its box.",
+}
+
+
+@dataclass(frozen=True)
+class TextStyle:
+    """Fields are checked and normalised on construction; `OPTION_DOCS` says what each means."""
+
+    font: Any = None
+    align: str = "start"
+    valign: str = "top"
+    line_spacing: float = 1.0
+    letter_spacing: float = 0.0
+    kerning: bool = True
+    tab_size: float = 4.0
+    wrap: bool = True
+    features: Mapping[str, int] = field(default=NO_NAMES)
+    language: str | None = None
+    direction: str = "auto"
+    system_fallback: bool = False
+    markup: bool = False
+    fonts: Mapping[str, Any] = field(default=NO_NAMES)
+    images: Mapping[str, Any] = field(default=NO_NAMES)
+    max_lines: int | None = None
+    ellipsis: bool | str | None = None
+    min_font_size: float | None = None
+
+    def __post_init__(self) -> None:
+        values = self.__dict__
+        for name, clean in _CHECKS.items():
+            if values[name] is not getattr(TextStyle, name):
+                values[name] = clean(name, values[name])
+        values["_hash"] = hash(tuple(values[name] for name in _CHECKS))
+
+    def __hash__(self) -> int:
+        return self.__dict__["_hash"]  # type: ignore[no-any-return]
+
+    @cached_property
+    def align_point(self) -> tuple[float, float]:
+        """The point of a label's box, as fractions of it, that its records are measured from."""
+        return self.align_x(self.direction == "rtl"), _VALIGN[self.valign]
+
+    def align_x(self, rtl: bool) -> float:
+        """Where in the box the lines of a paragraph of that direction sit, from 0 (left) to 1."""
+        return 1 - _ALIGN[self.align] if rtl and self.align in ("start", "end", "justify") else _ALIGN[self.align]
+
+    @cached_property
+    def chain(self) -> tuple[PxMsdfFont, ...]:
+        """The fonts to try, in order. Reading this may load the default font."""
+        return self.font if isinstance(self.font, tuple) else (self.font or PxMsdfFont.default(),)
+
+    @cached_property
+    def cuts(self) -> bool:
+        """Whether text that overflows its box ends in an ellipsis."""
+        return self.max_lines is not None if self.ellipsis is None else self.ellipsis is not False
+
+    @cached_property
+    def minds_height(self) -> bool:
+        """Whether the height of a label's box can change its records."""
+        return self.cuts or self.min_font_size is not None
+
+    @cached_property
+    def shaping(self) -> tuple[tuple[tuple[str, int], ...], str | None]:
+        """The features and the language: all of this style that a shaper needs."""
+        features = {"liga": 0, "clig": 0} if self.letter_spacing else {}
+        features.update(self.features)
+        if not self.kerning:
+            features["kern"] = 0
+        return tuple(sorted(features.items())), self.language

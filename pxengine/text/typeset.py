@@ -1,0 +1,51 @@
+"""Lays out many labels of one style at once: by the array path where it can, else by the shaped one."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from pxengine.core.arrays import Array, ranges
+from pxengine.text.emit import emit
+from pxengine.text.layout import lay_out, parsed
+from pxengine.text.looks import Content
+from pxengine.text.plain import NOT_PLAIN, set_plain
+from pxengine.text.records import GLYPH_QUAD, Typeset
+from pxengine.text.style import TextStyle
+
+
+def typeset(texts: Sequence[Content], style: TextStyle, font_size: Array, box: Array) -> Typeset:
+    """Lay out `texts` at `font_size` (n,) in `box` (n, 2): pixels, infinite on an axis where a label measures itself.
+
+    A label's records depend on the height of its box only if `style.minds_height`. Content never raises.
+    """
+    if not len(texts):
+        return Typeset(np.empty(0, GLYPH_QUAD), np.empty(0, np.intp), np.empty((0, 2)), np.empty(0), box[:, 0] > 0, {})
+    if style.markup:
+        texts = [parsed(text, style) for text in texts]
+    if style.direction == "rtl":
+        return emit(lay_out(texts, style, font_size, box))
+    strings: Any = texts
+    if tuple in set(map(type, texts)):
+        strings = [text if isinstance(text, str) else NOT_PLAIN for text in texts]
+    result, refused = set_plain(strings, style, font_size, box)
+    if refused is None:
+        return result
+    rows = refused.nonzero()[0]
+    shaped = emit(lay_out([texts[row] for row in rows.tolist()], style, font_size[rows], box[rows]))
+    return shaped if len(rows) == len(texts) else _merged(result, shaped, rows)
+
+
+def _merged(plain: Typeset, shaped: Typeset, rows: Array) -> Typeset:
+    """`plain`, with its empty labels `rows` taken from `shaped`."""
+    plain.counts[rows], plain.size[rows] = shaped.counts, shaped.size
+    plain.font_size[rows], plain.elastic[rows] = shaped.font_size, shaped.elastic
+    theirs = np.zeros(len(plain.glyphs) + len(shaped.glyphs), np.bool_)
+    theirs[ranges(plain.counts.cumsum()[rows] - shaped.counts, shaped.counts)] = True
+    glyphs = np.empty(len(theirs), "V16")  # numpy copies opaque records far faster than ones with fields
+    glyphs[theirs], glyphs[~theirs] = shaped.glyphs.view("V16"), plain.glyphs.view("V16")
+    plain.glyphs = glyphs.view(GLYPH_QUAD)
+    plain.pieces = {int(rows[label]): pieces for label, pieces in shaped.pieces.items()}
+    return plain
