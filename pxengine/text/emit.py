@@ -53,7 +53,7 @@ def marks_of(placed: Placement) -> Marks:
         for number, places in grouped(flow.face.take(grapheme)):
             ids[places] = flow.faces[number].font._ids(index.take(places))
     kept = (ids != 0).nonzero()[0]
-    return Marks(*(a.take(kept) for a in (ids, grapheme, x, y)), None if color is None else color.take(kept))  # type: ignore[call-arg]
+    return Marks(ids[kept], grapheme[kept], x[kept], y[kept], None if color is None else color[kept])
 
 
 def _layered(placed: Placement, index: Array, face: Array) -> tuple[Array, Array, Array | None]:

@@ -125,7 +125,7 @@ def _shorten(
                 ends[at] = wrapper.fitting_end(heads[at], stops[at], widths[at] - reserved[at])
             cut = Cut(int(flow.starts[ends[at]]) - bases[at], resumes[at] - bases[at], marks[at])
             cuts.setdefault(label, []).append(cut)
-        rest = [_without(content, cuts[at]) if at in cuts else content for at, content in enumerate(contents)]
+        rest = [without(content, cuts[at]) if at in cuts else content for at, content in enumerate(contents)]
         short = Wrapper(Flow(rest, style, font_size))
         starts = short.flow.starts
         result = short.lines(starts.searchsorted(starts[short.flow.first[owners]] + offsets))
@@ -146,7 +146,8 @@ def _ellipsis(flow: Flow, grapheme: int) -> PxSpan:
     return dataclasses.replace(look.span, text=text, image=None, link=None)
 
 
-def _without(content: Content, cuts: list[Cut]) -> Content:
+def without(content: Content, cuts: list[Cut]) -> Content:
+    """`content` after `cuts`, which ascend."""
     if isinstance(content, str):
         starts = [0, *(cut.stop for cut in cuts)]
         parts = [content[start : cut.start] + cut.mark.text for start, cut in zip(starts, cuts, strict=False)]

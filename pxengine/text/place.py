@@ -31,7 +31,6 @@ class Placement:
         align_x, align_y = style.align_point
         self.baseline: Array = lines.baseline - (align_y * lines.size[:, 1]).take(lines.label)  # by line
         self.left: Array = -align_x * lines.width  # by line
-        self.leans: Array = np.zeros(len(box), np.bool_)  # by label: has lines that depend on the width of its box
         advance = self.advance if self.order is None else self.advance.take(self.order)
         pen = advance.cumsum() - advance
         origin = pen.take(heads)
@@ -39,7 +38,6 @@ class Placement:
             aligned = np.where(self.rtl, style.align_x(True), style.align_x(False))
             room = np.where(np.isinf(room), lines.size[:, 0], room).take(lines.label)
             self.left = (aligned - align_x) * room - aligned * lines.width
-            self.leans[lines.label[aligned != align_x]] = True
             running = np.concatenate([[0], self.advance.cumsum()])
             origin += (running.take(lines.start[1:]) - running.take(lines.end)) * self.rtl  # spaces hang on the left
         self.x: Array = pen + (self.left - origin).take(self.line)  # by grapheme: its left edge
@@ -74,7 +72,7 @@ class Placement:
             self.level[head:stop], self.order[head:stop] = levels, bidi.visual_order(levels) + head
 
     def stretches(self, key: Array) -> tuple[Array, Array, Array]:
-        """Runs of neighbours on a line that have the same `key`, 0 aside: a grapheme of each, its left and its right."""
+        """Runs of neighbours on a line with the same `key`, 0 aside: a grapheme of each, its left and its right."""
         order = np.arange(len(key)) if self.order is None else self.order
         key = key.take(order)
         edges = np.concatenate([[True], (key[1:] != key[:-1]) | (self.line[1:] != self.line[:-1]), [True]]).nonzero()[0]

@@ -102,10 +102,6 @@ def _named(clean: Callable[[str, Any], Any], name: str, value: Any) -> Names:
     return Names({check.string(f"a key of {name}", k): clean(f"{name}[{k!r}]", v) for k, v in value.items()})
 
 
-def _optional(clean: Callable[[str, Any], Any]) -> Callable[[str, Any], Any]:
-    return lambda name, value: None if value is None else clean(name, value)
-
-
 _CHECKS: dict[str, Callable[[str, Any], Any]] = {
     "font": font_chain,
     "align": partial(check.choice, options=_ALIGN),
@@ -116,15 +112,15 @@ _CHECKS: dict[str, Callable[[str, Any], Any]] = {
     "tab_size": partial(check.positive, high=1e6),
     "wrap": check.flag,
     "features": _features,
-    "language": _optional(_language),
+    "language": check.optional(_language),
     "direction": partial(check.choice, options=("auto", "ltr", "rtl")),
     "system_fallback": check.flag,
     "markup": check.flag,
     "fonts": partial(_named, font_chain),
     "images": partial(_named, _image),
-    "max_lines": _optional(partial(check.integer, low=1)),
-    "ellipsis": _optional(_ellipsis),
-    "min_font_size": _optional(check.positive),
+    "max_lines": check.optional(partial(check.integer, low=1)),
+    "ellipsis": check.optional(_ellipsis),
+    "min_font_size": check.optional(check.positive),
 }
 
 # For the properties that blocks and nodes make of these fields.

@@ -1,0 +1,186 @@
+"""`PxTextBlock`: wrapped, aligned text without a node."""
+
+from __future__ import annotations
+
+import math
+import reprlib
+from collections.abc import Sequence
+from typing import Any
+
+from pxengine.core import check
+from pxengine.core.vector import Vec2
+from pxengine.text.flow import plain_text
+from pxengine.text.geometry import Box
+from pxengine.text.holder import StyleOption, Text, TextHolder, as_content
+from pxengine.text.line import PxMsdfTextLayout
+from pxengine.text.looks import Content
+from pxengine.text.material import PxMsdfTextMaterial
+from pxengine.text.style import TextStyle
+
+_MOTIONS = "left", "right", "up", "down", "home", "end", "word-left", "word-right"
+
+
+def _limit(name: str, value: float | None) -> float:
+    return math.inf if value is None or (isinstance(value, float) and value == math.inf) else check.length(name, value)
+
+
+class PxTextBlock(TextHolder):
+    """Text laid out in lines. Measuring it needs no OpenGL context.
+
+    Its box is `max_width` by `max_height`, or the text's own size where those are None. Points and boxes are in pixels
+    from the top left of that box; a box is `(x, y, width, height)`. Indices count the characters of `plain_text`.
+    Every settable property, and every property of `PxMsdfTextMaterial`, is also a constructor keyword.
+    The text is laid out when first needed, and again only after a change.
+    """
+
+    __slots__ = ("_lines",)
+
+    align = StyleOption()
+    valign = StyleOption()
+    line_spacing = StyleOption()
+    wrap = StyleOption()
+    max_lines = StyleOption()
+    ellipsis = StyleOption()
+    min_font_size = StyleOption()
+
+    def __init__(
+        self,
+        text: Text = "",
+        *,
+        font: Any = None,
+        font_size: float = 16,
+        max_width: float | None = None,
+        max_height: float | None = None,
+        material: PxMsdfTextMaterial | None = None,
+        **options: Any,
+    ) -> None:
+        self._lines: tuple[PxMsdfTextLayout, ...] | None = None
+        self._configure(text, font_size, material, font=font, **options)
+        self._box = _limit("max_width", max_width), _limit("max_height", max_height)
+
+    @classmethod
+    def _from_style(cls, text: Content, style: TextStyle, font_size: float, box: Sequence[float]) -> PxTextBlock:
+        """The block that `typeset` would lay out from the same arguments. Nothing is checked."""
+        block = cls.__new__(cls)
+        block._start(text, style, float(font_size), (float(box[0]), float(box[1])))
+        block._lines = None
+        return block
+
+    def _forget(self) -> None:
+        super()._forget()
+        self._lines = None
+
+    def __repr__(self) -> str:
+        return f"<PxTextBlock {reprlib.repr(self.plain_text)}>"
+
+    @property
+    def text(self) -> Content:
+        """A string, or spans: set it to a `PxSpan` or to a list of spans and strings."""
+        return self._text
+
+    @text.setter
+    def text(self, value: Text) -> None:
+        self._change("_text", as_content(value))
+
+    @property
+    def plain_text(self) -> str:
+        """The characters of the text, without markup or spans."""
+        return plain_text(self._content())
+
+    @property
+    def max_width(self) -> float | None:
+        """The width of the box, which lines wrap to; or None."""
+        return None if self._box[0] == math.inf else self._box[0]
+
+    @max_width.setter
+    def max_width(self, value: float | None) -> None:
+        self._change("_box", (_limit("max_width", value), self._box[1]))
+
+    @property
+    def max_height(self) -> float | None:
+        """The height of the box, or None. Taller text overflows, unless `ellipsis` or `min_font_size` is set."""
+        return None if self._box[1] == math.inf else self._box[1]
+
+    @max_height.setter
+    def max_height(self, value: float | None) -> None:
+        self._change("_box", (self._box[0], _limit("max_height", value)))
+
+    @property
+    def size(self) -> Vec2:
+        """The width and height of the text itself."""
+        if self._laid is None and isinstance(self._text, str) and len(self._text) < 200:
+            records = self._typeset()  # the array path, for a short label
+            return Vec2(*(records.size[0] * records.font_size[0]).tolist())
+        return Vec2(*self._geometry().size.tolist())
+
+    @property
+    def width(self) -> float:
+        """The width of the longest line."""
+        return self.size.x
+
+    @property
+    def height(self) -> float:
+        """From the top of the first line to the bottom of the last. Empty text is one line high."""
+        return self.size.y
+
+    @property
+    def fitted_font_size(self) -> float:
+        """The size that the text is drawn at: `font_size`, unless `min_font_size` let it shrink."""
+        return self._geometry().em
+
+    @property
+    def truncated(self) -> bool:
+        """Whether `max_lines` or `ellipsis` left out more than white space."""
+        geometry = self._geometry()
+        return any(geometry.text[cut.start : cut.stop].strip() for cut in geometry.layout.cuts.get(0, ()))
+
+    @property
+    def lines(self) -> tuple[PxMsdfTextLayout, ...]:
+        """The lines that show; at least one. Their `text` has no trailing white space."""
+        if self._lines is None:
+            geometry, material = self._geometry(), self.material
+            lines = geometry.layout.lines
+            spans = zip(geometry.indices(lines.start[:-1]).tolist(), geometry.indices(lines.end).tolist(), strict=True)
+            self._lines = tuple(PxMsdfTextLayout._of_block(self, n, material, *span) for n, span in enumerate(spans))
+        return self._lines
+
+    def _caret(self, name: str, index: int) -> int:
+        geometry = self._geometry()
+        return geometry.caret(check.integer(name, index, 0, len(geometry.text)))
+
+    def line_at(self, index: int) -> int:
+        """The number of the line that a caret before character `index` is on."""
+        return int(self._geometry().layout.line[self._caret("index", index)])
+
+    def index_to_point(self, index: int) -> Vec2:
+        """The top of a caret before character `index`. It is as tall as `lines[line_at(index)]`."""
+        return Vec2(*self._geometry().point(self._caret("index", index)))
+
+    def point_to_index(self, point: Sequence[float]) -> int:
+        """The index of the caret nearest to `point`; never one inside a grapheme."""
+        (x, y), geometry = check.pair("point", point), self._geometry()
+        return int(geometry.indices(geometry.nearest(geometry.line_at(y), x, past_end=True)))
+
+    def selection_boxes(self, start: int, stop: int) -> list[Box]:
+        """The boxes that cover the characters between two indices. Mixed directions may give a line several."""
+        return self._geometry().selection(*sorted([self._caret("start", start), self._caret("stop", stop)]))
+
+    def move_caret(self, index: int, motion: str, x: float | None = None) -> int:
+        """Where a key takes the caret: "left", "right", "up", "down", "home", "end", "word-left" or "word-right".
+
+        Left and right are as seen on screen. Up and down aim for `x`, if given, so that a caret keeps its column.
+        """
+        caret, motion = self._caret("index", index), check.choice("motion", motion, _MOTIONS)
+        geometry = self._geometry()
+        return int(geometry.indices(geometry.moved(caret, motion, None if x is None else check.number("x", x))))
+
+    @property
+    def links(self) -> tuple[tuple[str, Box], ...]:
+        """Each link with its box. A link that wraps has a box on each line."""
+        return tuple(self._geometry().links)
+
+    def link_at(self, point: Sequence[float]) -> str | None:
+        """The link under `point`, or None."""
+        x, y = check.pair("point", point)
+        boxes = self._geometry().links
+        return next((link for link, (left, top, w, h) in boxes if left <= x < left + w and top <= y < top + h), None)

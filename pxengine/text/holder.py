@@ -1,0 +1,152 @@
+"""What `PxTextBlock` and `PxMsdfTextLayout` share: checked properties, and a layout that is made when first needed."""
+
+from __future__ import annotations
+
+import dataclasses
+import math
+import reprlib
+from collections.abc import Sequence
+from typing import Any, ClassVar, TypeAlias
+
+import numpy as np
+
+from pxengine.core import check
+from pxengine.core.errors import suggest
+from pxengine.text.emit import emit
+from pxengine.text.flow import plain_text
+from pxengine.text.geometry import Geometry
+from pxengine.text.layout import lay_out, parsed
+from pxengine.text.looks import Content
+from pxengine.text.material import PxMsdfTextMaterial
+from pxengine.text.records import Typeset
+from pxengine.text.spans import MAX_SIZE, PxSpan
+from pxengine.text.style import OPTION_DOCS, TextStyle
+from pxengine.text.typeset import typeset
+
+Text: TypeAlias = str | PxSpan | Sequence[str | PxSpan]
+
+DEFAULT_STYLE = TextStyle()
+
+
+def as_content(value: Any, name: str = "text") -> Content:
+    """A string as it is; a span, or a list of spans and strings, as a tuple of spans."""
+    if isinstance(value, str):
+        return value
+    items = (value,) if isinstance(value, PxSpan) else value
+    if isinstance(items, (list, tuple)) and all(isinstance(item, (str, PxSpan)) for item in items):
+        return tuple(PxSpan(item) if isinstance(item, str) else item for item in items)
+    raise TypeError(f"{name} must be a str or a list of PxSpan, not {type(value).__name__} {reprlib.repr(value)}")
+
+
+class StyleOption:
+    """A field of the holder's `TextStyle`."""
+
+    def __set_name__(self, owner: type[TextHolder], name: str) -> None:
+        self.name, self.__doc__ = name, OPTION_DOCS[name]
+        owner._options = {*owner._options, name}
+
+    def __get__(self, holder: TextHolder | None, owner: type) -> Any:
+        return self if holder is None else getattr(holder._style, self.name)
+
+    def __set__(self, holder: TextHolder, value: Any) -> None:
+        holder._change("_style", dataclasses.replace(holder._style, **{self.name: value}))
+
+
+class TextHolder:
+    """Text with a style, a size, a box and a material."""
+
+    __slots__ = ("__weakref__", "_box", "_font_size", "_laid", "_material", "_records", "_style", "_text")
+    _options: ClassVar[set[str]] = set()
+
+    font = StyleOption()
+    letter_spacing = StyleOption()
+    kerning = StyleOption()
+    tab_size = StyleOption()
+    features = StyleOption()
+    language = StyleOption()
+    direction = StyleOption()
+    system_fallback = StyleOption()
+    markup = StyleOption()
+    fonts = StyleOption()
+    images = StyleOption()
+
+    def _start(self, text: Content, style: TextStyle, font_size: float, box: tuple[float, float]) -> None:
+        self._text, self._style, self._font_size, self._box = text, style, font_size, box
+        self._material: PxMsdfTextMaterial | None = None
+        self._laid: Geometry | None = None
+        self._records: Typeset | None = None
+
+    def _configure(self, text: Text, font_size: float, material: PxMsdfTextMaterial | None, **options: Any) -> None:
+        """Check a constructor's arguments, and start with no box."""
+        paint = {name: options.pop(name) for name in list(options) if name in PxMsdfTextMaterial._fields}
+        for name in options.keys() - self._options:
+            known = [*self._options, *PxMsdfTextMaterial._fields, *(n for n in dir(type(self)) if n[0] != "_")]
+            raise TypeError(f"{type(self).__name__} has no option {name!r}{suggest(name, set(known) - {name})}")
+        style = DEFAULT_STYLE if options == {"font": None} else TextStyle(**options)
+        self._start(as_content(text), style, check.positive("font_size", font_size, MAX_SIZE), (math.inf, math.inf))
+        if material is not None:
+            self.material = material
+        if paint:
+            self._material = PxMsdfTextMaterial(**paint) if material is None else material.copy(**paint)
+
+    def _change(self, slot: str, value: Any) -> None:
+        if value != getattr(self, slot):
+            setattr(self, slot, value)
+            self._forget()
+
+    def _forget(self) -> None:
+        self._laid = self._records = None
+
+    def _content(self) -> Content:
+        """What is laid out."""
+        return parsed(self._text, self._style)
+
+    def _geometry(self) -> Geometry:
+        if self._laid is None:
+            content = self._content()
+            layout = lay_out([content], self._style, np.array([self._font_size]), np.array([self._box]))
+            self._laid = Geometry(layout, plain_text(content))
+        return self._laid
+
+    def _typeset(self) -> Typeset:
+        """The records that draw this in `_box`. The same object, until something changes."""
+        if self._records is None and self._laid is not None:
+            self._records = emit(self._laid.layout)
+        elif self._records is None:
+            style = dataclasses.replace(self._style, markup=False) if self._style.markup else self._style
+            self._records = typeset([self._content()], style, np.array([self._font_size]), np.array([self._box]))
+        return self._records
+
+    @property
+    def font_size(self) -> float:
+        """The em, in pixels."""
+        return self._font_size
+
+    @font_size.setter
+    def font_size(self, value: float) -> None:
+        self._change("_font_size", check.positive("font_size", value, MAX_SIZE))
+
+    @property
+    def material(self) -> PxMsdfTextMaterial:
+        """Colour, outline and other paint. It may be shared, and changing it lays nothing out again."""
+        if self._material is None:
+            self._material = PxMsdfTextMaterial()
+        return self._material
+
+    @material.setter
+    def material(self, value: PxMsdfTextMaterial) -> None:
+        if not isinstance(value, PxMsdfTextMaterial):
+            raise TypeError(f"material must be a PxMsdfTextMaterial, not {reprlib.repr(value)}")
+        self._material = value
+
+
+def _paint_property(name: str) -> property:
+    return property(
+        lambda holder: getattr(holder.material, name),
+        lambda holder, value: setattr(holder.material, name, value),
+        doc=f"The same as `material.{name}`.",
+    )
+
+
+for _name in PxMsdfTextMaterial._fields:
+    setattr(TextHolder, _name, _paint_property(_name))
