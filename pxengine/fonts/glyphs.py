@@ -17,7 +17,7 @@ from pxengine.fonts.records import GLYPH_RECORD, MTSDF
 
 # Ems of distance that generated tiles hold. Eight bits must cover both, so the inside, which effects hardly use,
 # gets no more than anti-aliasing needs; the outside holds an outline of 0.15 and its own anti-aliasing.
-OUTSIDE, INSIDE = 0.18, 0.06
+OUTSIDE, INSIDE = 0.175, 0.045
 BOX_ADVANCE = 0.6
 
 _UNKNOWN = 0xFFFFFFFF
@@ -102,10 +102,10 @@ def outline_picture(path: pathops.Path, upem: float, ink: Box) -> Picture:
 
 
 def _resolution(outline: Outline, area: float, upem: float) -> float:
-    """Texels an em: enough for the average stroke to be four wide, and more where much outline is packed in."""
+    """Texels an em: enough for the average stroke to be two wide, and more where much outline is packed in."""
     length = outline.length / upem
     stroke = 2 * area / upem**2 / length if length else 1.0
-    wanted = max(4 / max(stroke, 1e-3), 22 * math.sqrt(length))
+    wanted = max(2 / max(stroke, 1e-3), 22 * math.sqrt(length))
     return min(max(math.ceil(wanted / 16) * 16, 64), 160)
 
 

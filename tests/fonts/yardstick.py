@@ -1,5 +1,6 @@
 """Plain references for font tests: a numpy sampler of distance fields, FreeType, and measures of their difference."""
 
+import itertools
 import math
 
 import fontpkg_inter
@@ -95,11 +96,15 @@ def soft_iou(a, b):
 def flaws(drawn, reference, reach=2):
     """How many pixels are holes or specks: wrong, and with none of the reference's outline within `reach` pixels."""
     rows, columns = ((drawn >= 0.5) != (reference >= 0.5)).nonzero()
-    padded, near = np.pad(reference, reach), range(-reach, reach + 1)
-    around = np.array(
-        [padded[rows + reach + y, columns + reach + x] for y in near for x in near if x * x + y * y <= reach**2]
-    )
-    return int(((around.max(axis=0) == 0) | (around.min(axis=0) == 1)).sum())
+    padded, inside = np.pad(reference, reach), reference[rows, columns] >= 0.5
+    excused = np.zeros(len(rows), bool)
+    for y, x in itertools.product(range(-reach, reach + 1), repeat=2):
+        there = padded[rows + reach + y, columns + reach + x]
+        if math.hypot(x, y) <= reach:
+            excused |= (there >= 0.5) != inside
+        if math.hypot(x, y) <= reach - 0.5:  # the outline of a sliver crosses pixels without tipping any
+            excused |= (there > 0) & (there < 1)
+    return int((~excused).sum())
 
 
 def judge(font, face, text, size=256):

@@ -31,6 +31,11 @@ bool clashes(vec4 own, vec4 other, vec3 between, float span) {
         float t = i < 3 ? turns[min(i, 2)] : 0.5;
         float seen = median(mix(mix(own.rgb, between, t), mix(between, other.rgb, t), t));
         found = found || impossible(seen, mine, t * span) || impossible(seen, theirs, (1.0 - t) * span);
+        // Close to the outline nothing is certain. But a corner, which also differs from the plain field, is never
+        // steeper than distance itself.
+        float plain = mix(own.a, other.a, t);
+        float excess = max(abs(seen - mine.x) - t * span, abs(seen - theirs.x) - (1.0 - t) * span);
+        found = found || (excess > 0.02 && seen * plain < 0.0 && abs(seen - plain) > 0.25);
     }
     return found;
 }
