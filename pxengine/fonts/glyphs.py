@@ -105,7 +105,7 @@ def _resolution(outline: Outline, area: float, upem: float) -> float:
     """Texels an em: enough for the average stroke to be two wide, and more where much outline is packed in."""
     length = outline.length / upem
     stroke = 2 * area / upem**2 / length if length else 1.0
-    wanted = max(2 / max(stroke, 1e-3), 22 * math.sqrt(length))
+    wanted = max(2 / max(stroke, 1e-3), 18 * math.sqrt(length))
     return min(max(math.ceil(wanted / 16) * 16, 64), 160)
 
 

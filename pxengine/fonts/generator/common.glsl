@@ -8,6 +8,9 @@ uniform vec2 sheet;         // the target's size
 const uint KEY_BASE = 0x20000000u;
 const float NOTHING = 1e30;
 
+// Error correction also knows the distance halfway to each neighbour, up to this far from the outline.
+const float PROBE_REACH = 1.0;
+
 vec4 fetch(int i) {
     return uintBitsToFloat(texelFetch(tables, ivec2(i & 2047, i >> 11), 0));
 }

@@ -3,6 +3,7 @@
 // is further from the outline, as the nearer may hold a corner; the last changes what is left, and rounds to 8 bits.
 
 uniform sampler2D source;
+uniform sampler2D probes;
 uniform bool last;
 
 flat in vec4 box;
@@ -10,8 +11,20 @@ flat in vec3 measures;
 
 out vec4 result;
 
+ivec2 place(vec2 offset) {
+    return ivec2(clamp(gl_FragCoord.xy + offset, box.xy + 0.5, box.xy + box.zw - 0.5));
+}
+
 vec4 texel(vec2 offset) {
-    return texelFetch(source, ivec2(clamp(gl_FragCoord.xy + offset, box.xy + 0.5, box.xy + box.zw - 0.5)), 0);
+    return texelFetch(source, place(offset), 0);
+}
+
+// The true distance halfway to the neighbour at `offset`; `plain` is a guess that is good far from the outline.
+float halfway(vec2 offset, float plain) {
+    vec3 keys = texelFetch(probes, place(min(offset, 0.0)), 0).rgb;
+    float key = offset.y == 0.0 ? keys.r : offset.x == 0.0 ? keys.g : keys.b;
+    uint bits = floatBitsToUint(key) - KEY_BASE;
+    return PROBE_REACH * (key < 0.5 * NOTHING ? float(bits >> 14) / 65535.0 * (float(bits & 1u) * 2.0 - 1.0) : sign(plain));
 }
 
 // Is `seen` impossible, `gap` texels from a texel with median `near.x` and true distance `near.y`?
@@ -20,8 +33,9 @@ bool impossible(float seen, vec2 near, float gap) {
     return clearance > 0.02 && seen * side < max(0.1 * clearance, near.x * side - 1.1 * gap - 0.1);
 }
 
-bool clashes(vec4 own, vec4 other, vec3 between, float span) {
+bool clashes(vec4 own, vec4 other, vec3 between, vec2 offset) {
     if (!last && abs(own.a) < abs(other.a) && other.rgb != other.ggr) return false;
+    float span = length(offset), exact = halfway(offset, own.a + other.a), side = sign(exact);
     // The median turns where two channels cross.
     vec3 here = own.rgb - own.gbr, there = other.rgb - other.gbr, fall = here - there;
     vec3 turns = clamp(here * fall / (fall * fall + 1e-12), 0.0, 1.0);
@@ -31,11 +45,9 @@ bool clashes(vec4 own, vec4 other, vec3 between, float span) {
         float t = i < 3 ? turns[min(i, 2)] : 0.5;
         float seen = median(mix(mix(own.rgb, between, t), mix(between, other.rgb, t), t));
         found = found || impossible(seen, mine, t * span) || impossible(seen, theirs, (1.0 - t) * span);
-        // Close to the outline nothing is certain. But a corner, which also differs from the plain field, is never
-        // steeper than distance itself.
-        float plain = mix(own.a, other.a, t);
-        float excess = max(abs(seen - mine.x) - t * span, abs(seen - theirs.x) - (1.0 - t) * span);
-        found = found || (excess > 0.02 && seen * plain < 0.0 && abs(seen - plain) > 0.25);
+        // Close to the outline, a feature may just be too fine to hold: act only where the plain field does better.
+        float clearance = abs(exact) - abs(t - 0.5) * span, plain = mix(mine.x, theirs.x, t);
+        found = found || (clearance > 0.05 && seen * side < 0.02 && (plain - seen) * side > 0.1);
     }
     return found;
 }
@@ -59,8 +71,8 @@ void main() {
         vec2 turned = vec2(-way.y, way.x);
         vec4 side = next, diagonal = texel(way + turned);
         next = texel(turned);
-        clash = clash || clashes(own, side, 0.5 * (own.rgb + side.rgb), 1.0)
-                      || clashes(own, diagonal, 0.5 * (side.rgb + next.rgb), sqrt(2.0));
+        clash = clash || clashes(own, side, 0.5 * (own.rgb + side.rgb), way)
+                      || clashes(own, diagonal, 0.5 * (side.rgb + next.rgb), way + turned);
         nudge += compensation(middle, median(side.rgb), levels);
         way = turned;
     }

@@ -1,4 +1,5 @@
 // One segment's say on one texel. Red, green and blue keep the nearest key; alpha sums the winding number.
+// With PROBE, they keep the keys of the points half a texel right, half a texel down, and both.
 
 flat in vec4 ends;
 flat in vec4 detail;
@@ -6,8 +7,8 @@ flat in vec4 box;
 
 out vec4 result;
 
-// The segment's points are relative to the texel from here on.
-float key(vec2 a, vec2 b, vec2 c, float reach) {
+float key(vec2 p, float reach) {
+    vec2 a = ends.xy - p, c = ends.zw - p;
     vec2 chord = ends.zw - ends.xy, lead = 2.0 * (detail.xy - ends.xy), bend = chord - lead;
     float t = clamp(-dot(a, chord) / dot(chord, chord), 0.0, 1.0);
     for (int i = 0; i < 3; i++) {  // Newton's method, held back where the distance hardly varies
@@ -21,7 +22,7 @@ float key(vec2 a, vec2 b, vec2 c, float reach) {
     return far < 1.0 ? uintBitsToFloat(KEY_BASE + bits + uint(pseudo > 0.0)) : NOTHING;
 }
 
-// Signed crossings of the ray towards +x. Which side the ends lie on settles their number, so none is lost at a joint.
+// Signed crossings of the ray from (0, 0) towards +x. Which side the ends lie on settles their number, so none is lost at a joint.
 float crossings(vec2 a, vec2 b, vec2 c) {
     vec2 bend = a - 2.0 * b + c, lead = a - b;
     float square = lead.y * lead.y - bend.y * a.y;
@@ -37,11 +38,14 @@ float crossings(vec2 a, vec2 b, vec2 c) {
 void main() {
     vec2 p = floor(gl_FragCoord.xy) + 0.5 - box.xy;
     if (any(lessThan(p, vec2(0.0))) || any(greaterThan(p, box.zw))) discard;
-    vec2 a = ends.xy - p, b = detail.xy - p, c = ends.zw - p;
+#ifdef PROBE
+    result = vec4(key(p + vec2(0.5, 0.0), PROBE_REACH), key(p + vec2(0.0, 0.5), PROBE_REACH), key(p + 0.5, PROBE_REACH), 0.0);
+#else
     if (detail.w == 0.0) {
-        result = vec4(vec3(NOTHING), crossings(a, b, c));
+        result = vec4(vec3(NOTHING), crossings(ends.xy - p, detail.xy - p, ends.zw - p));
     } else {
         bvec3 channels = notEqual(ivec3(detail.w) & ivec3(1, 2, 4), ivec3(0));
-        result = vec4(mix(vec3(NOTHING), vec3(key(a, b, c, detail.z)), channels), 0.0);
+        result = vec4(mix(vec3(NOTHING), vec3(key(p, detail.z)), channels), 0.0);
     }
+#endif
 }

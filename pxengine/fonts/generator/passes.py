@@ -27,11 +27,12 @@ _NOTHING = 1e30  # NOTHING in common.glsl
 
 class _Programs:
     def __init__(self, context: Context) -> None:
-        def source(name: str) -> str:
+        def source(name: str, define: str = "") -> str:
             folder = resources.files("pxengine.fonts.generator")
-            return "".join((folder / f"{part}.glsl").read_text(encoding="utf-8") for part in ("common", name))
+            return define + "".join((folder / f"{part}.glsl").read_text(encoding="utf-8") for part in ("common", name))
 
         self.edges = Program(context, source("edges.vert"), source("edges.frag"))
+        self.probe = Program(context, *(source(name, "#define PROBE\n") for name in ("edges.vert", "edges.frag")))
         self.decode = Program(context, source("tiles.vert"), source("decode.frag"))
         self.correct = Program(context, source("tiles.vert"), source("correct.frag"))
 
@@ -46,7 +47,7 @@ def render(fields: Sequence[Field], progress: Callable[[int], object] | None = N
     programs = context.mirror(_Programs, lambda: _Programs(context))
     sheets = list(_lay_out(fields, max(_SHEET, side)))
     width, height = (max(box[axis] + box[axis + 2] for sheet in sheets for box in sheet.values()) for axis in (0, 1))
-    targets = [Framebuffer(context, width, height, floats=floats) for floats in (True, True, False)]
+    targets = [Framebuffer(context, width, height, floats=floats) for floats in (True, True, True, False)]
     tiles: dict[int, Array] = {}
     for sheet in sheets:
         pixels = _draw(context, programs, targets, [fields[i] for i in sheet], list(sheet.values()))
@@ -92,8 +93,8 @@ def _draw(
     tiles["box"], tiles["range"], tiles["edge"] = boxes, [f.range for f in fields], [f.edge for f in fields]
     # However small the range, the four texels round a corner must all see both of its edges.
     tiles["reach"] = np.maximum(tiles["range"] * np.maximum(tiles["edge"], 1 - tiles["edge"]), 2)
-    first, second, result = targets
-    table_unit, source_unit = TABLE_UNITS[:2]
+    first, second, probes, result = targets
+    table_unit, source_unit, probes_unit = TABLE_UNITS
     with Borrowed(context):
         tables = TableTexture(context)
         tables.bind(table_unit, [_table(tiles), _table(curves)])
@@ -102,18 +103,21 @@ def _draw(
             program.use()
             program.set("tables", table_unit)
             program.set("source", source_unit)
+            program.set("probes", probes_unit)
+            program.set("first_segment", tables.bases[1])
             program.set("sheet", (float(result.width), float(result.height)))
 
-        with first.bound():
-            clear(context, (_NOTHING, _NOTHING, _NOTHING, 0))
-            use(programs.edges)
-            programs.edges.set("first_segment", tables.bases[1])
-            gl.glEnable(gl.GL_BLEND)
-            gl.glBlendEquationSeparate(gl.GL_MIN, gl.GL_FUNC_ADD)
-            gl.glBlendFunc(gl.GL_ONE, gl.GL_ONE)
-            for start in range(0, 2 * len(curves), _QUADS_PER_DRAW):
-                context.draw_quads(start, min(2 * len(curves) - start, _QUADS_PER_DRAW))
-            gl.glDisable(gl.GL_BLEND)
+        gl.glEnable(gl.GL_BLEND)
+        gl.glBlendEquationSeparate(gl.GL_MIN, gl.GL_FUNC_ADD)
+        gl.glBlendFunc(gl.GL_ONE, gl.GL_ONE)
+        for program, target, quads in ((programs.edges, first, 2 * len(curves)), (programs.probe, probes, len(curves))):
+            with target.bound():
+                clear(context, (_NOTHING, _NOTHING, _NOTHING, 0))
+                use(program)
+                for start in range(0, quads, _QUADS_PER_DRAW):
+                    context.draw_quads(start, min(quads - start, _QUADS_PER_DRAW))
+        gl.glDisable(gl.GL_BLEND)
+        probes.bind_texture(probes_unit)
         for program, source, target in (
             (programs.decode, first, second),
             (programs.correct, second, first),
