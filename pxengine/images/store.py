@@ -44,8 +44,8 @@ class FrameStore:
         self.table = Table(FRAME_RECORD)
         self.table.reserve(1)  # id 0 means "no image"
         self.pages = Pages(side, side)
-        self.texture_of: Array = np.zeros(len(self.table.data), np.int32)  # by frame id: a key of `textures`
-        self.textures: weakref.WeakValueDictionary[int, Pages] = weakref.WeakValueDictionary({0: self.pages})
+        self.texture_of: Array = np.zeros(len(self.table.data), np.int32)  # by frame id: 0, or a key of `textures`
+        self.textures: weakref.WeakValueDictionary[int, Pages] = weakref.WeakValueDictionary()  # private ones
         self._rooms: list[Room] = []
         self._free_ids: list[int] = []
         self._free_keys: list[int] = []

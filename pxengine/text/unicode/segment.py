@@ -25,6 +25,12 @@ _UNSPACED = re.compile(
     "\U00011000-\U0001107f\U00011300-\U000113ff\U00011700-\U0001174f\U00011900-\U0001195f\U00011ee0-\U00011f5f"
     "\U00016100-\U0001613f]"
 )
+# Rules LB15a and LB15b, which are newer than the library: the spaces inside « oui » don't break.
+_QUOTE = re.compile("[«‹“‘] | [»›”’]")
+_INSIDE_QUOTES = (
+    re.compile(r"""[«‹“‘](?<![^\s\u200b(\[{"'«‹“‘].) ++(?=.)""", re.DOTALL),
+    re.compile(r""" (?=[»›”’](?:[\s\u200b\u2060)\]}"'»›”’!?,.:;/]|\Z))"""),
+)
 
 
 def grapheme_starts(text: str) -> Array:
@@ -48,7 +54,11 @@ def line_breaks(text: str) -> Array:
         return np.zeros(1, np.intp)
     text = _encodable(text)
     icu = _icu_for(text)
-    return _between_graphemes(text, _ends(icu.LineBreaker(text, "en") if icu else rules.line_break_units(text)))
+    offsets = _ends(icu.LineBreaker(text, "en") if icu else rules.line_break_units(text))
+    if not text.isascii() and _QUOTE.search(text):
+        inside = [match.end() for pattern in _INSIDE_QUOTES for match in pattern.finditer(text)]
+        offsets = offsets[~np.isin(offsets, inside)] if inside else offsets
+    return _between_graphemes(text, offsets)
 
 
 def _one_each(text: str) -> bool:
