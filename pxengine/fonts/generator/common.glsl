@@ -1,7 +1,7 @@
 // Distances are in texels, positive inside.
 
 uniform usampler2D tables;  // tiles, then segments: two texels each
-uniform vec2 sheet;         // the target's size
+uniform vec2 sheet;         // its size in texels
 
 // Blending keeps each channel's least value, so a candidate distance is packed to sort as a positive float:
 // 16 bits of true distance, 13 of pseudo-distance (inverted, so that at a corner the squarer edge wins), and its sign.
@@ -10,6 +10,9 @@ const float NOTHING = 1e30;
 
 // Error correction also knows the distance halfway to each neighbour, up to this far from the outline.
 const float PROBE_REACH = 1.0;
+
+// A quad's job is one of these, or the channel bits of its segment.
+const float STRIP = 0.0, PROBES = 8.0;
 
 vec4 fetch(int i) {
     return uintBitsToFloat(texelFetch(tables, ivec2(i & 2047, i >> 11), 0));

@@ -1,5 +1,5 @@
 // One segment's say on one texel. Red, green and blue keep the nearest key; alpha sums the winding number.
-// With PROBE, they keep the keys of the points half a texel right, half a texel down, and both.
+// For probes, they keep the keys of the points half a texel right, half a texel down, and both.
 
 flat in vec4 ends;
 flat in vec4 detail;
@@ -38,14 +38,11 @@ float crossings(vec2 a, vec2 b, vec2 c) {
 void main() {
     vec2 p = floor(gl_FragCoord.xy) + 0.5 - box.xy;
     if (any(lessThan(p, vec2(0.0))) || any(greaterThan(p, box.zw))) discard;
-#ifdef PROBE
-    result = vec4(key(p + vec2(0.5, 0.0), PROBE_REACH), key(p + vec2(0.0, 0.5), PROBE_REACH), key(p + 0.5, PROBE_REACH), 0.0);
-#else
-    if (detail.w == 0.0) {
-        result = vec4(vec3(NOTHING), crossings(ends.xy - p, detail.xy - p, ends.zw - p));
-    } else {
-        bvec3 channels = notEqual(ivec3(detail.w) & ivec3(1, 2, 4), ivec3(0));
-        result = vec4(mix(vec3(NOTHING), vec3(key(p, detail.z)), channels), 0.0);
+    bool probes = detail.w == PROBES;
+    vec3 keys = vec3(NOTHING);
+    for (int i = probes ? 3 : detail.w == STRIP ? 0 : 1; i > 0; i--) {
+        float found = key(probes ? p + 0.5 * vec2(i & 1, i >> 1) : p, detail.z);
+        keys = mix(keys, vec3(found), notEqual(ivec3(probes ? 1 << (i - 1) : int(detail.w)) & ivec3(1, 2, 4), ivec3(0)));
     }
-#endif
+    result = vec4(keys, detail.w == STRIP ? crossings(ends.xy - p, detail.xy - p, ends.zw - p) : 0.0);
 }

@@ -1,4 +1,4 @@
-"""Drawing distance fields: tiles are laid on a sheet, and each pass is one draw call over all of them."""
+"""Drawing distance fields: tiles are laid on a sheet, and each of two passes is one draw call over all of them."""
 
 from __future__ import annotations
 
@@ -20,21 +20,21 @@ from pxengine.gpu.table import Table, TableTexture
 _TILE = np.dtype([("box", "f4", 4), ("reach", "f4"), ("range", "f4"), ("edge", "f4"), ("spare", "f4")])
 
 _SHEET = 1024  # texels a side; it bounds memory, and keeps every draw far shorter than a GPU watchdog's patience
-_MAX_TILE = 4096
-_QUADS_PER_DRAW = 1 << 16
+_MAX_TILE = 2048
+_QUADS_PER_DRAW = 1 << 17
 _NOTHING = 1e30  # NOTHING in common.glsl
 
 
 class _Programs:
+    """Few and small, because compiling them is most of the wait for the first label."""
+
     def __init__(self, context: Context) -> None:
-        def source(name: str, define: str = "") -> str:
+        def source(name: str) -> str:
             folder = resources.files("pxengine.fonts.generator")
-            return define + "".join((folder / f"{part}.glsl").read_text(encoding="utf-8") for part in ("common", name))
+            return "".join((folder / f"{part}.glsl").read_text(encoding="utf-8") for part in ("common", name))
 
         self.edges = Program(context, source("edges.vert"), source("edges.frag"))
-        self.probe = Program(context, *(source(name, "#define PROBE\n") for name in ("edges.vert", "edges.frag")))
-        self.decode = Program(context, source("tiles.vert"), source("decode.frag"))
-        self.correct = Program(context, source("tiles.vert"), source("correct.frag"))
+        self.resolve = Program(context, source("resolve.vert"), source("resolve.frag"))
 
 
 def render(fields: Sequence[Field], progress: Callable[[int], object] | None = None) -> list[Array]:
@@ -47,7 +47,7 @@ def render(fields: Sequence[Field], progress: Callable[[int], object] | None = N
     programs = context.mirror(_Programs, lambda: _Programs(context))
     sheets = list(_lay_out(fields, max(_SHEET, side)))
     width, height = (max(box[axis] + box[axis + 2] for sheet in sheets for box in sheet.values()) for axis in (0, 1))
-    targets = [Framebuffer(context, width, height, floats=floats) for floats in (True, True, True, False)]
+    targets = Framebuffer(context, width, 2 * height, floats=True), Framebuffer(context, width, height)
     tiles: dict[int, Array] = {}
     for sheet in sheets:
         pixels = _draw(context, programs, targets, [fields[i] for i in sheet], list(sheet.values()))
@@ -85,7 +85,7 @@ def _table(records: Array) -> Table:
 def _draw(
     context: Context,
     programs: _Programs,
-    targets: list[Framebuffer],
+    targets: tuple[Framebuffer, Framebuffer],
     fields: list[Field],
     boxes: list[tuple[int, int, int, int]],
 ) -> Array:
@@ -93,39 +93,27 @@ def _draw(
     tiles["box"], tiles["range"], tiles["edge"] = boxes, [f.range for f in fields], [f.edge for f in fields]
     # However small the range, the four texels round a corner must all see both of its edges.
     tiles["reach"] = np.maximum(tiles["range"] * np.maximum(tiles["edge"], 1 - tiles["edge"]), 2)
-    first, second, probes, result = targets
-    table_unit, source_unit, probes_unit = TABLE_UNITS
+    keys, result = targets
     with Borrowed(context):
         tables = TableTexture(context)
-        tables.bind(table_unit, [_table(tiles), _table(curves)])
-
-        def use(program: Program) -> None:
+        tables.bind(TABLE_UNITS[0], [_table(tiles), _table(curves)])
+        for program in (programs.resolve, programs.edges):
             program.use()
-            program.set("tables", table_unit)
-            program.set("source", source_unit)
-            program.set("probes", probes_unit)
+            program.set("tables", TABLE_UNITS[0])
+            program.set("keys", TABLE_UNITS[1])
             program.set("first_segment", tables.bases[1])
+            program.set("neighbours", 8)
             program.set("sheet", (float(result.width), float(result.height)))
-
-        gl.glEnable(gl.GL_BLEND)
-        gl.glBlendEquationSeparate(gl.GL_MIN, gl.GL_FUNC_ADD)
-        gl.glBlendFunc(gl.GL_ONE, gl.GL_ONE)
-        for program, target, quads in ((programs.edges, first, 2 * len(curves)), (programs.probe, probes, len(curves))):
-            with target.bound():
-                clear(context, (_NOTHING, _NOTHING, _NOTHING, 0))
-                use(program)
-                for start in range(0, quads, _QUADS_PER_DRAW):
-                    context.draw_quads(start, min(quads - start, _QUADS_PER_DRAW))
-        gl.glDisable(gl.GL_BLEND)
-        probes.bind_texture(probes_unit)
-        for program, source, target in (
-            (programs.decode, first, second),
-            (programs.correct, second, first),
-            (programs.correct, first, result),
-        ):
-            with target.bound():
-                use(program)
-                program.set("last", int(target is result))
-                source.bind_texture(source_unit)
-                context.draw_quads(0, len(fields))
+        with keys.bound():
+            clear(context, (_NOTHING, _NOTHING, _NOTHING, 0))
+            gl.glEnable(gl.GL_BLEND)
+            gl.glBlendEquationSeparate(gl.GL_MIN, gl.GL_FUNC_ADD)
+            gl.glBlendFunc(gl.GL_ONE, gl.GL_ONE)
+            for start in range(0, 3 * len(curves), _QUADS_PER_DRAW):
+                context.draw_quads(start, min(3 * len(curves) - start, _QUADS_PER_DRAW))
+            gl.glDisable(gl.GL_BLEND)
+        with result.bound():
+            programs.resolve.use()
+            keys.bind_texture(TABLE_UNITS[1])
+            context.draw_quads(0, len(fields))
     return result.read()

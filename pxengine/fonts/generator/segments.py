@@ -13,7 +13,7 @@ from pxengine.core.arrays import Array, ranges
 from pxengine.fonts.generator.field import CLOSE, CUBIC, MOVE, QUAD, Field, point_counts
 
 # Points are in texels of the tile, y down. `channels` has a bit each for red, green and blue.
-SEGMENT = np.dtype([("start", "c8"), ("control", "c8"), ("end", "c8"), ("tile", "u4"), ("channels", "u4")])
+SEGMENT = np.dtype([("start", "c8"), ("control", "c8"), ("end", "c8"), ("tile", "f4"), ("channels", "f4")])
 
 _COLORS = np.array([0b011, 0b110, 0b101])  # any two share one channel, which is what keeps a corner sharp
 _CORNER = 0.1  # radians of turn
