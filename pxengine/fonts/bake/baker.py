@@ -16,7 +16,7 @@ from pxengine.core import check
 from pxengine.core.errors import PxAssetError, PxError, log
 from pxengine.core.files import Source, locate, parse_json, read_text, write_files
 from pxengine.fonts.bake import binary as external
-from pxengine.fonts.bake import chain, pages, review
+from pxengine.fonts.bake import chain, draw, pages, review
 from pxengine.fonts.bake import kerning as kern
 from pxengine.fonts.bake.charsets import Request
 from pxengine.fonts.bake.survey import FontSurvey, open_freetype, recommended_range, survey
@@ -126,14 +126,10 @@ def bake_font(
             " and ".join(scripts),
         )
 
-    outlines = [(outline, link.font.upem) for link in links for outline in link.outlines.values()]
-    boxes = np.array([np.divide(outline.bounds, upem) for outline, upem in outlines])
-    pages.check_room((boxes[:, 2:] - boxes[:, :2]) * texels + spread + 2 * pages.PADDING, page_size)
+    settings = pages.Settings(kind, texels, spread)
+    draw.check_size(links, settings, page_size)
     pairs = _kerning(links, partial(report, "kerning")) if kerning else []
-    if program is None:
-        sprites = _draw_builtin(outlines, texels, spread, kind, partial(report, "glyphs"))
-    else:
-        sprites = external.draw(program, outlines, texels, spread, kind, timeout, partial(report, "glyphs"))
+    sprites = draw.draw(links, surveys, settings, program, timeout, partial(report, "glyphs"))
     atlas = _assemble(links, sprites, pairs, page_size, MTSDF if kind == "mtsdf" else MSDF, spread / texels)
 
     contents = {json_file: pages.to_json(atlas, texels, spread)}
@@ -231,21 +227,6 @@ def _kerning(links: Sequence[chain.Link], progress: _Progress) -> list[tuple[int
     if len(pairs) > MAX_PAIRS:
         raise ValueError(f"{len(pairs):,} kerning pairs are over the limit of {MAX_PAIRS:,}; bake fewer characters")
     return pairs
-
-
-def _draw_builtin(
-    outlines: Sequence[tuple[Any, float]], size: float, pxrange: float, kind: str, progress: _Progress
-) -> list[pages.Sprite]:
-    from pxengine.fonts.generator import generate
-
-    paths, ems = zip(*outlines, strict=True)
-    scales = [size / em for em in ems]
-    tiles = generate(paths, scales, pxrange, padding=pages.PADDING, mtsdf=kind == "mtsdf", progress=progress)
-    sprites = []
-    for tile, em in zip(tiles, ems, strict=True):
-        assert tile is not None  # blank outlines never get here
-        sprites.append(pages.Sprite(tile.pixels, tuple(side / em for side in tile.plane)))
-    return sprites
 
 
 def _assemble(

@@ -19,7 +19,7 @@ from typing import Any
 
 from pxengine.core.errors import PxAssetError, PxError
 from pxengine.core.files import parse_json, read_text
-from pxengine.fonts.bake.pages import PADDING, Sprite
+from pxengine.fonts.bake.pages import Settings, Sprite
 from pxengine.fonts.formats import atlas_gen, probe
 from pxengine.fonts.formats.table import Record
 
@@ -86,15 +86,14 @@ def _run(command: list[str], folder: Path | None, timeout: float, *, check: bool
 
 def draw(
     program: str,
-    outlines: Sequence[tuple[Any, float]],
-    size: float,
-    pxrange: float,
-    kind: str,
-    timeout: float,
+    outlines: Sequence[Any],
+    upem: int,
+    settings: Settings,
+    deadline: float,
     progress: Callable[[int, int], None],
 ) -> list[Sprite]:
-    """A sprite for each (outline, units per em). None may be blank."""
-    deadline = time.monotonic() + timeout
+    """A sprite for each outline, of which none may be blank. `deadline` is on the monotonic clock."""
+    kind, size, pxrange, padding = settings
     batch = max(1, int(_BATCH_TEXELS / (size + pxrange) ** 2))
     sprites: list[Sprite] = []
     for start in range(0, len(outlines), batch):
@@ -102,16 +101,16 @@ def draw(
         with tempfile.TemporaryDirectory(prefix="pxengine-bake-") as name:
             # Plain relative names: on Windows the program can't open a path outside the code page.
             folder = Path(name)
-            _write_font(some, folder / "in.ttf")
+            _write_font(some, upem, folder / "in.ttf")
             (folder / "in.txt").write_text(f"[0x1, {len(some):#x}]\n", encoding="ascii")
-            command = [program, "-font", "in.ttf", "-glyphset", "in.txt", "-type", kind, "-size", repr(size)]
+            command = [program, "-font", "in.ttf", "-glyphset", "in.txt", "-type", kind, "-size", f"{size:.12g}"]
             command += [
                 "-pxrange",
-                repr(pxrange),
+                f"{pxrange:.12g}",
                 "-pxalign",
                 "off",
                 "-pxpadding",
-                str(PADDING),
+                f"{padding:g}",
                 "-outerpxpadding",
                 "1",
             ]
@@ -125,16 +124,16 @@ def draw(
     return sprites
 
 
-def _write_font(outlines: Sequence[tuple[Any, float]], file: Path) -> None:
+def _write_font(outlines: Sequence[Any], upem: int, file: Path) -> None:
     from fontTools.fontBuilder import FontBuilder
     from fontTools.pens.cu2quPen import Cu2QuPen
     from fontTools.pens.transformPen import TransformPen
     from fontTools.pens.ttGlyphPen import TTGlyphPen
 
-    reach = max(max(map(abs, path.controlPointBounds)) / upem for path, upem in outlines)
+    reach = max(max(map(abs, path.controlPointBounds)) / upem for path in outlines)
     em = max(16, int(_EXTENT / max(reach, 1)))
     glyphs = {".notdef": TTGlyphPen(None).glyph()}
-    for n, (path, upem) in enumerate(outlines, 1):
+    for n, path in enumerate(outlines, 1):
         pen = TTGlyphPen(None)
         quadratic = Cu2QuPen(pen, max_err=em / 8000, reverse_direction=not path.clockwise)
         path.draw(TransformPen(quadratic, (em / upem, 0, 0, em / upem, 0, 0)))

@@ -17,8 +17,16 @@ from pxengine.fonts.formats.atlas_gen import VERSION
 from pxengine.fonts.formats.table import MAX_PAGES, MAX_TEXELS
 from pxengine.fonts.records import MTSDF
 
-PADDING = 1  # texels inside each box, beyond the range, so that a quad's edge is always clear
 _GUTTER = 1  # texels between boxes, for engines that sample less carefully
+
+
+class Settings(NamedTuple):
+    """How glyphs are to be drawn."""
+
+    type: str
+    size: float  # texels an em
+    pxrange: float
+    padding: float = 1  # texels inside each box, beyond the range, so that a quad's edge is always clear
 
 
 class Sprite(NamedTuple):
