@@ -202,6 +202,12 @@ def test_borders_padding_and_empty_frames(load):
     assert_array_equal(sampled(empty), np.zeros((2, 3, 4)))
 
 
+def test_sorted_keys_do_not_shift_aseprites_tags(load):
+    frames = {f"hero {i}.aseprite": {"frame": rect(i, 0, 1, 1)} for i in range(12)}
+    sheet = load(json.dumps(tagged() | {"frames": frames}, sort_keys=True))
+    assert [frame.name for frame in sheet.clips["t"].frames] == [f"hero {i}.aseprite" for i in (1, 2, 3)]
+
+
 def test_a_repeated_key_loses_no_frame(load):
     entry = json.dumps({"frame": rect(0, 0, 1, 1)})
     text = f'{{"frames": {{"a": {entry}, "a#2": {entry}, "a": {entry}}}}}'

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import re
+
 from pxengine.images.formats.builder import Builder
 from pxengine.images.formats.data import Clip, SliceKey
 from pxengine.images.formats.fields import Field
 from pxengine.images.formats.packed import borders_around, read_frames
 
 _DIRECTIONS = ("forward", "reverse", "pingpong", "pingpong_reverse")
+_DEFAULT_NAME = re.compile(r"(.*) ([0-9]{1,6})\.\w+")
 
 
 def recognises(root: Field) -> bool:
@@ -17,7 +20,7 @@ def recognises(root: Field) -> bool:
 
 def read(builder: Builder, root: Field) -> None:
     meta = root["meta"]
-    read_frames(builder, root["frames"], meta)
+    read_frames(builder, _in_timeline_order(root["frames"]), meta)
     if not builder.data.frames:
         return
     events = _events(meta["layers"])
@@ -29,6 +32,17 @@ def read(builder: Builder, root: Field) -> None:
         builder.add_clip(tag["name"].text(), Clip(order, durations, repeat, named))
     for entry in meta["slices"].items():
         builder.add_slice(entry, entry["name"].text(), [_slice_key(key) for key in entry["keys"].items()])
+
+
+def _in_timeline_order(frames: Field) -> Field:
+    """Tags count frames, but a JSON formatter may have sorted a hash's keys, putting `hero 10` before `hero 2`."""
+    if type(frames.value) is not dict:
+        return frames
+    matches = [match for name in frames.value if (match := _DEFAULT_NAME.fullmatch(name))]
+    if len(matches) < len(frames.value) or len({match[1] for match in matches}) != 1:
+        return frames
+    matches.sort(key=lambda match: int(match[2]))
+    return Field(frames.file, {match[0]: frames.value[match[0]] for match in matches}, frames.place)
 
 
 def _playing_order(builder: Builder, tag: Field) -> tuple[list[int], int | None]:
