@@ -33,7 +33,7 @@ class PxTextBlock(TextHolder):
     The text is laid out when first needed, and again only after a change.
     """
 
-    __slots__ = ("_lines",)
+    __slots__ = ()
 
     align = StyleOption()
     valign = StyleOption()
@@ -54,7 +54,6 @@ class PxTextBlock(TextHolder):
         material: PxMsdfTextMaterial | None = None,
         **options: Any,
     ) -> None:
-        self._lines: tuple[PxMsdfTextLayout, ...] | None = None
         self._configure(text, font_size, material, font=font, **options)
         self._box = _limit("max_width", max_width), _limit("max_height", max_height)
 
@@ -63,12 +62,12 @@ class PxTextBlock(TextHolder):
         """The block that `typeset` would lay out from the same arguments. Nothing is checked."""
         block = cls.__new__(cls)
         block._start(text, style, float(font_size), (float(box[0]), float(box[1])))
-        block._lines = None
         return block
 
-    def _forget(self) -> None:
-        super()._forget()
-        self._lines = None
+    def _paint_with(self, material: PxMsdfTextMaterial) -> None:
+        super()._paint_with(material)
+        if self._laid is not None:
+            self._laid.lines = None
 
     def __repr__(self) -> str:
         return f"<PxTextBlock {reprlib.repr(self.plain_text)}>"
@@ -137,12 +136,12 @@ class PxTextBlock(TextHolder):
     @property
     def lines(self) -> tuple[PxMsdfTextLayout, ...]:
         """The lines that show; at least one. Their `text` has no trailing white space."""
-        if self._lines is None:
-            geometry, material = self._geometry(), self.material
-            lines = geometry.layout.lines
+        geometry = self._geometry()
+        if geometry.lines is None:
+            lines, paint = geometry.layout.lines, self.material
             spans = zip(geometry.indices(lines.start[:-1]).tolist(), geometry.indices(lines.end).tolist(), strict=True)
-            self._lines = tuple(PxMsdfTextLayout._of_block(self, n, material, *span) for n, span in enumerate(spans))
-        return self._lines
+            geometry.lines = tuple(PxMsdfTextLayout._of_block(self, n, paint, *span) for n, span in enumerate(spans))
+        return geometry.lines
 
     def _caret(self, name: str, index: int) -> int:
         geometry = self._geometry()

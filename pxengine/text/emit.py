@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -37,7 +37,12 @@ def marks_of(placed: Placement) -> Marks:
     if len(hyphens):
         faces = [flow.faces[number] for number in flow.face[hyphens].tolist()]
         found = {face: face.font._lookup(traits.code_points("-"))[0] for face in set(faces)}
-        extra = [found[face] for face in faces], hyphens, placed.x[hyphens], [-face.rise for face in faces]
+        extra: tuple[Any, ...] = (
+            [found[face] for face in faces],
+            hyphens,
+            placed.x[hyphens],
+            [-face.rise for face in faces],
+        )
         order = np.concatenate([grapheme, hyphens]).argsort(kind="stable")
         index, grapheme, x, y = (np.append(a, b)[order] for a, b in zip((index, grapheme, x, y), extra, strict=True))
     y = y + placed.baseline.take(placed.line.take(grapheme))

@@ -16,6 +16,7 @@ from pxengine.core.errors import warn_once
 from pxengine.text import traits
 from pxengine.text.looks import PLAIN, Content, FaceChooser, Look, grouped
 from pxengine.text.shaping import SHAPED, shaper_for
+from pxengine.text.spans import OBJECT
 from pxengine.text.style import TextStyle
 from pxengine.text.unicode import bidi, script, segment
 
@@ -64,7 +65,8 @@ class Flow:
         self.faces, self.face = chooser.choose(self.looks, self.look)
         self.images: Array = np.empty(0, np.intp)  # the graphemes that are pictures
         if any(look.span.image for look in self.looks):
-            self.images = np.array([look.span.image is not None for look in self.looks])[self.look].nonzero()[0]
+            pictured = np.array([look.span.image is not None for look in self.looks])[self.look]
+            self.images = (pictured & (self.codes == ord(OBJECT))).nonzero()[0]
 
         self.rtl: Array = np.zeros(len(self.paragraph_ends), np.bool_)
         self.char_levels: Array | None = None  # for each character; None if all are 0

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from functools import cached_property
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -26,6 +26,7 @@ class Geometry:
     def __init__(self, layout: Layout, text: str) -> None:
         self.layout, self.text, self.em = layout, text, float(layout.font_size[0])
         self._starts, lines = layout.flow.starts, layout.lines
+        self.lines: tuple[Any, ...] | None = None  # a block's line objects, once asked for
         self.size: Array = lines.size[0] * self.em
         self._origin = np.where(np.isinf(layout.box[0]), self.size, layout.box[0]) * layout.flow.style.align_point
         self.left: Array = layout.left * self.em + self._origin[0]  # these four are by line
@@ -110,10 +111,10 @@ class Geometry:
         forward = (step > 0) != layout.rtl[line]
         if motion.startswith("word"):
             words = self._words
-            at = words.searchsorted(caret, "right") if forward else words.searchsorted(caret) - 1
+            at = int(words.searchsorted(caret, "right") if forward else words.searchsorted(caret) - 1)
             return int(words[min(max(at, 0), len(words) - 1)])
         order = self._slots(line)[1][:-1].argsort(kind="stable")
-        at = (order == caret - start).argmax() + step
+        at = int((order == caret - start).argmax()) + step
         if 0 <= at < len(order):
             return int(start + order[at])
         neighbour = stop if forward else start - 1

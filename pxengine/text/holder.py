@@ -137,7 +137,10 @@ class TextHolder:
     def material(self, value: PxMsdfTextMaterial) -> None:
         if not isinstance(value, PxMsdfTextMaterial):
             raise TypeError(f"material must be a PxMsdfTextMaterial, not {reprlib.repr(value)}")
-        self._material = value
+        self._paint_with(value)
+
+    def _paint_with(self, material: PxMsdfTextMaterial) -> None:
+        self._material = material
 
 
 def _paint_property(name: str) -> property:

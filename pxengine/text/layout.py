@@ -17,7 +17,7 @@ from pxengine.text.style import TextStyle
 from pxengine.text.wrap import SLACK, Lines, Wrapper
 
 _FIT_PRECISION = 0.01  # of the font size
-_CUT_ATTEMPTS = 4
+_CUT_ATTEMPTS = 8
 
 
 def parsed(content: Content, style: TextStyle) -> Content:
@@ -50,7 +50,8 @@ def lay_out(contents: Sequence[Content], style: TextStyle, font_size: Array, box
         drawn_size, breaks = font_size, _wrapped(wrapper, font_size, box)[0]
     else:
         drawn_size, breaks = _fit(wrapper, font_size, np.minimum(font_size, style.min_font_size), box)
-    lines, cuts = wrapper.lines(breaks), {}
+    lines = wrapper.lines(breaks)
+    cuts: dict[int, list[Cut]] = {}
     if style.cuts or style.max_lines:
         wrapper, lines, cuts = _shorten(contents, wrapper, lines, font_size, (box + SLACK) / drawn_size[:, None])
     layout = Layout(wrapper.flow, lines, drawn_size, box)
@@ -118,11 +119,11 @@ def _shorten(
     kept = (lines.wrapped & shown & ~final).nonzero()[0]
     owners = lines.label[kept]
     offsets = flow.starts[lines.start[kept + 1]] - flow.starts[flow.first[owners]]
+    for at in marked[chosen].nonzero()[0].tolist():
+        ends[at] = wrapper.fitting_end(heads[at], stops[at], widths[at] - reserved[at])
     for _ in range(_CUT_ATTEMPTS):
         cuts: dict[int, list[Cut]] = {}
         for at, label in enumerate(labels.tolist()):
-            if marked[chosen[at]]:
-                ends[at] = wrapper.fitting_end(heads[at], stops[at], widths[at] - reserved[at])
             cut = Cut(int(flow.starts[ends[at]]) - bases[at], resumes[at] - bases[at], marks[at])
             cuts.setdefault(label, []).append(cut)
         rest = [without(content, cuts[at]) if at in cuts else content for at, content in enumerate(contents)]
@@ -134,13 +135,14 @@ def _shorten(
         over = marked[chosen] & (excess > 0) & (np.array(ends) > heads)
         if not over.any():
             break
-        reserved[over] = (widths - result.width[result.first[labels] + number[chosen]] + 2 * excess + reserved)[over]
+        for at in over.nonzero()[0].tolist():
+            ends[at] = wrapper.shorter_end(heads[at], ends[at])
     return short, result, cuts
 
 
 def _ellipsis(flow: Flow, grapheme: int) -> PxSpan:
     """The mark, in the style of `grapheme`."""
-    look, text = flow.looks[flow.look[grapheme]], flow.style.ellipsis
+    look, text = flow.looks[int(flow.look[grapheme])], flow.style.ellipsis
     if not isinstance(text, str):
         text = "…" if any(font.has("…") for font in look.chain) else "..."
     return dataclasses.replace(look.span, text=text, image=None, link=None)

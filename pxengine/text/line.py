@@ -55,9 +55,10 @@ class PxMsdfTextLayout(TextHolder):
         return line
 
     def _forget(self) -> None:
-        super()._forget()
         if self._number is not None:
+            self._geometry().lines = None  # the block makes itself new ones
             self._number, self._box = None, (math.inf, math.inf)
+        super()._forget()
 
     def _content(self) -> Content:
         content = super()._content()

@@ -81,7 +81,8 @@ class _Table:
         if not self.data:
             return
         _, minor, scripts, features, lookups = self.words(0, 5)
-        offered, required = set(), set()
+        offered: set[int] = set()
+        required = set()
         for script in (scripts + offset for offset in self.listed(scripts, 3)[2::3]):
             systems = (self.word(script), *(self.listed(script + 2, 3)[2::3] if any_language else ()))
             for system in filter(None, systems):

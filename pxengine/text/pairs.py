@@ -17,35 +17,34 @@ from pxengine.text.unicode import bidi, script, segment
 REFUSED = 1  # the slot of every character that needs the shaped path
 _LENT = 128
 _UNASSIGNED = 2  # control characters never get this far
-# For a font file: Latin, punctuation and symbols. HarfBuzz treats a fraction slash by rules of its own.
-_RANGES = (0x20, 0x7F), (0xA0, 0x2B0), (0x1E00, 0x1F00), (0x2010, 0x2044), (0x2045, 0x2C00)
+# What a font file's table may hold. HarfBuzz treats a fraction slash by rules of its own.
+_SHARED = (0x20, 0x7F), (0xA0, 0x100), (0x2010, 0x2044), (0x2045, 0x2C00)
+_LETTERS = {"Latn": ((0x100, 0x2B0), (0x1E00, 0x1F00)), "Cyrl": ((0x400, 0x530),), "Grek": ((0x384, 0x3E2),)}
 _NOT_PLAIN = traits.CONTROL | traits.IGNORABLE | traits.EMOJI | traits.COMPLEX
 _LIGATURE, _MARK = 2, 3  # glyph classes that a font's rules may look past
 
 
 @cache
-def _candidates() -> Array:
-    return np.concatenate([np.arange(*span, dtype=np.uint32) for span in _RANGES])
+def _candidates(tag: str) -> Array:
+    return np.concatenate([np.arange(*span, dtype=np.uint32) for span in (*_SHARED, *_LETTERS[tag])])
 
 
-def _stands_alone(char: str, any_script: bool) -> bool:
-    """Whether `char` is a grapheme of its own among its like, left to right, and in a run with Latin."""
+def _stands_alone(char: str, tag: str | None) -> bool:
+    """Whether `char` is a grapheme of its own among its like, left to right, and in a run of script `tag` (or any)."""
     if "\ud800" <= char <= "\udfff":
         return False
     bits = int(traits.traits(traits.code_points(char))[0])
     if bits & _NOT_PLAIN or (bits & traits.SPACE and char != " "):
         return False
-    if not bits & traits.FOREIGN:
-        return True
     alone = len(segment.grapheme_starts(f"a{char}{char}a")) == 4 and not bidi.needs_bidi(char)
-    return alone and (any_script or len(script.script_runs("a" + char)) == 1)
+    return alone and (tag is None or script.script_runs(char)[0][2] in (tag, script.COMMON))
 
 
 class PairTable:
     """`steps[a | b << 8]` is in ems; NaN until learnt, and infinite where only the shaped path will do."""
 
-    def __init__(self, shaper: Shaper) -> None:
-        self._shaper, self._font = shaper, shaper.font
+    def __init__(self, shaper: Shaper, tag: str) -> None:
+        self._shaper, self._font, self._tag = shaper, shaper.font, tag
         self.steps: Array = np.full(1 << 16, np.nan)
         self.ids: Array = np.zeros(256, np.uint32)  # in the atlas
         self._slots: Array = np.full(_LENT + 1, _UNASSIGNED, np.uint8)  # by code point; the last stands for all above
@@ -54,11 +53,11 @@ class PairTable:
         self._chars = [chr(code) for code in range(_LENT)]  # by slot
         self._met: Array = np.zeros(256, np.bool_)
         self._index: Array = np.zeros(256, np.intp)  # in the font
-        self._advance: Array = np.full(256, np.inf)
+        self.advances: Array = np.full(256, np.inf)
         self._masks = [(0, 0)] * 256
-        self._met[0], self._advance[0] = True, 0
+        self._met[0], self.advances[0] = True, 0
         if (file := self._font._file) is not None:
-            glyphs = self._font._lookup(_candidates()).tolist()
+            glyphs = self._font._lookup(_candidates(tag)).tolist()
             everyday = frozenset(glyphs[: 0x7F - 0x20]) - {0}
             language = shaper.language is not None
             self._hazards = Hazards(file.hb_font.face, shaper.features, language, frozenset(glyphs) - {0}, everyday)
@@ -78,7 +77,7 @@ class PairTable:
         used = np.unique(codes[codes >= _LENT])
         fresh = used[self._slots[used] == _UNASSIGNED]
         baked = self._font._file is None
-        possible = (self._font._lookup(fresh) != 0) & (baked or np.isin(fresh, _candidates()))
+        possible = (self._font._lookup(fresh) != 0) & (baked or np.isin(fresh, _candidates(self._tag)))
         self._slots[fresh[~possible]] = REFUSED
         if possible.sum() + (self._slots[used] >= _LENT).sum() > 256 - _LENT:
             return  # more than would ever fit at once
@@ -86,7 +85,7 @@ class PairTable:
             self._take_back()
             return self._lend(codes)
         for char in map(chr, fresh[possible].tolist()):
-            if _stands_alone(char, any_script=baked):
+            if _stands_alone(char, None if baked else self._tag):
                 self._slots[ord(char)] = len(self._chars)
                 self._chars.append(char)
             else:
@@ -95,7 +94,7 @@ class PairTable:
     def _take_back(self) -> None:
         self._slots[self._slots >= _LENT] = _UNASSIGNED
         del self._chars[_LENT:]
-        self._met[_LENT:], self._advance[_LENT:] = False, np.inf
+        self._met[_LENT:], self.advances[_LENT:] = False, np.inf
         square = self.steps.reshape(256, 256)
         square[_LENT:], square[:, _LENT:] = np.nan, np.nan
 
@@ -105,8 +104,8 @@ class PairTable:
         left, right = pairs & 255, pairs >> 8
         for slot in {*left[~self._met[left]].tolist(), *right[~self._met[right]].tolist()}:
             self._meet(slot)
-        steps = self._advance[left]
-        steps[np.isinf(self._advance[right]) | (pairs == ord(" "))] = np.inf  # a final space is trimmed
+        steps = self.advances[left]
+        steps[np.isinf(self.advances[right]) | (pairs == ord(" "))] = np.inf  # a final space is for the caller to trim
         inner = (np.isfinite(steps) & (left != 0) & (right != 0)).nonzero()[0]
         if self._font._file is not None:
             steps[inner] = [self._step(a, b) for a, b in zip(left[inner].tolist(), right[inner].tolist(), strict=True)]
@@ -118,27 +117,27 @@ class PairTable:
         self._met[slot] = True
         font, char = self._font, self._chars[slot]
         index = font._lookup(traits.code_points(char))
-        if not index[0] or not _stands_alone(char, any_script=font._file is None):
+        if not index[0] or not _stands_alone(char, None if font._file is None else self._tag):
             return
         if font._file is None:
             advance = float(font._advances(index)[0])
         else:
-            masks, shaped = self._hazards.masks(int(index[0])), self._shaper.harfbuzz(char, "Latn", False)
+            masks, shaped = self._hazards.masks(int(index[0])), self._shaper.harfbuzz(char, self._tag, False)
             if masks is None or len(shaped) != 5 or shaped[3] or shaped[4] or not shaped[0]:
                 return
             classes = {font._file.hb_font.face.get_layout_glyph_class(glyph) for glyph in (int(index[0]), shaped[0])}
             if classes & {_LIGATURE, _MARK} or (font._is_color and font._layers(shaped[0])):
                 return
             index, advance, self._masks[slot] = np.array(shaped[:1]), shaped[2] * self._shaper.unit, masks
-        self._index[slot], self._advance[slot], self.ids[slot] = index[0], advance, font._ids(index)[0]
+        self._index[slot], self.advances[slot], self.ids[slot] = index[0], advance, font._ids(index)[0]
 
     def _step(self, a: int, b: int) -> float:
         if self._masks[a][0] & self._masks[b][1]:
             return np.inf
-        shaped, unit = self._shaper.harfbuzz(self._chars[a] + self._chars[b], "Latn", False), self._shaper.unit
+        shaped, unit = self._shaper.harfbuzz(self._chars[a] + self._chars[b], self._tag, False), self._shaper.unit
         if len(shaped) != 10:
             return np.inf
         first, _, advance, dx, dy, second, _, next_advance, next_dx, next_dy = shaped
         # An old `kern` table puts half of a pair's value on the second glyph, as both offset and advance.
-        same = (first, second, (next_advance - next_dx) * unit) == (self._index[a], self._index[b], self._advance[b])
+        same = (first, second, (next_advance - next_dx) * unit) == (self._index[a], self._index[b], self.advances[b])
         return (advance + next_dx) * unit if same and not (dx or dy or next_dy) else np.inf

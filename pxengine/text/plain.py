@@ -1,9 +1,11 @@
-"""The array path: one-line labels of simple characters, all at once, by table look-ups and a running sum."""
+"""The array path: unwrapped labels of simple characters, all at once, by table look-ups and a running sum."""
 
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Sequence
+from typing import TypeAlias
 
 import numpy as np
 
@@ -15,46 +17,58 @@ from pxengine.text.shaping import shaper_for
 from pxengine.text.style import TextStyle
 from pxengine.text.wrap import SLACK
 
+Result: TypeAlias = tuple[Typeset, Array | None]
+
+# Kerning is by script, so each has a table. Text with no letters counts as Latin.
+OTHER_ALPHABETS = {"Cyrl": re.compile("[\u0400-\u0481]"), "Grek": re.compile("[\u0391-\u03c9]")}
 NOT_PLAIN = chr(REFUSED)  # stands in for a label that is known to need the shaped path
 
 
-def _steps(table: PairTable, texts: Sequence[str]) -> tuple[Array, Array]:
-    """Every label's slots with a 0 after each, and the step from the slot before to each."""
-    joined = "\0" + "\0".join(texts) + "\0"
-    data = joined.encode("ascii") if joined.isascii() else table.slots(joined)
-    pairs = np.ndarray((len(data) - 1,), "<u2", data, 0, (1,)).astype(np.intp)  # overlapping: each byte and the next
-    return pairs, table.steps.take(pairs)
-
-
-def set_plain(texts: Sequence[str], style: TextStyle, font_size: Array, box: Array) -> tuple[Typeset, Array | None]:
+def set_plain(texts: Sequence[str], style: TextStyle, font_size: Array, box: Array, script: str) -> Result:
     """Lay out one or more labels. Also returns which of them, if any, were left empty for the shaped path."""
     font, count = style.chain[0], len(texts)
+    joined = "\0" + "\0".join(texts) + "\0"
+    if "\n" in joined and not (style.minds_height or style.max_lines):
+        return _set_lines(texts, style, font_size, box, script)
     shaper = shaper_for(font, style.shaping)
-    table = shaper.pairs = shaper.pairs or PairTable(shaper)
-    pairs, steps = _steps(table, texts)
+    table = shaper.pairs.get(script) or shaper.pairs.setdefault(script, PairTable(shaper, script))
+    slots = joined.encode("ascii") if joined.isascii() else table.slots(joined)
+    # Overlapping words: each slot with the one before it. Like every array here, it skips the opening 0.
+    pairs = np.ndarray((len(slots) - 1,), "<u2", slots, 0, (1,)).astype(np.intp)
     ends = (pairs < 256).nonzero()[0]
     if len(ends) != count:
-        return set_plain([text.replace("\0", NOT_PLAIN) for text in texts], style, font_size, box)
+        return set_plain([text.replace("\0", NOT_PLAIN) for text in texts], style, font_size, box, script)
 
-    refused = None
+    refused = padded = None
+    steps = table.steps.take(pairs)
     pen = steps.cumsum()
     if not math.isfinite(pen[-1]):
-        if (unknown := np.isnan(steps)).any():
+        if np.count_nonzero(unknown := np.isnan(steps)):
             table.learn(pairs[unknown])
             steps = table.steps.take(pairs)
-        if len(odd := np.isinf(steps).nonzero()[0]):
-            refused = np.zeros(count, np.bool_)
-            refused[ends.searchsorted(odd)] = True
-            steps[odd] = 0
+        odd = np.isinf(steps).nonzero()[0]
+        steps[odd] = 0
         pen = steps.cumsum()
+        owners, spaces = ends.searchsorted(odd), pairs.take(odd) == ord(" ")
+        if np.count_nonzero(spaces) and math.isfinite(table.advances[ord(" ")]):
+            padded, owners = owners[spaces], owners[~spaces]
+        if len(owners):
+            refused = np.zeros(count, np.bool_)
+            refused[owners] = True
 
     starts = np.zeros(count, np.intp)
     starts[1:] = ends[:-1] + 1
-    origin = pen.take(starts)
+    origin, inked = pen.take(starts), ends
     width = pen.take(ends) - origin
+    if padded is not None:  # these labels end in spaces, which don't count
+        inked = ends.copy()
+        inked[padded] = starts[padded] + [len(texts[label].rstrip(" ")) for label in padded.tolist()]
+        last = inked[padded] - 1
+        reach = pen[last] + np.nan_to_num(table.advances[pairs[last] >> 8], posinf=0) - origin[padded]
+        width[padded] = reach * (last >= starts[padded])
     if style.letter_spacing:
         spacing = style.letter_spacing / font_size
-        width = np.maximum(width + spacing * np.maximum(ends - starts - 1, 0), 0)
+        width = np.maximum(width + spacing * np.maximum(inked - starts - 1, 0), 0)
     ascent, descent = line_box(font)
     size = np.empty((count, 2))
     size[:, 0], size[:, 1] = width, ascent + descent
@@ -86,3 +100,24 @@ def set_plain(texts: Sequence[str], style: TextStyle, font_size: Array, box: Arr
     glyphs["x"], glyphs["y"] = x, ascent - align_y * (ascent + descent)
     glyphs["glyph"], glyphs["cluster"] = ids.take(kept), cluster
     return Typeset(glyphs, counts, size, font_size.astype(np.float64), free, {}), refused
+
+
+def _set_lines(texts: Sequence[str], style: TextStyle, font_size: Array, box: Array, script: str) -> Result:
+    """Set each line as a label of its own, then stack them."""
+    parts, counts = "\n".join(texts).split("\n"), np.array([text.count("\n") + 1 for text in texts])
+    if script != "Latn":
+        parts = [part if OTHER_ALPHABETS[script].search(part) or not part else NOT_PLAIN for part in parts]
+    lines, refused = set_plain(parts, style, font_size.repeat(counts), box.repeat(counts, axis=0), script)
+    first, lengths = counts.cumsum() - counts, np.fromiter(map(len, parts), np.intp, len(parts)) + 1
+    offsets, pitch = lengths.cumsum() - lengths, lines.size[0, 1] * style.line_spacing
+    drop = np.arange(len(parts)) - (first + (counts - 1) * style.align_point[1]).repeat(counts)
+    glyphs = lines.glyphs
+    glyphs["y"] += (drop * pitch).repeat(lines.counts)
+    glyphs["cluster"] += (offsets - offsets.take(first).repeat(counts)).astype(np.uint32).repeat(lines.counts)
+    size = np.maximum.reduceat(lines.size, first)
+    size[:, 1] += (counts - 1) * pitch
+    totals = np.add.reduceat(lines.counts, first)
+    if refused is not None:
+        refused = np.logical_or.reduceat(refused, first)
+        glyphs, totals = glyphs[~refused.repeat(totals)], totals * ~refused
+    return Typeset(glyphs, totals, size, font_size.astype(np.float64), lines.elastic.take(first), {}), refused

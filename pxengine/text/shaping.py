@@ -68,7 +68,7 @@ class Shaper:
         self.language = options[1]
         self.features = {**font._features, **dict(options[0])}
         self.unit = 1.0 if font._file is None else 1 / font._file.upem  # ems in one of the font's units
-        self.pairs: Any = None  # the array path's table, once it is needed
+        self.pairs: dict[str, Any] = {}  # the array path's tables, by script
         self._serial = next(_serials)  # stands for the font in the cache, which must not keep it alive
 
     def shape(self, text: str, script: str, rtl: bool, before: str = "", after: str = "") -> bytes:

@@ -11,7 +11,7 @@ from pxengine.core.arrays import Array, ranges
 from pxengine.text.emit import emit
 from pxengine.text.layout import lay_out, parsed
 from pxengine.text.looks import Content
-from pxengine.text.plain import NOT_PLAIN, set_plain
+from pxengine.text.plain import NOT_PLAIN, OTHER_ALPHABETS, set_plain
 from pxengine.text.records import GLYPH_QUAD, Typeset
 from pxengine.text.style import TextStyle
 
@@ -30,16 +30,26 @@ def typeset(texts: Sequence[Content], style: TextStyle, font_size: Array, box: A
     strings: Any = texts
     if tuple in set(map(type, texts)):
         strings = [text if isinstance(text, str) else NOT_PLAIN for text in texts]
-    result, refused = set_plain(strings, style, font_size, box)
+    result, refused = set_plain(strings, style, font_size, box, "Latn")
     if refused is None:
         return result
+    for script, letter in OTHER_ALPHABETS.items() if style.chain[0]._file else ():
+        rows = np.array([row for row in refused.nonzero()[0].tolist() if letter.search(strings[row])], np.intp)
+        if len(rows):
+            chosen = [strings[row] for row in rows.tolist()]
+            part, left = set_plain(chosen, style, font_size[rows], box[rows], script)
+            result, refused[rows] = _merged(result, part, rows), False if left is None else left
     rows = refused.nonzero()[0]
-    shaped = emit(lay_out([texts[row] for row in rows.tolist()], style, font_size[rows], box[rows]))
-    return shaped if len(rows) == len(texts) else _merged(result, shaped, rows)
+    if len(rows):
+        shaped = lay_out([texts[row] for row in rows.tolist()], style, font_size[rows], box[rows])
+        result = _merged(result, emit(shaped), rows)
+    return result
 
 
 def _merged(plain: Typeset, shaped: Typeset, rows: Array) -> Typeset:
     """`plain`, with its empty labels `rows` taken from `shaped`."""
+    if len(rows) == len(plain.counts):
+        return shaped
     plain.counts[rows], plain.size[rows] = shaped.counts, shaped.size
     plain.font_size[rows], plain.elastic[rows] = shaped.font_size, shaped.elastic
     theirs = np.zeros(len(plain.glyphs) + len(shaped.glyphs), np.bool_)

@@ -149,6 +149,11 @@ class Wrapper:
         at = bisect_right(letters.reach, self._limit(start, stop, width), low, high) - 1
         return max(start, int(letters.ends[at])) if at >= low else start
 
+    def shorter_end(self, start: int, end: int) -> int:
+        """The end of a line from `start` that has one letter fewer than it has up to `end`."""
+        ends = self._letters.ends
+        return max(start, int(ends[max(0, bisect_left(ends, end) - 1)]))
+
     def lines(self, breaks: Array) -> Lines:
         """Measure the lines that the paragraphs and `breaks` make."""
         flow, advance, hyphens = self.flow, self.flow.advance, NO_ROWS
