@@ -59,7 +59,7 @@ def parse(text: str) -> Design:
         except ValueError as error:
             raise ValueError(f"line {number}: {error}") from None
     for char in map(chr, range(0xC0, 0x100)):
-        base, *marks = unicodedata.normalize("NFD", char)
+        base, *marks = list(unicodedata.normalize("NFD", char))
         letter = design.glyphs.get("ı" if base == "i" else base)
         mark = design.marks.get(("".join(marks), letter.width % 2)) if letter else None
         if letter and mark and char not in design.glyphs:

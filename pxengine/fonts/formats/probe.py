@@ -18,9 +18,9 @@ _LARGEST = 1024  # texels a side; larger boxes are not looked at
 def field_of(texels: Array, mode: int) -> Array:
     """The value, 0 to 1, that says how far inside a glyph each RGBA texel is."""
     if mode in (COVERAGE, COLOR):
-        return texels[..., 3] / np.float32(255)  # type: ignore[no-any-return]
+        return texels[..., 3] / np.float32(255)
     r, g, b = (texels[..., channel] for channel in range(3))
-    return np.maximum(np.minimum(r, g), np.minimum(np.maximum(r, g), b)) / np.float32(255)  # type: ignore[no-any-return]
+    return np.maximum(np.minimum(r, g), np.minimum(np.maximum(r, g), b)) / np.float32(255)
 
 
 def tile_of(pages: Sequence[Array], glyph: Any) -> Array:
@@ -46,7 +46,7 @@ def fits(pages: Sequence[Array], glyphs: Array, mode: int, edge: float) -> bool:
     for tile in sample_tiles(pages, glyphs):
         inside = field_of(tile, mode) > edge
         verdicts.append(inside.any() and not (inside[[0, -1]].any() or inside[:, [0, -1]].any()))
-    return sum(verdicts) >= len(verdicts) / 2
+    return bool(sum(verdicts) >= len(verdicts) / 2)
 
 
 def measure_range(pages: Sequence[Array], glyphs: Array, mode: int) -> float | None:

@@ -1,0 +1,154 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from PIL import Image, ImageDraw, ImageFont
+
+from pxengine.core.errors import PxAssetError
+from pxengine.fonts.formats import load_atlas, probe
+from pxengine.fonts.records import COLOR, COVERAGE, MSDF, MTSDF
+from tests.support import data
+
+TEXT = """\
+info face="Café Sans" size=-32 padding=2,2,2,2
+common lineHeight=40 base=30 scaleW=32 scaleH=32 pages=1 packed=0
+page id=0 file="C:\\art\\My Page.png"
+chars count=3
+char id=32 x=0 y=0 width=0 height=0 xoffset=0 yoffset=0 xadvance=8 page=0 chnl=15
+char id=72   x=4  y=4  width=24 height=24 xoffset=-2 yoffset=10 xadvance=20 page=0 chnl=4 letter="H"
+char id=-1 x=4 y=4 width=24 height=24 xoffset=0 yoffset=10 xadvance=24 page=0 chnl=8
+kerning first=72 second=32 amount=-4
+"""
+XML = "<?xml version='1.0'?><font>{}</font>".format(
+    "".join(
+        "<{} {}/>\n".format(tag, " ".join(f'{k}="{v}"' for k, v in fields.items()))
+        for tag, fields in [
+            ("info", {"face": "Café Sans", "size": 32}),
+            ("common", {"lineHeight": 40, "base": 30}),
+            ("page", {"id": 0, "file": "my page.png"}),
+            *(
+                (line.split()[0], dict(word.replace('"', "").split("=") for word in line.split()[1:]))
+                for line in TEXT.splitlines()[4:]
+            ),
+        ]
+    )
+)
+
+
+def rgba(*channels):
+    return np.dstack(np.broadcast_arrays(*channels)).astype(np.uint8)
+
+
+@pytest.mark.parametrize(
+    ("name", "glyphs", "pages", "cap_height"),
+    [
+        ("bmfont-xml-roboto-5pages/Roboto-Regular.fnt", 95, 5, 1456 / 2048),
+        ("bmfont-json-roboto/Roboto-msdf.json", 223, 1, 1456 / 2048),
+        ("bmfont-text-shared-atlas/inter.fnt", 95, 1, 1490 / 2048),
+        ("bmfont-text-shared-atlas/league-gothic.fnt", 95, 1, 0.735),
+    ],
+)
+def test_other_peoples_atlases_stand_on_the_baseline(name, glyphs, pages, cap_height):
+    atlas = load_atlas(data(f"real/msdf/{name}"))
+    assert (len(atlas.glyphs), len(atlas.pages), atlas.mode, atlas.range) == (
+        glyphs,
+        pages,
+        MSDF,
+        pytest.approx(4 / 42),
+    )
+    for letter in "FINM":
+        span = probe.ink_span(atlas.pages, atlas.glyphs, MSDF, 0.5, letter)
+        assert span == pytest.approx((-cap_height, 0), abs=0.003)
+    assert atlas.kerning["ems"].min() < 0
+
+
+@pytest.mark.parametrize(
+    "content",
+    [TEXT, TEXT.replace("\n", "\r\n").encode("cp1252"), TEXT.encode("utf-16"), XML, XML.encode("utf-8-sig")],
+    ids=["text", "windows", "utf-16", "xml", "xml-bom"],
+)
+def test_each_form_gives_the_same_atlas(content, save, square):
+    save("my page.png", square())
+    save("decoy.png", square(2))
+    atlas = load_atlas(save("a.fnt", content))
+    assert (atlas.name, atlas.range * 32, atlas.kerning.tolist()) == ("Café Sans", 4, [(1, 0, -0.125)])
+    assert (atlas.metrics.line_height, atlas.metrics.ascender, atlas.metrics.descender) == (1.25, 30 / 32, 10 / 32)
+    assert (atlas.glyphs["plane"][1] * 32).tolist() == [-2, -20, 22, 4]  # already on the baseline, so not lifted
+    assert atlas.glyphs[["codepoint", "index"]].tolist() == [(32, -1), (72, -1), (-1, 0)]
+
+
+def test_the_kind_of_picture_is_told_from_the_picture(save, square):
+    file, ink, field = save("a.fnt", TEXT), square(1, shift=0.3), square(6)
+    for picture, mode, pxrange, alpha in [
+        (rgba(255, 255, 255, ink), COVERAGE, 0, ink),
+        (rgba(0, 0, 0, ink), COVERAGE, 0, ink),
+        (ink, COVERAGE, 0, ink),
+        (rgba(255, 128, 0, ink), COLOR, 0, ink),
+        (rgba(255, 255, 255, field), MTSDF, 6, field),
+        (rgba(field, field, 0, 255), MSDF, 6, 255),
+    ]:
+        save("a.png", picture)
+        atlas = load_atlas(file)
+        assert (atlas.mode, atlas.range * 32) == (mode, pxrange) and (atlas.pages[0][..., 3] == alpha).all()
+        assert mode != COLOR or (atlas.pages[0][..., 0] == ink).all()
+    save("a.png", field)
+    assert (load_atlas(file, pxrange=0).mode, load_atlas(file, pxrange=5).range * 32) == (COVERAGE, 5)
+
+
+@pytest.mark.parametrize("px", [8, 11, 16, 24])
+def test_anti_aliased_letters_are_not_taken_for_a_field(px, save):
+    page = Image.new("L", (32, 32))
+    ImageDraw.Draw(page).text((5, 2), "eg", 255, ImageFont.load_default(px))
+    save("a.png", np.asarray(page))
+    assert load_atlas(save("a.fnt", TEXT)).mode == COVERAGE
+
+
+def test_a_picture_that_might_be_either_asks_for_the_range(save):
+    away = np.hypot(*np.meshgrid(np.arange(32) - 16, (np.arange(32) - 16) * 2.5))
+    save("a.png", np.rint(255 * np.exp(-(away**2) / 120)).astype(np.uint8))
+    with pytest.raises(PxAssetError, match="pxrange=0"):
+        load_atlas(save("a.fnt", TEXT))
+
+
+def test_packed_channels_become_pages(save, square):
+    first, second = square(1, 0.3), square(1, 2.2)
+    save("a.png", rgba(first, 0, 0, second))
+    atlas = load_atlas(save("a.fnt", TEXT.replace("packed=0", "packed=1")))
+    found = [atlas.pages[page][..., 3].tolist() for page in atlas.glyphs["page"][1:]]
+    assert atlas.mode == COVERAGE and found == [first.tolist(), second.tolist()]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (TEXT[:260], "line 6: 'x' must be a number"),
+        ("".join(TEXT.splitlines(True)[:5]), "3 characters are promised"),
+        (TEXT.replace("base=30", ""), "'base' is missing"),
+        (TEXT.replace("xadvance=20", "xadvance=2O"), "line 6: 'xadvance' must be a number"),
+        (TEXT.replace("20 page=0", "20 page=1"), "line 6: 'page'"),
+        (TEXT.replace("x=4 ", "x=14 "), "outside"),
+        (TEXT.replace("scaleW=32", "scaleW=64"), "64x32"),
+        (TEXT + 'page id=1 file="b.png"', "list the pages with image="),
+        (XML[:-20], "not valid XML"),
+        ('<!DOCTYPE font [<!ENTITY a "b">]><font/>', "entities"),
+        ("<html/>", "not a font atlas"),
+        (b"BMF\x03\x01", "text or XML"),
+    ],
+    ids=lambda value: value[:12] if isinstance(value, str) else "",
+)
+def test_bad_files_name_the_cause(content, message, save, square):
+    save("a.png", square())
+    with pytest.raises(PxAssetError, match=message):
+        load_atlas(save("a.fnt", content))
+
+
+@pytest.mark.filterwarnings("error")
+@given(value=st.sampled_from(["", "x", "-1", "0", "1", "0.001", "1e-40", "99999", "1e99", "nan", '"']))
+def test_any_damaged_field_loads_finite_or_is_refused(value, save, square):
+    save("a.png", square())
+    for at in (n + 1 for n, char in enumerate(TEXT) if char == "="):
+        try:
+            atlas = load_atlas(save("a.fnt", TEXT[:at] + value + TEXT[at + len(TEXT[at:].split()[0]) :]))
+        except PxAssetError:
+            continue
+        assert np.isfinite([atlas.range, *vars(atlas.metrics).values(), *atlas.glyphs["plane"].ravel()]).all()
