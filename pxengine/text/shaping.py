@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import itertools
+import struct
 import unicodedata
 import weakref
-from array import array
 from collections import OrderedDict
 from collections.abc import Hashable
 from typing import Any, TypeAlias
@@ -21,12 +21,13 @@ from pxengine.text.unicode import segment
 
 # A shaped run is bytes, so that thousands join in one call. Glyphs run from left to right. `index` is the glyph's in
 # its font, `cluster` an offset in the run, and the rest are in the font's units, y up.
-SHAPED = np.dtype([(name, "f8") for name in ("index", "cluster", "advance", "dx", "dy")])
+SHAPED = np.dtype([(name, "i8") for name in ("index", "cluster", "advance", "dx", "dy")])
 
 Options: TypeAlias = tuple[tuple[tuple[str, int], ...], str | None]  # TextStyle.shaping
 
 CACHE_BYTES = 8 << 20
 _ENTRY_BYTES = 300  # a key, and its place in the dict
+_ATLAS_UNIT = 2.0**-36  # ems; fine enough to lose nothing of a baked advance
 _MIRRORED = "()[]{}<>«»‹›≤≥"
 _MIRROR = str.maketrans(_MIRRORED, "".join(_MIRRORED[k ^ 1] for k in range(len(_MIRRORED))))
 _SPACE_EMS = {0x2000: 0.5, 0x2001: 1, 0x2002: 0.5, 0x2003: 1, 0x2009: 0.2, 0x200A: 0.0625, 0x3000: 1}
@@ -67,7 +68,7 @@ class Shaper:
         self.font: PxMsdfFont = weakref.proxy(font)  # the font owns this; a cycle would hold its atlas room
         self.language = options[1]
         self.features = {**font._features, **dict(options[0])}
-        self.unit = 1.0 if font._file is None else 1 / font._file.upem  # ems in one of the font's units
+        self.unit = _ATLAS_UNIT if font._file is None else 1 / font._file.upem  # ems in one of the font's units
         self.pairs: dict[str, Any] = {}  # the array path's tables, by script
         self._serial = next(_serials)  # stands for the font in the cache, which must not keep it alive
 
@@ -79,7 +80,8 @@ class Shaper:
             if self.font._file is None:
                 run = self._from_atlas(text, rtl).tobytes()
             else:
-                run = array("d", self.harfbuzz(text, script, rtl, before, after)).tobytes()
+                fields = self.harfbuzz(text, script, rtl, before, after)
+                run = struct.pack(f"{len(fields)}q", *fields)  # several times faster than numpy or `array`
             RUNS.put(key, run)
         return run
 
@@ -123,12 +125,14 @@ class Shaper:
         if len(lent):
             indices = indices.copy()
             indices[lent] = font._lookup(traits.code_points(" "))
-        run = np.zeros(len(codes), SHAPED)
-        run["index"], run["cluster"], run["advance"] = indices, clusters[kept], font._advances(indices)
+        advances = font._advances(indices).astype(np.float64)
         for at in lent.tolist():
-            run["advance"][at] = _SPACE_EMS.get(int(codes[at]), run["advance"][at])
-        if self.features.get("kern", 1) and len(run) > 1:
-            run["advance"][:-1] += font._kerning(indices[:-1], indices[1:])
+            advances[at] = _SPACE_EMS.get(int(codes[at]), advances[at])
+        if self.features.get("kern", 1) and len(codes) > 1:
+            advances[:-1] += font._kerning(indices[:-1], indices[1:])
+        run = np.zeros(len(codes), SHAPED)
+        run["index"], run["cluster"] = indices, clusters[kept]
+        run["advance"] = advances.clip(-1e6, 1e6) / _ATLAS_UNIT
         return run
 
     def _composed(self, grapheme: str) -> str:

@@ -30,7 +30,7 @@ def set_all(texts, size=16.0, box=(INF, INF), **options):
 
 
 def harfbuzz(face, text, features=None, language=None):
-    """(atlas id, x, y) of each visible glyph, in ems and y down, and the whole advance. HarfBuzz does its own guessing."""
+    """(atlas id, x, y) of each visible glyph, in ems and y down, and the whole advance."""
     buffer = hb.Buffer()
     buffer.add_str(text)
     buffer.language = language or "und"

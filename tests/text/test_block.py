@@ -62,7 +62,8 @@ def test_equal_styles_are_one_key():
 def test_measuring_needs_no_gl_and_a_style_loads_no_font():
     code = (
         "import sys, pxengine as px; block = px.PxTextBlock('Hi', align='end'); hash(block._style);"
-        "assert 'fontpkg_inter' not in sys.modules; assert block.lines[0].quads.size; assert 'pyglet.gl' not in sys.modules"
+        "assert 'fontpkg_inter' not in sys.modules; assert block.lines[0].quads.size;"
+        "assert 'pyglet.gl' not in sys.modules"
     )
     subprocess.run([sys.executable, "-c", code], check=True, cwd=ROOT)
 
