@@ -9,25 +9,63 @@ __version__ = "0.1.0"
 
 # Each name's module loads on first use, so `import pxengine` is quick.
 _HOMES = {
+    "PxOffscreen": "app.offscreen",
+    "PxApp": "app.window",
+    "PxCanvas2D": "canvas.canvas",
     "PxAssetError": "core.errors",
     "PxError": "core.errors",
-    "PxMsdfFont": "fonts.font",
     "bake_font": "fonts.bake",
+    "PxMsdfFont": "fonts.font",
+    "PxClip": "images.clip",
     "PxImage": "images.image",
     "PxSpriteSheet": "images.sheet",
+    "PxRectBatch": "render.rect_batch",
+    "PxMsdfTextBatch": "render.text_batch",
+    "PxNodeArray": "scene.array",
+    "PxFpsTextNode": "scene.fps",
+    "PxImageNode": "scene.image",
+    "PxNode2D": "scene.node",
+    "PxRectNode": "scene.rect",
+    "PxTextNode": "scene.text",
     "PxTextBlock": "text.block",
     "PxMsdfTextLayout": "text.line",
+    "escape": "text.markup",
     "PxMsdfTextMaterial": "text.material",
     "PxSpan": "text.spans",
-    "escape": "text.markup",
 }
 
-__all__ = sorted(_HOMES)
-
-if not TYPE_CHECKING:
+if TYPE_CHECKING:
+    from pxengine.app.offscreen import PxOffscreen as PxOffscreen
+    from pxengine.app.window import PxApp as PxApp
+    from pxengine.canvas.canvas import PxCanvas2D as PxCanvas2D
+    from pxengine.core.errors import PxAssetError as PxAssetError
+    from pxengine.core.errors import PxError as PxError
+    from pxengine.fonts.bake import bake_font as bake_font
+    from pxengine.fonts.font import PxMsdfFont as PxMsdfFont
+    from pxengine.images.clip import PxClip as PxClip
+    from pxengine.images.image import PxImage as PxImage
+    from pxengine.images.sheet import PxSpriteSheet as PxSpriteSheet
+    from pxengine.render.rect_batch import PxRectBatch as PxRectBatch
+    from pxengine.render.text_batch import PxMsdfTextBatch as PxMsdfTextBatch
+    from pxengine.scene.array import PxNodeArray as PxNodeArray
+    from pxengine.scene.fps import PxFpsTextNode as PxFpsTextNode
+    from pxengine.scene.image import PxImageNode as PxImageNode
+    from pxengine.scene.node import PxNode2D as PxNode2D
+    from pxengine.scene.rect import PxRectNode as PxRectNode
+    from pxengine.scene.text import PxTextNode as PxTextNode
+    from pxengine.text.block import PxTextBlock as PxTextBlock
+    from pxengine.text.line import PxMsdfTextLayout as PxMsdfTextLayout
+    from pxengine.text.markup import escape as escape
+    from pxengine.text.material import PxMsdfTextMaterial as PxMsdfTextMaterial
+    from pxengine.text.spans import PxSpan as PxSpan
+else:
+    __all__ = sorted(_HOMES)
 
     def __getattr__(name: str) -> Any:
         if name not in _HOMES:
             raise AttributeError(f"module 'pxengine' has no attribute {name!r}")
         value = globals()[name] = getattr(import_module(f"pxengine.{_HOMES[name]}"), name)
         return value
+
+    def __dir__() -> list[str]:
+        return [*__all__, "__version__"]

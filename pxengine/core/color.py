@@ -65,6 +65,12 @@ def _from_text(value: str, name: str) -> Rgba:
     return r, g, b, a
 
 
+def premultiplied(color: Rgba) -> tuple[float, float, float, float]:
+    """From 0 to 1, as a framebuffer holds it."""
+    r, g, b, a = (channel / 255 for channel in color)
+    return r * a, g * a, b * a, a
+
+
 def pack(color: Rgba) -> int:
     """The 32-bit word that shaders read: red in the low byte."""
     return color[0] | color[1] << 8 | color[2] << 16 | color[3] << 24

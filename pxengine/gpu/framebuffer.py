@@ -5,12 +5,13 @@ from __future__ import annotations
 import ctypes
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 import numpy as np
 
 from pxengine.core.arrays import Array
 from pxengine.core.errors import PxError
-from pxengine.gpu.context import Context
+from pxengine.gpu.context import Context, current
 from pxengine.gpu.state import TABLE_UNITS, Borrowed, Retargeted
 
 _PACK = (("GL_PACK_ALIGNMENT", 4), ("GL_PACK_ROW_LENGTH", 0), ("GL_PACK_SKIP_ROWS", 0), ("GL_PACK_SKIP_PIXELS", 0))
@@ -58,7 +59,7 @@ class Framebuffer:
 
 
 def clear(context: Context, rgba: tuple[float, float, float, float]) -> None:
-    """Fill the bound target with a colour (0 to 1), leaving the host's clear colour alone."""
+    """Fill the bound target with values from 0 to 1, leaving the host's clear colour alone."""
     context.gl.glClearBufferfv(context.gl.GL_COLOR, 0, (ctypes.c_float * 4)(*rgba))
 
 
@@ -75,4 +76,30 @@ def read_pixels(context: Context, width: int, height: int, *, floats: bool = Fal
     for key, value in saved:
         gl.glPixelStorei(key, value)
     gl.glBindBuffer(gl.GL_PIXEL_PACK_BUFFER, buffer)
+    return pixels
+
+
+@contextmanager
+def whole_window(window: Any) -> Iterator[None]:
+    """While drawing to `window` itself, use all of it, whatever viewport the host's camera has set."""
+    if window is None or window.context is None or window.context is not (context := current()).native:
+        yield
+        return
+    gl, full = context.gl, [0, 0, *window.get_framebuffer_size()]
+    if context.get(gl.GL_DRAW_FRAMEBUFFER_BINDING) or context.get4(gl.GL_VIEWPORT) == full:
+        yield
+        return
+    with Retargeted(context):
+        gl.glViewport(*full)
+        yield
+
+
+def straight_pixels(pixels: Array) -> Array:
+    """What `read_pixels` gave, top row first and with straight alpha."""
+    pixels = np.ascontiguousarray(pixels[::-1])
+    partial = (pixels[..., 3] - np.uint8(1)) < 254
+    if partial.any():
+        some = pixels[partial].astype(np.uint32)
+        some[:, :3] = np.minimum((some[:, :3] * 255 + some[:, 3:] // 2) // some[:, 3:], 255)
+        pixels[partial] = some
     return pixels

@@ -83,3 +83,12 @@ def use_hidden_window() -> None:
 
         pyglet.app.windows.discard(_hidden_window)  # or the event loop would wait for it to close
     _hidden_window.switch_to()
+
+
+def prefer_logical_pixels() -> None:
+    """Have the next window sized in logical pixels on a HiDPI screen, unless the program chose otherwise."""
+    load_gl()
+    import pyglet.app
+
+    if pyglet.options["dpi_scaling"] == "platform" and not pyglet.app.windows:
+        pyglet.options["dpi_scaling"] = "stretch"

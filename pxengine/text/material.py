@@ -86,6 +86,10 @@ class PxMsdfTextMaterial(Record):
         """A new material like this one, with `changes`."""
         return type(self)(**{**self._values, **changes})
 
+    def _is_plain(self) -> bool:
+        """Whether it is only a colour, which the simpler shader can draw."""
+        return self._values.keys() <= {"color"}
+
     def _pack(self) -> tuple[Any, ...]:
         shadow = self.shadow_color[3] and (self.shadow_blur or any(self.shadow_offset))
         passes = FILL | (SHADOW if shadow else 0) | (GLOW if self.glow_radius else 0)

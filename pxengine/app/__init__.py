@@ -1,0 +1,1 @@
+"""Places to draw: a window of its own, or an offscreen target."""

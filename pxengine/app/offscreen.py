@@ -1,0 +1,93 @@
+"""Drawing without a window."""
+
+from __future__ import annotations
+
+import reprlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Self
+
+from pxengine.canvas.canvas import PxCanvas2D
+from pxengine.core import check
+from pxengine.core.arrays import Array
+from pxengine.core.color import Color, parse_color, premultiplied
+from pxengine.core.errors import PxError
+from pxengine.core.vector import Vec2
+from pxengine.gpu import context as gpu
+from pxengine.gpu import framebuffer
+
+
+class PxOffscreen:
+    """A picture of `width` by `height` device pixels to draw into. It needs no display.
+
+    It uses the current OpenGL context, or makes a hidden one. A canvas is stretched to fill it, so a target twice
+    the canvas's size is a HiDPI picture.
+    """
+
+    def __init__(self, width: int, height: int) -> None:
+        size = check.integer("width", width, 1), check.integer("height", height, 1)
+        self._context = gpu.current()
+        self._framebuffer: framebuffer.Framebuffer | None = framebuffer.Framebuffer(self._context, *size)
+        self._size = Vec2(*size)
+
+    @property
+    def size(self) -> Vec2:
+        """Width and height in device pixels."""
+        return self._size
+
+    @property
+    def renderer(self) -> str:
+        """The name of the GPU or software renderer."""
+        return self._context.renderer
+
+    @contextmanager
+    def bound(self, clear: Color | None = None) -> Iterator[None]:
+        """`with target.bound():` sends any drawing here, such as a batch's or your own GL."""
+        color = None if clear is None else parse_color(clear, "clear")
+        with self._open() as target, target.bound():
+            if color is not None:
+                framebuffer.clear(self._context, premultiplied(color))
+            yield
+
+    def draw(self, canvas: PxCanvas2D, clear: Color | None = "transparent") -> None:
+        """Clear to a colour (None keeps what is there) and draw a canvas."""
+        if not isinstance(canvas, PxCanvas2D):
+            raise TypeError(f"canvas must be a PxCanvas2D, not {reprlib.repr(canvas)}")
+        with self.bound(clear):
+            canvas.draw()
+
+    def finish(self) -> None:
+        """Wait until the GPU has drawn everything."""
+        with self._open():
+            self._context.finish()
+
+    def read(self) -> Array:
+        """The picture: (height, width, 4) uint8, top row first, straight alpha."""
+        with self._open() as target:
+            return framebuffer.straight_pixels(target.read())
+
+    def render(self, canvas: PxCanvas2D, clear: Color | None = "transparent") -> Array:
+        """`draw`, then `read`."""
+        self.draw(canvas, clear)
+        return self.read()
+
+    def close(self) -> None:
+        """Free the target. The end of a `with` block does this."""
+        self._framebuffer = None
+        if not self._context.closed:
+            with self._context.activated():
+                self._context.collect()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    @contextmanager
+    def _open(self) -> Iterator[framebuffer.Framebuffer]:
+        if self._framebuffer is None:
+            raise PxError("this PxOffscreen has been closed")
+        with self._context.activated():
+            gpu.current()  # refuses another thread
+            yield self._framebuffer

@@ -1,0 +1,1 @@
+"""The facade that ties a scene, its clock, its input and the renderer together."""

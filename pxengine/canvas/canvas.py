@@ -1,0 +1,169 @@
+"""The canvas."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from pxengine.canvas.attachment import Attachment
+from pxengine.core import affine, check
+from pxengine.core.errors import PxError
+from pxengine.core.vector import Vec2
+from pxengine.gpu.framebuffer import whole_window
+from pxengine.render.draw import PxStats, draw_stream, pixel_projection
+from pxengine.render.stream import QuadStream
+from pxengine.scene import clock, layout
+from pxengine.scene.node import PxNode2D, Root
+from pxengine.scene.order import DrawOrder
+from pxengine.scene.store import TABLES
+
+_FITS = {"contain": min, "cover": max, "width": lambda x, y: x, "height": lambda x, y: y}
+
+
+class PxCanvas2D:
+    """A tree of nodes, `width` by `height` logical pixels, and the means to update and draw it.
+
+    With a `reference_size` the tree is designed at that size and scaled to the real one.
+    """
+
+    def __init__(
+        self,
+        width: float = 1280,
+        height: float = 720,
+        *,
+        reference_size: tuple[float, float] | None = None,
+        reference_fit: str = "contain",
+    ) -> None:
+        self._size = Vec2(check.length("width", width), check.length("height", height))
+        self._root = Root(self)
+        self._stats = PxStats()
+        self._time = 0.0
+        self._order = DrawOrder(self._root._row)
+        self._stream = QuadStream(TABLES)
+        self._attachment: Attachment | None = None
+        self._reference_size: Vec2 | None = None
+        self.reference_fit = reference_fit
+        self.reference_size = reference_size
+
+    @property
+    def root(self) -> PxNode2D:
+        """The node that fills the canvas; add yours to it."""
+        return self._root
+
+    @property
+    def stats(self) -> PxStats:
+        """What the last layout and the last draw cost."""
+        return self._stats
+
+    @property
+    def time(self) -> float:
+        """Seconds that `update` has been given so far."""
+        return self._time
+
+    @property
+    def size(self) -> Vec2:
+        """Width and height in logical pixels. An attached canvas follows its window."""
+        return self._size
+
+    @size.setter
+    def size(self, value: Any) -> None:
+        self._resize(*check.pair("size", value, 0, check.LIMIT))
+
+    @property
+    def reference_size(self) -> Vec2 | None:
+        """The size that the tree was designed for, or None. The root is scaled from it, and still fills the canvas."""
+        return self._reference_size
+
+    @reference_size.setter
+    def reference_size(self, value: Any) -> None:
+        sides = (
+            None
+            if value is None
+            else (check.positive("reference_size", s) for s in check.point("reference_size", value))
+        )
+        self._reference_size = None if sides is None else Vec2(*sides)
+        self._fit_root()
+
+    @property
+    def reference_fit(self) -> str:
+        """What decides the scale: `contain` (all of the reference shows), `cover`, `width` or `height`."""
+        return self._reference_fit
+
+    @reference_fit.setter
+    def reference_fit(self, value: str) -> None:
+        self._reference_fit = check.choice("reference_fit", value, _FITS)
+        self._fit_root()
+
+    def _resize(self, width: float, height: float) -> None:
+        if (width, height) != self._size:
+            self._size = Vec2(width, height)
+            self._fit_root()
+
+    def _fit_root(self) -> None:
+        size, reference = self._size, self._reference_size
+        scale = 1.0
+        if reference is not None and min(size) > 0:
+            scale = _FITS[self._reference_fit](size.x / reference.x, size.y / reference.y)  # type: ignore[operator]
+        self._root.size, self._root.scale = size / scale, scale
+
+    def find(self, name: str) -> PxNode2D | None:
+        """The first node in tree order with that name, or None."""
+        return self._root.find(name)
+
+    def layout(self) -> None:
+        """Lay out what changed. `draw` and every property that depends on layout do this for you."""
+        if self._attachment is not None:
+            self._attachment.refresh()
+        layout.run()
+        row = self._root._row
+        self._stats.nodes_laid_out, layout.tally.flat[row] = layout.tally.flat[row], 0
+
+    def update(self, dt: float) -> None:
+        """Let `dt` seconds pass for animations, tweens and nodes' `on_update`."""
+        dt = check.length("dt", dt)
+        self._time += dt
+        clock.advance(self._root._row, dt)
+
+    def draw(self) -> None:
+        """Lay out and draw, filling the current viewport (or the attached window). GL state is left as it was."""
+        stream = self._prepare()
+        if min(self._size) <= 0:
+            self._stats.draw_calls = self._stats.quads = self._stats.bytes_uploaded = 0
+            return
+        with whole_window(self._attachment.window if self._attachment else None):
+            draw_stream(stream, pixel_projection(*self._size), self._time, self._stats)
+
+    def _prepare(self) -> QuadStream:
+        """All of a draw that needs no GL."""
+        if self._attachment is not None:
+            self._attachment.refresh()
+        for node in clock.marked_nodes(clock.preparing, self._root._row):
+            if not node.destroyed:
+                node._before_draw(self)
+        self.layout()
+        self._stream.build(self._order.rows())
+        return self._stream
+
+    def attach(self, window: Any) -> None:
+        """Follow the size and DPI of a pyglet or arcade window. You still call `update` and `draw`."""
+        attachment = Attachment(window, self._resize)
+        self.detach()
+        self._attachment = attachment
+
+    def detach(self) -> None:
+        """Stop following the window."""
+        if self._attachment is not None:
+            self._attachment.close()
+            self._attachment = None
+
+    def _attached(self) -> Attachment:
+        if self._attachment is None:
+            raise PxError("the canvas has no window; call canvas.attach(window) first")
+        return self._attachment
+
+    def from_window(self, point: Any) -> Any:
+        """A point as the window's mouse events give it, y up (or an (n, 2) array of them), on the canvas."""
+        return affine.map_points(point, self._attached().from_window)
+
+    def to_window(self, point: Any) -> Any:
+        """The inverse of `from_window`."""
+        return affine.map_points(point, self._attached().to_window)

@@ -1,0 +1,54 @@
+"""Checks for properties that take one value or an array of them."""
+
+from __future__ import annotations
+
+import reprlib
+from typing import Any
+
+import numpy as np
+
+from pxengine.core.arrays import Array
+from pxengine.core.check import LIMIT
+
+
+def _numeric(name: str, value: Any) -> Array:
+    try:
+        array = np.asarray(value)
+    except ValueError:
+        raise ValueError(f"{name} must be a regular array, not {reprlib.repr(value)}") from None
+    if array.dtype.kind not in "fiub":
+        raise TypeError(f"{name} must hold numbers, not {reprlib.repr(value)}")
+    return array
+
+
+def _within(name: str, array: Array, low: float, high: float) -> None:
+    if array.size and not (low <= array.min() and array.max() <= high):  # NaN fails both
+        at = int(np.flatnonzero(~((array >= low) & (array <= high)))[0])
+        row = np.unravel_index(at, array.shape)[0]
+        raise ValueError(f"{name} must be finite and from {low:g} to {high:g}, not {array.flat[at]} (row {row})")
+
+
+def numbers(name: str, value: Any, count: int, low: float = -LIMIT, high: float = LIMIT) -> Array:
+    """A new (count,) float64 array, from one number or `count` of them."""
+    array = _numeric(name, value)
+    if array.shape not in ((), (count,)):
+        raise ValueError(f"{name} must be one number or have shape ({count},), not {array.shape}")
+    result = np.empty(count)
+    result[:] = array
+    _within(name, result, low, high)
+    return result
+
+
+def points(name: str, value: Any, count: int, low: float = -LIMIT, *, uniform: bool = False) -> Array:
+    """A new (count,) complex array, from one pair or `count` of them; if `uniform`, also from numbers as above."""
+    array, result = _numeric(name, value), np.empty((count, 2))
+    if array.shape == (count, 2) and array.flags.c_contiguous:
+        result[:] = array
+    elif array.shape in ((2,), (count, 2)):
+        result[:, 0], result[:, 1] = array[..., 0], array[..., 1]  # far faster than rows of two
+    elif uniform and array.shape in ((), (count,), (count, 1)):
+        result[:, 0] = result[:, 1] = array.reshape(-1)
+    elif count or array.size:
+        raise ValueError(f"{name} must be one pair or have shape ({count}, 2), not {array.shape}")
+    _within(name, result, low, LIMIT)
+    return result.view(np.complex128).reshape(count)

@@ -1,0 +1,75 @@
+"""Drawing a quad stream: upload what changed, then one call for each run."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from pxengine.fonts.atlas import ATLAS
+from pxengine.gpu import context as gpu
+from pxengine.gpu.state import Borrowed
+from pxengine.gpu.table import Table, TableTexture
+from pxengine.images.store import FRAMES
+from pxengine.render import tables as t
+from pxengine.render.box_style import STYLES
+from pxengine.render.programs import UNITS, use_program
+from pxengine.render.stream import QuadStream
+from pxengine.text.material import MATERIALS
+
+Matrix = tuple[float, ...]  # 16 floats, column after column
+
+
+@dataclass(slots=True)
+class PxStats:
+    """What the last layout and the last draw cost."""
+
+    nodes_laid_out: int = 0
+    draw_calls: int = 0
+    quads: int = 0
+    bytes_uploaded: int = 0
+
+
+def pixel_projection(width: float, height: float) -> Matrix:
+    """From pixels, origin top left and y down, to the whole viewport."""
+    return (2 / width, 0.0, 0.0, 0.0, 0.0, -2 / height, 0.0, 0.0, 0.0, 0.0, 1.0, 0.0, -1.0, 1.0, 0.0, 1.0)
+
+
+def draw_stream(
+    stream: QuadStream, projection: Matrix, time: float, stats: PxStats, *, depth_test: bool = False
+) -> None:
+    """Draw into the current framebuffer and viewport, leave the GL state as it was, and count the work in `stats`."""
+    context = gpu.current()
+    before = context.draw_calls, context.quads, context.bytes_uploaded
+    _, _, width, height = context.get4(context.gl.GL_VIEWPORT)
+    if stream.runs and width > 0 and height > 0:
+        ATLAS.flush()
+        with Borrowed(context) as state:
+            uniforms = _bind(context, stream)
+            uniforms |= {"u_projection": projection, "u_viewport": (width / 2, height / 2), "u_time": time}
+            state.set_blend("alpha")
+            if depth_test:
+                state.test_depth()
+            for run in stream.runs:
+                if run.features & t.F_GLYPHS:
+                    ATLAS.pages.bind(context, UNITS["u_glyph_pages"])
+                if run.features & t.F_IMAGES:
+                    FRAMES.textures.get(run.texture, FRAMES.pages).bind(context, UNITS["u_image_pages"])
+                program = use_program(context, run.features)
+                for name, value in uniforms.items():
+                    program.set(name, value)
+                context.draw_quads(run.first, run.count)
+    stats.draw_calls, stats.quads = context.draw_calls - before[0], context.quads - before[1]
+    stats.bytes_uploaded = context.bytes_uploaded - before[2]
+
+
+def _bind(context: gpu.Context, stream: QuadStream) -> dict[str, float | tuple[float, ...]]:
+    """Bind and refresh the tables; return the uniforms that say where each starts."""
+
+    def bind(owner: object, sampler: str, tables: tuple[Table, ...], words: int = 4) -> tuple[int, ...]:
+        texture = context.mirror(owner, lambda: TableTexture(context, words))
+        texture.bind(UNITS[sampler], tables)
+        return texture.bases
+
+    own = bind(stream.tables, "u_tables", stream.tables.all)
+    bind(stream, "u_stream", (stream.entries,), words=2)
+    assets = bind(STYLES, "u_assets", (STYLES, MATERIALS, ATLAS.table, FRAMES.table))
+    return {"u_rows": own[:4], "u_records": own[4:], "u_shared": assets}

@@ -1,0 +1,89 @@
+// Glyphs, and what a text material does to them.
+
+// Lengths are in the label's pixels.
+struct Paint { float weight, outline, softness, fill_alpha; };
+
+#ifdef EFFECTS
+vec2 noise(uint seed) {
+    uvec2 bits = uvec2(seed) * uvec2(2654435761u, 2246822519u);
+    bits = (bits ^ bits >> 15) * 2246822507u;
+    return vec2((bits ^ bits >> 13) >> 8 & 65535u) / 32767.5 - 1.0;
+}
+
+// Colours and moves one piece of a label for this pass. `options` are the piece's flags.
+Paint apply_material(inout Quad quad, Node node, uint pass, uint options, uint cluster) {
+    bool plain = node.style == 0u, own_color = has(options, PIECE_COLOR);
+    uvec4 colors = material_at(node.style, 0), more = material_at(node.style, 2), reveal = material_at(node.style, 4);
+    vec4 widths = F(material_at(node.style, 1)), motion = F(material_at(node.style, 3));
+    vec4 base = plain || has(node.flags, OWN_COLOR) ? node.color : premultiplied(colors.x);
+    quad.color = own_color ? quad.color * base.a : base;
+
+    float shown = F(reveal.x) + F(reveal.y) * max(node.time - F(reveal.z), 0.0);
+    if (!plain && F(reveal.x) >= 0.0) quad.opacity *= clamp(shown - float(cluster), 0.0, 1.0);
+
+    float time = node.time * (plain ? 1.0 : motion.w), place = float(cluster & 65535u);
+    float wave = motion.x > 0.0 ? motion.x : has(options, PIECE_WAVE) ? 0.12 * node.unit : 0.0;
+    float shake = motion.y > 0.0 ? motion.y : has(options, PIECE_SHAKE) ? 0.05 * node.unit : 0.0;
+    float rainbow = motion.z > 0.0 ? motion.z : has(options, PIECE_RAINBOW) ? 1.0 : 0.0;
+    if (!has(options, PIECE_BEHIND)) {
+        quad.origin.y -= wave * sin(6.2831853 * fract(time - 0.1 * place));
+        quad.origin += shake * noise(cluster * 7919u + uint(abs(time) * 24.0) * 104729u + 1u);
+        vec3 hue = clamp(abs(fract(0.06 * place - 0.4 * time + vec3(0.0, 2.0, 1.0) / 3.0) * 6.0 - 3.0) - 1.0, 0.0, 1.0);
+        quad.color.rgb = mix(quad.color.rgb, (0.25 + 0.75 * hue) * quad.color.a, rainbow);
+    }
+
+    Paint paint = Paint(widths.y, widths.x, 0.0, quad.color.a * quad.opacity);
+    if (pass == PASS_FILL || has(options, PIECE_BEHIND)) {
+        paint.outline = 0.0;
+        quad.fades = reveal.w != 0u && !own_color && rainbow == 0.0;
+        quad.color_to = premultiplied(more.z);
+        quad.fade_angle = F(more.w);
+    } else if (pass == PASS_OUTLINE) {
+        quad.color = premultiplied(colors.y);
+    } else if (pass == PASS_GLOW) {
+        quad.color = premultiplied(colors.w);
+        paint.softness = widths.w;
+    } else {
+        quad.color = premultiplied(colors.z);
+        quad.origin += F(more.xy);
+        paint.softness = 0.5 * widths.z;
+    }
+    return paint;
+}
+#endif
+
+// A glyph whose pen is at quad.origin and whose em is quad.linear.
+void make_glyph(inout Quad quad, uint id, uint pass, Paint paint, float extra_weight) {
+    vec4 plane = F(glyph_at(id, 0)), atlas = F(glyph_at(id, 1)), ink = F(glyph_at(id, 2));
+    uvec4 field = glyph_at(id, 3);
+    quad.hidden = quad.hidden || id == 0u;
+    quad.to_point = (atlas.zw - atlas.xy) / (plane.zw - plane.xy);
+    quad.point_offset = atlas.xy - plane.xy * quad.to_point;
+    quad.low = ink.xy;
+    quad.high = ink.zw;
+    float texels = 0.5 * (quad.to_point.x + quad.to_point.y);
+    v_shape = atlas;
+    v_detail = vec4(F(field.x), F(field.y) * texels, F(field.z), texels);
+    v_info.x = IS_GLYPH | field.w << 1 | pass << 3;
+    if (field.w == MODE_COLOR && pass == PASS_FILL) {
+        quad.color = vec4(quad.color.a);
+        quad.fades = false;
+    }
+#ifdef EFFECTS
+    // Effects share what the field holds outside the outline; a little stays free for anti-aliasing.
+    float em = sqrt(abs(determinant(quad.linear))), reach = field.w < MODE_COVERAGE ? 0.94 * F(field.y) * F(field.z) : 0.0;
+    float weight = clamp(paint.weight / em + extra_weight, -reach, reach);
+    float outline = min(paint.outline / em, reach - weight);
+    float softness = min(paint.softness / em, reach - weight - outline);
+    if (pass == PASS_SHADOW && softness < paint.softness / em) {  // a blur that can't spread outwards moves inwards
+        float wanted = min(paint.softness / em, 0.75 * reach);
+        outline -= max(wanted - softness, 0.0);
+        softness = max(wanted, softness);
+    }
+    float grow = max(weight + outline + softness, 0.0);
+    quad.low -= grow;
+    quad.high += grow;
+    v_soft = vec4(vec3(weight, outline, softness) * texels, paint.fill_alpha);
+    quad.hidden = quad.hidden || (field.w >= MODE_COVERAGE && (pass == PASS_GLOW || pass == PASS_OUTLINE));
+#endif
+}

@@ -1,0 +1,51 @@
+#define VARYING in
+#include "tables.glsl"
+#include "varyings.glsl"
+#include "shapes.frag.glsl"
+#ifdef IMAGES
+#include "image.frag.glsl"
+#endif
+#ifdef BOXES
+#include "box.frag.glsl"
+#endif
+#ifdef GLYPHS
+#include "glyph.frag.glsl"
+#endif
+
+out vec4 out_color;
+
+#ifdef CLIPS
+float clip_coverage() {
+    vec2 dx = dFdx(v_clip_point), dy = dFdy(v_clip_point);
+#ifdef CHAINS
+    float coverage = 1.0;
+    uint clip = v_info.y;
+    for (int link = 0; clip != 0u && link < 64; link++) {
+        mat2 linear = axes(clip_at(clip, 0));
+        uvec4 record = clip_at(clip, 1);
+        vec4 box = F(clip_at(clip, 2));
+        vec2 p = linear * v_clip_point + F(record.xy);
+        coverage = min(coverage, rounded_coverage(p, box.xy, box.zw, F(clip_at(clip, 3)), linear * dx, linear * dy));
+        clip = record.z;
+    }
+    return coverage;
+#else
+    return v_info.y == 0u ? 1.0 : box_coverage(v_clip_point, v_clip_box.xy, v_clip_box.zw, footprint(dx, dy));
+#endif
+}
+#endif
+
+void main() {
+    vec2 dx = dFdx(v_point), dy = dFdy(v_point);
+#if defined(BOXES) && defined(GLYPHS)
+    vec4 color = has(v_info.x, IS_GLYPH) ? glyph_color(dx, dy) : box_color(dx, dy);
+#elif defined(GLYPHS)
+    vec4 color = glyph_color(dx, dy);
+#else
+    vec4 color = box_color(dx, dy);
+#endif
+#ifdef CLIPS
+    color *= clip_coverage();
+#endif
+    out_color = color;
+}

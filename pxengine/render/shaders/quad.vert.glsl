@@ -1,0 +1,174 @@
+// Every vertex finds its own quad: stream entry, then node row, then space. There are no attributes.
+#define VARYING out
+#include "tables.glsl"
+#include "varyings.glsl"
+
+uniform float u_time;
+
+struct Node {
+    mat2 linear;  // with origin, from the node's own pixels to the canvas
+    vec2 origin, size;
+    vec4 color;
+    float opacity, unit, time;
+    uint flags, style, frame, clip, view;
+};
+
+// The rectangle low..high, in units that `linear` and `origin` turn into the node's pixels.
+struct Quad {
+    mat2 linear;
+    vec2 origin, low, high;
+    vec2 to_point, point_offset;  // from those units to v_point
+    vec4 color, color_to;
+    float opacity, fade_angle;
+    bool fades, hidden;
+};
+
+#include "view.vert.glsl"
+#include "box.vert.glsl"
+#ifdef GLYPHS
+#include "glyph.vert.glsl"
+#endif
+
+Node read_node(uint row, bool is_box) {
+    vec4 place = F(motion_at(row, 0)), box = F(box_at(row, 0));
+    uvec4 look = motion_at(row, 1), links = box_at(row, 1), inherited = space_at(links.x, 2);
+    float angle = radians(F(look.x) - 360.0 * round(F(look.x) / 360.0)), c = cos(angle), s = sin(angle);
+    if (F(look.x) == 0.0) { c = 1.0; s = 0.0; }  // some drivers' cos(0) is not quite 1
+
+    Node node;
+    node.flags = links.w;
+    bool own_space = has(node.flags, OWN_SPACE);  // then the space already holds the node's own transform
+    node.linear = own_space ? mat2(1.0) : mat2(c * place.z, s * place.z, -s * place.w, c * place.w);
+    node.origin = own_space ? vec2(0.0) : place.xy + node.linear * box.xy;
+    node.opacity = F(inherited.x) * (own_space ? 1.0 : F(look.z));
+    node.size = box.zw;
+    node.color = premultiplied(look.y);
+    node.frame = look.w;
+    node.style = links.y;
+    node.unit = F(links.z);
+    node.clip = own_space && is_box ? inherited.z : inherited.y;
+    node.view = inherited.w;
+    node.time = 0.0;
+#ifdef EFFECTS
+    vec2 clock = F(space_at(links.x, 3).xy);
+    node.time = clock.x * u_time + clock.y;
+#endif
+    enter_view(node, links.x, node.view);
+    return node;
+}
+
+// A glyph or a piece: one of the records of a node that has many.
+void make_record(inout Quad quad, Node node, uint word) {
+    uint index = word & 0x3FFFFFFu, pass = word >> 26 & 3u, picture = 0u, cluster = 0u, options = PIECE_GLYPH;
+    vec2 origin = vec2(0.0);
+    float extra_weight = 0.0;
+#ifdef GLYPHS
+    uvec4 record = glyph_quad_at(word >> 29 == GLYPH_QUADS ? index : 0u);
+    origin = F(record.xy);
+    picture = record.z;
+    cluster = record.w;
+#endif
+#ifdef PIECES
+    if (word >> 29 == PIECE_QUADS) {
+        uvec4 first = piece_at(index, 1), second = piece_at(index, 2);
+        quad.linear = axes(piece_at(index, 0));
+        origin = F(first.xy);
+        picture = first.z;
+        options = second.x;
+        cluster = second.y;
+        extra_weight = F(second.z);
+        quad.color = has(node.flags, IS_TEXT) ? premultiplied(first.w) : premultiplied(first.w) * node.color;
+    }
+#endif
+    quad.linear *= node.unit;
+    quad.origin = origin * node.unit + 0.5 * vec2(node.flags >> 8 & 3u, node.flags >> 10 & 3u) * node.size;
+#ifdef GLYPHS
+    Paint paint = Paint(0.0, 0.0, 0.0, 1.0);
+#ifdef EFFECTS
+    if (has(node.flags, IS_TEXT)) paint = apply_material(quad, node, pass, options, cluster);
+#endif
+    if ((options & 3u) == PIECE_GLYPH) {
+        make_glyph(quad, picture, pass, paint, extra_weight);
+        return;
+    }
+#endif
+#ifdef PIECES
+    bool pictured = (options & 3u) == PIECE_FRAME;
+    if (has(options, PIECE_BEHIND)) quad.hidden = !has(word, 1u << 28);
+    else quad.hidden = pass != PASS_FILL && (pass != PASS_SHADOW || pictured);
+    if (pictured && has(node.flags, IS_TEXT) && !has(options, PIECE_COLOR)) {
+        quad.color = vec4(quad.color.a);
+        quad.fades = false;
+    }
+    if (has(options, PIECE_HARD)) v_info.x |= IS_HARD;
+    make_box(quad, node, vec2(1.0), pictured ? picture : 0u, 0u);
+#endif
+}
+
+// How far to move a corner outwards, in the quad's units, to take in every pixel that its edges touch.
+vec2 margin(Node node, mat2 linear, vec2 corner) {
+    vec4 at = project(node, corner, 1.0), x = project(node, linear[0], 0.0), y = project(node, linear[1], 0.0);
+    if (at.w <= 0.0) return vec2(0.0);
+    vec2 across = (x.xy - at.xy / at.w * x.w) / at.w * u_viewport, down = (y.xy - at.xy / at.w * y.w) / at.w * u_viewport;
+    vec2 lengths = vec2(length(across), length(down));
+    float area = abs(across.x * down.y - across.y * down.x);
+    return min(0.5625 * lengths.yx / max(area, 1e-30), 16.0 / max(lengths, 1e-15));
+}
+
+#ifdef CLIPS
+// Passes on the clip, and says whether the whole quad lies outside it.
+bool set_clip(uint clip, vec2 point, vec2 centre, mat2 half_axes) {
+    mat2 linear = axes(clip_at(clip, 0));
+    vec2 origin = F(clip_at(clip, 1).xy);
+    vec4 box = F(clip_at(clip, 2));
+    v_info.y = clip;
+    v_clip_box = box;
+#ifdef CHAINS
+    v_clip_point = point;
+#else
+    v_clip_point = linear * point + origin;
+#endif
+    vec2 middle = linear * centre + origin, reach = abs(linear * half_axes[0]) + abs(linear * half_axes[1]);
+    reach += 4.0 * (abs(linear[0]) + abs(linear[1]));  // room for anti-aliasing
+    return clip != 0u && (any(lessThan(middle + reach, box.xy)) || any(greaterThan(middle - reach, box.zw)));
+}
+#endif
+
+void main() {
+    uvec2 entry = texelFetch(u_stream, texel(gl_VertexID >> 2), 0).xy;
+    bool is_box = entry.y >> 29 == ONE_BOX;
+    Node node = read_node(entry.x, is_box);
+    Quad quad = Quad(mat2(1.0), vec2(0.0), vec2(0.0), vec2(0.0), vec2(1.0), vec2(0.0), node.color, node.color, node.opacity, 0.0, false, false);
+    v_info = uvec4(0u);
+#ifdef BOXES
+    if (is_box) {
+        v_info.x = (has(node.flags, FLIP_X) ? MIRROR_X : 0u) | (has(node.flags, FLIP_Y) ? MIRROR_Y : 0u);
+        make_box(quad, node, node.size, node.frame, node.style);
+    }
+#endif
+#if defined(GLYPHS) || defined(PIECES)
+    if (!is_box) make_record(quad, node, entry.y);
+#endif
+
+    vec2 side = vec2(gl_VertexID & 1, gl_VertexID >> 1 & 1);
+    vec2 corner = vec2(side.x == 0.0 ? quad.low.x : quad.high.x, side.y == 0.0 ? quad.low.y : quad.high.y);
+    mat2 linear = node.linear * quad.linear;
+    vec2 origin = node.linear * quad.origin + node.origin;
+    if (!has(v_info.x, IS_HARD)) corner += (2.0 * side - 1.0) * margin(node, linear, linear * corner + origin);
+    // The node's transform comes last, so that tiles which share a corner get the very same vertex.
+    vec2 local = quad.linear * corner + quad.origin, point = node.linear * local + node.origin;
+
+    v_point = corner * quad.to_point + quad.point_offset;
+    v_color = quad.color;
+#if defined(DECOR) || defined(EFFECTS)
+    if (quad.fades) v_color = gradient(quad.color, quad.color_to, quad.fade_angle, local, node.size);
+#endif
+    v_color *= quad.opacity;
+    bool hidden = quad.hidden || quad.opacity <= 0.0 || !(abs(determinant(linear)) > 0.0);
+#ifdef CLIPS
+    vec2 half_size = 0.5 * (quad.high - quad.low);
+    mat2 half_axes = mat2(linear[0] * half_size.x, linear[1] * half_size.y);
+    hidden = set_clip(node.clip, point, linear * (quad.low + half_size) + origin, half_axes) || hidden;
+#endif
+    gl_Position = hidden ? vec4(2.0, 2.0, 2.0, 1.0) : project(node, point, 1.0);
+}

@@ -1,0 +1,28 @@
+// What passes from the vertex to the fragment shader. Boxes and glyphs give the same slots different meanings.
+VARYING vec2 v_point;         // box: pixels from its top left; glyph: texels in its page
+VARYING vec4 v_color;         // premultiplied
+flat VARYING vec4 v_shape;    // box: width, height, border, opacity; glyph: its rectangle in the page
+flat VARYING uvec4 v_info;    // kind bits (below), the clip, then for a box its border and shadow colours
+#if defined(GLYPHS) || defined(DECOR)
+flat VARYING vec4 v_detail;   // box: corner radii; glyph: layer, range in texels, edge value, texels in an em
+#endif
+#if defined(EFFECTS) || defined(SHADOWS)
+flat VARYING vec4 v_soft;     // box: shadow offset, blur, spread; glyph: weight, outline, softness in texels, fill alpha
+#endif
+#ifdef FILLS
+flat VARYING vec2 v_fill;
+#endif
+#ifdef IMAGES
+flat VARYING vec4 v_atlas, v_trim;
+flat VARYING vec4 v_frame;    // untrimmed size, layer, alpha cut-off
+flat VARYING vec4 v_mapping;  // from box pixels to frame texels: scale and offset; nine-slice: borders in texels
+flat VARYING float v_slice_scale;
+#endif
+#ifdef CLIPS
+VARYING vec2 v_clip_point;    // in the first clip's own pixels; with CHAINS, on the canvas
+flat VARYING vec4 v_clip_box;
+#endif
+
+// Kind bits. A glyph keeps its mode in bits 1-2 and its pass in bits 3-4; a box its fill mode and its fit.
+const uint IS_GLYPH = 1u, HAS_IMAGE = 64u, IS_HARD = 128u, IS_ROTATED = 256u, IS_NEAREST = 512u, WRAPS = 1024u;
+const uint MIRROR_X = 2048u, MIRROR_Y = 4096u;

@@ -1,0 +1,358 @@
+"""Many nodes at once."""
+
+from __future__ import annotations
+
+import operator
+import reprlib
+from collections.abc import Iterable, Iterator
+from typing import Any, cast, overload
+
+import numpy as np
+
+from pxengine.core import bulk, check
+from pxengine.core.arrays import Array, Marks, Rows, expand, gather
+from pxengine.core.color import pack_many
+from pxengine.core.errors import PxError
+from pxengine.images.image import ImageLike
+from pxengine.render import tables as t
+from pxengine.scene import handle, labels, layout, spaces, store, tree
+from pxengine.scene.columns import Column
+from pxengine.scene.image import PxImageNode
+from pxengine.scene.node import PxNode2D
+from pxengine.scene.rect import PxRectNode
+from pxengine.scene.store import TABLES, state
+from pxengine.scene.text import MAX_FONT_SIZE, PxTextNode
+from pxengine.scene.tree import FOREST
+from pxengine.text.holder import as_content
+from pxengine.text.material import MATERIALS
+
+MAX_BULK = 1 << 23
+handle.BULK_CLASSES += (PxRectNode, PxImageNode)
+_NOT_CLONED = (tree.after, tree.before, tree.span, store.parent, store.extra, spaces.space, handle._refs)
+_PER_NODE_DIMENSIONS = {"position": 2, "size": 2, "pivot": 2, "anchor": 2, "scale": 2, "color": 2}
+_PER_NODE_DIMENSIONS |= {"x": 1, "y": 1, "rotation": 1, "opacity": 1, "visible": 1, "z_index": 1}
+
+
+def _tight(rows: Array) -> Rows:
+    consecutive = len(rows) and (np.diff(rows) == 1).all()
+    return slice(int(rows[0]), int(rows[-1]) + 1) if consecutive else rows
+
+
+def _frozen(array: Array) -> Array:
+    """A read-only copy, so that writing to an element fails loudly rather than doing nothing."""
+    array = array.view(_Snapshot).copy()
+    array.flags.writeable = False
+    return array
+
+
+class _Snapshot(np.ndarray[Any, Any]):
+    """Read-only, yet `nodes.position += step` works: it makes a new array, which the property then takes."""
+
+    def __array_ufunc__(self, ufunc: Any, method: Any, *inputs: Any, **keywords: Any) -> Any:
+        out = keywords.pop("out", ())
+        if out and not any(isinstance(o, _Snapshot) and not o.flags.writeable for o in out):
+            keywords["out"] = tuple(np.asarray(o) for o in out)
+        elif out and self.base is not None and isinstance(self.base, _Snapshot):
+            raise ValueError("assignment destination is read-only; copy the array, change it, and assign it back")
+        return getattr(ufunc, method)(*(np.asarray(i) if isinstance(i, _Snapshot) else i for i in inputs), **keywords)
+
+
+class PxNodeArray:
+    """A fixed list of nodes whose properties are read and written as numpy arrays.
+
+    Assign one value for all, or one for each. Reading gives a read-only copy; `+=` on the property works.
+    """
+
+    def __init__(self, nodes: Iterable[PxNode2D]) -> None:
+        held = list(nodes)
+        for node in held:
+            if not isinstance(node, PxNode2D):
+                raise TypeError(f"nodes must hold only nodes, not {reprlib.repr(node)}")
+        self._cover(np.array([operator.index(node._row) for node in held], np.intp), held)
+
+    def _cover(self, rows: Array, keep: object) -> None:
+        self._rows, self._count, self._keep = _tight(rows), len(rows), keep
+        self._generations, self._releases = state.generation[rows], state.releases
+        slots = labels.label.array[rows]
+        self._labels: Rows | None = _tight(slots.astype(np.intp)) if slots.all() else None
+        self._has_text = bool(slots.any())
+
+    @classmethod
+    def rects(cls, parent: PxNode2D, count: int, **properties: Any) -> PxNodeArray:
+        """Add `count` rects to `parent`, with no Python object for each. Keywords are those of `PxRectNode`."""
+        return cls._make(PxRectNode, parent, count, properties)
+
+    @classmethod
+    def images(cls, parent: PxNode2D, count: int, image: ImageLike, **properties: Any) -> PxNodeArray:
+        """Add `count` sprites to `parent`, with no Python object for each. Keywords are those of `PxImageNode`."""
+        return cls._make(PxImageNode, parent, count, {"image": image, **properties})
+
+    @classmethod
+    def _make(cls, kind: type[PxRectNode], parent: PxNode2D, count: int, properties: dict[str, Any]) -> PxNodeArray:
+        if not isinstance(parent, PxNode2D):
+            raise TypeError(f"parent must be a node, not {reprlib.repr(parent)}")
+        count, parent_row = check.integer("count", count, 0, MAX_BULK), operator.index(parent._row)
+        for name in properties.keys() & {"name", "parent", "children", "data"}:
+            raise TypeError(f"{name} can't be given to nodes made in bulk; set it on one, as in array[0].{name}")
+        each = {name: properties.pop(name) for name in list(properties) if _is_per_node(name, properties[name])}
+        model = kind(**properties)
+        holder = PxNode2D()  # until every value has passed its check
+        array = cls(())
+        if count:
+            FOREST.sync()
+            rows = store.NODES.claim_block(count)
+            _clone(model, rows)
+            FOREST.plant_block(rows, holder._row)
+            array._cover(expand(rows), parent)
+        for name, value in each.items():
+            setattr(array, name, value)
+        if count:
+            FOREST.move_children(holder._row, parent_row, rows)
+        return array
+
+    def __len__(self) -> int:
+        return self._count
+
+    def __iter__(self) -> Iterator[PxNode2D]:
+        return iter([handle.node_at(row) for row in expand(self._live()).tolist()])
+
+    @overload
+    def __getitem__(self, index: int) -> PxNode2D: ...
+    @overload
+    def __getitem__(self, index: slice | Array | list[int]) -> PxNodeArray: ...
+    def __getitem__(self, index: Any) -> PxNode2D | PxNodeArray:
+        """One node; or, for a slice, mask or list of indices, an array over those nodes."""
+        rows = self._live()
+        if isinstance(index, (int, np.integer)):
+            return handle.node_at(int((range(rows.start, rows.stop) if isinstance(rows, slice) else rows)[index]))
+        part = type(self)(())
+        part._cover(expand(rows)[index], self._keep)
+        return part
+
+    def destroy(self) -> None:
+        """Destroy every node; the array is then empty."""
+        for node in self:
+            node.destroy()
+        self._cover(np.empty(0, np.intp), None)
+
+    def _live(self) -> Rows:
+        if self._releases != state.releases:
+            FOREST.sync()
+            if (state.generation[self._rows] != self._generations).any():
+                raise PxError("a node of this PxNodeArray has been destroyed or dropped")
+            self._releases = state.releases
+        return self._rows
+
+    def _label_rows(self, name: str) -> Rows:
+        self._live()
+        if self._labels is None:
+            raise TypeError(f"{name} needs an array that holds only text nodes")
+        return self._labels
+
+    def _write(self, column: Column, values: Array, dirty: Marks, rows: Rows | None = None) -> None:
+        rows = self._live() if rows is None else rows
+        dirty.array[rows] |= column.array[rows] != values
+        column.array[rows] = values
+
+    def _pairs(self, column: Column) -> Array:
+        return _frozen(gather(column.xy, self._live()))
+
+    @property
+    def position(self) -> Array:
+        """(n, 2)."""
+        return self._pairs(store.position)
+
+    @position.setter
+    def position(self, value: Any) -> None:
+        self._write(store.position, bulk.points("position", value, self._count), store.moved)
+
+    @property
+    def x(self) -> Array:
+        """(n,)."""
+        return _frozen(store.position.array[self._live()].real)
+
+    @x.setter
+    def x(self, value: Any) -> None:
+        x = bulk.numbers("x", value, self._count)
+        self._write(store.position, x + 1j * store.position.array[self._live()].imag, store.moved)
+
+    @property
+    def y(self) -> Array:
+        """(n,)."""
+        return _frozen(store.position.array[self._live()].imag)
+
+    @y.setter
+    def y(self, value: Any) -> None:
+        y = bulk.numbers("y", value, self._count)
+        self._write(store.position, store.position.array[self._live()].real + 1j * y, store.moved)
+
+    @property
+    def rotation(self) -> Array:
+        """(n,), in degrees."""
+        return _frozen(store.rotation.array[self._live()])
+
+    @rotation.setter
+    def rotation(self, value: Any) -> None:
+        self._write(store.rotation, bulk.numbers("rotation", value, self._count), store.moved)
+
+    @property
+    def scale(self) -> Array:
+        """(n, 2). It also takes one number, or (n,) of them, for both axes."""
+        return self._pairs(store.scale)
+
+    @scale.setter
+    def scale(self, value: Any) -> None:
+        self._write(store.scale, bulk.points("scale", value, self._count, uniform=True), store.moved)
+
+    @property
+    def size(self) -> Array:
+        """(n, 2)."""
+        return self._pairs(store.size)
+
+    @size.setter
+    def size(self, value: Any) -> None:
+        self._write(store.size, bulk.points("size", value, self._count), store.resized)
+
+    @property
+    def pivot(self) -> Array:
+        """(n, 2)."""
+        return self._pairs(store.pivot)
+
+    @pivot.setter
+    def pivot(self, value: Any) -> None:
+        self._write(store.pivot, bulk.points("pivot", value, self._count), store.resized)
+
+    @property
+    def anchor(self) -> Array:
+        """(n, 2). It sets both anchors."""
+        return self._pairs(store.anchor_min)
+
+    @anchor.setter
+    def anchor(self, value: Any) -> None:
+        values = bulk.points("anchor", value, self._count)
+        self._write(store.anchor_min, values, store.resized)
+        self._write(store.anchor_max, values, store.resized)
+
+    @property
+    def local_size(self) -> Array:
+        """(n, 2), after layout."""
+        layout.run()
+        return self._pairs(store.local_size)
+
+    @property
+    def opacity(self) -> Array:
+        """(n,), from 0 to 1."""
+        return _frozen(store.opacity.array[self._live()])
+
+    @opacity.setter
+    def opacity(self, value: Any) -> None:
+        values, rows = bulk.numbers("opacity", value, self._count, 0, 1), self._live()
+        store.moved.array[rows] |= (values != store.opacity.array[rows]) & (spaces.space.array[rows] != 0)
+        self._write(store.opacity, values, TABLES.motion.marks)
+        TABLES.motion.data["opacity"][rows] = values
+
+    def _reorder(self, column: Column, values: Array) -> None:
+        rows = self._live()
+        if (column.array[rows] != values).any():
+            column.array[rows] = values
+            state.order_version += 1
+
+    @property
+    def visible(self) -> Array:
+        """(n,) bool."""
+        return _frozen(~store.hidden.array[self._live()])
+
+    @visible.setter
+    def visible(self, value: Any) -> None:
+        self._reorder(store.hidden, bulk.numbers("visible", value, self._count) == 0)
+
+    @property
+    def z_index(self) -> Array:
+        """(n,) int."""
+        return _frozen(store.z_index.array[self._live()])
+
+    @z_index.setter
+    def z_index(self, value: Any) -> None:
+        values = bulk.numbers("z_index", value, self._count, -(2**31), 2**31 - 1)
+        if (values % 1).any():
+            raise ValueError(f"z_index must be whole numbers, not {reprlib.repr(value)}")
+        self._reorder(store.z_index, values)
+
+    @property
+    def color(self) -> Array:
+        """(n, 4) uint8. It also takes (n, 3), one colour in any spelling, or a list of them."""
+        rows = self._live()
+        words = TABLES.motion.data["color"][rows]
+        if self._has_text:
+            boxes = TABLES.boxes.data[rows]
+            material = np.where(boxes["flags"] & (t.IS_TEXT | t.OWN_COLOR) == t.IS_TEXT, boxes["style"], 0)
+            words = np.where(material, MATERIALS.data["colors"][material, 0], words)
+        return _frozen(np.ascontiguousarray(words).view(np.uint8).reshape(-1, 4))
+
+    @color.setter
+    def color(self, value: Any) -> None:
+        words, rows = pack_many(value, self._count), self._live()
+        colors, flags = TABLES.motion.data["color"], TABLES.boxes.data["flags"]
+        TABLES.motion.marks.array[rows] |= colors[rows] != words
+        colors[rows] = words
+        if self._has_text:
+            TABLES.boxes.marks.array[rows] |= flags[rows] & t.OWN_COLOR == 0
+            flags[rows] |= t.OWN_COLOR
+
+    @property
+    def text(self) -> tuple[Any, ...]:
+        """A string for each text node, or one for all."""
+        return tuple(labels.text.array[self._label_rows("text")].tolist())
+
+    @text.setter
+    def text(self, value: str | Iterable[Any]) -> None:
+        slots = self._label_rows("text")
+        items = value.tolist() if isinstance(value, np.ndarray) else value
+        items = [items] * self._count if isinstance(items, str) else list(items)
+        if len(items) != self._count:
+            raise ValueError(f"text must be one string or {self._count} of them, not {len(items)}")
+        try:
+            "".join(items)  # the quickest proof that all are strings
+        except TypeError:
+            items = [as_content(item) for item in items]
+        texts = np.fromiter(items, object, self._count)
+        if labels.typing.array[slots].any():
+            for i in labels.typing.array[slots].nonzero()[0].tolist():
+                cast(PxTextNode, self[i]).text = items[i]
+        self._write(labels.text, texts, labels.retext, slots)
+
+    @property
+    def font_size(self) -> Array:
+        """(n,), for text nodes."""
+        return _frozen(labels.font_size.array[self._label_rows("font_size")])
+
+    @font_size.setter
+    def font_size(self, value: Any) -> None:
+        sizes = bulk.numbers("font_size", value, self._count, 1e-9, MAX_FONT_SIZE)
+        self._write(labels.font_size, sizes, labels.rezoom, self._label_rows("font_size"))
+
+
+def _is_per_node(name: str, value: Any) -> bool:
+    if name not in _PER_NODE_DIMENSIONS or not isinstance(value, (np.ndarray, list, tuple)):
+        return False
+    nested = len(np.shape(value[:1])) > 1 or (len(value) > 0 and isinstance(value[0], str))
+    return nested or _PER_NODE_DIMENSIONS[name] == 1 or (name == "scale" and len(value) != 2)
+
+
+def _clone(model: PxRectNode, rows: slice) -> None:
+    """Fill new rows with copies of a node."""
+    row = model._row
+    if (style := store.box_style.flat[row]) is not None:
+        style.owner = -1
+    for column in store.NODES.columns:
+        if column not in _NOT_CLONED and np.any(column.array[row : row + 1] != column.default):
+            column.array[rows] = column.array[row : row + 1]
+    handle.bulk_class.array[rows] = handle.BULK_CLASSES.index(type(model))
+    for array in (TABLES.motion.data, TABLES.boxes.data, TABLES.sources):
+        array[rows] = array[row]
+    TABLES.boxes.data["flags"][rows] &= ~np.uint32(t.OWN_SPACE)
+    if extra := store.extra.flat[row]:
+        slots = store.extra.array[rows] = store.EXTRAS.claim_many(rows.stop - rows.start)
+        for column in store.EXTRAS.columns:
+            column.array[slots] = column.array[extra]
+    store.wants_space.array[rows] = store.wants_space.flags[row] or spaces.space.flat[row]

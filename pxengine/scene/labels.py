@@ -1,0 +1,104 @@
+"""The text of all text nodes, typeset together: one array pass for each style that changed."""
+
+from __future__ import annotations
+
+import math
+
+import numpy as np
+
+from pxengine.core.arrays import Array, Rows, expand, gather
+from pxengine.fonts.atlas import ATLAS
+from pxengine.render import tables as t
+from pxengine.scene import pools, store
+from pxengine.scene.columns import ColumnSet
+from pxengine.scene.store import TABLES
+from pxengine.text.records import Typeset
+from pxengine.text.typeset import typeset
+
+UNBOUNDED = complex(math.inf, math.inf)
+
+LABELS = ColumnSet()
+label = store.NODES.column(np.int32)  # by node: its row here, or 0
+node = LABELS.column(np.intp)
+text = LABELS.column(object, "")
+style = LABELS.column(object, None)
+style_key = LABELS.column(np.int64)  # id() of the style, which is interned
+font_size = LABELS.column(float, 16.0)
+box = LABELS.column(complex, UNBOUNDED)  # what it was last typeset in
+ems = LABELS.column(complex)  # its measured size
+elastic = LABELS.column(bool)  # a new font size needs no new records
+rich = LABELS.column(bool)
+typing = LABELS.column(bool)  # it has a typewriter, which new text restarts
+retext = LABELS.marks()
+rezoom = LABELS.marks()
+
+store.on_release.append(lambda rows: store.release_slots(LABELS, label.array[rows]))
+
+
+def offer_boxes(rows: Rows, free: Array, size: Array, most: Array | float) -> None:
+    """Tell the labels among `rows` what they must fit: their size, or the maximum on axes where they are free."""
+    slots = label.array[rows]
+    if slots.any():
+        boxes = np.where(free, most, size).view(np.complex128).reshape(-1)
+        changed = (boxes != box.array[slots]) & (slots != 0)
+        if changed.any():
+            box.array[slots[changed]] = boxes[changed]
+            retext.array[slots[changed]] = True
+
+
+def update() -> None:
+    """Typeset what changed, and mark the nodes whose measured size did."""
+    if (zoomed := rezoom.take()) is not None:
+        retext.array[zoomed] |= ~elastic.array[zoomed]
+        slots = expand(zoomed)[~retext.array[zoomed]]
+        _measure(slots, font_size.array[slots])
+    if (changed := retext.take()) is None:
+        return
+    keys = style_key.array[changed]
+    if (keys == keys[0]).all():
+        _typeset(changed)
+        return
+    order = keys.argsort(kind="stable")
+    for group in np.split(expand(changed)[order], np.diff(keys[order]).nonzero()[0] + 1):
+        _typeset(group)
+
+
+def _typeset(slots: Rows) -> None:
+    rows = node.array[slots]
+    shared = style.flat[slots.start if isinstance(slots, slice) else slots[0]]
+    laid = typeset(text.array[slots].tolist(), shared, font_size.array[slots], gather(box.xy, slots))
+    ems.array[slots] = np.ascontiguousarray(laid.size).view(np.complex128).reshape(-1)
+    elastic.array[slots] = laid.elastic & (box.array[slots] == UNBOUNDED)
+    ATLAS.require(laid.glyphs["glyph"])
+    if laid.pieces or rich.array[slots].any():
+        _store_mixed(expand(slots), laid)
+    else:
+        pools.GLYPHS.write(rows, laid.counts, laid.glyphs)
+    _measure(slots, laid.font_size)
+
+
+def _store_mixed(slots: Array, laid: Typeset) -> None:
+    rows, which = node.array[slots], sorted(laid.pieces)
+    plain = np.ones(len(slots), bool)
+    plain[which] = False
+    rich.array[slots] = ~plain
+    features = np.where(TABLES.boxes.data["style"][rows], t.F_GLYPHS | t.F_EFFECTS, t.F_GLYPHS)
+    if plain.any():
+        pools.GLYPHS.write(rows[plain], laid.counts[plain], laid.glyphs)
+    if which:
+        records = np.concatenate([laid.pieces[i] for i in which])
+        pools.write_pieces(rows[which], np.array([len(laid.pieces[i]) for i in which]), records)
+        features[which] |= t.piece_features(records) | t.F_EFFECTS
+    if (TABLES.sources["features"][rows] != features).any():
+        TABLES.sources["features"][rows] = features
+        TABLES.version += 1
+
+
+def _measure(slots: Rows, em: Array) -> None:
+    rows, units = node.array[slots], TABLES.boxes.data["unit"]
+    content = ems.array[slots] * em
+    store.resized.array[rows] |= content != store.content.array[rows]
+    store.content.array[rows] = content
+    TABLES.boxes.marks.array[rows] |= units[rows] != em.astype(np.float32)
+    units[rows] = em
+    store.laid_out.array[rows] = True

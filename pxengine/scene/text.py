@@ -1,0 +1,281 @@
+"""Text nodes."""
+
+from __future__ import annotations
+
+import dataclasses
+import reprlib
+import weakref
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar, overload
+
+from pxengine.core import check
+from pxengine.core.color import Color, Rgba, parse_color
+from pxengine.gpu.record import Field
+from pxengine.render import tables as t
+from pxengine.scene import clock, labels, store
+from pxengine.scene.geometry import read_pair
+from pxengine.scene.handle import DESTROYED
+from pxengine.scene.node import PxNode2D
+from pxengine.scene.rect import read_color, write_color
+from pxengine.scene.store import TABLES, state
+from pxengine.text.block import PxTextBlock
+from pxengine.text.holder import as_content
+from pxengine.text.material import PxMsdfTextMaterial
+from pxengine.text.spans import PxSpan
+from pxengine.text.style import OPTION_DOCS, TextStyle
+
+if TYPE_CHECKING:
+    from pxengine.canvas.canvas import PxCanvas2D
+
+T = TypeVar("T")
+
+MAX_FONT_SIZE = 1e6
+_ALIGN_BITS = 15 << t.ALIGN_X_SHIFT | t.IS_TEXT
+_DEFAULT_STYLE = TextStyle()
+_styles: weakref.WeakKeyDictionary[TextStyle, weakref.ref[TextStyle]] = weakref.WeakKeyDictionary()
+
+
+def _intern(style: TextStyle) -> TextStyle:
+    """One object for equal styles, so that their labels are typeset together."""
+    return _styles.setdefault(style, weakref.ref(style))() or style
+
+
+_intern(_DEFAULT_STYLE)
+
+
+class _Option:
+    """A property that lives in the node's `TextStyle`."""
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self._name, self.__doc__ = name, OPTION_DOCS[name]
+
+    def __get__(self, node: PxTextNode | None, owner: type) -> Any:
+        return self if node is None else getattr(labels.style.flat[node._label], self._name)
+
+    def __set__(self, node: PxTextNode, value: Any) -> None:
+        node._set_options({self._name: value})
+
+
+class _Painted(Generic[T]):
+    """A property that lives in the node's material."""
+
+    def __init__(self, field: Field[T]) -> None:
+        self._field, self.__doc__ = field, field.__doc__
+
+    @overload
+    def __get__(self, node: None, owner: type) -> Self: ...
+    @overload
+    def __get__(self, node: PxTextNode, owner: type) -> T: ...
+    def __get__(self, node: PxTextNode | None, owner: type) -> Self | T:
+        if node is None:
+            return self
+        return self._field.__get__(node._material, PxMsdfTextMaterial) if node._material else self._field.default
+
+    def __set__(self, node: PxTextNode, value: Any) -> None:
+        value = self._field.clean(self._field.name, value)
+        if value != self.__get__(node, PxTextNode):
+            self._field.__set__(node._own_material(), value)
+
+
+class PxTextNode(PxNode2D):
+    """Text. It measures itself on an axis with neither a size nor a stretch; otherwise it wraps to its width."""
+
+    __slots__ = ("_block", "_label", "_material", "_owns_material", "_reveal_speed")
+    _FIRST = (*PxNode2D._FIRST, "material")
+
+    font = _Option()
+    align = _Option()
+    valign = _Option()
+    line_spacing = _Option()
+    letter_spacing = _Option()
+    kerning = _Option()
+    tab_size = _Option()
+    wrap = _Option()
+    features = _Option()
+    language = _Option()
+    direction = _Option()
+    system_fallback = _Option()
+    markup = _Option()
+    fonts = _Option()
+    images = _Option()
+    max_lines = _Option()
+    ellipsis = _Option()
+    min_font_size = _Option()
+
+    outline_width = _Painted(PxMsdfTextMaterial.outline_width)
+    outline_color = _Painted(PxMsdfTextMaterial.outline_color)
+    shadow_color = _Painted(PxMsdfTextMaterial.shadow_color)
+    shadow_offset = _Painted(PxMsdfTextMaterial.shadow_offset)
+    shadow_blur = _Painted(PxMsdfTextMaterial.shadow_blur)
+    glow_radius = _Painted(PxMsdfTextMaterial.glow_radius)
+    glow_color = _Painted(PxMsdfTextMaterial.glow_color)
+    weight = _Painted(PxMsdfTextMaterial.weight)
+    gradient = _Painted(PxMsdfTextMaterial.gradient)
+    gradient_angle = _Painted(PxMsdfTextMaterial.gradient_angle)
+    wave = _Painted(PxMsdfTextMaterial.wave)
+    shake = _Painted(PxMsdfTextMaterial.shake)
+    rainbow = _Painted(PxMsdfTextMaterial.rainbow)
+    animation_speed = _Painted(PxMsdfTextMaterial.animation_speed)
+
+    def __init__(self, text: str | Sequence[PxSpan | str] = "", **properties: Any) -> None:
+        if not properties.keys().isdisjoint(OPTION_DOCS):
+            self._set_options({name: properties.pop(name) for name in OPTION_DOCS if name in properties})
+        labels.text.flat[self._label] = as_content(text)
+        super().__init__(**properties)
+
+    def _prepare(self) -> None:
+        super()._prepare()
+        row = self._row
+        self._label = slot = labels.label.flat[row] = labels.LABELS.claim()
+        self._material: PxMsdfTextMaterial | None = None
+        self._block: tuple[object, PxTextBlock] | None = None
+        self._owns_material, self._reveal_speed = False, 0.0
+        labels.node.flat[slot], labels.retext.flags[slot] = row, 1
+        labels.style.flat[slot], labels.style_key.flat[slot] = _DEFAULT_STYLE, id(_DEFAULT_STYLE)
+        TABLES.sources[row] = (0, 0, t.F_GLYPHS, t.GLYPHS, 0)
+        state.box_words[row * 8 + store.FLAGS_WORD] = t.IS_TEXT
+
+    def _release(self) -> None:
+        super()._release()
+        self._label, self._material, self._block = DESTROYED, None, None
+
+    def _set_options(self, options: dict[str, Any]) -> None:
+        slot = self._label
+        style = _intern(dataclasses.replace(labels.style.flat[slot], **options))
+        if style is not labels.style.flat[slot]:
+            labels.style.flat[slot], labels.style_key.flat[slot], labels.retext.flags[slot] = style, id(style), 1
+            store.set_box_flags(self._row, _ALIGN_BITS, t.text_flags(style.align_point))
+
+    @property
+    def text(self) -> Any:
+        """A string, or a tuple of `PxSpan`. A string is plain text unless `markup` is on."""
+        return labels.text.flat[self._label + 0]
+
+    @text.setter
+    def text(self, value: str | Sequence[PxSpan | str]) -> None:
+        if type(value) is not str:
+            value = as_content(value)
+        slot, texts = self._label + 0, labels.text.flat
+        if texts[slot] != value:
+            texts[slot] = value
+            labels.retext.flags[slot] = 1
+            if self._reveal_speed:
+                self.reveal = 0
+
+    @property
+    def font_size(self) -> float:
+        """The em, in pixels; 16 at first."""
+        return labels.font_size.flat[self._label]  # type: ignore[no-any-return]
+
+    @font_size.setter
+    def font_size(self, value: float) -> None:
+        if type(value) is not float or not 0.0 < value <= 1e6:
+            value = check.positive("font_size", value, MAX_FONT_SIZE)
+        slot, sizes = self._label, labels.font_size.flat
+        if sizes[slot] != value:
+            sizes[slot] = value
+            labels.rezoom.flags[slot] = 1
+
+    @property
+    def block(self) -> PxTextBlock:
+        """The text as laid out in the node's pixels, for its lines, carets and links. Changing it changes no node."""
+        size, slot = [side + 1e-7 for side in self.local_size], self._label  # it must not wrap at its own width
+        box = tuple(map(min, size, read_pair(labels.box, slot)))
+        key = (self.text, labels.style.flat[slot], self.font_size, box)
+        if self._block is None or self._block[0] != key:
+            self._block = key, PxTextBlock._from_style(*key)
+        return self._block[1]
+
+    @property
+    def color(self) -> Rgba:
+        """The fill; white at first. On a node with a shared material, setting it overrides that for this node."""
+        overridden = state.box_words[self._row * 8 + store.FLAGS_WORD] & t.OWN_COLOR
+        return self._material.color if self._material and not overridden else read_color(self._row)
+
+    @color.setter
+    def color(self, value: Color) -> None:
+        color = parse_color(value)
+        write_color(self._row, color)
+        if self._material is not None:
+            if self._owns_material:
+                self._material.color = color
+            store.set_box_flags(self._row, t.OWN_COLOR, 0 if self._owns_material else t.OWN_COLOR)
+
+    @property
+    def material(self) -> PxMsdfTextMaterial:
+        """The paint. Assign one to share it; setting an effect on the node then gives the node its own copy."""
+        return self._material or self._own_material()
+
+    @material.setter
+    def material(self, value: PxMsdfTextMaterial | None) -> None:
+        if value is not None and not isinstance(value, PxMsdfTextMaterial):
+            raise TypeError(f"material must be a PxMsdfTextMaterial or None, not {reprlib.repr(value)}")
+        if value is not self._material:
+            self._use_material(value, owned=False)
+            if self._reveal_speed:
+                self.reveal = 0
+
+    def _own_material(self) -> PxMsdfTextMaterial:
+        material = self._material
+        if material is None or not self._owns_material:
+            material = material.copy(color=self.color) if material else PxMsdfTextMaterial(self.color)
+            self._use_material(material, owned=True)
+        return material
+
+    def _use_material(self, material: PxMsdfTextMaterial | None, *, owned: bool) -> None:
+        row = self._row
+        self._material, self._owns_material = material, owned
+        state.box_words[row * 8 + store.STYLE_WORD] = material._slot if material else 0
+        TABLES.boxes.marks.flags[row] = 1
+        store.set_box_flags(row, t.OWN_COLOR, 0)
+        if not labels.rich.flat[self._label]:
+            store.set_features(row, t.F_GLYPHS | (t.F_EFFECTS if material else 0))
+        TABLES.version += 1
+
+    @property
+    def reveal(self) -> float | None:
+        """How many graphemes show now, or None for all. Hidden ones keep their place, so nothing reflows."""
+        material = self._material
+        if material is None or material.reveal is None:
+            return None
+        speed, since = material._typing
+        return material.reveal + (speed * max(self._time() - since, 0.0) if speed else 0.0)
+
+    @reveal.setter
+    def reveal(self, value: float | None) -> None:
+        value = PxMsdfTextMaterial.reveal.clean("reveal", value)
+        if value is not None or self.reveal is not None:
+            material = self._own_material()
+            material._values["reveal"], material._typing = value, (0.0, 0.0)
+            material._write()
+            if self._reveal_speed:
+                clock.updating.flags[self._row] = clock.preparing.flags[self._row] = 1
+
+    @property
+    def reveal_speed(self) -> float:
+        """A typewriter: graphemes revealed each second, starting over with each new text. 0 pauses it."""
+        return self._reveal_speed
+
+    @reveal_speed.setter
+    def reveal_speed(self, value: float) -> None:
+        speed = check.length("reveal_speed", value)
+        if speed != self._reveal_speed:
+            shown, self._reveal_speed = self.reveal, speed
+            labels.typing.flat[self._label] = speed > 0
+            self.reveal = 0 if shown is None and speed else shown
+
+    def _start_typing(self, ago: float) -> None:
+        """Hand the typewriter to the shader, now that the node has a canvas and so a time."""
+        if clock.preparing.flags[self._row]:
+            clock.preparing.flags[self._row] = 0
+            clock.updating.flags[self._row] = type(self).on_update is not PxNode2D.on_update
+            material = self._own_material()
+            material._typing = (self._reveal_speed, self._time() - ago)
+            material._write()
+
+    def _tick(self, dt: float, rate: float) -> None:
+        self._start_typing(dt * rate)
+        super()._tick(dt, rate)
+
+    def _before_draw(self, canvas: PxCanvas2D) -> None:
+        self._start_typing(0.0)

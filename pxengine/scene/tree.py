@@ -1,0 +1,159 @@
+"""Who is whose child, in what order.
+
+Each node is two tokens, `2 * row` (open) and `2 * row + 1` (close), and each tree is a linked list of them, like
+nested brackets. So an edit relinks a few tokens, whatever the size of the subtree. `sync` then patches the flat form,
+in which any subtree is one range of `order`.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from pxengine.core.arrays import NO_ROWS, Array, Rows, ranges
+from pxengine.scene import store
+from pxengine.scene.store import NODES
+
+after = NODES.column(np.int32, width=2)  # by token: the next one, or 0 at the end of a tree
+before = NODES.column(np.int32, width=2)
+span = NODES.column(np.int32, width=2)  # a node's descendants are order[span[0]:span[1]], and it is just before them
+
+
+class Forest:
+    """The flat form of all trees, as of the last `sync`."""
+
+    def __init__(self) -> None:
+        self.stale = False
+        self.order: Array = NO_ROWS  # rows, each before its children; each tree is one range
+        self.roots: Array = NO_ROWS
+        self.dead_roots: list[int] = []
+        self._tokens: Array = NO_ROWS
+        self._new_tokens: list[int] = []
+        self._new_blocks: list[Array] = []
+
+    def sync(self) -> None:
+        """Bring `order` and `span` up to date, and free the trees that nothing refers to."""
+        if not self.stale:
+            return
+        self.stale = False
+        dead, self.dead_roots = self.dead_roots, []
+        tokens = np.concatenate([self._tokens, np.array(self._new_tokens, np.intp), *self._new_blocks])
+        self._new_tokens, self._new_blocks = [], []
+        if not len(tokens):
+            return
+        # Stretches that no edit touched move as wholes.
+        following = after.array.reshape(-1).take(tokens)
+        stops = np.append((following[:-1] != tokens[1:]).nonzero()[0] + 1, len(tokens))
+        starts = np.append(0, stops[:-1])
+        sequence, last = _chain(tokens[starts], following[stops - 1], stops - starts)
+        starts, lengths, roots = starts[sequence], (stops - starts)[sequence], tokens[stops[last[sequence]] - 1] >> 1
+        if dead:
+            dying = np.isin(roots, dead)
+            gone = tokens.take(ranges(starts[dying], lengths[dying]))
+            store.release(gone[gone & 1 == 0] >> 1)
+            starts, lengths, roots = starts[~dying], lengths[~dying], roots[~dying]
+        self._tokens = tokens = tokens.take(ranges(starts, lengths))
+        opens = (tokens & 1) == 0
+        span.array.reshape(-1)[tokens] = opens.cumsum(dtype=np.int32)
+        self.order = tokens.compress(opens) >> 1
+        self.roots = roots[np.diff(roots, prepend=0) != 0]
+        store.state.order_version += 1
+
+    def plant(self, row: int) -> None:
+        """Make a new row a tree of its own."""
+        token = row * 2
+        after.flat[token], before.flat[token + 1] = token + 1, token
+        self._new_tokens += (token, token + 1)
+        self.stale = True
+
+    def plant_block(self, rows: slice, parent: int) -> None:
+        """Make new rows the last children of `parent`."""
+        tokens = np.arange(rows.start * 2, rows.stop * 2)
+        after.array[rows], before.array[rows] = (tokens + 1).reshape(-1, 2), (tokens - 1).reshape(-1, 2)
+        self._new_blocks.append(tokens)
+        self._adopt_block(rows, parent)
+
+    def move_children(self, source: int, parent: int, rows: slice) -> None:
+        """Hand a planted block, the only children of `source`, to `parent`."""
+        after.flat[source * 2], before.flat[source * 2 + 1] = source * 2 + 1, source * 2
+        self._adopt_block(rows, parent)
+
+    def _adopt_block(self, rows: slice, parent: int) -> None:
+        store.parent.array[rows] = parent
+        store.relinked.array[rows] = True
+        self._splice(rows.start * 2, rows.stop * 2 - 1, parent, parent * 2 + 1)
+
+    def link(self, row: int, parent: int, sibling: int = 0) -> None:
+        """Make a root a child of `parent`, before `sibling` or else last."""
+        store.parent.flat[row] = parent
+        store.relinked.flags[row] = 1
+        self._splice(row * 2, row * 2 + 1, parent, sibling * 2 if sibling else parent * 2 + 1)
+
+    def _splice(self, first: int, last: int, parent: int, ahead_of: int) -> None:
+        nexts, priors = after.flat, before.flat
+        prior = priors[ahead_of]
+        nexts[prior], priors[first], nexts[last], priors[ahead_of] = first, prior, ahead_of, last
+        store.wants_space.flags[parent] = 1
+        self.stale = True
+
+    def unlink(self, row: int) -> None:
+        """Make a child a root."""
+        nexts, priors, token = after.flat, before.flat, row * 2
+        prior, following = priors[token], nexts[token + 1]
+        nexts[prior], priors[following], priors[token], nexts[token + 1] = following, prior, 0, 0
+        store.parent.flat[row] = 0
+        store.relinked.flags[row] = 1
+        self.stale = True
+
+    def drop(self, root: int) -> None:
+        """Free a root and its descendants at the next `sync`. A finalizer may call this."""
+        self.dead_roots.append(root)
+        self.stale = True
+
+    def subtree(self, row: int) -> Array:
+        """A node and its descendants, in tree order."""
+        return self.order[span.flat[row * 2] - 1 : span.flat[row * 2 + 1]]
+
+    def subtrees(self, rows: Array) -> Array:
+        """Several nodes and their descendants, each once, in tree order."""
+        if len(rows) == 1:
+            return self.subtree(int(rows[0]))
+        spans = span.array.take(rows, axis=0)
+        starts, stops = spans.take(spans[:, 0].argsort(), axis=0).T.astype(np.intp)
+        outermost = np.append(True, starts[1:] > np.maximum.accumulate(stops)[:-1])
+        return self.order.take(ranges(starts[outermost] - 1, (stops - starts + 1)[outermost]))
+
+    def places(self, rows: Rows) -> Array:
+        """Numbers that put `rows` in tree order."""
+        result: Array = span.array[:, 0][rows]
+        return result
+
+    def within(self, rows: Array, root: int) -> Array:
+        """Which of `rows` are `root` or under it."""
+        places = self.places(rows)
+        inside: Array = (places >= span.flat[root * 2]) & (places <= span.flat[root * 2 + 1])
+        return inside
+
+
+def _chain(heads: Array, following: Array, lengths: Array) -> tuple[Array, Array]:
+    """Order stretches of tokens along their links: the sequence, and for each stretch the last one of its tree."""
+    scratch, own = span.array.reshape(-1), np.arange(len(heads))
+    scratch[heads] = own
+    ends = following == 0
+    last = np.where(ends, own, scratch[following])
+    remaining = np.where(ends, 0, lengths)
+    while not np.array_equal(further := last[last], last):  # pointer jumping: each pass doubles the stride
+        remaining, last = remaining + remaining[last], further
+    return np.lexsort((-remaining, last)), last
+
+
+def children(row: int) -> Iterator[int]:
+    """The rows of a node's children, in order. This follows the links, so it needs no `sync`."""
+    token = after.flat[row * 2]
+    while not token & 1:
+        yield token >> 1
+        token = after.flat[token + 1]
+
+
+FOREST = Forest()
