@@ -38,10 +38,10 @@ def draw_stream(
 ) -> None:
     """Draw into the current framebuffer and viewport, leave the GL state as it was, and count the work in `stats`."""
     context = gpu.current()
+    ATLAS.flush()  # new glyphs are made by passes of their own, which are not the frame's draw calls
     before = context.draw_calls, context.quads, context.bytes_uploaded
     _, _, width, height = context.get4(context.gl.GL_VIEWPORT)
     if stream.runs and width > 0 and height > 0:
-        ATLAS.flush()
         with Borrowed(context) as state:
             uniforms = _bind(context, stream)
             uniforms |= {"u_projection": projection, "u_viewport": (width / 2, height / 2), "u_time": time}

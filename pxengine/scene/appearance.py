@@ -1,4 +1,4 @@
-"""The properties that say whether, when and how strongly a node shows."""
+"""The properties that say whether and how strongly a node shows."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from pxengine.scene.store import TABLES, state
 
 
 class Appearance(Geometry):
-    """Opacity, visibility, order and clipping of a `PxNode2D`."""
+    """Opacity, visibility and clipping of a `PxNode2D`."""
 
     __slots__ = ()
 
@@ -39,18 +39,6 @@ class Appearance(Geometry):
         hidden = not check.flag("visible", value)
         if store.hidden.flat[self._row] != hidden:
             store.hidden.flat[self._row] = hidden
-            state.order_version += 1
-
-    @property
-    def z_index(self) -> int:
-        """Siblings draw from the lowest to the highest, and in tree order where equal."""
-        return store.z_index.flat[self._row]  # type: ignore[no-any-return]
-
-    @z_index.setter
-    def z_index(self, value: int) -> None:
-        value = check.integer("z_index", value)
-        if store.z_index.flat[self._row] != value:
-            store.z_index.flat[self._row] = value
             state.order_version += 1
 
     @property

@@ -8,13 +8,13 @@ import numpy as np
 
 from pxengine.core import check
 from pxengine.scene import clock, store
-from pxengine.scene.appearance import Appearance
+from pxengine.scene.sorting import Sorting
 
 if TYPE_CHECKING:
     from pxengine.canvas.canvas import PxCanvas2D
 
 
-class PxNode2D(Appearance):
+class PxNode2D(Sorting):
     """A box in its parent that draws nothing itself. Every property is also a constructor keyword.
 
     Subclass it freely: your own properties become keywords too, and `on_update` is called if you define it.
@@ -33,7 +33,7 @@ class PxNode2D(Appearance):
         self.on_update(dt * rate)
 
     def _before_draw(self, canvas: PxCanvas2D) -> None:
-        """Called on nodes in `clock.preparing`, once layout is done."""
+        """Called on nodes in `clock.preparing` before each draw; call `layout.run()` to see boxes."""
 
     @property
     def canvas(self) -> PxCanvas2D | None:

@@ -71,3 +71,19 @@ def canvas_maps(rows: Array) -> Array:
     if TABLES.views.used > 1:
         maps = affine.compose(to_canvas.array.take(spaces.view.array[governing], axis=0), maps)
     return maps
+
+
+def content_maps(rows: Array) -> Array:
+    """From what each node draws (pixels from its picture's top left) to its canvas. Layout must be up to date."""
+    return canvas_maps(rows)
+
+
+def visible_rect(row: int, canvas_size: tuple[float, float]) -> tuple[float, float, float, float] | None:
+    """(left, top, right, bottom) around all of the canvas, in the node's content; None if it is scaled to nothing."""
+    width, height = canvas_size
+    corners = affine.apply(
+        affine.invert(content_maps(np.array([row]))), np.array([0, width, height * 1j, complex(width, height)])
+    )
+    if not np.isfinite(corners).all():
+        return None
+    return float(corners.real.min()), float(corners.imag.min()), float(corners.real.max()), float(corners.imag.max())
