@@ -1,9 +1,11 @@
 """Finding what tests need from outside the repository. Where it is absent they skip, or fail under CI=true."""
 
+import contextlib
 import functools
 import importlib
 import os
 import shutil
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -47,3 +49,30 @@ def module(name):
         return importlib.import_module(name)
     except ImportError:
         unavailable(f"the Python package {name} is not installed")
+
+
+def render(canvas, clear="black", scale=1):
+    """A canvas as (h, w, 4) uint8."""
+    import pxengine as px
+
+    with px.PxOffscreen(round(canvas.size[0] * scale), round(canvas.size[1] * scale)) as target:
+        return target.render(canvas, clear=clear)
+
+
+@contextlib.contextmanager
+def xvfb(width=1600, height=1000, dpi=96):
+    """Run an X server; gives the environment for programs that should use it."""
+    read, write = os.pipe()
+    command = [program("Xvfb"), "-displayfd", str(write), "-screen", "0", f"{width}x{height}x24", "-dpi", str(dpi)]
+    server = subprocess.Popen([*command, "-nolisten", "tcp", "-noreset"], pass_fds=[write], stderr=subprocess.DEVNULL)
+    os.close(write)
+    try:
+        with os.fdopen(read) as pipe:
+            number = pipe.readline().strip()
+        assert number, "Xvfb did not start"
+        environment = {**os.environ, "DISPLAY": f":{number}", "PYTHONPATH": str(ROOT)}
+        environment.pop("PYGLET_HEADLESS", None)
+        yield environment
+    finally:
+        server.terminate()
+        server.wait()
