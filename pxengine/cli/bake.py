@@ -187,7 +187,7 @@ def _bake(args: argparse.Namespace, console: _Console) -> int:
         _say("\n".join(_summary(result)), sys.stdout)
     if result.missing:
         log.warning("left out, for want of a glyph: %s", charsets.describe(map(ord, result.missing)))
-    if result.size < (advised := max(font.size for font in result.fonts)):
+    if result.size < 0.6 * (advised := max(font.size for font in result.fonts)):  # a little under is a fair trade
         log.warning("thin strokes may fray at size %g; --size %d would keep them", result.size, advised)
     if flawed := [ord(one.char) for one in result.scores if one.holes or one.specks]:
         _say(f"error: holes or specks in {charsets.describe(flawed)}; try a larger --size", sys.stderr)

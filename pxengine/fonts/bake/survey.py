@@ -17,9 +17,9 @@ from pxengine.fonts.face import FontFile
 
 _SAMPLE = 120  # glyphs looked at
 _GRIDS = range(4, 65)  # pixels an em
-_TEXELS_A_STROKE = 2.5  # fewer, and bilinear filtering thins strokes and frays their joins
+_TEXELS_A_STROKE = 3  # fewer, and bilinear filtering thins strokes and frays their joins
 _TEXELS_A_PIXEL = 4
-_SMALLEST, _LARGEST = 32, 256
+_SMALLEST, _LARGEST = 48, 256  # below 48, fine points and gaps blur visibly in 256 px text
 
 
 @dataclass(frozen=True)
