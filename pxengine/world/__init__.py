@@ -1,0 +1,1 @@
+"""Worlds under the HUD: cameras, layers and tilemaps."""
