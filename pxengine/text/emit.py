@@ -92,7 +92,7 @@ def emit(placed: Placement, line: int | None = None) -> Typeset:
     glyphs["x"], glyphs["y"], glyphs["glyph"] = marks.x, marks.y, marks.id
     glyphs["cluster"] = marks.grapheme - flow.first.take(label)
 
-    elastic = (box[:, 0] == np.inf) & (not style.letter_spacing)
+    elastic = (box[:, 0] == np.inf) & style.elastic
     if style.minds_height:
         elastic &= box[:, 1] == np.inf
     pieces = {}
@@ -192,9 +192,12 @@ def keyed(placed: Placement, key: Callable[[Look], Hashable]) -> Array:
 
 
 def _highlights(placed: Placement, wanted: Array) -> Array:
-    graphemes, left, right = placed.stretches(keyed(placed, lambda look: look.span.highlight) * wanted)
-    line, lines = placed.line[graphemes], placed.lines
-    top, height = placed.baseline[line] - lines.ascent[line], lines.ascent[line] + lines.descent[line]
+    key = keyed(placed, lambda look: look.span.highlight and (look.span.highlight, look.ascent, look.descent))
+    graphemes, left, right = placed.stretches(key * wanted)
+    ascent, descent = np.array([(look.ascent, look.descent) for look in placed.flow.looks])[
+        placed.flow.look[graphemes]
+    ].T
+    top, height = placed.baseline[placed.line[graphemes]] - ascent, ascent + descent
     pieces = _boxes(_blank(placed, graphemes, kinds.SOLID), left, top, right - left, height)
     clear: Rgba = (0, 0, 0, 0)
     colors = np.array([pack(look.span.highlight or clear) for look in placed.flow.looks], np.uint32)

@@ -26,6 +26,7 @@ _JOINING = {"Arab", "Syrc", "Mong", "Nkoo", "Adlm", "Mand", "Rohg", "Phag"}
 _CONNECTED = _JOINING | {"Deva", "Beng", "Guru"}  # letter spacing would tear these apart
 _KERNED = {"Latn", "Cyrl", "Grek"}  # here an advance differs from the glyph's own only by kerning
 _SOFT_HYPHEN, _TAB = 0xAD, 9
+_MAX_RUN = 20_000  # graphemes; HarfBuzz gives up on a million
 
 
 def plain_text(content: Content) -> str:
@@ -121,6 +122,8 @@ class Flow:
         level = self.script * 0 if self.char_levels is None else self.char_levels.take(self.starts[:-1])
         key = ((self.face * len(self.scripts) + self.script) * 128 + level + 1) * drawn
         changes = np.concatenate([[True], key[1:] != key[:-1], [True]])
+        if self.count > _MAX_RUN:
+            self._split_long_runs(changes)
         edges = changes.nonzero()[0]
         runs = drawn.take(edges[:-1]).nonzero()[0]
         heads = edges.take(runs)
@@ -165,6 +168,13 @@ class Flow:
         if len(self.scripts) > 1 or self.char_levels is not None:
             self.tail[1:] *= np.array([tag in _KERNED for tag in self.scripts]).take(self.script) & (level & 1 == 0)
 
+    def _split_long_runs(self, changes: Array) -> None:
+        """Start a new run every so often, after a space if one is near."""
+        edges = changes.nonzero()[0]
+        for run in (np.diff(edges) > _MAX_RUN).nonzero()[0].tolist():
+            for at in range(edges[run] + _MAX_RUN, edges[run + 1], _MAX_RUN):
+                changes[at - (self.bits[at - 1 : at - 200 : -1] & traits.SPACE).argmax()] = True
+
     def _scaled(self, glyphs: Array, face_of: Array, units: list[float]) -> tuple[Array, Array, Array, Array]:
         """Each glyph's advance, offset (y down) and kerning, in ems of the label."""
         advance, dx, dy, kern = np.zeros((4, len(glyphs)))
@@ -190,7 +200,8 @@ class Flow:
         clusters = dict.fromkeys(self.text[self.starts[g] : self.starts[g + 1]][:8] for g in at.tolist())
         listed = ", ".join(f"{c!r} ({' '.join(f'U+{ord(x):04X}' for x in c)})" for c in list(clusters)[:5])
         advice = "Add a font that has such characters, as in font=[this, other]"
-        advice += "; no installed font does." if self.style.system_fallback else _TURN_ON
+        turn_on = ", or pass system_fallback=True to use the fonts installed on each player's machine."
+        advice += "; no installed font does." if self.style.system_fallback else turn_on
         warn_once(("missing glyph", name), f"{name} has no glyph for {listed}, so a box is drawn. {advice}")
 
     def _space_out(self, font_size: Array) -> None:
@@ -209,6 +220,3 @@ class Flow:
             for number, places in grouped(self.face[soft]):
                 font, size = self.faces[number][:2]
                 self.hyphen[soft[places]] = font._advances(font._lookup(traits.code_points("-")))[0] * size
-
-
-_TURN_ON = ", or pass system_fallback=True to use the fonts installed on each player's machine."

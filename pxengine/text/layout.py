@@ -14,7 +14,7 @@ from pxengine.text.markup import parse_markup
 from pxengine.text.place import Placement
 from pxengine.text.spans import PxSpan
 from pxengine.text.style import TextStyle
-from pxengine.text.wrap import SLACK, Lines, Wrapper
+from pxengine.text.wrap import SLACK, TINY, Lines, Wrapper
 
 _FIT_PRECISION = 0.01  # of the font size
 _CUT_ATTEMPTS = 8
@@ -45,11 +45,12 @@ class Layout(Placement):
 
 def lay_out(contents: Sequence[Content], style: TextStyle, font_size: Array, box: Array) -> Layout:
     """Lay out one or more labels whose markup has been read. `box` is in pixels."""
+    font_size = np.maximum(font_size, TINY)
     wrapper = Wrapper(Flow(contents, style, font_size))
     if style.min_font_size is None:
         drawn_size, breaks = font_size, _wrapped(wrapper, font_size, box)[0]
     else:
-        drawn_size, breaks = _fit(wrapper, font_size, np.minimum(font_size, style.min_font_size), box)
+        drawn_size, breaks = _fit(wrapper, font_size, np.minimum(font_size, max(style.min_font_size, TINY)), box)
     lines = wrapper.lines(breaks)
     cuts: dict[int, list[Cut]] = {}
     if style.cuts or style.max_lines:

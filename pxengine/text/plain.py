@@ -15,7 +15,7 @@ from pxengine.text.pairs import REFUSED, PairTable
 from pxengine.text.records import GLYPH_QUAD, Typeset
 from pxengine.text.shaping import shaper_for
 from pxengine.text.style import TextStyle
-from pxengine.text.wrap import SLACK
+from pxengine.text.wrap import SLACK, TINY
 
 Result: TypeAlias = tuple[Typeset, Array | None]
 
@@ -67,7 +67,7 @@ def set_plain(texts: Sequence[str], style: TextStyle, font_size: Array, box: Arr
         reach = pen[last] + np.nan_to_num(table.advances[pairs[last] >> 8], posinf=0) - origin[padded]
         width[padded] = reach * (last >= starts[padded])
     if style.letter_spacing:
-        spacing = style.letter_spacing / font_size
+        spacing = style.letter_spacing / np.maximum(font_size, TINY)
         width = np.maximum(width + spacing * np.maximum(inked - starts - 1, 0), 0)
     ascent, descent = line_box(font)
     size = np.empty((count, 2))
@@ -95,6 +95,7 @@ def set_plain(texts: Sequence[str], style: TextStyle, font_size: Array, box: Arr
     x, cluster = pen.take(kept) - origin.repeat(counts), kept - starts.repeat(counts)
     if style.letter_spacing:
         x += cluster * spacing.repeat(counts)
+    if not style.elastic:
         free[:] = False
     glyphs = np.empty(len(kept), GLYPH_QUAD)
     glyphs["x"], glyphs["y"] = x, ascent - align_y * (ascent + descent)

@@ -93,7 +93,13 @@ class Shaper:
         buffer.direction, buffer.script = "rtl" if rtl else "ltr", script
         if self.language:
             buffer.language = self.language
-        hb.shape(self.font._file.hb_font, buffer, self.features)
+        try:
+            hb.shape(self.font._file.hb_font, buffer, self.features)
+        except MemoryError:  # HarfBuzz ran into its own limits on glyphs or steps
+            warn_once(
+                ("unshapable", self.font.name), f"{self.font.name} can't shape {text[:20]!r}, so it is left plain."
+            )
+            return self._unshaped(text, rtl)
         infos, positions, skipped = buffer.glyph_infos, buffer.glyph_positions or (), len(before)
         flat = [0] * (5 * len(infos))
         flat[0::5] = [info.codepoint for info in infos]
@@ -102,6 +108,12 @@ class Shaper:
         flat[3::5] = [position.x_offset for position in positions]
         flat[4::5] = [position.y_offset for position in positions]
         return flat
+
+    def _unshaped(self, text: str, rtl: bool) -> list[int]:
+        indices, fields = self.font._lookup(traits.code_points(text)), np.zeros((len(text), 5), np.int64)
+        fields[:, 0], fields[:, 1] = indices, np.arange(len(text))
+        fields[:, 2] = np.rint(self.font._advances(indices) / self.unit)
+        return list(fields[:: -1 if rtl else 1].ravel().tolist())
 
     def _from_atlas(self, text: str, rtl: bool) -> Array:
         """A baked atlas has a glyph for each character, kerning, and no more."""

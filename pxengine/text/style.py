@@ -204,6 +204,11 @@ class TextStyle:
         return self.cuts or self.min_font_size is not None
 
     @cached_property
+    def elastic(self) -> bool:
+        """Whether plain text in an unbounded box has the same records, and keeps its size, at any font size."""
+        return not self.letter_spacing and not (self.min_font_size and self.max_lines)
+
+    @cached_property
     def shaping(self) -> tuple[tuple[tuple[str, int], ...], str | None]:
         """The features and the language: all of this style that a shaper needs."""
         features = {"liga": 0, "clig": 0} if self.letter_spacing else {}

@@ -14,6 +14,7 @@ from pxengine.text import traits
 from pxengine.text.flow import Flow
 from pxengine.text.unicode import segment
 
+TINY = 1e-6  # the least font size and tab stop that are divided by
 SLACK = 1e-4  # pixels; text given its own measured width must not wrap over a rounding error
 
 
@@ -84,7 +85,7 @@ class Wrapper:
     def _tab_stop(self) -> float:
         font = self.flow.style.chain[0]
         space = font._lookup(traits.code_points(" "))
-        return self.flow.style.tab_size * ((float(font._advances(space)[0]) if space[0] else 0) or 0.25)
+        return max(TINY, self.flow.style.tab_size * ((float(font._advances(space)[0]) if space[0] else 0) or 0.25))
 
     def _tab_width(self, x: float) -> float:
         return (int(x / self._tab_stop + 1e-6) + 1) * self._tab_stop - x

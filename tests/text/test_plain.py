@@ -2,6 +2,7 @@
 
 import itertools
 import string
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -15,6 +16,7 @@ from pxengine.fonts.font import PxMsdfFont
 from pxengine.text import typeset as typesetting
 from pxengine.text.emit import emit
 from pxengine.text.layout import lay_out
+from pxengine.text.lookups import Hazards
 from pxengine.text.style import TextStyle
 from tests.text.fonts import INF, columns, font, harfbuzz, set_all
 
@@ -143,6 +145,28 @@ def test_rules_longer_than_a_pair_are_found(rules, tmp_path, shaped_labels):
     texts = ["".join(letters) for letters in itertools.product("abcde", repeat=4)]
     assert_like_harfbuzz(font_with(rules, tmp_path), texts, features={"ss01": 1})
     assert 0 < len(shaped_labels) < len(texts)
+
+
+def test_a_font_that_overwhelms_harfbuzz_is_drawn_plain(tmp_path, caplog):
+    lookups = "".join(f"lookup more{n} {{ sub a by {'a ' * 20}; }} more{n};" for n in range(8))
+    face = font_with(f"feature ccmp {{ {lookups} }} ccmp;", tmp_path)
+    result = set_all(["ab"], font=face)
+    assert result.counts[0] == 2 and result.size[0, 0] == pytest.approx(0.51 + 0.52)
+    assert "left plain" in caplog.text
+
+
+def test_damaged_rules_never_raise():
+    face = font("Inter")._file.hb_font.face
+    tables, rng = {tag: face.reference_table(tag).data for tag in ("GSUB", "GPOS")}, np.random.default_rng(3)
+    glyphs, refused = frozenset(range(0, 1500, 5)), 0
+    for attempt in range(60):
+        damaged = {tag: np.frombuffer(table, np.uint8).copy() for tag, table in tables.items()}
+        damaged["GSUB"][rng.integers(len(tables["GSUB"]), size=attempt * 4)] = rng.integers(256)
+        fake = SimpleNamespace(
+            table_tags=[], reference_table=lambda tag, d=damaged: SimpleNamespace(data=d[tag].tobytes())
+        )
+        refused += Hazards(fake, {}, True, glyphs, glyphs).masks(5) is None
+    assert 0 < refused < 60
 
 
 def test_records_are_measured_from_the_alignment_point():

@@ -1,16 +1,18 @@
 """Scripts, fallback, emoji and the run cache."""
 
 import gc
+import subprocess
 import weakref
 
 import numpy as np
 import pytest
+from PIL import Image, ImageFilter
 
 import pxengine as px
 from pxengine.core import pieces
 from pxengine.text import shaping
 from pxengine.text.looks import line_box
-from tests.support import system_font
+from tests.support import program, system_font
 from tests.text.fonts import columns, font, harfbuzz, set_all
 
 SAMPLES = {
@@ -34,6 +36,25 @@ def test_glyphs_and_positions_equal_harfbuzz(name, caplog):
     np.testing.assert_allclose(columns(result.glyphs)[:, :3], expected, atol=1e-5)
     assert result.size[0, 0] == pytest.approx(width)
     assert not caplog.records
+
+
+@pytest.mark.parametrize("name", SAMPLES)
+def test_pictures_match_pango(name, tmp_path):
+    face, text, saved = font(name), SAMPLES[name], tmp_path / "pango.png"
+    family = face._file.hb_font.face.get_name(1)
+    options = ["-q", "--hinting=none", "--antialias=gray", "--subpixel-positions", "--hint-metrics=off", "--margin=20"]
+    subprocess.run(
+        [program("pango-view"), *options, f"--font={family} 64px", f"--text={text}", "-o", saved], check=True
+    )
+    theirs = Image.open(saved).convert("L")
+    canvas = px.PxCanvas2D(*theirs.size)
+    canvas.root.add(px.PxTextNode(text, font=face, font_size=64, color="black", position=(20, 20)))
+    with px.PxOffscreen(*theirs.size) as target:
+        ours = Image.fromarray(target.render(canvas, clear="white")).convert("L")
+    # Pango rounds its baseline, so compare within a pixel: neither has ink that the other has nothing near.
+    for one, other in (ours, theirs), (theirs, ours):
+        ink, bare = np.asarray(one) < 64, np.asarray(other.filter(ImageFilter.MinFilter(3))) > 224
+        assert ink.sum() > 2000 and not (ink & bare).any()
 
 
 def test_features_and_language_reach_harfbuzz():

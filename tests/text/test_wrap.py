@@ -95,6 +95,19 @@ def test_a_very_long_word():
     assert mono("x" * 100_000).width == pytest.approx(1_000_000)
 
 
+def test_a_paragraph_too_long_for_one_run():
+    text = "hello office " * 4000
+    block = px.PxTextBlock(text, font=font("DejaVuSans.ttf"), max_width=90)
+    assert texts(block) == ["hello office"] * 4000
+    assert len(block._typeset().glyphs) == 4000 * 9  # no ligature was cut in two
+
+
+def test_vanishing_sizes_stay_finite():
+    options = {"letter_spacing": 1e6, "tab_size": 5e-324, "min_font_size": 5e-324}
+    result = set_all(["ab", "a\tb c", (px.PxSpan("a", size=1e5),)], size=5e-324, box=(0, 0), **options)
+    assert np.isfinite(result.size).all() and np.isfinite(columns(result.glyphs)).all()
+
+
 def test_chinese_wraps_but_not_before_punctuation():
     block = px.PxTextBlock("你好世界，再见。", font=font("NotoSansCJK-Regular.ttc"), font_size=10, max_width=40)
     assert texts(block) == ["你好世", "界，再", "见。"]
