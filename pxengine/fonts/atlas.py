@@ -18,8 +18,7 @@ from pxengine.gpu.table import Table
 
 if TYPE_CHECKING:
     from pxengine.fonts.generator import Field
-
-_PACKING = 0.8  # the share of a page that shelves can be counted on to fill
+    from pxengine.gpu.context import Context
 
 
 class Picture(NamedTuple):
@@ -41,6 +40,15 @@ class User(Protocol):
     def live_glyphs(self) -> Array: ...
 
 
+class _FieldPages(Pages):
+    def bind(self, context: Context, unit: int) -> None:
+        super().bind(context, unit)
+        # Tiles never wrap, but llvmpipe filters clamped textures in 8 bits, which doubles the error of large text.
+        gl = context.gl
+        for axis in (gl.GL_TEXTURE_WRAP_S, gl.GL_TEXTURE_WRAP_T):
+            gl.glTexParameteri(gl.GL_TEXTURE_2D_ARRAY, axis, gl.GL_MIRRORED_REPEAT)
+
+
 class GlyphAtlas:
     """Gives out glyph ids, and keeps the tiles of those in use in `pages`. Only `flush` needs a GL context."""
 
@@ -48,7 +56,7 @@ class GlyphAtlas:
         self.table = Table(GLYPH_RECORD, 256)
         self.table.reserve(1)
         self.page_size, self.budget = 1024, 64 << 20
-        self.pages = Pages(self.page_size, self.page_size)
+        self.pages: Pages = _FieldPages(self.page_size, self.page_size)
         self.tiles_made = self.passes = self.sweeps = 0  # running totals
         self._packers: list[ShelfPacker] = []
         self._sweep_above = 0  # pages; raised when live glyphs alone are over the budget
@@ -99,7 +107,8 @@ class GlyphAtlas:
 
     def holds(self, ids: Array) -> Array:
         """Which of these glyphs are in the pages now."""
-        return self._room[ids, 2] > 0
+        held: Array = self._room[ids, 2] > 0
+        return held
 
     def add_user(self, user: User) -> None:
         """Never evict what `user.live_glyphs()` names. The user is held weakly."""
@@ -113,7 +122,7 @@ class GlyphAtlas:
         """Set the side of a page in texels, and the bytes of pages past which unused glyphs are evicted."""
         with self._lock:
             self.page_size, self.budget = page_size, budget
-            self._sweep(0, 0)
+            self._sweep()
 
     def flush(self) -> None:
         """Make every glyph that is required and absent. Call before drawing, outside any `Borrowed` block."""
@@ -122,7 +131,7 @@ class GlyphAtlas:
                 while self._chores:
                     self._chores.popleft()()
                 if self._wasted * 4 > self._texels(self._resident()):
-                    self._repack(self._resident(), 0)
+                    self._repack(self._resident())
                 if self._queue:
                     ids = _distinct(np.concatenate(self._queue))
                     self._make(ids[~self.holds(ids) & (self._painter[ids] != 0)])
@@ -166,18 +175,16 @@ class GlyphAtlas:
             self.passes += 1
         self.tiles_made += len(tiles)
 
-        side = max(max(tile.shape[:2]) for tile in tiles.values())
-        texels = sum(tile.size // 4 for tile in tiles.values())
-        allowed = max(self.budget // (4 * self.pages.width**2), self._sweep_above, 1)
-        free = sum((p.height - p.used_height) * p.width for p in self._packers)
-        free += (allowed - len(self._packers)) * self.pages.width**2
-        if texels > free * _PACKING:
-            self._sweep(texels, side)
-        elif side > self.pages.width:
+        if (side := max(max(tile.shape[:2]) for tile in tiles.values())) > self.pages.width:
             self._repack(self._resident(), side)
         self._store(tiles, {glyph: picture.box for glyph, picture in pictures.items()})
+        if len(self.pages.layers) > max(self._pages_in_budget(), self._sweep_above):
+            self._sweep()
 
-    def _sweep(self, incoming: int, side: int) -> None:
+    def _pages_in_budget(self) -> int:
+        return max(self.budget // (4 * self.pages.width**2), 1)
+
+    def _sweep(self) -> None:
         """Keep live glyphs, and the most recently required of the rest, up to half the budget."""
         self.sweeps += 1
         live = self._required_at == self._clock
@@ -186,23 +193,22 @@ class GlyphAtlas:
         resident = self._resident()
         keep, idle = resident[live[resident]], resident[~live[resident]]
         idle = idle[np.argsort(-self._required_at[idle], kind="stable")]
-        needed = self._texels(keep) + incoming
-        fits = self._room[idle, 2:].prod(axis=1).cumsum() <= self.budget // 8 - needed
+        fits = self._room[idle, 2:].prod(axis=1).cumsum() <= self.budget // 8 - self._texels(keep)
         evicted = idle[~fits]
         self._room[evicted], self._absent[evicted] = 0, True
         self.table.data["atlas"][evicted] = self.table.data["layer"][evicted] = 0
         self.table.touch(evicted)
-        self._repack(np.concatenate([keep, idle[fits]]), side)
-        # Past the budget, leave some slack, or every new glyph would cost a sweep.
-        pages = needed / _PACKING / self.pages.width**2
-        self._sweep_above = int(pages * 1.25) + 1 if pages * 4 * self.pages.width**2 > self.budget else 0
+        self._repack(np.concatenate([keep, idle[fits]]))
+        # Past the budget, leave some slack, or every few new glyphs would cost a sweep.
+        pages = len(self.pages.layers)
+        self._sweep_above = pages + pages // 4 + 1 if pages > self._pages_in_budget() else 0
 
-    def _repack(self, ids: Array, side: int) -> None:
+    def _repack(self, ids: Array, side: int = 0) -> None:
         """Move the tiles of `ids` into new pages, large enough also for a tile of `side`."""
         room, records, old = self._room[ids], self.table.data[ids], self.pages.layers
         side = max(side, int(room[:, 2:].max(initial=0)))
         side = self.page_size if side <= self.page_size else -(-side // 256) * 256
-        self.pages, self._packers, self._wasted = Pages(side, side), [], 0
+        self.pages, self._packers, self._wasted = _FieldPages(side, side), [], 0
         places = zip(ids.tolist(), records["layer"].astype(int).tolist(), room.tolist(), strict=True)
         tiles = {glyph: old[layer][y : y + h, x : x + w] for glyph, layer, (x, y, w, h) in places}
         self._store(tiles, dict(zip(tiles, (records["atlas"] - room[:, [0, 1, 0, 1]]).tolist(), strict=True)))

@@ -107,9 +107,17 @@ class FontFile:
 
     def outline(self, gid: int) -> pathops.Path:
         """A glyph's outline without overlaps, outer contours counter-clockwise; empty if it has none."""
+        return remove_overlaps(self._drawn(gid))
+
+    def bounds(self, gid: int) -> tuple[float, float, float, float]:
+        """Left, bottom, right and top of the outline itself: the box that a font states is sometimes stale."""
+        left, bottom, right, top = self._drawn(gid).bounds
+        return left, bottom, right, top
+
+    def _drawn(self, gid: int) -> pathops.Path:
         path = pathops.Path()
         self.hb_font.draw_glyph_with_pen(gid, path.getPen())
-        return remove_overlaps(path)
+        return path
 
 
 def _pick_face(blob: Any, count: int, wanted: int | str, file: str) -> int:

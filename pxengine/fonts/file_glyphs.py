@@ -27,7 +27,7 @@ class FileGlyphs(Glyphs):
         self._gids = np.zeros(_CODEPOINTS, np.int32)  # one more than the id; zeros cost no memory until written
         self._advances = np.full(file.glyph_count, np.nan)
         self._prepared: dict[int, Picture] = {}
-        self._own_box = self._ink(0) is None or not (self._is_tile(0) or len(file.outline(0)))
+        self._own_box = self._ink(0) is None
         if self._own_box and self.advances(np.zeros(1, int))[0] < 0.2:
             self._advances[0] = BOX_ADVANCE
 
@@ -92,8 +92,12 @@ class FileGlyphs(Glyphs):
         return bool(self._has_tiles) and color_glyphs.is_tile(self.file, gid)
 
     def _ink(self, gid: int) -> Box | None:
-        extents, em = self.file.hb_font.get_glyph_extents(gid), self.file.upem
-        if not extents or extents.width <= 0 or extents.height >= 0:
+        if not self._is_tile(gid):
+            left, bottom, right, top = self.file.bounds(gid)
+        elif extents := self.file.hb_font.get_glyph_extents(gid):
+            left, top = extents.x_bearing, extents.y_bearing
+            right, bottom = left + extents.width, top + extents.height
+        else:
             return None
-        left, top = extents.x_bearing / em, -extents.y_bearing / em
-        return left, top, left + extents.width / em, top - extents.height / em
+        em = self.file.upem
+        return (left / em, -top / em, right / em, -bottom / em) if right > left and top > bottom else None

@@ -194,7 +194,12 @@ class PxMsdfFont:
 
     def _prepare(self, text: str) -> PxMsdfFont:
         local, glyphs = self._glyphs.prepare(text, self._features), weakref.ref(self._glyphs)
-        ATLAS.at_next_flush(lambda: (alive := glyphs()) and alive.install(local))
+
+        def install() -> None:
+            if alive := glyphs():
+                alive.install(local)
+
+        ATLAS.at_next_flush(install)
         return self
 
     def _find_style(self, weight: float | None, italic: bool | None) -> PxMsdfFont | None:

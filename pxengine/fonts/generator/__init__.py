@@ -54,7 +54,10 @@ def generate(
             corner = (left + right - width / scale) / 2, -(top + bottom + height / scale) / 2
             fields[i] = Field(Outline.of(clean), scale, *corner, width + 1, height + 1, span)
 
-    report = progress and (lambda done: progress(done + len(paths) - len(fields), len(paths)))
+    def report(done: int) -> None:
+        if progress:
+            progress(done + len(paths) - len(fields), len(paths))
+
     tiles: list[Tile | None] = [None] * len(paths)
     for (i, f), pixels in zip(fields.items(), render(list(fields.values()), report), strict=True):
         if not mtsdf:

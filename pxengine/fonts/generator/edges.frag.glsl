@@ -22,7 +22,7 @@ float key(vec2 p, float reach) {
     return far < 1.0 ? uintBitsToFloat(KEY_BASE + bits + uint(pseudo > 0.0)) : NOTHING;
 }
 
-// Signed crossings of the ray from (0, 0) towards +x. Which side the ends lie on settles their number, so none is lost at a joint.
+// Signed crossings of the ray from (0, 0) towards +x. The ends' sides settle their number, so joints lose none.
 float crossings(vec2 a, vec2 b, vec2 c) {
     vec2 bend = a - 2.0 * b + c, lead = a - b;
     float square = lead.y * lead.y - bend.y * a.y;
@@ -42,7 +42,8 @@ void main() {
     vec3 keys = vec3(NOTHING);
     for (int i = probes ? 3 : detail.w == STRIP ? 0 : 1; i > 0; i--) {
         float found = key(probes ? p + 0.5 * vec2(i & 1, i >> 1) : p, detail.z);
-        keys = mix(keys, vec3(found), notEqual(ivec3(probes ? 1 << (i - 1) : int(detail.w)) & ivec3(1, 2, 4), ivec3(0)));
+        int channels = probes ? 1 << (i - 1) : int(detail.w);
+        keys = mix(keys, vec3(found), notEqual(channels & ivec3(1, 2, 4), ivec3(0)));
     }
     result = vec4(keys, detail.w == STRIP ? crossings(ends.xy - p, detail.xy - p, ends.zw - p) : 0.0);
 }

@@ -12,7 +12,7 @@ from pxengine.core.errors import PxError
 from pxengine.fonts.generator import segments
 from pxengine.fonts.generator.field import Field
 from pxengine.gpu.context import Context, current
-from pxengine.gpu.framebuffer import Framebuffer, clear
+from pxengine.gpu.framebuffer import Framebuffer
 from pxengine.gpu.program import Program
 from pxengine.gpu.state import TABLE_UNITS, Borrowed
 from pxengine.gpu.table import Table, TableTexture
@@ -105,7 +105,7 @@ def _draw(
             program.set("neighbours", 8)
             program.set("sheet", (float(result.width), float(result.height)))
         with keys.bound():
-            clear(context, (_NOTHING, _NOTHING, _NOTHING, 0))
+            gl.glClearBufferfv(gl.GL_COLOR, 0, (gl.GLfloat * 4)(_NOTHING, _NOTHING, _NOTHING, 0))
             gl.glEnable(gl.GL_BLEND)
             gl.glBlendEquationSeparate(gl.GL_MIN, gl.GL_FUNC_ADD)
             gl.glBlendFunc(gl.GL_ONE, gl.GL_ONE)

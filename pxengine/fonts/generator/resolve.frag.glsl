@@ -76,8 +76,8 @@ void main() {
         vec4 after = distances(ahead);
         bool straight = way.x * way.y == 0.0;
         vec3 between = 0.5 * (straight ? own.rgb + other.rgb : before.rgb + after.rgb);
-        // Changing one of two texels side by side mends them; spare the one nearer the outline, which may hold a corner.
-        bool spared = straight && abs(own.a) < abs(other.a);
+        // Changing one of two adjoining texels mends both; spare the one nearer the outline, which may hold a corner.
+        bool spared = abs(own.a) < abs(other.a) && (straight || abs(own.a) < 0.75);
         worst = max(worst, i < 0 || spared ? 0.0 : clash(own, other, between, way));
         nudge += i >= 0 && straight ? compensation(middle, median(other.rgb), levels) : vec2(0.0);
         before = other;

@@ -38,7 +38,7 @@ def build(fields: Sequence[Field]) -> Array:
     segments = np.empty(len(parent), SEGMENT)
     segments["start"], segments["control"], segments["end"] = start, control, end
     segments["tile"], segments["channels"] = tile[parent], _COLORS[_color(contour[parent], corner, start, end)]
-    return segments[abs(segments["start"] - segments["end"]) > 1e-5]
+    return segments.compress(abs(segments["start"] - segments["end"]) > 1e-5)
 
 
 def _cubics(fields: Sequence[Field]) -> tuple[Array, Array, Array]:
@@ -66,7 +66,8 @@ def _cubics(fields: Sequence[Field]) -> tuple[Array, Array, Array]:
 
 def _firsts(group: Array) -> Array:
     """Which items begin a run of equal values."""
-    return np.diff(group, prepend=-1) != 0
+    firsts: Array = np.diff(group, prepend=-1) != 0
+    return firsts
 
 
 def _previous(contour: Array) -> Array:
