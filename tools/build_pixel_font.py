@@ -16,7 +16,8 @@ SHIPPED = ROOT / "pxengine" / "fonts" / "data"
 
 UNIT = 128  # font units a pixel
 EM, ASCENT, DESCENT, CAP_HEIGHT, X_HEIGHT = 8, 10, 2, 7, 5  # pixels
-BAKE: dict[str, Any] = {"size": 48, "pxrange": 16, "type": "mtsdf", "charset": "all", "backend": "builtin"}
+# A range of 17 makes a texel exactly 15 levels, so rounding to 8 bits moves no edge.
+BAKE: dict[str, Any] = {"size": 48, "pxrange": 17, "type": "mtsdf", "charset": "all", "backend": "builtin"}
 
 
 @dataclass(frozen=True)
