@@ -80,7 +80,9 @@ def _previous(contour: Array) -> Array:
 def _direction(curves: Array) -> Array:
     """The way each curve sets off, even if its handles have no length."""
     near, far, chord = curves[1:] - curves[0]
-    return np.where(abs(near) > 1e-3 * abs(chord), near, np.where(abs(far) > 1e-3 * abs(chord), far, chord))
+    least = 1e-3 * abs(chord)
+    way: Array = np.where(abs(near) > least, near, np.where(abs(far) > least, far, chord))
+    return way
 
 
 def _subdivide(curves: Array) -> tuple[Array, Array, Array, Array]:
