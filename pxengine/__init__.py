@@ -19,9 +19,13 @@ _HOMES = {
     "PxClip": "images.clip",
     "PxImage": "images.image",
     "PxSpriteSheet": "images.sheet",
+    "PxDeformer": "render.effects",
+    "PxEffect": "render.effects",
     "PxRectBatch": "render.rect_batch",
     "PxMsdfTextBatch": "render.text_batch",
     "PxNodeArray": "scene.array",
+    "PxCustomDrawNode": "scene.custom_draw",
+    "PxDrawInfo": "scene.custom_draw",
     "PxFpsTextNode": "scene.fps",
     "PxImageNode": "scene.image",
     "PxNode2D": "scene.node",
@@ -45,9 +49,13 @@ if TYPE_CHECKING:
     from pxengine.images.clip import PxClip as PxClip
     from pxengine.images.image import PxImage as PxImage
     from pxengine.images.sheet import PxSpriteSheet as PxSpriteSheet
+    from pxengine.render.effects import PxDeformer as PxDeformer
+    from pxengine.render.effects import PxEffect as PxEffect
     from pxengine.render.rect_batch import PxRectBatch as PxRectBatch
     from pxengine.render.text_batch import PxMsdfTextBatch as PxMsdfTextBatch
     from pxengine.scene.array import PxNodeArray as PxNodeArray
+    from pxengine.scene.custom_draw import PxCustomDrawNode as PxCustomDrawNode
+    from pxengine.scene.custom_draw import PxDrawInfo as PxDrawInfo
     from pxengine.scene.fps import PxFpsTextNode as PxFpsTextNode
     from pxengine.scene.image import PxImageNode as PxImageNode
     from pxengine.scene.node import PxNode2D as PxNode2D
