@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import reprlib
 import weakref
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any, ClassVar, NoReturn, Self, TypeVar, cast
 
 import numpy as np
@@ -62,16 +62,29 @@ def node_at(row: int) -> PxNode2D:
     return cast("PxNode2D", node)
 
 
+class Hooks:
+    """What few nodes have. The node owns it, so a callback that refers to the node doesn't keep the tree alive."""
+
+    __slots__ = ("handlers", "input", "payload", "tweens")
+
+    def __init__(self) -> None:
+        self.handlers: dict[str, tuple[Callable[[Any], object], ...]] = {}
+        self.input: Any = None  # the canvas's input, while that has the node hovered, pressed or focused
+        self.payload: Any = None
+        self.tweens: list[Any] = []
+
+
 class Handle:
     """The hierarchy of a `PxNode2D`."""
 
-    __slots__ = ("__weakref__", "_held", "_parent", "_row", "data")
+    __slots__ = ("__weakref__", "_held", "_hooks", "_parent", "_row", "data")
     _settable: ClassVar[frozenset[str]] = frozenset()
     _FIRST: ClassVar[tuple[str, ...]] = ()  # keywords that others refine, and so are applied before them
 
     _row: int
     _parent: Handle | None
     _held: dict[int, Handle] | None  # the children that have handles
+    _hooks: Hooks | None
     data: Any
     """Anything of yours that should travel with the node; None at first."""
 
@@ -105,7 +118,7 @@ class Handle:
 
     def _bind(self, row: int) -> None:
         """Set up the Python side. Subclasses give their slots first values here."""
-        self._row, self._parent, self._held, self.data = row, None, None, None
+        self._row, self._parent, self._held, self._hooks, self.data = row, None, None, None, None
         ref = _refs.flat[row] = _Ref(self, _dropped)
         ref.row = row
 
@@ -114,6 +127,16 @@ class Handle:
 
     def _release(self) -> None:
         """Let go of what the node holds; it is being destroyed."""
+
+    def _reparented(self) -> None:
+        """Called when the node has gained, lost or changed its parent."""
+
+    def _own_hooks(self) -> Hooks:
+        if self._row is DESTROYED:
+            raise PxError("this node has been destroyed")
+        if self._hooks is None:
+            self._hooks = Hooks()
+        return self._hooks
 
     def __reduce_ex__(self, protocol: object) -> NoReturn:
         raise TypeError("nodes can't be copied or pickled; build another")
@@ -178,6 +201,11 @@ class Handle:
 
     def remove(self) -> None:
         """Detach the node from its parent. It keeps its subtree, and can be added again."""
+        self._unlink()
+        if self._row is not DESTROYED:
+            self._reparented()
+
+    def _unlink(self) -> None:
         parent = self._parent
         if parent is not None and parent._held is not None:
             del parent._held[self._row]
@@ -203,7 +231,7 @@ class Handle:
             node._release()
         for node in doomed:
             _refs.flat[node._row] = None
-            node._row, node._parent, node._held, node.data = DESTROYED, None, None, None
+            node._row, node._parent, node._held, node._hooks, node.data = DESTROYED, None, None, None, None
 
     def find(self, name: str) -> PxNode2D | None:
         """The first node in tree order with that name, this one or under it; None if there is none."""
@@ -238,7 +266,7 @@ class Handle:
 
     def _link(self, child: NodeT, sibling: int) -> NodeT:
         if child._parent is not None:
-            Handle.remove(child)
+            child._unlink()
         FOREST.link(child._row, self._row, sibling)
         self._adopt(child)
         return child
@@ -248,3 +276,4 @@ class Handle:
             self._held = {}
         self._held[child._row] = child
         child._parent = self
+        child._reparented()

@@ -8,13 +8,13 @@ import numpy as np
 
 from pxengine.core import check
 from pxengine.scene import clock, store
-from pxengine.scene.sorting import Sorting
+from pxengine.scene.interaction import Interaction
 
 if TYPE_CHECKING:
     from pxengine.canvas.canvas import PxCanvas2D
 
 
-class PxNode2D(Sorting):
+class PxNode2D(Interaction):
     """A box in its parent that draws nothing itself. Every property is also a constructor keyword.
 
     Subclass it freely: your own properties become keywords too, and `on_update` is called if you define it.

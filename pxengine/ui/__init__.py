@@ -1,0 +1,1 @@
+"""Input routing, layout containers, widgets and themes."""

@@ -1,0 +1,1 @@
+"""Routing of pointer, keyboard and gamepad events to nodes."""
