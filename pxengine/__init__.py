@@ -26,6 +26,7 @@ _HOMES = {
     "PxNodeArray": "scene.array",
     "PxCustomDrawNode": "scene.custom_draw",
     "PxDrawInfo": "scene.custom_draw",
+    "PxEvent": "scene.events",
     "PxFpsTextNode": "scene.fps",
     "PxImageNode": "scene.image",
     "PxNode2D": "scene.node",
@@ -56,6 +57,7 @@ if TYPE_CHECKING:
     from pxengine.scene.array import PxNodeArray as PxNodeArray
     from pxengine.scene.custom_draw import PxCustomDrawNode as PxCustomDrawNode
     from pxengine.scene.custom_draw import PxDrawInfo as PxDrawInfo
+    from pxengine.scene.events import PxEvent as PxEvent
     from pxengine.scene.fps import PxFpsTextNode as PxFpsTextNode
     from pxengine.scene.image import PxImageNode as PxImageNode
     from pxengine.scene.node import PxNode2D as PxNode2D
