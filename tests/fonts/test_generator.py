@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from pxengine.core.errors import PxError
 from pxengine.fonts.face import FontFile
-from pxengine.fonts.generator import generate, remove_overlaps
+from pxengine.fonts.generator import Field, Outline, generate, remove_overlaps, render
 from pxengine.gpu.context import current
 from tests.fonts import yardstick as ys
 from tests.support import system_font
@@ -197,3 +197,9 @@ def test_bad_requests_are_refused():
         generate([path], [100], 4)
     with pytest.raises(ValueError, match="pxrange"):
         generate([path], [0.05], 0)
+
+
+def test_an_outline_that_vanishes_gives_a_clear_tile():
+    for path in (pathops.Path(), polygon(square(0, 0, 0.001))):
+        (pixels,) = render([Field(Outline.of(path), 0.05, -100, -100, 12, 9, 4)])
+        assert pixels.shape == (9, 12, 4) and not pixels.any()
