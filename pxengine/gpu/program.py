@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import ctypes
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
@@ -23,20 +24,13 @@ class ShaderError(PxError):
 class Program:
     """A linked GLSL 3.30 program. The sources carry no `#version` line."""
 
-    def __init__(self, context: Context, vertex: str, fragment: str) -> None:
+    def __init__(self, context: Context, vertex: str, fragment: str, more: Sequence[tuple[str, str]] = ()) -> None:
+        """`more` holds further (stage, source) objects to link in."""
         gl = self._gl = context.gl
         self.name = context.create("Program", self)
-        for stage, kind, source in (
-            ("vertex", gl.GL_VERTEX_SHADER, vertex),
-            ("fragment", gl.GL_FRAGMENT_SHADER, fragment),
-        ):
-            shader = gl.glCreateShader(kind)
-            text = ctypes.create_string_buffer(("#version 330 core\n" + source).encode())
-            gl.glShaderSource(shader, 1, ctypes.pointer(ctypes.cast(text, ctypes.POINTER(ctypes.c_char))), None)
-            gl.glCompileShader(shader)
-            gl.glAttachShader(self.name, shader)
-            gl.glDeleteShader(shader)  # it lives as long as it is attached
-            _verify(f"{stage} shader", shader, gl.GL_COMPILE_STATUS, gl.glGetShaderiv, gl.glGetShaderInfoLog)
+        for stage, source in (("vertex", vertex), ("fragment", fragment), *more):
+            with _shader(gl, stage, source) as shader:
+                gl.glAttachShader(self.name, shader)  # it lives as long as it is attached
         gl.glLinkProgram(self.name)
         _verify("shader program", self.name, gl.GL_LINK_STATUS, gl.glGetProgramiv, gl.glGetProgramInfoLog)
         self._locations: dict[str, int] = {}
@@ -62,6 +56,25 @@ class Program:
             kind = "i" if isinstance(items[0], (int, np.integer)) else "f"
             getattr(gl, f"glUniform{len(items)}{kind}")(self._locations[name], *items)
         self._values[name] = value
+
+
+def check_shader(context: Context, stage: str, source: str) -> None:
+    """Raise `ShaderError` if `source` doesn't compile as a `"vertex"` or `"fragment"` shader object."""
+    with _shader(context.gl, stage, source):
+        pass
+
+
+@contextmanager
+def _shader(gl: Any, stage: str, source: str) -> Iterator[int]:
+    shader = gl.glCreateShader(gl.GL_VERTEX_SHADER if stage == "vertex" else gl.GL_FRAGMENT_SHADER)
+    try:
+        text = ctypes.create_string_buffer(("#version 330 core\n" + source).encode())
+        gl.glShaderSource(shader, 1, ctypes.pointer(ctypes.cast(text, ctypes.POINTER(ctypes.c_char))), None)
+        gl.glCompileShader(shader)
+        _verify(f"{stage} shader", shader, gl.GL_COMPILE_STATUS, gl.glGetShaderiv, gl.glGetShaderInfoLog)
+        yield shader
+    finally:
+        gl.glDeleteShader(shader)
 
 
 def _verify(stage: str, name: int, status: int, query: Callable[..., Any], read_log: Callable[..., Any]) -> None:

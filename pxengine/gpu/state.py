@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import ctypes
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from pxengine.gpu.context import Context
@@ -124,6 +127,29 @@ class Retargeted:
         gl.glColorMask(*self._mask)
         for capability in self._were_on:
             gl.glEnable(capability)
+
+
+@contextmanager
+def guarded(context: Context) -> Iterator[None]:
+    """Run someone else's GL code, then put back whatever it changed that drawing depends on."""
+    gl, get = context.gl, context.get
+    names = (*_OFF, *_HOST_TESTS, "GL_RASTERIZER_DISCARD", "GL_POLYGON_OFFSET_FILL")
+    switches = [(capability := getattr(gl, name), gl.glIsEnabled(capability)) for name in names]
+    scissor, polygons = context.get4(gl.GL_SCISSOR_BOX), get(gl.GL_POLYGON_MODE)
+    matrices = ctypes.c_int()  # pyglet and arcade keep the window's at binding 0
+    gl.glGetIntegeri_v(gl.GL_UNIFORM_BUFFER_BINDING, 0, matrices)
+    try:
+        with Borrowed(context), Retargeted(context):
+            for capability, on in switches:
+                if on:
+                    gl.glEnable(capability)
+            yield
+    finally:
+        for capability, on in switches:
+            (gl.glEnable if on else gl.glDisable)(capability)
+        gl.glScissor(*scissor)
+        gl.glPolygonMode(gl.GL_FRONT_AND_BACK, polygons)
+        gl.glBindBufferBase(gl.GL_UNIFORM_BUFFER, 0, matrices.value)
 
 
 def _switch_off(gl: Any, names: tuple[str, ...]) -> list[int]:

@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import groupby
 
 from pxengine.fonts.atlas import ATLAS
 from pxengine.gpu import context as gpu
-from pxengine.gpu.state import Borrowed
+from pxengine.gpu.state import Borrowed, guarded
 from pxengine.gpu.table import Table, TableTexture
 from pxengine.images.store import FRAMES
 from pxengine.render import tables as t
 from pxengine.render.box_style import STYLES
+from pxengine.render.effects import Uniform
 from pxengine.render.programs import UNITS, use_program
-from pxengine.render.stream import QuadStream
+from pxengine.render.stream import QuadStream, Run
 from pxengine.text.material import MATERIALS
 
 Matrix = tuple[float, ...]  # 16 floats, column after column
@@ -34,34 +37,57 @@ def pixel_projection(width: float, height: float) -> Matrix:
 
 
 def draw_stream(
-    stream: QuadStream, projection: Matrix, time: float, stats: PxStats, *, depth_test: bool = False
+    stream: QuadStream,
+    projection: Matrix,
+    time: float,
+    stats: PxStats,
+    *,
+    depth_test: bool = False,
+    uniforms: Mapping[str, Uniform] | None = None,
 ) -> None:
     """Draw into the current framebuffer and viewport, leave the GL state as it was, and count the work in `stats`."""
     context = gpu.current()
-    ATLAS.flush()  # new glyphs are made by passes of their own, which are not the frame's draw calls
-    before = context.draw_calls, context.quads, context.bytes_uploaded
+    stats.draw_calls = stats.quads = stats.bytes_uploaded = 0
     _, _, width, height = context.get4(context.gl.GL_VIEWPORT)
-    if stream.runs and width > 0 and height > 0:
+    if width <= 0 or height <= 0:
+        return
+    values = {"u_projection": projection, "u_viewport": (width / 2, height / 2), "u_time": time, **(uniforms or {})}
+    for callback, runs in groupby(stream.runs, lambda run: run.treatment.callback):
+        if callback is not None:
+            with guarded(context):
+                callback(projection)
+            continue
+        ATLAS.flush()  # new glyphs are made by passes of their own, which are not the frame's draw calls
+        before = context.draw_calls, context.quads, context.bytes_uploaded
         with Borrowed(context) as state:
-            uniforms = _bind(context, stream)
-            uniforms |= {"u_projection": projection, "u_viewport": (width / 2, height / 2), "u_time": time}
-            state.set_blend("alpha")
+            values |= _bind(context, stream)
             if depth_test:
                 state.test_depth()
-            for run in stream.runs:
-                if run.features & t.F_GLYPHS:
-                    ATLAS.pages.bind(context, UNITS["u_glyph_pages"])
-                if run.features & t.F_IMAGES:
-                    FRAMES.textures.get(run.texture, FRAMES.pages).bind(context, UNITS["u_image_pages"])
-                program = use_program(context, run.features)
-                for name, value in uniforms.items():
-                    program.set(name, value)
-                context.draw_quads(run.first, run.count)
-    stats.draw_calls, stats.quads = context.draw_calls - before[0], context.quads - before[1]
-    stats.bytes_uploaded = context.bytes_uploaded - before[2]
+            for run in runs:
+                state.set_blend("multiply" if run.treatment.multiply else "alpha")
+                _draw_run(context, run, values)
+        stats.draw_calls += context.draw_calls - before[0]
+        stats.quads += context.quads - before[1]
+        stats.bytes_uploaded += context.bytes_uploaded - before[2]
 
 
-def _bind(context: gpu.Context, stream: QuadStream) -> dict[str, float | tuple[float, ...]]:
+def _draw_run(context: gpu.Context, run: Run, values: dict[str, Uniform]) -> None:
+    if run.features & t.F_GLYPHS:
+        ATLAS.pages.bind(context, UNITS["u_glyph_pages"])
+    if run.features & t.F_IMAGES:
+        FRAMES.textures.get(run.texture, FRAMES.pages).bind(context, UNITS["u_image_pages"])
+    effect, deformer = run.treatment.effect, run.treatment.deformer
+    program = use_program(context, run.features, tuple(user._snippet for user in (effect, deformer) if user))
+    if effect is not None:
+        values = effect._values | values
+    if deformer is not None:
+        values = values | {"u_deform": (deformer.amount, deformer.speed, deformer.phase, float(deformer.segments))}
+    for name, value in values.items():
+        program.set(name, value)
+    context.draw_quads(run.first, run.count)
+
+
+def _bind(context: gpu.Context, stream: QuadStream) -> dict[str, Uniform]:
     """Bind and refresh the tables; return the uniforms that say where each starts."""
 
     def bind(owner: object, sampler: str, tables: tuple[Table, ...], words: int = 4) -> tuple[int, ...]:

@@ -7,10 +7,13 @@ from functools import cache
 from importlib.resources import files
 
 from pxengine.gpu.context import Context
-from pxengine.gpu.program import Program
+from pxengine.gpu.program import Program, ShaderError
+from pxengine.render.effects import Snippet
 from pxengine.render.tables import FEATURES
 
 UNITS = {"u_tables": 0, "u_stream": 1, "u_assets": 2, "u_glyph_pages": 3, "u_image_pages": 4}
+_MAX_PROGRAMS = 256  # live editing of an effect makes a new one with each save
+_SNIPPET_FEATURES = {"vertex": "DEFORM", "fragment": "USER_EFFECT"}
 
 
 @cache
@@ -20,20 +23,34 @@ def shader_source(name: str) -> str:
     return re.sub(r'^#include "(.+)"$', lambda match: shader_source(match[1]), text, flags=re.MULTILINE)
 
 
-class _Programs(dict[int, Program]):
-    """One context's programs, by features."""
+class _Programs(dict[tuple[object, ...], Program]):
+    """One context's programs, the most recently used last."""
 
 
-def use_program(context: Context, features: int) -> Program:
-    """Make current the program for `features`."""
-    programs = context.mirror(_Programs, _Programs)
-    program = programs.get(features)
-    if program is None:
-        defines = "".join(f"#define {name}\n" for bit, name in enumerate(FEATURES) if features >> bit & 1)
-        program = Program(context, *(defines + shader_source(f"quad.{stage}.glsl") for stage in ("vert", "frag")))
-        programs[features] = program
-        program.use()
-        for name, unit in UNITS.items():
-            program.set(name, unit)
+def use_program(context: Context, features: int, snippets: tuple[Snippet, ...] = ()) -> Program:
+    """Make current the program for `features` and users' `snippets`."""
+    programs, key = context.mirror(_Programs, _Programs), (features, *(snippet.text for snippet in snippets))
+    program = programs[key] = programs.pop(key, None) or _compile(context, features, snippets)
+    if len(programs) > _MAX_PROGRAMS:
+        del programs[next(iter(programs))]
     program.use()
+    return program
+
+
+def _compile(context: Context, features: int, snippets: tuple[Snippet, ...]) -> Program:
+    names = [name for bit, name in enumerate(FEATURES) if features >> bit & 1]
+    for snippet in snippets:
+        snippet.check()
+        names.append(_SNIPPET_FEATURES[snippet.stage])
+    defines = "".join(f"#define {name}\n" for name in names)
+    vertex, fragment = (defines + shader_source(f"quad.{stage}.glsl") for stage in ("vert", "frag"))
+    try:
+        program = Program(context, vertex, fragment, [(snippet.stage, snippet.text) for snippet in snippets])
+    except ShaderError as error:
+        if not snippets:
+            raise
+        raise snippets[0].explain(error) from None
+    program.use()
+    for name, unit in UNITS.items():
+        program.set(name, unit)
     return program

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,6 +14,7 @@ from pxengine.core.arrays import NO_ROWS, Array, ranges
 from pxengine.gpu.table import Table
 from pxengine.images.store import FRAMES
 from pxengine.render import tables as t
+from pxengine.render.effects import PxDeformer, PxEffect
 from pxengine.text.material import FILL, MATERIALS
 
 # `word` is a record's index in its low 26 bits, then the pass (2 bits), "first pass" (1 bit) and the row's kind.
@@ -20,6 +24,19 @@ _PASS_SHIFT, _FIRST_PASS, _KIND_SHIFT = 26, 1 << 28, 29
 _PASS_BITS = (np.arange(16)[:, None] >> np.arange(4) & 1).astype(bool)
 
 
+class Treatment(NamedTuple):
+    """What some rows need that can't be data: each change of it costs a draw call."""
+
+    effect: PxEffect | None = None
+    deformer: PxDeformer | None = None
+    multiply: bool = False
+    callback: Callable[[tuple[float, ...]], None] | None = None  # draws instead of the row; it is given the projection
+
+
+PLAIN = Treatment()
+_REASONS = ("another effect", "another deformer", "another blend mode", "a custom-draw node")
+
+
 @dataclass(slots=True)
 class Run:
     """Consecutive quads that one call draws."""
@@ -27,8 +44,9 @@ class Run:
     first: int
     count: int
     features: int
-    texture: int  # a key of `FRAMES.textures`, or 0 for the shared pages
-    reason: str  # why it couldn't join the run before
+    texture: int = 0  # a key of `FRAMES.textures`, or 0 for the shared pages
+    treatment: Treatment = PLAIN
+    reason: str = "the first"  # why it couldn't join the run before
 
 
 class QuadStream:
@@ -53,16 +71,20 @@ class QuadStream:
         features = sources["features"] | self._inherited_features(rows)
         words = sources["start"] | sources["kind"].astype(np.int32) << _KIND_SHIFT
         counts = sources["count"].astype(np.intp)
+        keys, treatments = self.tables.treatments(rows) or (None, [PLAIN])
+        if keys is not None:
+            cells = np.array([each.deformer.segments**2 if each.deformer else 1 for each in treatments])
+            counts = np.where(sources["kind"] == t.ONE_BOX, cells[keys], counts)
         if np.bitwise_or.reduce(features) & t.F_EFFECTS:
             which, pass_bits = self._passes(rows)
-            rows, features, counts = rows[which], features[which], counts[which]
-            words = words[which] | pass_bits
+            rows, features, counts, words = rows[which], features[which], counts[which], words[which] | pass_bits
+            keys = None if keys is None else keys[which]
         else:
             words |= 3 << _PASS_SHIFT | _FIRST_PASS
-        entries = ranges(words, counts).astype(np.uint64, copy=False) << 32
-        entries |= rows.repeat(counts).view(np.uint64)
+        entries = ranges(words, counts).astype(np.int64, copy=False) << 32
+        entries |= rows.repeat(counts)
         self._store(entries)
-        self.runs = self._split(len(entries), features, counts) if len(entries) else []
+        self.runs = self._split(features, counts, keys, treatments) if len(entries) else []
 
     def _inherited_features(self, rows: Array) -> Array | np.uint16:
         tables = self.tables
@@ -87,37 +109,39 @@ class QuadStream:
     def _store(self, entries: Array) -> None:
         table, count = self.entries, len(entries)
         table.reserve(count)
-        stored = table.data.view(np.uint64)[:count]
+        stored = table.data.view(np.int64)[:count]
         table.marks.array[:count] |= stored != entries
         stored[:] = entries
 
-    def _split(self, total: int, features: Array, counts: Array) -> list[Run]:
-        everything = int(np.bitwise_or.reduce(features))
-        if not (everything & t.F_IMAGES and FRAMES.textures):
-            return [Run(0, total, everything, 0, "first")]
-        starts, textures = self._texture_breaks(total)
-        merged = np.bitwise_or.reduceat(features.repeat(counts), starts)
-        sizes = np.diff(starts, append=total)
-        return [
-            Run(first, count, needs, texture, "an image with a texture of its own" if first else "first")
-            for first, count, needs, texture in zip(
-                *(a.tolist() for a in (starts, sizes, merged, textures)), strict=True
-            )
-        ]
+    def _split(self, features: Array, counts: Array, keys: Array | None, treatments: list[Treatment]) -> list[Run]:
+        total, everything = int(counts.sum()), int(np.bitwise_or.reduce(features))
+        textured = everything & t.F_IMAGES and FRAMES.textures
+        if keys is None and not textured:
+            return [Run(0, total, everything)]
+        keys = np.zeros(total, np.intp) if keys is None else keys.repeat(counts)
+        starts = np.diff(keys, prepend=-1).nonzero()[0]
+        textures = np.zeros(len(starts), np.intp)
+        if textured:
+            starts, textures = self._texture_breaks(total, starts)
+        needs = np.bitwise_or.reduceat(features.repeat(counts), starts)
+        columns = (starts, np.diff(starts, append=total), needs, textures, keys[starts])
+        runs = [Run(*run, treatments[key]) for *run, key in zip(*(c.tolist() for c in columns), strict=True)]  # type: ignore[call-arg]
+        for before, run in pairwise(runs):
+            changes = (why for why, a, b in zip(_REASONS, before.treatment, run.treatment, strict=True) if a != b)
+            run.reason = next(changes, "an image with a texture of its own")
+        return runs
 
-    def _texture_breaks(self, total: int) -> tuple[Array, Array]:
-        """Where the image texture changes, and to what. Quads without an image join any run."""
+    def _texture_breaks(self, total: int, starts: Array) -> tuple[Array, Array]:
+        """`starts` with those added where the image texture changes, and each run's texture."""
         entries = self.entries.data[:total]
         kind = entries["word"] >> _KIND_SHIFT
         frames = np.where(kind == t.ONE_BOX, self.tables.motion.data["frame"][entries["row"]], 0)
         at = (kind == t.PIECES).nonzero()[0]
         records = self.tables.pieces.data.take(entries["word"][at] & (MAX_RECORDS - 1))
         frames[at] = np.where(records["flags"] & 3 == pieces.FRAME, records["picture"], 0)
-        pictured = frames.nonzero()[0]
-        if not len(pictured):
-            return np.zeros(1, np.intp), np.zeros(1, np.intp)
-        textures = FRAMES.texture_of[frames[pictured]].astype(np.intp)
-        changes = np.diff(textures, prepend=-1).nonzero()[0]
-        starts = pictured[changes]
-        starts[0] = 0
-        return starts, textures[changes]
+        pictured = frames.nonzero()[0]  # quads without an image join any run
+        textures, run = FRAMES.texture_of[frames[pictured]], starts.searchsorted(pictured, "right")
+        starts = np.union1d(starts, pictured[1:][(np.diff(textures) != 0) & (np.diff(run) == 0)])
+        by_run = np.zeros(len(starts), np.intp)
+        by_run[starts.searchsorted(pictured, "right") - 1] = textures
+        return starts, by_run

@@ -5,6 +5,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from typing import Any
+
 import numpy as np
 
 from pxengine.core import pieces
@@ -33,7 +36,7 @@ BOX = np.dtype(
         ("flags", "u4"),
     ]
 )
-OWN_SPACE, OWN_COLOR, FLIP_X, FLIP_Y, IS_TEXT = 1, 2, 4, 8, 16
+OWN_SPACE, OWN_COLOR, FLIP_X, FLIP_Y, IS_TEXT, ADDITIVE, OPAQUE = 1, 2, 4, 8, 16, 32, 64
 ALIGN_X_SHIFT, ALIGN_Y_SHIFT = 8, 10  # two bits each: the alignment point of text, in halves of the box
 
 # What a node hands down to its children, already composed with all that it inherits.
@@ -95,6 +98,8 @@ class DrawTables:
         self.spaces, self.clips, self.views = Table(SPACE), Table(CLIP), Table(VIEW)
         self.glyphs, self.pieces = Table(GLYPH_QUAD), Table(pieces.PIECE)
         self.version = 0
+        # Given rows, an index for each into a list of `stream.Treatment`; or None if all are plain.
+        self.treatments: Callable[[Array], tuple[Array, list[Any]] | None] = lambda rows: None
         for table in (self.spaces, self.clips, self.views):
             table.reserve(1)
         self.spaces.data[0] = BLANK_SPACE

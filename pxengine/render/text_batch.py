@@ -45,8 +45,7 @@ class PxMsdfTextBatch(ImmediateBatch):
             raise TypeError(
                 f"{', '.join(options)} can only be given with a string; set it on the {type(text).__name__}"
             )
-        if material is None and isinstance(text, PxTextBlock):
-            material = text.material
+        material = text._material if material is None else material
         if material is not None and not isinstance(material, PxMsdfTextMaterial):
             raise TypeError(f"material must be a PxMsdfTextMaterial, not {reprlib.repr(material)}")
         fill = parse_color(color) if color is not None else material.color if material else WHITE
@@ -71,7 +70,7 @@ class PxMsdfTextBatch(ImmediateBatch):
         if kind == t.PIECES:
             features |= t.piece_features(records) | t.F_EFFECTS
         row, tables = sheet.add_rows(1).start, sheet.tables
-        sheet.kept += (text._style, text.text, material)
+        sheet.kept += (text._style, text._text, material)
         tables.sources[row] = (sheet.add_records(kind, records), len(records), features, kind, 0)
         tables.motion.data[row] = motion
         flags = t.text_flags(text._style.align_point) | t.OWN_COLOR

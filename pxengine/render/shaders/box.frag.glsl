@@ -40,6 +40,7 @@ vec4 box_color(vec2 dx, vec2 dy) {
     vec4 color = v_color;
 #ifdef IMAGES
     if (has(v_info.x, HAS_IMAGE)) color *= image_color(p, dx, dy);
+    if (has(v_info.x, IS_OPAQUE)) color.a = v_color.a;
     if (has(v_info.x, IS_HARD)) {
 #ifdef DECOR
         if (v_detail == vec4(0.0) && v_shape.z == 0.0 && v_info.w == 0u && (v_info.x & 6u) == 0u)
@@ -54,14 +55,20 @@ vec4 box_color(vec2 dx, vec2 dy) {
     vec4 rim = premultiplied(v_info.z) * v_shape.w;
     // The fill runs under a translucent border, as in CSS; fading the node must not uncover it.
     color = color * outer + (rim - color * float(v_info.z >> 24) / 255.0) * max(outer - inner, 0.0);
+    shape = outer;
 #ifdef FILLS
-    color *= fill_coverage(p, dx, dy);
+    float filled = fill_coverage(p, dx, dy);
+    color *= filled;
+    shape *= filled;
 #endif
 #ifdef SHADOWS
-    color += premultiplied(v_info.w) * (v_shape.w * (1.0 - outer) * shadow_coverage(p, length(dx)));
+    float shadow = v_info.w == 0u ? 0.0 : (1.0 - outer) * shadow_coverage(p, length(dx));
+    color += premultiplied(v_info.w) * (v_shape.w * shadow);
+    shape += shadow;
 #endif
     return color;
 #else
-    return color * box_coverage(p, vec2(0.0), size, footprint(dx, dy));
+    shape = box_coverage(p, vec2(0.0), size, footprint(dx, dy));
+    return color * shape;
 #endif
 }

@@ -44,11 +44,13 @@ vec4 glyph_color(vec2 dx, vec2 dy) {
     float share = 1.0 / (taps.x * taps.y);
     sum *= share;
     fill = mode < MODE_COVERAGE ? fill * share : sum.a;
+    shape = fill;
 #ifdef EFFECTS
     if (pass != PASS_FILL) {
         outer = mode < MODE_COVERAGE ? outer * share : sum.a;
         // Leave out what the fill will cover, less what it will hide: no seam when opaque, no ghost when faded.
         if (pass != PASS_SHADOW) outer = min(max(outer - fill, 0.0) / max(1.0 - v_soft.w * fill, 1e-4), 1.0);
+        shape = outer;
         return v_color * outer;
     }
     return clamp(v_color, 0.0, 1.0) * (mode == MODE_COLOR ? sum : vec4(fill));

@@ -1,6 +1,9 @@
 #define VARYING in
 #include "tables.glsl"
 #include "varyings.glsl"
+
+float shape = 1.0;  // how much of the pixel the box or glyph covers, whatever its colour
+
 #include "shapes.frag.glsl"
 #ifdef IMAGES
 #include "image.frag.glsl"
@@ -10,6 +13,10 @@
 #endif
 #ifdef GLYPHS
 #include "glyph.frag.glsl"
+#endif
+
+#ifdef USER_EFFECT
+#include "effect.frag.glsl"
 #endif
 
 out vec4 out_color;
@@ -44,8 +51,11 @@ void main() {
 #else
     vec4 color = box_color(dx, dy);
 #endif
+#ifdef USER_EFFECT
+    color = apply_effect(color, dx, dy);
+#endif
 #ifdef CLIPS
     color *= clip_coverage();
 #endif
-    out_color = color;
+    out_color = vec4(color.rgb, has(v_info.x, IS_ADDITIVE) ? 0.0 : color.a);
 }

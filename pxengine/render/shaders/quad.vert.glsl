@@ -4,6 +4,10 @@
 #include "varyings.glsl"
 
 uniform float u_time;
+#ifdef DEFORM
+uniform vec4 u_deform;  // amount, speed, phase, segments
+vec2 deform(vec2 point, vec2 size, float amount, float time);
+#endif
 
 struct Node {
     mat2 linear;  // with origin, from the node's own pixels to the canvas
@@ -42,14 +46,14 @@ Node read_node(uint row, bool is_box) {
     node.origin = own_space ? vec2(0.0) : place.xy + node.linear * box.xy;
     node.opacity = F(inherited.x) * (own_space ? 1.0 : F(look.z));
     node.size = box.zw;
-    node.color = premultiplied(look.y);
+    node.color = premultiplied(has(node.flags, OPAQUE) ? look.y | 0xFF000000u : look.y);
     node.frame = look.w;
     node.style = links.y;
     node.unit = F(links.z);
     node.clip = own_space && is_box ? inherited.z : inherited.y;
     node.view = inherited.w;
     node.time = 0.0;
-#ifdef EFFECTS
+#if defined(EFFECTS) || defined(DEFORM) || defined(USER_EFFECT)
     vec2 clock = F(space_at(links.x, 3).xy);
     node.time = clock.x * u_time + clock.y;
 #endif
@@ -130,6 +134,9 @@ bool set_clip(uint clip, vec2 point, vec2 centre, mat2 half_axes) {
 #endif
     vec2 middle = linear * centre + origin, reach = abs(linear * half_axes[0]) + abs(linear * half_axes[1]);
     reach += 4.0 * (abs(linear[0]) + abs(linear[1]));  // room for anti-aliasing
+#ifdef DEFORM
+    return false;  // a bent quad may reach anywhere
+#endif
     return clip != 0u && (any(lessThan(middle + reach, box.xy)) || any(greaterThan(middle - reach, box.zw)));
 }
 #endif
@@ -154,9 +161,29 @@ void main() {
     vec2 corner = vec2(side.x == 0.0 ? quad.low.x : quad.high.x, side.y == 0.0 ? quad.low.y : quad.high.y);
     mat2 linear = node.linear * quad.linear;
     vec2 origin = node.linear * quad.origin + node.origin;
-    if (!has(v_info.x, IS_HARD)) corner += (2.0 * side - 1.0) * margin(node, linear, linear * corner + origin);
+#ifdef DEFORM
+    if (is_box) {  // one cell of a grid; only the grid's outer vertices move outwards
+        uint segments = uint(u_deform.w), cell = entry.y & 0x3FFFFFFu;
+        side = (side + vec2(cell % segments, cell / segments)) / u_deform.w;
+        corner = mix(quad.low, quad.high, side);
+    }
+    vec2 outwards = 2.0 * (step(0.9999, side) - step(side, vec2(0.0)));
+#else
+    vec2 outwards = 2.0 * side - 1.0;
+#endif
+    if (!has(v_info.x, IS_HARD)) corner += outwards * margin(node, linear, linear * corner + origin);
     // The node's transform comes last, so that tiles which share a corner get the very same vertex.
-    vec2 local = quad.linear * corner + quad.origin, point = node.linear * local + node.origin;
+    vec2 local = quad.linear * corner + quad.origin;
+#ifdef DEFORM
+    vec2 point = node.linear * deform(local, node.size, u_deform.x, node.time * u_deform.y + u_deform.z) + node.origin;
+#else
+    vec2 point = node.linear * local + node.origin;
+#endif
+#ifdef USER_EFFECT
+    v_place = vec4(local, point);
+    v_node = vec4(node.size, node.time, quad.opacity);
+#endif
+    v_info.x |= (has(node.flags, ADDITIVE) ? IS_ADDITIVE : 0u) | (has(node.flags, OPAQUE) ? IS_OPAQUE : 0u);
 
     v_point = corner * quad.to_point + quad.point_offset;
     v_color = quad.color;

@@ -22,7 +22,7 @@ uvec4 material_at(uint row, int k) { return asset_at(u_shared.y, row, 5, k); }
 uvec4 glyph_at(uint row, int k) { return asset_at(u_shared.z, row, 4, k); }
 uvec4 frame_at(uint row, int k) { return asset_at(u_shared.w, row, 3, k); }
 
-const uint OWN_SPACE = 1u, OWN_COLOR = 2u, FLIP_X = 4u, FLIP_Y = 8u, IS_TEXT = 16u;
+const uint OWN_SPACE = 1u, OWN_COLOR = 2u, FLIP_X = 4u, FLIP_Y = 8u, IS_TEXT = 16u, ADDITIVE = 32u, OPAQUE = 64u;
 const uint ONE_BOX = 1u, GLYPH_QUADS = 2u, PIECE_QUADS = 3u;
 const uint PIECE_GLYPH = 1u, PIECE_FRAME = 2u, PIECE_COLOR = 4u, PIECE_BEHIND = 8u;
 const uint PIECE_WAVE = 16u, PIECE_SHAKE = 32u, PIECE_RAINBOW = 64u, PIECE_HARD = 128u;

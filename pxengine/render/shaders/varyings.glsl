@@ -22,7 +22,11 @@ flat VARYING float v_slice_scale;
 VARYING vec2 v_clip_point;    // in the first clip's own pixels; with CHAINS, on the canvas
 flat VARYING vec4 v_clip_box;
 #endif
+#ifdef USER_EFFECT
+VARYING vec4 v_place;         // in the node's pixels, and on the canvas
+flat VARYING vec4 v_node;     // its size, time and opacity
+#endif
 
 // Kind bits. A glyph keeps its mode in bits 1-2 and its pass in bits 3-4; a box its fill mode and its fit.
 const uint IS_GLYPH = 1u, HAS_IMAGE = 64u, IS_HARD = 128u, IS_ROTATED = 256u, IS_NEAREST = 512u, WRAPS = 1024u;
-const uint MIRROR_X = 2048u, MIRROR_Y = 4096u;
+const uint MIRROR_X = 2048u, MIRROR_Y = 4096u, IS_ADDITIVE = 8192u, IS_OPAQUE = 16384u;
