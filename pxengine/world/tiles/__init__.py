@@ -1,0 +1,1 @@
+"""Tilemaps: their layers, colliders and file formats."""
