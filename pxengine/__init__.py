@@ -37,6 +37,15 @@ _HOMES = {
     "escape": "text.markup",
     "PxMsdfTextMaterial": "text.material",
     "PxSpan": "text.spans",
+    "PxCollider": "world.tiles.colliders",
+    "PxImageLayer": "world.tiles.layer",
+    "PxMapLayer": "world.tiles.layer",
+    "PxMapObject": "world.tiles.objects",
+    "PxObjectLayer": "world.tiles.objects",
+    "PxTileLayer": "world.tiles.tile_layer",
+    "PxTilemap": "world.tiles.tilemap",
+    "PxTile": "world.tiles.tileset",
+    "PxTileset": "world.tiles.tileset",
 }
 
 if TYPE_CHECKING:
@@ -68,6 +77,15 @@ if TYPE_CHECKING:
     from pxengine.text.markup import escape as escape
     from pxengine.text.material import PxMsdfTextMaterial as PxMsdfTextMaterial
     from pxengine.text.spans import PxSpan as PxSpan
+    from pxengine.world.tiles.colliders import PxCollider as PxCollider
+    from pxengine.world.tiles.layer import PxImageLayer as PxImageLayer
+    from pxengine.world.tiles.layer import PxMapLayer as PxMapLayer
+    from pxengine.world.tiles.objects import PxMapObject as PxMapObject
+    from pxengine.world.tiles.objects import PxObjectLayer as PxObjectLayer
+    from pxengine.world.tiles.tile_layer import PxTileLayer as PxTileLayer
+    from pxengine.world.tiles.tilemap import PxTilemap as PxTilemap
+    from pxengine.world.tiles.tileset import PxTile as PxTile
+    from pxengine.world.tiles.tileset import PxTileset as PxTileset
 else:
     __all__ = sorted(_HOMES)
 
