@@ -7,6 +7,7 @@ from collections.abc import Callable
 from typing import Any
 
 from pxengine.canvas.canvas import PxCanvas2D
+from pxengine.canvas.controllers import sources
 from pxengine.core import check
 from pxengine.core.arrays import Array
 from pxengine.core.color import Color, parse_color, premultiplied
@@ -18,7 +19,8 @@ from pxengine.gpu import framebuffer, platform
 class PxApp:
     """Opens a window of the canvas's size, and updates and draws the canvas until it is closed.
 
-    `max_fps` caps the frame rate where `vsync` is off or not honoured; None leaves it free.
+    `max_fps` caps the frame rate where `vsync` is off or not honoured; None leaves it free. `controllers` is as in
+    `PxCanvas2D.attach`. Escape closes the window unless the UI uses it.
     """
 
     def __init__(
@@ -31,6 +33,7 @@ class PxApp:
         fullscreen: bool = False,
         vsync: bool = True,
         max_fps: float | None = None,
+        controllers: Any = True,
     ) -> None:
         if not isinstance(canvas, PxCanvas2D):
             raise TypeError(f"canvas must be a PxCanvas2D, not {reprlib.repr(canvas)}")
@@ -42,6 +45,9 @@ class PxApp:
         }
         self._fullscreen = check.flag("fullscreen", fullscreen)
         self._interval = None if max_fps is None else 1 / check.positive("max_fps", max_fps)
+        if not isinstance(controllers, bool):
+            sources(controllers)  # refuses a bad one now
+        self._controllers = controllers
         self._window: Any = None
         self._running = False
 
@@ -60,7 +66,7 @@ class PxApp:
             if self._fullscreen:
                 self._window.set_fullscreen(True)
             self._window.push_handlers(on_close=self._closing)
-            self._canvas.attach(self._window)
+            self._canvas.attach(self._window, controllers=self._controllers)
         return self._window
 
     def run(self, update: Callable[[float], object] | None = None, *, frames: int | None = None) -> None:

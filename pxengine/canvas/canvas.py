@@ -5,6 +5,8 @@ from __future__ import annotations
 from typing import Any
 
 from pxengine.canvas.attachment import Attachment
+from pxengine.canvas.controllers import ControllerInput, sources
+from pxengine.canvas.window_input import WindowInput
 from pxengine.core import affine, check
 from pxengine.core.errors import PxError
 from pxengine.core.vector import Vec2
@@ -13,8 +15,9 @@ from pxengine.render.draw import PxStats, draw_stream, pixel_projection
 from pxengine.render.stream import QuadStream
 from pxengine.scene import clock, layout
 from pxengine.scene.node import PxNode2D, Root
-from pxengine.scene.order import DrawOrder
 from pxengine.scene.store import TABLES
+from pxengine.ui.input.router import PxInput
+from pxengine.ui.input.stage import Stage
 
 _FITS = {"contain": min, "cover": max, "width": lambda x, y: x, "height": lambda x, y: y}
 
@@ -37,9 +40,11 @@ class PxCanvas2D:
         self._root = Root(self)
         self._stats = PxStats()
         self._time = 0.0
-        self._order = DrawOrder(self._root._row)
+        self._order = Stage(self._root)
+        self._input = PxInput(self._order)
         self._stream = QuadStream(TABLES)
         self._attachment: Attachment | None = None
+        self._wiring: tuple[WindowInput, ControllerInput] | None = None
         self._reference_size: Vec2 | None = None
         self.reference_fit = reference_fit
         self.reference_size = reference_size
@@ -48,6 +53,19 @@ class PxCanvas2D:
     def root(self) -> PxNode2D:
         """The node that fills the canvas; add yours to it."""
         return self._root
+
+    @property
+    def overlay(self) -> PxNode2D:
+        """A second root, drawn above all of `root` at its size and scale: for popups, tooltips and drag ghosts."""
+        if len(self._order.roots) == 1:
+            self._order.add_root(Root(self))
+            self._fit_root()
+        return self._order.roots[1]
+
+    @property
+    def input(self) -> PxInput:
+        """Takes pointer, key and gamepad events, and keeps the focus, the hover and the modals."""
+        return self._input
 
     @property
     def stats(self) -> PxStats:
@@ -103,25 +121,37 @@ class PxCanvas2D:
         scale = 1.0
         if reference is not None and min(size) > 0:
             scale = _FITS[self._reference_fit](size.x / reference.x, size.y / reference.y)  # type: ignore[operator]
-        self._root.size, self._root.scale = size / scale, scale
+        for root in self._order.roots:
+            root.size, root.scale = size / scale, scale
 
     def find(self, name: str) -> PxNode2D | None:
         """The first node in tree order with that name, or None."""
-        return self._root.find(name)
+        found = (root.find(name) for root in self._order.roots)
+        return next((node for node in found if node is not None), None)
+
+    def hit_test(self, point: Any) -> PxNode2D | None:
+        """The topmost `interactive` node at a canvas point, or None."""
+        return self._order.hit(check.point("point", point))
 
     def layout(self) -> None:
         """Lay out what changed. `draw` and every property that depends on layout do this for you."""
         if self._attachment is not None:
             self._attachment.refresh()
         layout.run()
-        row = self._root._row
-        self._stats.nodes_laid_out, layout.tally.flat[row] = layout.tally.flat[row], 0
+        self._stats.nodes_laid_out = self._order.take_laid_out()
 
     def update(self, dt: float) -> None:
         """Let `dt` seconds pass for animations, tweens and nodes' `on_update`."""
         dt = check.length("dt", dt)
         self._time += dt
-        clock.advance(self._root._row, dt)
+        for root in tuple(self._order.roots):
+            clock.advance(root._row, dt)
+        self._refresh_input(dt)
+
+    def _refresh_input(self, dt: float) -> None:
+        self._input._update(dt)
+        if self._wiring is not None:
+            self._wiring[0].sync_cursor()
 
     def draw(self) -> None:
         """Lay out and draw, filling the current viewport (or the attached window). GL state is left as it was."""
@@ -136,24 +166,45 @@ class PxCanvas2D:
         """All of a draw that needs no GL."""
         if self._attachment is not None:
             self._attachment.refresh()
-        for node in clock.marked_nodes(clock.preparing, self._root._row):
-            if not node.destroyed:
-                node._before_draw(self)
+        self._refresh_input(0.0)
+        for root in self._order.roots:  # one of them may make the overlay
+            for node in clock.marked_nodes(clock.preparing, root._row):
+                if not node.destroyed:
+                    node._before_draw(self)
         self.layout()
         self._stream.build(self._order.rows())
         return self._stream
 
-    def attach(self, window: Any) -> None:
-        """Follow the size and DPI of a pyglet or arcade window. You still call `update` and `draw`."""
+    def attach(self, window: Any, *, controllers: Any = True) -> None:
+        """Follow the size and DPI of a pyglet or arcade window, and take its input before the game's handlers do.
+
+        You still call `update` and `draw`. `controllers` is True to open all that are plugged in, False for none, or
+        the game's own `ControllerManager` or list of controllers.
+        """
+        manager, pads = sources(controllers)
         attachment = Attachment(window, self._resize)
         self.detach()
         self._attachment = attachment
+        self._wiring = (
+            WindowInput(window, self._input, self._pointer_from_window),
+            ControllerInput(self._input, manager, pads),
+        )
 
     def detach(self) -> None:
         """Stop following the window."""
         if self._attachment is not None:
             self._attachment.close()
             self._attachment = None
+        wiring, self._wiring = self._wiring, None
+        if wiring is not None:
+            for part in wiring:
+                part.close()
+            self._input.release_all()
+
+    def _pointer_from_window(self, point: tuple[float, float]) -> Any:
+        """Where a mouse event lands on the canvas, or None if it misses."""
+        result = self._attached().from_window(complex(*point))
+        return result.real, result.imag
 
     def _attached(self) -> Attachment:
         if self._attachment is None:

@@ -65,6 +65,17 @@ def bounds(rows: Array) -> Array:
     return np.column_stack([corners.real.min(0), corners.imag.min(0), corners.real.max(0), corners.imag.max(0)])
 
 
+def unclipped(rows: Array, boxes: Array) -> Array:
+    """Which of `rows` have the middle of their `bounds` inside the nearest clip."""
+    slots = spaces.clip.array[spaces.inherited(rows)]
+    clips, middle = TABLES.clips.data[slots], (boxes[:, :2] + boxes[:, 2:]) / 2
+    point = (clips["axes"] * middle).sum(axis=1) + clips["origin"]
+    left, top, right, bottom = clips["box"].T
+    inside: Array = (left <= point.real) & (point.real < right) & (top <= point.imag) & (point.imag < bottom)
+    inside |= slots == 0
+    return inside
+
+
 def _radii(row: int) -> Sequence[float]:
     words, at = store.state.box_words, row * 8
     style = 0 if words[at + store.FLAGS_WORD] & t.IS_TEXT else words[at + store.STYLE_WORD]

@@ -46,6 +46,11 @@ def set_bit(row: int, bit: int, on: bool) -> bool:
     return bool(new != old)
 
 
+def _stops(result: object) -> bool:
+    """Only True does: a lambda returns whatever it last called."""
+    return result is True or result is np.True_
+
+
 class Interaction(Sorting):
     """How a `PxNode2D` takes part in input."""
 
@@ -152,11 +157,11 @@ class Interaction(Sorting):
     def _handle(self, event: PxEvent) -> bool:
         """Run `on_event`, then every handler; True if any of them stops the event."""
         node = event.node = cast("PxNode2D", self)
-        stopped = self.on_event(event) is True
+        stopped = _stops(self.on_event(event))
         for handler in self._hooks.handlers.get(event.type, ()) if self._hooks else ():
             if self._hooks is not None and handler in self._hooks.handlers[event.type]:  # an earlier one may remove it
                 event.node = node
-                stopped |= handler(event) is True
+                stopped |= _stops(handler(event))
         return stopped
 
     def _in_state(self, bit: int) -> bool:
