@@ -37,6 +37,7 @@ _HOMES = {
     "escape": "text.markup",
     "PxMsdfTextMaterial": "text.material",
     "PxSpan": "text.spans",
+    "PxInput": "ui.input.router",
     "PxCollider": "world.tiles.colliders",
     "PxImageLayer": "world.tiles.layer",
     "PxMapLayer": "world.tiles.layer",
@@ -77,6 +78,7 @@ if TYPE_CHECKING:
     from pxengine.text.markup import escape as escape
     from pxengine.text.material import PxMsdfTextMaterial as PxMsdfTextMaterial
     from pxengine.text.spans import PxSpan as PxSpan
+    from pxengine.ui.input.router import PxInput as PxInput
     from pxengine.world.tiles.colliders import PxCollider as PxCollider
     from pxengine.world.tiles.layer import PxImageLayer as PxImageLayer
     from pxengine.world.tiles.layer import PxMapLayer as PxMapLayer
