@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import math
+import reprlib
 from typing import Any, ClassVar
 
 import numpy as np
 
 from pxengine.core import affine, check
 from pxengine.core.arrays import Marks
+from pxengine.core.errors import suggest
 from pxengine.core.vector import Vec2
 from pxengine.scene import layout, store, views
 from pxengine.scene.columns import Column
@@ -39,6 +41,40 @@ DOCKS = {
 }
 _DOCK_NAMES = {preset: name for name, preset in DOCKS.items()}
 _new_pair = tuple.__new__
+_WORDS = {"fit": store.FIT_X, "grow": store.GROW_X}
+ALIGNS = ("start", "center", "end", "stretch")
+
+
+def _extent(name: str, value: Any) -> tuple[float, int]:
+    """A width or height as a number and the mode bits that it has on the x axis."""
+    if not isinstance(value, str):
+        return check.coordinate(name, value), 0
+    if value not in _WORDS:
+        raise TypeError(f'{name} must be a number, "fit" or "grow", not {reprlib.repr(value)}{suggest(value, _WORDS)}')
+    return 0.0, _WORDS[value]
+
+
+def alignment(name: str, value: Any) -> tuple[int, int]:
+    """One of `ALIGNS`, or one for each axis, as indices."""
+    x, y = value if isinstance(value, (tuple, list)) and len(value) == 2 else (value, value)
+    return ALIGNS.index(check.choice(name, x, ALIGNS)), ALIGNS.index(check.choice(name, y, ALIGNS))
+
+
+def alignment_name(x: int, y: int) -> str | tuple[str, str]:
+    return ALIGNS[x] if x == y else (ALIGNS[x], ALIGNS[y])
+
+
+def _limit(pair: str, axis: int, doc: str) -> property:
+    """One side of `min_size` or `max_size`."""
+    name = pair[:4] + ("width", "height")[axis]
+
+    def write(node: Geometry, value: float | None) -> None:
+        sides = list(getattr(node, pair))
+        unlimited = pair == "max_size" and (value is None or value == math.inf)
+        sides[axis] = None if unlimited else check.length(name, value)
+        setattr(node, pair, sides)
+
+    return property(lambda node: getattr(node, pair)[axis], write, doc=doc)
 
 
 def read_pair(column: Column, row: int) -> Vec2:
@@ -156,32 +192,84 @@ class Geometry(Handle):
     def _extra(self, column: Column) -> Vec2:
         return read_pair(column, store.extra.flat[self._row])
 
+    def _set_mode(self, mask: int, bits: int) -> None:
+        row, modes = self._row, store.mode.flat
+        if modes[row] & mask != bits:
+            modes[row] = modes[row] & ~mask | bits
+            resized.flags[row] = 1
+            store.state.has_grown |= bool(bits & (store.GROW_X | store.GROW_Y))
+
+    def _extent(self, axis: int) -> Any:
+        number, bits = store.size.flat[self._row * 2 + axis], store.mode.flat[self._row] >> axis
+        return number or ("fit" if bits & store.FIT_X else "grow" if bits & store.GROW_X else number)
+
+    def _set_extent(self, axis: int, number: float, bits: int) -> None:
+        at = self._row * 2 + axis
+        if store.size.flat[at] != number:
+            store.size.flat[at] = number
+            resized.flags[self._row] = 1
+        if bits or store.mode.flat[self._row]:
+            self._set_mode((store.FIT_X | store.GROW_X) << axis, bits << axis)
+
     @property
     def size(self) -> Vec2:
-        """The size asked for. On a stretched axis it is added to the stretch; `local_size` is the outcome."""
-        return read_pair(store.size, self._row)
+        """`width` and `height`, as asked for; `local_size` is the outcome. One word sets both."""
+        return _new_pair(Vec2, (self._extent(0), self._extent(1)))
 
     @size.setter
     def size(self, value: Pair) -> None:
-        self._set_box(store.size, check.point("size", value))
+        sides = (value, value) if isinstance(value, str) else value
+        if isinstance(sides, (tuple, list)) and len(sides) == 2 and str in map(type, sides):
+            across, down = _extent("size", sides[0]), _extent("size", sides[1])
+        else:
+            x, y = check.point("size", value)
+            across, down = (x, 0), (y, 0)
+        self._set_extent(0, *across)
+        self._set_extent(1, *down)
 
     @property
-    def width(self) -> float:
-        """`size.x`."""
-        return self.size.x
+    def width(self) -> Any:
+        """A number, `"fit"` (that of the content) or `"grow"` (a share of the parent's).
+
+        On a stretched axis a number is added to the stretch.
+        """
+        return self._extent(0)
 
     @width.setter
-    def width(self, value: float) -> None:
-        self._set_box(store.size, (check.coordinate("width", value), self.size.y))
+    def width(self, value: float | str) -> None:
+        self._set_extent(0, *_extent("width", value))
 
     @property
-    def height(self) -> float:
-        """`size.y`."""
-        return self.size.y
+    def height(self) -> Any:
+        """A number, `"fit"` or `"grow"`, as for `width`."""
+        return self._extent(1)
 
     @height.setter
-    def height(self, value: float) -> None:
-        self._set_box(store.size, (self.size.x, check.coordinate("height", value)))
+    def height(self, value: float | str) -> None:
+        self._set_extent(1, *_extent("height", value))
+
+    @property
+    def grow(self) -> float | None:
+        """The node's weight among siblings that grow; None counts as 1. Alone, it grows along a row or column."""
+        return store.grow.flat[store.extra.flat[self._row]] or None
+
+    @grow.setter
+    def grow(self, value: float | None) -> None:
+        weight = None if value is None else check.number("grow", check.positive("grow", value), 1e-6, 1e6)
+        if weight != self.grow:
+            slot = store.extra_slot(self._row)
+            store.grow.flat[slot] = weight or 0.0
+            resized.flags[self._row] = 1
+
+    @property
+    def align_self(self) -> str | tuple[str, str] | None:
+        """Overrides its container's `align` for this node, unless None."""
+        x, y = map(int, self._extra(store.align_self))
+        return None if x < 0 else alignment_name(x, y)
+
+    @align_self.setter
+    def align_self(self, value: str | tuple[str, str] | None) -> None:
+        self._set_extra(store.align_self, (-1, -1) if value is None else alignment("align_self", value))
 
     @property
     def pivot(self) -> Vec2:
@@ -223,21 +311,31 @@ class Geometry(Handle):
 
     @property
     def dock(self) -> str | None:
-        """Anchors and pivot by name, such as `"top-right"` or `"bottom-wide"`. It reads None if they match none."""
+        """Anchors and pivot by name, such as `"top-right"` or `"bottom-wide"`. None if they match none, or if undocked.
+
+        In a container, a docked node floats over the others and takes no room.
+        """
         across, down = zip(self.anchor_min, self.anchor_max, self.pivot, strict=True)
-        return _DOCK_NAMES.get((across, down))
+        name = _DOCK_NAMES.get((across, down))
+        return None if name == "top-left" and not store.mode.flat[self._row] & store.DOCKED else name
 
     @dock.setter
     def dock(self, value: str | None) -> None:
-        if value is None and self.dock is None:
+        name = check.choice("dock", "top-left" if value is None else value, DOCKS)
+        undocked = value is None and self.dock is None
+        self._set_mode(store.DOCKED, store.DOCKED if value == "top-left" else 0)
+        if undocked:
             return
-        across, down = DOCKS[check.choice("dock", "top-left" if value is None else value, DOCKS)]
+        across, down = DOCKS[name]
         for i, column in enumerate((store.anchor_min, store.anchor_max, store.pivot)):
             self._set_box(column, (across[i], down[i]))
 
     @property
     def margin(self) -> float | tuple[float, float, float, float]:
-        """How far the parent's edges are inset for this node: one number, (x, y), or (left, top, right, bottom)."""
+        """Room kept around the node: one number, (x, y), or (left, top, right, bottom).
+
+        It insets the parent's edges for an anchored node, and keeps neighbours away in a container.
+        """
         sides = (*self._extra(store.margin_low), *self._extra(store.margin_high))
         return sides[0] if len(set(sides)) == 1 else sides
 
@@ -281,6 +379,11 @@ class Geometry(Handle):
             sides = [check.LIMIT if side is None or side == math.inf else side for side in sides]
         x, y = (math.inf if side == check.LIMIT else side for side in check.pair("max_size", sides, 0, check.LIMIT))
         self._set_extra(store.max_size, (x, y))
+
+    min_width = _limit("min_size", 0, "`min_size.x`.")
+    min_height = _limit("min_size", 1, "`min_size.y`.")
+    max_width = _limit("max_size", 0, "`max_size.x`.")
+    max_height = _limit("max_size", 1, "`max_size.y`.")
 
     @property
     def local_size(self) -> Vec2:

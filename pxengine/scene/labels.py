@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -32,6 +33,12 @@ typing = LABELS.column(bool)  # it has a typewriter, which new text restarts
 retext = LABELS.marks()
 rezoom = LABELS.marks()
 
+# A container may set a label in another width than it would take alone, and must still know that width.
+confined = LABELS.marks()
+_reboxed = LABELS.marks()
+_own_width = LABELS.column(float)
+_own_box = LABELS.column(complex)  # what `_own_width` was measured in; NaN once the text has changed
+
 store.on_release.append(lambda rows: store.release_slots(LABELS, label.array[rows]))
 
 
@@ -46,21 +53,51 @@ def offer_boxes(rows: Rows, free: Array, size: Array, most: Array | float) -> No
             retext.array[slots[changed]] = True
 
 
+def confine(slots: Array, boxes: Array, own_boxes: Array) -> None:
+    """Set labels in the boxes that their containers give them."""
+    confined.array[slots] = boxes != own_boxes
+    _reboxed.array[slots] |= boxes != box.array[slots]
+    box.array[slots] = boxes
+
+
+def own_widths(slots: Array, own_boxes: Array) -> Array:
+    """How wide labels would be in their own boxes, whatever boxes they are set in. Call `update` first."""
+    widths: Array = store.content.array[node.array[slots]].real
+    elsewhere = box.array[slots] != own_boxes
+    if elsewhere.any():
+        known = elsewhere & confined.array[slots] & (_own_box.array[slots] == own_boxes)
+        widths[known] = _own_width.array[slots[known]]
+        unknown = (elsewhere & ~known).nonzero()[0]
+        for group in _by_style(style_key.array[slots[unknown]], unknown) if len(unknown) else ():
+            some, boxes = slots[group], own_boxes[group].view(np.float64).reshape(-1, 2)
+            laid = typeset(text.array[some].tolist(), style.flat[some[0]], font_size.array[some], boxes)
+            widths[group] = laid.size[:, 0] * laid.font_size
+    _own_width.array[slots], _own_box.array[slots] = widths, own_boxes
+    return widths
+
+
 def update() -> None:
     """Typeset what changed, and mark the nodes whose measured size did."""
+    if confined and (retext or rezoom):
+        edited = (confined.array & (retext.array | rezoom.array)).nonzero()[0]
+        _own_box.array[edited], store.resized.array[node.array[edited]] = np.nan, True
+    if (reboxed := _reboxed.take()) is not None:
+        retext.array[reboxed] = True
     if (zoomed := rezoom.take()) is not None:
         retext.array[zoomed] |= ~elastic.array[zoomed]
         slots = expand(zoomed)[~retext.array[zoomed]]
         _measure(slots, font_size.array[slots])
     if (changed := retext.take()) is None:
         return
-    keys = style_key.array[changed]
-    if (keys == keys[0]).all():
-        _typeset(changed)
-        return
-    order = keys.argsort(kind="stable")
-    for group in np.split(expand(changed)[order], np.diff(keys[order]).nonzero()[0] + 1):
+    for group in _by_style(style_key.array[changed], changed):
         _typeset(group)
+
+
+def _by_style(keys: Array, items: Rows) -> Sequence[Rows]:
+    if (keys == keys[0]).all():
+        return [items]
+    order = keys.argsort(kind="stable")
+    return np.split(expand(items)[order], np.diff(keys[order]).nonzero()[0] + 1)
 
 
 def _typeset(slots: Rows) -> None:

@@ -2,8 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from typing import Protocol
+
 import numpy as np
 
+from pxengine.core.arrays import Rows
 from pxengine.scene import clips, labels, sizing, spaces, store, views
 from pxengine.scene.tree import FOREST
 
@@ -12,22 +16,70 @@ tally = store.NODES.column(np.int32)  # by root: nodes laid out in its tree sinc
 _WORK = (store.moved, store.resized, store.wants_space, labels.retext, labels.rezoom, views.refocused)
 
 
+class Arranger(Protocol):
+    """What containers add to the pass, from above."""
+
+    def poll(self) -> bool:
+        """Whether there is work that no mark tells of."""
+
+    def regroup(self) -> None:
+        """Follow edits to the tree and to visibility."""
+
+    def divert(self, rows: Rows) -> Rows | None:
+        """Take note of resized rows, and return those that the anchor formula sizes."""
+
+    def arrange(self) -> bool:
+        """Measure and place, once all text is set. Returns whether there was anything to do."""
+
+
+class _Hooks:
+    def __init__(self) -> None:
+        self.arranger: Arranger | None = None
+        # Each is called after layout, told whether a pass has run, and returns whether it did anything.
+        # It may edit nodes and read their boxes.
+        self.followers: list[Callable[[bool], bool]] = []
+        self.following = False
+
+
+hooks = _Hooks()
+
+
 def run() -> None:
     """Bring every node up to date. With nothing to do it costs a few scans of a byte a node."""
-    if not (FOREST.stale or any(_WORK)):
-        return
+    passed = _pass()
+    if hooks.followers and not hooks.following:
+        hooks.following = True
+        try:
+            for follower in hooks.followers:
+                while follower(passed):
+                    _pass()
+                    passed = True
+        finally:
+            hooks.following = False
+
+
+def _pass() -> bool:
+    arranger = hooks.arranger
+    if not ((arranger and arranger.poll()) or FOREST.stale or any(_WORK)):
+        return False
     with np.errstate(all="ignore"):  # a long chain of scales may overflow: it then draws nothing
         FOREST.sync()
         spaces.link()
+        if arranger:
+            arranger.regroup()
         while True:  # sizes decide where text wraps, and text decides sizes
-            if (rows := store.resized.take()) is not None:
+            rows = store.resized.take()
+            if rows is not None and arranger:
+                rows = arranger.divert(rows)
+            if rows is not None:
                 sizing.resolve(rows)
             labels.update()
-            if not store.resized:
+            if not (store.resized or (arranger and arranger.arrange())):
                 break
         changed = spaces.update()
         clips.update(changed, views.update())
     _count()
+    return True
 
 
 def _count() -> None:

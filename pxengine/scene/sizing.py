@@ -16,11 +16,17 @@ _changed = store.NODES.marks()
 
 def resolve(rows: Rows) -> None:
     """Size `rows`, then whatever is anchored to a size that changed. Depth costs passes only by its logarithm."""
-    grown = _evaluate(rows)
+    follow(_evaluate(rows))
+
+
+def follow(grown: Array) -> None:
+    """Size whatever is anchored, however deep, to nodes whose size has changed."""
     parents = grown[space.array[grown] != 0]
     while len(parents):
         below = FOREST.subtrees(parents)
         low, high = store.anchor_min.array[below], store.anchor_max.array[below]
+        if store.state.has_grown:
+            high = np.where(fills_parent(below).any(axis=1), np.nan, high)  # unequal to everything
         anchored = below[(low != 0) | (high != 0)]
         if not len(anchored):
             return
@@ -38,6 +44,16 @@ def resolve(rows: Rows) -> None:
         parents = grown[(space.array[grown] != 0) & _couples_axes(grown)]
 
 
+def fills_parent(rows: Rows) -> Array:
+    """For each axis: whether "grow" means the parent's whole size, as it does outside a container's seats."""
+    grows: Array = store.GROWS.take(store.mode.array[rows], axis=0)
+    if grows.any():
+        grows &= ((store.seat.array[rows] == 0) & (store.parent.array[rows] != 0))[:, None]
+        grows &= gather(store.anchor_min.xy, rows) == gather(store.anchor_max.xy, rows)
+        grows &= gather(store.size.xy, rows) == 0
+    return grows
+
+
 def _couples_axes(rows: Array) -> Array:
     result: Array = store.aspect_ratio.array[store.extra.array[rows]] != 0
     result |= store.flags.array[rows] & store.KEEPS_ASPECT != 0
@@ -53,7 +69,9 @@ def _evaluate(rows: Rows) -> Array:
     room = store.local_size.xy.take(store.parent.array[rows], axis=0)
     low, asked = gather(store.anchor_min.xy, rows), gather(store.size.xy, rows)
     stretch, pivot = gather(store.anchor_max.xy, rows) - low, gather(store.pivot.xy, rows)
-    extra = store.extra.array[rows]
+    reach, extra = low + stretch * pivot, store.extra.array[rows]
+    if store.state.has_grown and store.mode.array[rows].any():
+        stretch += fills_parent(rows)
     least: Array | float = 0.0
     most: Array | float = np.inf
     if has_extras := extra.any():
@@ -65,7 +83,7 @@ def _evaluate(rows: Rows) -> Array:
     size = np.maximum(np.minimum(size, most), least)
     if has_extras or (store.flags.array[rows] & store.KEEPS_ASPECT).any():
         size = np.maximum(np.minimum(_keep_aspect(rows, extra, size, stretch != 0, free), most), least)
-    anchor_point = (low + stretch * pivot) * room
+    anchor_point = reach * room
     if has_extras:
         anchor_point += inset
     labels.offer_boxes(rows, free, size, most)
@@ -104,6 +122,7 @@ def _stretch(rows: Array) -> Array:
     """
     extra, parents = store.extra.array[rows], store.parent.array[rows]
     asked, factor = store.size.xy[rows], store.anchor_max.xy[rows] - store.anchor_min.xy[rows]
+    factor += fills_parent(rows)
     inset = store.margin_low.xy[extra] + store.margin_high.xy[extra]
     offset = np.where((asked == 0) & (factor == 0), store.content.xy[rows], asked - factor * inset)
     least = store.min_size.xy[extra]

@@ -28,6 +28,11 @@ hidden = NODES.column(bool)
 z_index = NODES.column(np.int32)
 flags = NODES.column(np.uint16)
 CLIPS, KEEPS_ASPECT, NAMED = 1, 2, 4
+mode = NODES.column(np.uint8)  # sizes that are words; they hold on an axis only while `size` is 0 there
+FIT_X, FIT_Y, GROW_X, GROW_Y = 1, 2, 4, 8
+DOCKED = 16  # tells `dock="top-left"` from no dock
+ARRANGES = 32  # a container, for which a size of 0 is just that
+GROWS = (np.arange(64)[:, None] & (GROW_X, GROW_Y)) != 0  # by mode, for each axis
 
 parent = NODES.column(np.int32)
 content = NODES.column(complex)  # the size that a text or image takes on an axis where it is given none
@@ -37,6 +42,7 @@ image = NODES.column(object, None)
 # What layout finds.
 local_size = NODES.column(complex)
 anchor_point = NODES.column(complex)  # where the pivot lies in the parent when `position` is zero
+seat = NODES.column(np.int32)  # not 0 while its parent, a container, decides its box
 
 # What is waiting for layout.
 moved = NODES.marks()  # position, rotation or scale; for a node with a space, anything that it hands down
@@ -53,6 +59,8 @@ margin_high = EXTRAS.column(complex)
 min_size = EXTRAS.column(complex)
 max_size = EXTRAS.column(complex, complex(math.inf, math.inf))
 aspect_ratio = EXTRAS.column(float)
+grow = EXTRAS.column(float)
+align_self = EXTRAS.column(np.int8, -1, width=2)
 time_scale = EXTRAS.column(float, 1.0)
 time_offset = EXTRAS.column(float)
 
@@ -64,6 +72,7 @@ class _State:
 
     def __init__(self) -> None:
         self.order_version = 0  # moves when the draw order may have
+        self.has_grown = False  # some node has been given a size of "grow"
         self.releases = 0  # moves when rows are freed
         self.generation: Array = np.zeros(0, np.uint32)  # by row: how often it has been freed
         self.fit(0, NODES.capacity)

@@ -1,0 +1,1 @@
+"""Rows, columns, grids and stacks: nodes that size and place their children."""
