@@ -37,6 +37,10 @@ _HOMES = {
     "escape": "text.markup",
     "PxMsdfTextMaterial": "text.material",
     "PxSpan": "text.spans",
+    "PxColumn": "ui.containers.nodes",
+    "PxGrid": "ui.containers.nodes",
+    "PxRow": "ui.containers.nodes",
+    "PxStack": "ui.containers.nodes",
     "PxInput": "ui.input.router",
     "PxCollider": "world.tiles.colliders",
     "PxImageLayer": "world.tiles.layer",
@@ -78,6 +82,10 @@ if TYPE_CHECKING:
     from pxengine.text.markup import escape as escape
     from pxengine.text.material import PxMsdfTextMaterial as PxMsdfTextMaterial
     from pxengine.text.spans import PxSpan as PxSpan
+    from pxengine.ui.containers.nodes import PxColumn as PxColumn
+    from pxengine.ui.containers.nodes import PxGrid as PxGrid
+    from pxengine.ui.containers.nodes import PxRow as PxRow
+    from pxengine.ui.containers.nodes import PxStack as PxStack
     from pxengine.ui.input.router import PxInput as PxInput
     from pxengine.world.tiles.colliders import PxCollider as PxCollider
     from pxengine.world.tiles.layer import PxImageLayer as PxImageLayer
