@@ -15,6 +15,7 @@ from pxengine.gpu.table import Table
 from pxengine.images.store import FRAMES
 from pxengine.render import tables as t
 from pxengine.render.effects import PxDeformer, PxEffect
+from pxengine.render.reach import warn_if_clamped
 from pxengine.text.material import FILL, MATERIALS
 
 # `word` is a record's index in its low 26 bits, then the pass (2 bits), "first pass" (1 bit) and the row's kind.
@@ -58,6 +59,8 @@ class QuadStream:
         self.runs: list[Run] = []
         self._rows: Array = NO_ROWS
         self._versions = (-1, -1)
+        self._painted: Array = NO_ROWS  # rows that may have a text material
+        self._widenings_checked = -1
 
     def build(self, rows: Array) -> None:
         """Bring the stream up to date. It costs nothing if `rows` is the same object and no row changed its quads."""
@@ -75,7 +78,9 @@ class QuadStream:
         if keys is not None:
             cells = np.array([each.deformer.segments**2 if each.deformer else 1 for each in treatments])
             counts = np.where(sources["kind"] == t.ONE_BOX, cells[keys], counts)
+        self._painted, self._widenings_checked = NO_ROWS, -1
         if np.bitwise_or.reduce(features) & t.F_EFFECTS:
+            self._painted = rows[features & t.F_EFFECTS != 0]
             which, pass_bits = self._passes(rows)
             rows, features, counts, words = rows[which], features[which], counts[which], words[which] | pass_bits
             keys = None if keys is None else keys[which]
@@ -85,6 +90,12 @@ class QuadStream:
         entries |= rows.repeat(counts)
         self._store(entries)
         self.runs = self._split(features, counts, keys, treatments) if len(entries) else []
+
+    def check_outlines(self) -> None:
+        """Warn of outlines that will be clamped. The glyphs must be in the atlas."""
+        if len(self._painted) and self._widenings_checked != MATERIALS.widenings:
+            self._widenings_checked = MATERIALS.widenings
+            warn_if_clamped(self.tables, self._painted)
 
     def _inherited_features(self, rows: Array) -> Array | np.uint16:
         tables = self.tables

@@ -30,12 +30,15 @@ SHADOW, GLOW, OUTLINE, FILL = 1, 2, 4, 8
 
 
 class MaterialTable(SlotTable):
-    """Every material's row, and which passes it needs. `version` moves when any material's passes do."""
+    """Every material's row, and which passes it needs. `version` moves when any material's passes do.
+
+    `widenings` moves when an outline grows, which may then be more than its font can draw.
+    """
 
     def __init__(self) -> None:
         super().__init__(MATERIAL)
         self.passes: Array = np.full(1, FILL, np.uint8)
-        self.version = 0
+        self.version = self.widenings = 0
 
     def set_passes(self, slot: int, passes: int) -> None:
         if slot >= len(self.passes):
@@ -94,6 +97,8 @@ class PxMsdfTextMaterial(Record):
         shadow = self.shadow_color[3] and (self.shadow_blur or any(self.shadow_offset))
         passes = FILL | (SHADOW if shadow else 0) | (GLOW if self.glow_radius else 0)
         MATERIALS.set_passes(self._slot, passes | (OUTLINE if self.outline_width else 0))
+        if self.outline_width + self.weight > MATERIALS.data["widths"][self._slot, :2].sum() + 1e-4:
+            MATERIALS.widenings += 1
         return (
             tuple(map(pack, (self.color, self.outline_color, self.shadow_color, self.glow_color))),
             (self.outline_width, self.weight, self.shadow_blur, self.glow_radius),
