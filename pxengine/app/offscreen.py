@@ -15,6 +15,9 @@ from pxengine.core.errors import PxError
 from pxengine.core.vector import Vec2
 from pxengine.gpu import context as gpu
 from pxengine.gpu import framebuffer
+from pxengine.images.bitmap import Cut
+from pxengine.images.drawn import DrawnBitmap
+from pxengine.images.image import PxImage
 
 
 class PxOffscreen:
@@ -29,6 +32,7 @@ class PxOffscreen:
         self._context = gpu.current()
         self._framebuffer: framebuffer.Framebuffer | None = framebuffer.Framebuffer(self._context, *size)
         self._size = Vec2(*size)
+        self._shown: tuple[DrawnBitmap, PxImage] | None = None
 
     @property
     def size(self) -> Vec2:
@@ -40,6 +44,18 @@ class PxOffscreen:
         """The name of the GPU or software renderer."""
         return self._context.renderer
 
+    @property
+    def image(self) -> PxImage:
+        """The picture, for a node or a batch to show. It follows each draw, and keeps the last one after `close`.
+
+        Its pixels stay on the GPU, unless it is shown in another OpenGL context.
+        """
+        if self._shown is None:
+            with self._open() as target:
+                bitmap = DrawnBitmap(target)
+            self._shown = bitmap, PxImage._frame(bitmap, Cut((0, 0, *bitmap.size), bitmap.size), "linear", False)
+        return self._shown[1]
+
     @contextmanager
     def bound(self, clear: Color | None = None) -> Iterator[None]:
         """`with target.bound():` sends any drawing here, such as a batch's or your own GL."""
@@ -47,7 +63,11 @@ class PxOffscreen:
         with self._open() as target, target.bound():
             if color is not None:
                 framebuffer.clear(self._context, premultiplied(color))
-            yield
+            try:
+                yield
+            finally:
+                if self._shown is not None:
+                    self._shown[0].capture()
 
     def draw(self, canvas: PxCanvas2D, clear: Color | None = "transparent") -> None:
         """Clear to a colour (None keeps what is there) and draw a canvas."""
@@ -73,6 +93,8 @@ class PxOffscreen:
 
     def close(self) -> None:
         """Free the target. The end of a `with` block does this."""
+        if self._shown is not None:
+            self._shown[0].detach()
         self._framebuffer = None
         if not self._context.closed:
             with self._context.activated():

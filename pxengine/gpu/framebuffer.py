@@ -26,6 +26,7 @@ class Framebuffer:
         gl = context.gl
         self.context, self.width, self.height, self._floats = context, width, height, floats
         self._texture, self._name = context.create("Textures", self), context.create("Framebuffers", self)
+        self._copier = 0
         with Borrowed(context), self.bound():
             self.bind_texture(TABLE_UNITS[0])
             internal = gl.GL_RGBA32F if floats else gl.GL_RGBA8
@@ -51,6 +52,16 @@ class Framebuffer:
         gl = self.context.gl
         gl.glActiveTexture(gl.GL_TEXTURE0 + unit)
         gl.glBindTexture(gl.GL_TEXTURE_2D, self._texture)
+
+    def copy_upright(self, array_texture: int) -> None:
+        """Copy the picture, top row first, into layer 0 of a texture array of the same size. Use inside `Borrowed`."""
+        gl, width, height = self.context.gl, self.width, self.height
+        self._copier = self._copier or self.context.create("Framebuffers", self)
+        with self.bound():
+            gl.glBindFramebuffer(gl.GL_DRAW_FRAMEBUFFER, self._copier)
+            gl.glFramebufferTextureLayer(gl.GL_DRAW_FRAMEBUFFER, gl.GL_COLOR_ATTACHMENT0, array_texture, 0, 0)
+            gl.glBlitFramebuffer(0, 0, width, height, 0, height, width, 0, gl.GL_COLOR_BUFFER_BIT, gl.GL_NEAREST)
+            gl.glFramebufferTextureLayer(gl.GL_DRAW_FRAMEBUFFER, gl.GL_COLOR_ATTACHMENT0, 0, 0, 0)
 
     def read(self) -> Array:
         """The pixels, (h, w, 4); row 0 is GL's y = 0."""

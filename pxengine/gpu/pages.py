@@ -9,6 +9,8 @@ import numpy as np
 from pxengine.core.arrays import Array
 from pxengine.core.errors import PxError
 from pxengine.gpu.context import Context
+from pxengine.gpu.framebuffer import Framebuffer
+from pxengine.gpu.state import PAGE_UNITS, Borrowed
 
 
 class Pages:
@@ -21,7 +23,7 @@ class Pages:
         self.width, self.height, self.mipmaps = width, height, mipmaps
         self.layers: list[Array] = []
         self._version = 0
-        self._history: deque[tuple[int, int, int, int, int]] = deque(maxlen=64)
+        self._history: deque[tuple[int, int, int, int, int]] = deque(maxlen=512)
 
     def add(self) -> int:
         """Add a transparent page and return its layer."""
@@ -44,6 +46,36 @@ class Pages:
         context.mirror(self, lambda: _PageTexture(context)).bind(self, unit)
 
 
+class DrawnPages(Pages):
+    """One page that copies a framebuffer. The pixels leave the GPU only for another context, or for `fetch`."""
+
+    def __init__(self, width: int, height: int, source: Framebuffer | None, *, mipmaps: bool = False) -> None:
+        super().__init__(width, height, mipmaps=mipmaps)
+        self.add()
+        self.source, self._fetched = source, self._version
+
+    def capture(self) -> None:
+        """Take the picture that the source holds now. Its context must be current."""
+        if self.source is not None:
+            context = self.source.context
+            self.touch(0, 0, 0, self.width, self.height)
+            with Borrowed(context):
+                context.mirror(self, lambda: _PageTexture(context)).copy(self, self.source)
+
+    def fetch(self) -> Array:
+        """The page, read back if it is out of date and still can be."""
+        if self._fetched != self._version and self.source is not None and not self.source.context.closed:
+            with self.source.context.activated():
+                self.layers[0][:] = self.source.read()[::-1]
+            self._fetched = self._version
+        return self.layers[0]
+
+    def bind(self, context: Context, unit: int) -> None:
+        if self.source is not None and context is not self.source.context:
+            self.fetch()
+        super().bind(context, unit)
+
+
 class _PageTexture:
     def __init__(self, context: Context) -> None:
         self._context = context
@@ -51,12 +83,21 @@ class _PageTexture:
         self._shape = (0, 0, 0)
         self._version = -1
 
-    def bind(self, pages: Pages, unit: int) -> None:
+    def _select(self, pages: Pages, unit: int) -> None:
         gl, count = self._context.gl, len(pages.layers)
         gl.glActiveTexture(gl.GL_TEXTURE0 + unit)
         gl.glBindTexture(gl.GL_TEXTURE_2D_ARRAY, self._name)
         if (pages.width, pages.height) != self._shape[:2] or not max(count, 1) <= self._shape[2] <= 2 * count + 1:
             self._allocate(pages)
+
+    def copy(self, pages: Pages, source: Framebuffer) -> None:
+        self._select(pages, PAGE_UNITS[-1])
+        source.copy_upright(self._name)
+        self._finish(pages)
+
+    def bind(self, pages: Pages, unit: int) -> None:
+        self._select(pages, unit)
+        gl, count = self._context.gl, len(pages.layers)
         behind = pages._version - self._version
         if not behind:
             return
@@ -71,8 +112,11 @@ class _PageTexture:
                 gl.GL_RGBA, gl.GL_UNSIGNED_BYTE, pixels.ctypes.data,
             )  # fmt: skip
             self._context.bytes_uploaded += pixels.nbytes
+        self._finish(pages)
+
+    def _finish(self, pages: Pages) -> None:
         if pages.mipmaps:
-            gl.glGenerateMipmap(gl.GL_TEXTURE_2D_ARRAY)
+            self._context.gl.glGenerateMipmap(self._context.gl.GL_TEXTURE_2D_ARRAY)
         self._version = pages._version
 
     def _allocate(self, pages: Pages) -> None:

@@ -52,46 +52,52 @@ def overlap(a: Box, b: Box) -> Box:
 
 
 class Bitmap:
-    """Straight-alpha pixels that any number of frames share. They reach a page when one of those is first drawn."""
+    """Pixels that any number of frames share. They reach a page when one of those is first drawn."""
 
-    __slots__ = ("_mipmapped", "_whole", "pixels")
+    __slots__ = ("_mipmapped", "_pixels", "_whole", "premultiplied")
 
-    def __init__(self, pixels: Array) -> None:
-        self.pixels = pixels
-        self._whole: Placement | None = None
-        self._mipmapped: weakref.WeakValueDictionary[Box, Placement] | None = None
+    def __init__(self, pixels: Array, premultiplied: bool = False) -> None:
+        self._pixels, self.premultiplied = pixels, premultiplied
+        self._whole: dict[bool, Placement] = {}  # by whether the pixels are stored as they are
+        self._mipmapped: weakref.WeakValueDictionary[tuple[Box, bool], Placement] | None = None
 
-    def __reduce__(self) -> tuple[type[Bitmap], tuple[Array]]:
-        return Bitmap, (self.pixels,)  # placements belong to this process
+    def __reduce__(self) -> tuple[type[Bitmap], tuple[Array, bool]]:
+        return Bitmap, (self.pixels, self.premultiplied)  # placements belong to this process
+
+    @property
+    def pixels(self) -> Array:
+        return self._pixels
 
     @property
     def size(self) -> tuple[int, int]:
-        return self.pixels.shape[1], self.pixels.shape[0]
+        return self._pixels.shape[1], self._pixels.shape[0]
 
     def view(self, box: Box) -> Array:
         x, y, width, height = box
         return self.pixels[y : y + height, x : x + width]
 
-    def place(self, box: Box, mipmaps: bool) -> tuple[Placement, int, int]:
-        """A placement that holds `box`, and the box's corner in its page."""
+    def place(self, box: Box, mipmaps: bool, raw: bool = False) -> tuple[Placement, int, int]:
+        """A placement that holds `box`, and the box's corner in its page. `raw` pixels are not multiplied by alpha."""
+        raw = raw or self.premultiplied
         if not mipmaps:
-            if self._whole is None:
-                self._whole = FRAMES.place(self.pixels)
-            return self._whole, self._whole.x + box[0], self._whole.y + box[1]
+            if raw not in self._whole:
+                self._whole[raw] = FRAMES.place(self.pixels, raw=raw)
+            whole = self._whole[raw]
+            return whole, whole.x + box[0], whole.y + box[1]
         # Mipmaps would mix a frame with its neighbours, so each gets a texture to itself.
         if self._mipmapped is None:
             self._mipmapped = weakref.WeakValueDictionary()
-        placement = self._mipmapped.get(box)
+        placement = self._mipmapped.get((box, raw))
         if placement is None:
-            placement = self._mipmapped[box] = FRAMES.place(self.view(box), mipmaps=True)
+            placement = self._mipmapped[box, raw] = FRAMES.place(self.view(box), mipmaps=True, raw=raw)
         return placement, 0, 0
 
     def write(self, box: Box, pixels: Array) -> None:
         """Replace the pixels of `box`, here and wherever they have been placed."""
         self.view(box)[:] = pixels
-        if self._whole is not None:
-            self._whole.write(pixels, box[0], box[1])
-        for held, placement in list(self._mipmapped.items()) if self._mipmapped else ():
+        for whole in self._whole.values():
+            whole.write(pixels, box[0], box[1])
+        for (held, _), placement in list(self._mipmapped.items()) if self._mipmapped else ():
             shared = overlap(box, held)
             if shared[2]:
                 placement.write(self.view(shared), shared[0] - held[0], shared[1] - held[1])

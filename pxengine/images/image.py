@@ -40,15 +40,22 @@ class PxImage:
     """A picture to draw, from a file, a Pillow image or an array of shape (h, w), (h, w, 3) or (h, w, 4).
 
     `filter` is `"linear"` (smooth) or `"nearest"` (for pixel art). `mipmaps` keeps a picture smooth when it is drawn
-    at under half size, at the cost of a texture, and so a draw call, of its own. The pixels are copied.
+    at under half size, at the cost of a texture, and so a draw call, of its own. `premultiplied` says that the
+    colours are already multiplied by alpha; those with more colour than alpha then add light. The pixels are copied.
     """
 
-    __slots__ = ("__weakref__", "_bitmap", "_cut", "_filter", "_mipmaps", "_name", "_origin", "_placement", "_row")
+    __slots__ = (
+        "__weakref__", "_bitmap", "_cut", "_filter", "_mipmaps", "_name", "_origin", "_placement", "_raw", "_row",
+        "_twin",
+    )  # fmt: skip
 
-    def __init__(self, source: PixelSource, *, filter: str = "linear", mipmaps: bool = False) -> None:
+    def __init__(
+        self, source: PixelSource, *, filter: str = "linear", mipmaps: bool = False, premultiplied: bool = False
+    ) -> None:
+        premultiplied = check.flag("premultiplied", premultiplied)
         filter, mipmaps = check.choice("filter", filter, FILTERS), check.flag("mipmaps", mipmaps)
         file = _find(source)
-        bitmap = Bitmap(read_pixels(source if file is None else file))
+        bitmap = Bitmap(read_pixels(source if file is None else file, premultiplied), premultiplied)
         name, origin = (None, None) if file is None else (file.name, Origin(file))
         self._set(bitmap, Cut((0, 0, *bitmap.size), bitmap.size), filter, mipmaps, name, origin)
 
@@ -58,7 +65,8 @@ class PxImage:
         self._bitmap, self._cut, self._filter, self._mipmaps = bitmap, cut, filter, mipmaps
         self._name, self._origin = name, origin
         self._placement: Placement | None = None
-        self._row = 0
+        self._row, self._raw = 0, False
+        self._twin: PxImage | None = None
 
     @staticmethod
     def _frame(
@@ -112,6 +120,11 @@ class PxImage:
         """Whether it is drawn with mipmaps."""
         return self._mipmaps
 
+    @property
+    def premultiplied(self) -> bool:
+        """Whether its pixels, as `to_array` gives them and `update` takes them, are multiplied by their alpha."""
+        return self._bitmap.premultiplied
+
     def region(self, x: float, y: float, width: float, height: float) -> PxImage:
         """A rectangle of this image, in logical pixels, rounded to whole stored pixels. The two share their pixels."""
         x, y = check.number("x", x, 0, self.width), check.number("y", y, 0, self.height)
@@ -134,7 +147,7 @@ class PxImage:
         return self._frame(self._bitmap, self._cut, filter, mipmaps, self._name, self._origin)
 
     def to_array(self) -> Array:
-        """A copy of the pixels, (h, w, 4) uint8: upright, untrimmed, straight alpha, and not scaled."""
+        """A copy of the pixels, (h, w, 4) uint8: upright, untrimmed and not scaled."""
         cut = self._cut
         x, y, width, height = cut.trim
         result = np.zeros((cut.size[1], cut.size[0], 4), np.uint8)
@@ -146,13 +159,22 @@ class PxImage:
         cut = self._cut
         if cut.trim[2:] != cut.size:
             raise ValueError("a trimmed frame can't be updated; make a whole one with PxImage(frame.to_array())")
-        new = read_pixels(pixels)
+        new = read_pixels(pixels, self.premultiplied)
         if new.shape[1::-1] != cut.size:
             raise ValueError(
                 f"pixels must be {cut.size[0]}x{cut.size[1]} like the image, not {new.shape[1]}x{new.shape[0]}; "
                 "for another size, make a new PxImage"
             )
         self._bitmap.write(cut.box, np.rot90(new, -1) if cut.rotated else new)
+
+    def _as_stored(self) -> PxImage:
+        """The same frame, with its pixels reaching the GPU as they are. It lives as long as this one."""
+        if self._raw or self.premultiplied:
+            return self
+        if self._twin is None:
+            self._twin = self._frame(self._bitmap, self._cut, self._filter, self._mipmaps, self._name, self._origin)
+            self._twin._raw = True
+        return self._twin
 
     @property
     def _id(self) -> int:
@@ -168,7 +190,7 @@ class PxImage:
     def _place(self) -> Placement:
         cut = self._cut
         if cut.box[2]:
-            placement, x, y = self._bitmap.place(cut.box, self._mipmaps)
+            placement, x, y = self._bitmap.place(cut.box, self._mipmaps, self._raw)
         else:
             cut = Cut((0, 0, 1, 1), cut.size)
             placement, x, y = _CLEAR.place(cut.box, False)
@@ -176,6 +198,8 @@ class PxImage:
         atlas, trim = (x, y, x + cut.box[2], y + cut.box[3]), (left, top, left + width, top + height)
         flags = ROTATED * cut.rotated | NEAREST * (self._filter == "nearest")
         self._row = FRAMES.add(self, (atlas, trim, cut.size, placement.layer, flags), placement.key)
+        pivot, borders = complex(*self.pivot or (np.nan, np.nan)), self._cut.nine_slice
+        FRAMES.facts[self._row] = complex(*self.size), pivot, hash((self._cut.scale, borders)), borders is not None
         self._placement = placement
         return placement
 

@@ -31,8 +31,8 @@ def is_file(source: object) -> bool:
     return not isinstance(source, np.ndarray) and isinstance(source, (str, os.PathLike, Traversable))
 
 
-def read_pixels(source: Any) -> Array:
-    """A new, contiguous array of the pixels of `source`."""
+def read_pixels(source: Any, premultiplied: bool = False) -> Array:
+    """A new, contiguous array of the pixels of `source`. With `premultiplied`, Pillow's `RGBa` is left as it is."""
     if isinstance(source, np.ndarray):
         return _from_array(source)
     pillow = sys.modules.get("PIL.Image")
@@ -40,7 +40,7 @@ def read_pixels(source: Any) -> Array:
         if problem := size_problem(*source.size):
             raise ValueError(problem)
         try:
-            return _from_pillow(source)
+            return np.array(source) if premultiplied and source.mode == "RGBa" else _from_pillow(source)
         except OSError as error:  # Pillow decodes on first use
             raise PxAssetError(getattr(source, "filename", "") or "image", f"the image is damaged: {error}") from error
     if is_file(source):

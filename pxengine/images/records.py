@@ -17,3 +17,14 @@ FRAME_RECORD = np.dtype(
 
 ROTATED = 1  # stored turned 90 degrees clockwise
 NEAREST = 2  # not filtered
+
+# Not uploaded: what lets many nodes change frame without looking at any image object. Sizes are in logical pixels.
+FACTS = np.dtype(
+    [
+        ("size", "c16"),
+        ("pivot", "c16"),  # NaN if it has none
+        ("styling", "i8"),  # equal for frames that tile and nine-slice alike
+        ("sliced", "?"),  # it has borders of its own
+    ],
+    align=True,
+)

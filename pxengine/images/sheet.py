@@ -11,7 +11,7 @@ from dataclasses import replace
 from importlib.resources.abc import Traversable
 from pathlib import Path
 from types import MappingProxyType
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar
 
 from pxengine.core import check
 from pxengine.core.errors import suggest
@@ -100,17 +100,20 @@ class PxSpriteSheet:
         image: ImageLike | None = None,
         filter: str | None = None,
         mipmaps: bool | None = None,
-        scale: float | None = None,
+        scale: float | Literal["file"] | None = None,
     ) -> PxSpriteSheet:
         """Read JSON from Aseprite, TexturePacker or `save`. One file of a multipack loads all of it.
 
-        `image` stands in for the image that the file names. `filter`, `mipmaps` and `scale` replace the file's own
-        settings; where it has none they are linear, off and 1.
+        `image` stands in for the image that the file names. `filter` and `mipmaps` replace the file's own settings;
+        where it has none they are linear and off. A frame is as large as its pixels, unless you give `scale`, the image
+        pixels to a logical pixel; `scale="file"` uses `export_scale`, so every variant of a sheet comes out one size.
         """
-        settings, file = _checked(filter, mipmaps, scale), pinned(source)
-        data = read_sheet(file, None if image is None else Bitmap(_whole(image).to_array()))
+        own_scale = isinstance(scale, str) and check.choice("scale", scale, ("file",))
+        filter, mipmaps, factor = _checked(filter, mipmaps, None if own_scale else scale)
+        file, given = pinned(source), None if image is None else _whole(image)
+        data = read_sheet(file, None if given is None else Bitmap(given.to_array(), given.premultiplied))
         sheet = cls.__new__(cls)
-        sheet._set(data, file if image is None else None, *settings)
+        sheet._set(data, file if image is None else None, filter, mipmaps, data.export_scale if own_scale else factor)
         return sheet
 
     def _set(
@@ -141,6 +144,11 @@ class PxSpriteSheet:
     def names(self) -> tuple[str, ...]:
         """The frames' names, in order. Where a file repeats a name, the second is `name#2`, and so on."""
         return self._names
+
+    @property
+    def export_scale(self) -> float:
+        """What the packing tool scaled the art by, or 1. It changes nothing unless you load with `scale="file"`."""
+        return self._data.export_scale
 
     @property
     def durations(self) -> tuple[float, ...]:

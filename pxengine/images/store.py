@@ -15,7 +15,7 @@ from pxengine.core.arrays import Array, grown
 from pxengine.gpu.pages import Pages
 from pxengine.gpu.table import Table
 from pxengine.images.pixels import premultiplied
-from pxengine.images.records import FRAME_RECORD
+from pxengine.images.records import FACTS, FRAME_RECORD
 from pxengine.images.room import Room
 
 PAGE_SIDE = 2048  # the commonest size of packed sheet, so that several such sheets still make one draw call
@@ -24,20 +24,21 @@ PAGE_SIDE = 2048  # the commonest size of packed sheet, so that several such she
 class Placement:
     """Where some pixels lie. The room is theirs for as long as this object lives."""
 
-    __slots__ = ("__weakref__", "key", "layer", "pages", "x", "y")
+    __slots__ = ("__weakref__", "key", "layer", "pages", "raw", "x", "y")
 
     def __init__(self, pages: Pages, key: int, layer: int, x: int, y: int) -> None:
         self.pages, self.key, self.layer, self.x, self.y = pages, key, layer, x, y
+        self.raw = False  # pixels are stored as they come
 
     def write(self, pixels: Array, x: int = 0, y: int = 0) -> None:
-        """Store straight-alpha `pixels` at an offset from the corner."""
-        self.pages.write(self.layer, self.x + x, self.y + y, premultiplied(pixels))
+        """Store `pixels` at an offset from the corner."""
+        self.pages.write(self.layer, self.x + x, self.y + y, pixels if self.raw else premultiplied(pixels))
 
 
 class FrameStore:
     """Frame ids and page room, each freed after its owner dies. So whoever keeps an id must keep its image too.
 
-    `table.data` and `texture_of` are replaced as they grow: read them afresh after reading any image's id.
+    `table.data`, `texture_of` and `facts` are replaced as they grow: read them afresh after reading any image's id.
     """
 
     def __init__(self, side: int = PAGE_SIDE) -> None:
@@ -46,6 +47,7 @@ class FrameStore:
         self.pages = Pages(side, side)
         self.texture_of: Array = np.zeros(len(self.table.data), np.int32)  # by frame id: 0, or a key of `textures`
         self.textures: weakref.WeakValueDictionary[int, Pages] = weakref.WeakValueDictionary()  # private ones
+        self.facts: Array = np.zeros(len(self.table.data), FACTS)  # by frame id
         self._rooms: list[Room] = []
         self._free_ids: list[int] = []
         self._free_keys: list[int] = []
@@ -53,24 +55,31 @@ class FrameStore:
         # A finalizer can run in the middle of anything, on any thread, so it only leaves a note here.
         self._dropped: deque[Callable[[], None]] = deque()
 
-    def place(self, pixels: Array, *, mipmaps: bool = False) -> Placement:
-        """Find room for straight-alpha `pixels`: on a shared page if they fit and want no mipmaps."""
+    def place(self, pixels: Array, *, mipmaps: bool = False, raw: bool = False) -> Placement:
+        """Find room for `pixels`: on a shared page if they fit and want no mipmaps."""
         self.collect()
         height, width = pixels.shape[:2]
         if mipmaps or max(width, height) > self.pages.width:
-            if not self._free_keys:
-                self._last_key += 1
-                self._free_keys.append(self._last_key)
-            pages, key = Pages(width, height, mipmaps=mipmaps), self._free_keys.pop()
-            self.textures[key] = pages
-            placement = Placement(pages, key, pages.add(), 0, 0)
-            self._after(pages, partial(self._free_keys.append, key))
+            pages = Pages(width, height, mipmaps=mipmaps)
+            pages.add()
+            placement = self.adopt(pages)
         else:
             layer, x, y = self._take_room(width, height)
             placement = Placement(self.pages, 0, layer, x, y)
             self._after(placement, partial(self._rooms[layer].give_back, x, y, width))
+        placement.raw = raw
         placement.write(pixels)
         return placement
+
+    def adopt(self, pages: Pages) -> Placement:
+        """Make the one page of `pages` a private texture."""
+        if not self._free_keys:
+            self._last_key += 1
+            self._free_keys.append(self._last_key)
+        key = self._free_keys.pop()
+        self.textures[key] = pages
+        self._after(pages, partial(self._free_keys.append, key))
+        return Placement(pages, key, 0, 0, 0)
 
     def add(self, owner: object, record: tuple[Any, ...], key: int) -> int:
         """Write a `FRAME_RECORD` and return its id, which is valid for as long as `owner` lives."""
@@ -79,6 +88,7 @@ class FrameStore:
         self.table.reserve(row + 1)
         if len(self.texture_of) < len(self.table.data):
             self.texture_of = grown(self.texture_of, len(self.table.data))
+            self.facts = grown(self.facts, len(self.table.data))
         self.table.data[row], self.texture_of[row] = record, key
         self.table.touch(row)
         self._after(owner, partial(self._free_id, row))

@@ -2,18 +2,32 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from pxengine.core import check
-from pxengine.core.arrays import Array
 from pxengine.core.bulk import numbers, points
 from pxengine.core.color import WHITE, Color, pack, pack_many, parse_color
+from pxengine.images import many
 from pxengine.images.image import ImageLike, PxImage, as_image
+from pxengine.images.store import FRAMES
 from pxengine.render import tables as t
 from pxengine.render.box_style import BoxStyle, image_style
 from pxengine.render.immediate import ImmediateBatch
+
+
+class _Quads(NamedTuple):
+    """Each field is one value, or an array of them."""
+
+    place: Any
+    size: Any
+    turn: Any
+    color: Any
+    flips: Any
+    frame: Any
+    style: Any
+    features: int
 
 
 class PxRectBatch(ImmediateBatch):
@@ -71,7 +85,13 @@ class PxRectBatch(ImmediateBatch):
         )
         place = complex(check.coordinate("x", x), check.coordinate("y", y))
         turn, word = check.number("rotation", rotation) % 360, pack(parse_color(color))
-        self._add(1, place, size, turn, word, pivot, picture, (flip_x, flip_y), style)
+        flips = check.flag("flip_x", flip_x) * t.FLIP_X | check.flag("flip_y", flip_y) * t.FLIP_Y
+        look = self._style(picture, style)
+        features = (look.features if look else t.F_BOXES) | (t.F_IMAGES if picture else 0)
+        quad = _Quads(
+            place, size, turn, word, flips, picture._id if picture else 0, look._slot if look else 0, features
+        )
+        self._add(1, quad, pivot, (look, picture))
 
     def draw_many(
         self,
@@ -81,18 +101,31 @@ class PxRectBatch(ImmediateBatch):
         *,
         rotation: Any = 0.0,
         pivot: tuple[float, float] = (0.0, 0.0),
-        image: ImageLike | None = None,
-        flip_x: bool = False,
-        flip_y: bool = False,
+        image: Any = None,
+        frame: Any = None,
+        flip_x: Any = False,
+        flip_y: Any = False,
         **style: Any,
     ) -> None:
-        """A quad for each row of `position`, (n, 2). `size`, `color` and `rotation` are one value or n of them."""
-        picture = None if image is None else as_image(image)
+        """A quad for each row of `position`, (n, 2). Size, colour, rotation, image and flips are one value or n.
+
+        With `frame`, `image` is a sheet or a list, and `frame` holds an index into it for each quad.
+        """
         count = len(position)
-        place = points("position", position, count)
-        sizes = points("size", picture.size if picture and size is None else size, count, low=0)
-        turn, words = numbers("rotation", rotation, count) % 360, pack_many(color, count)
-        self._add(count, place, sizes, turn, words, pivot, picture, (flip_x, flip_y), style)
+        place, turn = points("position", position, count), numbers("rotation", rotation, count) % 360
+        flips = (numbers("flip_x", flip_x, count) != 0) * t.FLIP_X | (numbers("flip_y", flip_y, count) != 0) * t.FLIP_Y
+        if image is None and frame is not None:
+            raise TypeError("frame needs an image to index: a sheet, a clip or a list")
+        pictures, index = ([], np.zeros(count, np.intp)) if image is None else many.pick(image, count, frame)
+        ids = many.frame_ids(pictures)[index] if pictures else 0
+        sizes = FRAMES.facts["size"][ids] if image is not None and size is None else points("size", size, count, low=0)
+        looks = [self._style(picture, style) for picture in pictures] or [self._style(None, style)]
+        slots = np.array([look._slot if look else 0 for look in looks])[index]
+        features = t.F_BOXES | (t.F_IMAGES if pictures else 0)
+        for look in filter(None, looks):
+            features |= look.features
+        quads = _Quads(place, sizes, turn, pack_many(color, count), flips, ids, slots, features)
+        self._add(count, quads, pivot, (looks, pictures))
 
     def _style(self, picture: PxImage | None, values: dict[str, Any]) -> BoxStyle | None:
         if picture is not None:
@@ -105,36 +138,23 @@ class PxRectBatch(ImmediateBatch):
             self._styles[key] = BoxStyle(**values)
         return self._styles[key]
 
-    def _add(
-        self,
-        count: int,
-        place: Array | complex,
-        size: Array | complex,
-        turn: Array | float,
-        color: Array | int,
-        pivot: tuple[float, float],
-        picture: PxImage | None,
-        flips: tuple[bool, bool],
-        values: dict[str, Any],
-    ) -> None:
-        sheet, style = self._open_sheet(), self._style(picture, values)
+    def _add(self, count: int, quads: _Quads, pivot: tuple[float, float], keep: object) -> None:
+        sheet = self._open_sheet()
         pivot_x, pivot_y = check.point("pivot", pivot)
-        flags = check.flag("flip_x", flips[0]) * t.FLIP_X | check.flag("flip_y", flips[1]) * t.FLIP_Y
         room = count if self._capacity is None else max(0, min(count, self._capacity - self._offered))
         self._offered += count
         if not room:
             return
         # Where y points up the quad is mirrored in place: it covers the same box, and its picture stays upright.
         sign, pivot_y = (-1, 1 - pivot_y) if sheet.y_up else (1, pivot_y)
-        corner = -(size.real * pivot_x + 1j * (size.imag * pivot_y))
+        corner = -(quads.size.real * pivot_x + 1j * (quads.size.imag * pivot_y))
         rows, tables = sheet.add_rows(room), sheet.tables
-        sheet.kept += (style, picture)
-        features = (style.features if style else t.F_BOXES) | (t.F_IMAGES if picture else 0)
-        tables.sources[rows] = (0, 1, features, t.ONE_BOX, 0)
-        motion = (place, complex(1, sign), turn * sign, color, 1.0, picture._id if picture else 0)
-        box = (corner, size, 0, style._slot if style else 0, 1.0, flags)
+        sheet.kept.append(keep)
+        tables.sources[rows] = (0, 1, quads.features, t.ONE_BOX, 0)
+        motion = (quads.place, complex(1, sign), quads.turn * sign, quads.color, 1.0, quads.frame)
+        box = (corner, quads.size, 0, quads.style, 1.0, quads.flips)
         for table, fields in ((tables.motion, motion), (tables.boxes, box)):
-            if isinstance(place, np.ndarray):
+            if isinstance(quads.place, np.ndarray):
                 for name, field in zip(table.data.dtype.names or (), fields, strict=True):
                     table.data[name][rows] = field[:room] if isinstance(field, np.ndarray) else field
             else:

@@ -13,9 +13,11 @@ from pxengine.core import bulk, check
 from pxengine.core.arrays import Array, Marks, Rows, expand, gather
 from pxengine.core.color import pack_many
 from pxengine.core.errors import PxError
+from pxengine.images import many
 from pxengine.images.image import ImageLike
+from pxengine.images.store import FRAMES
 from pxengine.render import tables as t
-from pxengine.scene import handle, labels, layout, spaces, store, tree
+from pxengine.scene import frames, handle, labels, layout, spaces, store, tree
 from pxengine.scene.columns import Column
 from pxengine.scene.image import PxImageNode
 from pxengine.scene.node import PxNode2D
@@ -30,7 +32,16 @@ MAX_BULK = 1 << 23
 handle.BULK_CLASSES += (PxRectNode, PxImageNode)
 _NOT_CLONED = (tree.after, tree.before, tree.span, store.parent, store.extra, spaces.space, handle._refs)
 _PER_NODE_DIMENSIONS = {"position": 2, "size": 2, "pivot": 2, "anchor": 2, "scale": 2, "color": 2}
-_PER_NODE_DIMENSIONS |= {"x": 1, "y": 1, "rotation": 1, "opacity": 1, "visible": 1, "z_index": 1}
+_PER_NODE_DIMENSIONS |= {
+    "x": 1,
+    "y": 1,
+    "rotation": 1,
+    "opacity": 1,
+    "visible": 1,
+    "z_index": 1,
+    "flip_x": 1,
+    "flip_y": 1,
+}
 
 
 def _tight(rows: Array) -> Rows:
@@ -83,8 +94,10 @@ class PxNodeArray:
         return cls._make(PxRectNode, parent, count, properties)
 
     @classmethod
-    def images(cls, parent: PxNode2D, count: int, image: ImageLike, **properties: Any) -> PxNodeArray:
-        """Add `count` sprites to `parent`, with no Python object for each. Keywords are those of `PxImageNode`."""
+    def images(
+        cls, parent: PxNode2D, count: int, image: ImageLike | Iterable[ImageLike], **properties: Any
+    ) -> PxNodeArray:
+        """Add `count` sprites to `parent`, showing one image or one each. Keywords are those of `PxImageNode`."""
         return cls._make(PxImageNode, parent, count, {"image": image, **properties})
 
     @classmethod
@@ -95,6 +108,8 @@ class PxNodeArray:
         for name in properties.keys() & {"name", "parent", "children", "data"}:
             raise TypeError(f"{name} can't be given to nodes made in bulk; set it on one, as in array[0].{name}")
         each = {name: properties.pop(name) for name in list(properties) if _is_per_node(name, properties[name])}
+        if "image" in each and count:
+            properties["image"] = many.pick(each["image"], count)[0][0]
         model = kind(**properties)
         holder = PxNode2D()  # until every value has passed its check
         array = cls(())
@@ -299,6 +314,42 @@ class PxNodeArray:
             TABLES.boxes.marks.array[rows] |= flags[rows] & t.OWN_COLOR == 0
             flags[rows] |= t.OWN_COLOR
 
+    def _image_rows(self, name: str) -> Array:
+        rows = expand(self._live())
+        frames.require_images(name, rows)
+        return rows
+
+    @property
+    def image(self) -> Array:
+        """(n,) `PxImage` objects, for image nodes. It takes one image, or a list or object array of one each."""
+        return _frozen(store.image.array[self._image_rows("image")])
+
+    @image.setter
+    def image(self, value: Any) -> None:
+        rows = self._image_rows("image")
+        images, index = many.pick(value, self._count)
+        ids = many.frame_ids(images)[index]
+        frames.check_borders(rows, FRAMES.facts["size"][ids])
+        frames.show(rows, many.as_objects(images)[index], ids)
+
+    @property
+    def flip_x(self) -> Array:
+        """(n,) bool, for image nodes."""
+        return _frozen(TABLES.boxes.data["flags"][self._image_rows("flip_x")] & t.FLIP_X != 0)
+
+    @flip_x.setter
+    def flip_x(self, value: Any) -> None:
+        frames.flip(self._image_rows("flip_x"), t.FLIP_X, bulk.numbers("flip_x", value, self._count) != 0)
+
+    @property
+    def flip_y(self) -> Array:
+        """(n,) bool, for image nodes."""
+        return _frozen(TABLES.boxes.data["flags"][self._image_rows("flip_y")] & t.FLIP_Y != 0)
+
+    @flip_y.setter
+    def flip_y(self, value: Any) -> None:
+        frames.flip(self._image_rows("flip_y"), t.FLIP_Y, bulk.numbers("flip_y", value, self._count) != 0)
+
     @property
     def text(self) -> tuple[Any, ...]:
         """A string for each text node, or one for all."""
@@ -333,6 +384,8 @@ class PxNodeArray:
 
 
 def _is_per_node(name: str, value: Any) -> bool:
+    if name == "image":
+        return many.is_several(value)
     if name not in _PER_NODE_DIMENSIONS or not isinstance(value, (np.ndarray, list, tuple)):
         return False
     nested = len(np.shape(value[:1])) > 1 or (len(value) > 0 and isinstance(value[0], str))

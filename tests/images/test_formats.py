@@ -80,7 +80,7 @@ def test_every_real_frame_is_as_pillow_composes_it(name, mipmaps):
         frame = sheet[index]
         assert sheet[frame.name] is frame
         assert frame.name.partition("#")[0] == frame_name
-        assert frame.size == (pixels.shape[1] / scale, pixels.shape[0] / scale)
+        assert (frame.size, sheet.export_scale) == (pixels.shape[1::-1], scale)
         assert frame._origin == (sheet_path(name).absolute(), frame.name)
         assert_array_equal(frame.to_array(), pixels)
         assert_array_equal(sampled(frame), premultiply(pixels))
@@ -126,7 +126,7 @@ def test_numbered_files_that_are_not_one_multipack_stay_apart(load):
 
 def test_phasers_multiatlas(load):
     textures = [{"image": "art.png", "scale": 2, "frames": [frame]} for frame in document()["frames"]]
-    assert [frame.size for frame in load({"textures": textures})] == [(2, 4)] * 4
+    assert [frame.size for frame in load({"textures": textures}, scale="file")] == [(2, 4)] * 4
 
 
 def test_real_aseprite_tags_and_slices():

@@ -47,6 +47,7 @@ class SheetData:
     slices: dict[str, list[SliceKey]] = field(default_factory=dict)
     filter: str = "linear"
     mipmaps: bool = False
+    export_scale: float = 1.0  # what the packing tool scaled the art by
 
 
 class UniqueNames:

@@ -26,11 +26,15 @@ def recognises(root: Field) -> bool:
 def read(builder: Builder, root: Field) -> None:
     if (version := root["version"].whole(1)) > VERSION:
         raise root["version"].error(f"this sheet is version {version}; this pxengine reads up to {VERSION}: upgrade it")
-    _only(root, "format version images filter mipmaps frames clips slices")
+    _only(root, "format version images premultiplied export_scale filter mipmaps frames clips slices")
     data = builder.data
     data.filter = root["filter"].choice(FILTERS) if root["filter"] else "linear"
     data.mipmaps = root["mipmaps"].flag()
     bitmaps = [builder.bitmap(entry) for entry in root["images"].items() or [Field(root.file, None, "images")]]
+    for entry in root["premultiplied"].items():
+        bitmaps[entry.whole(0, len(bitmaps) - 1)].premultiplied = True
+    if root["export_scale"]:
+        data.export_scale = root["export_scale"].number(MIN_SCALE, MAX_SCALE)
     for entry in root["frames"].items():
         builder.add_frame(entry, _frame(entry, bitmaps))
     index_of = {frame.name: index for index, frame in enumerate(data.frames)}
@@ -50,6 +54,10 @@ def write(data: SheetData, path: Path) -> list[Path]:
         "format": FORMAT,
         "version": VERSION,
         "images": [image.name for image in images],
+        **_present(
+            premultiplied=[n for bitmap, n in numbers.items() if bitmap.premultiplied] or None,
+            export_scale=None if data.export_scale == 1 else data.export_scale,
+        ),
         "filter": data.filter,
         "mipmaps": data.mipmaps,
         "frames": [_frame_entry(frame, numbers[frame.bitmap]) for frame in data.frames],

@@ -19,11 +19,12 @@ def read_frames(builder: Builder, frames: Field, meta: Field) -> None:
     if not entries:
         return
     bitmap = builder.bitmap(meta["image"])
-    scale = meta["scale"].number(MIN_SCALE, MAX_SCALE) if meta["scale"] else 1.0
+    if meta["scale"]:
+        builder.data.export_scale = meta["scale"].number(MIN_SCALE, MAX_SCALE)
     for name, entry in entries:
         milliseconds = entry["duration"].number(0, MAX_DURATION * 1000) if entry["duration"] else None
         seconds = DEFAULT_DURATION if milliseconds is None else max(milliseconds / 1000, MIN_DURATION)
-        builder.add_frame(entry, Frame(name, bitmap, _cut(entry, scale), seconds))
+        builder.add_frame(entry, Frame(name, bitmap, _cut(entry), seconds))
     _warn_if_resized(meta["size"], bitmap)
 
 
@@ -33,7 +34,7 @@ def borders_around(centre: Box, size: tuple[int, int]) -> tuple[float, float, fl
     return x, y, size[0] - x - width, size[1] - y - height
 
 
-def _cut(entry: Field, scale: float) -> Cut:
+def _cut(entry: Field) -> Cut:
     x, y, width, height = entry["frame"].box()  # the size is upright, even if the pixels are turned
     trimmed, source, rotated = entry["spriteSourceSize"], entry["sourceSize"], entry["rotated"].flag()
     left, top, inner_width, inner_height = trimmed.box() if trimmed else (0, 0, width, height)
@@ -50,7 +51,7 @@ def _cut(entry: Field, scale: float) -> Cut:
     elif entry["scale9Borders"]:
         nine_slice = borders_around(entry["scale9Borders"].box(), size)
     box = (x, y, height, width) if rotated else (x, y, width, height)
-    return Cut(box, size, (left, top), rotated, scale, pivot, nine_slice)
+    return Cut(box, size, (left, top), rotated, 1.0, pivot, nine_slice)
 
 
 def _warn_if_resized(size: Field, bitmap: Bitmap) -> None:

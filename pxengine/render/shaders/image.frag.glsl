@@ -15,29 +15,51 @@ vec2 slice(vec2 p, vec2 size, inout vec2 low, inout vec2 high, out vec2 rate) {
     return mix(mix(before + (p - start) * stretch, texels - (size - p) / scale, last), p / scale, first);
 }
 
+// The frame's colour at `q`, in texels of the untrimmed frame, filtered only from between `low` and `high`.
+vec4 frame_color(vec2 q, vec2 low, vec2 high, vec2 dx, vec2 dy) {
+    // A trimmed frame is empty outside its trim. Where the trim is the frame's own edge, the box covers that.
+    vec2 open_low = mix(v_trim.xy, vec2(-1e9), lessThanEqual(v_trim.xy, vec2(0.0)));
+    vec2 open_high = mix(v_trim.zw, vec2(1e9), greaterThanEqual(v_trim.zw, v_frame.xy));
+    vec2 pixel = has(v_info.x, IS_NEAREST) ? vec2(1e-6) : max(footprint(dx, dy), 1.0);
+    float inside = box_coverage(q, open_low, open_high, pixel);
+    q = clamp(min(max(q, low + 0.5), high - 0.5), v_trim.xy + 0.5, v_trim.zw - 0.5) - v_trim.xy;
+    vec2 uv = has(v_info.x, IS_ROTATED) ? vec2(v_atlas.z - q.y, v_atlas.y + q.x) : v_atlas.xy + q;
+    vec2 page = vec2(textureSize(u_image_pages, 0).xy);
+    return textureGrad(u_image_pages, vec3(uv / page, v_frame.z), dx / page, dy / page) * inside;
+}
+
 // The image's premultiplied colour at `p`, in box pixels.
 vec4 image_color(vec2 p, vec2 dx, vec2 dy) {
     uint kind = v_info.x;
     p = mix(p, v_shape.xy - p, bvec2(has(kind, MIRROR_X), has(kind, MIRROR_Y)));
-    vec2 q = p * v_mapping.xy + v_mapping.zw, rate = v_mapping.xy, low = v_trim.xy, high = v_trim.zw;
+    vec2 q = p * v_mapping.xy + v_mapping.zw, rate = v_mapping.xy, low = vec2(0.0), high = v_frame.xy;
 #ifdef DECOR
     if ((kind >> 3 & 7u) == FIT_SLICE) q = slice(p, v_shape.xy, low, high, rate);
-    if (has(kind, WRAPS)) q = mod(q, v_frame.xy);
 #endif
     dx *= rate;
     dy *= rate;
-    // A trimmed frame is empty outside its trim. Where the trim is the frame's own edge, the box covers that.
-    vec2 open_low = mix(v_trim.xy, vec2(-1e9), lessThanEqual(v_trim.xy, vec2(0.0)));
-    vec2 open_high = mix(v_trim.zw, vec2(1e9), greaterThanEqual(v_trim.zw, v_frame.xy));
-    vec2 pixel = has(kind, IS_NEAREST) ? vec2(1e-6) : max(footprint(dx, dy), 1.0);
     if (has(kind, IS_NEAREST)) q = floor(q + 1.0 / 512.0) + 0.5;  // the nudge settles ties the same way everywhere
-    float inside = box_coverage(q, open_low, open_high, pixel);
-    q = min(max(q, low + 0.5), high - 0.5) - v_trim.xy;
-    vec2 uv = has(kind, IS_ROTATED) ? vec2(v_atlas.z - q.y, v_atlas.y + q.x) : v_atlas.xy + q;
-    vec2 page = vec2(textureSize(u_image_pages, 0).xy);
-    vec4 color = textureGrad(u_image_pages, vec3(uv / page, v_frame.z), dx / page, dy / page) * inside;
 #ifdef DECOR
+    vec2 beyond = vec2(0.0);  // the weight of the next tile's first texel
+    if (has(kind, WRAPS)) {
+        // Only texels that the box covers count, or a strip that scrolls sideways would show its foot along its top.
+        vec2 start = v_mapping.zw, stop = start + v_shape.xy * v_mapping.xy;
+        q = min(max(q, floor(min(start, stop) + 0.001) + 0.5), ceil(max(start, stop) - 0.001) - 0.5);
+        q = mod(q, v_frame.xy);
+        beyond = max(max(0.5 - q, q + 0.5 - v_frame.xy), 0.0);
+    }
+    // A page can't wrap, so where tiles meet their edges are mixed here. Elsewhere the loop runs once.
+    vec4 color = vec4(0.0);
+    vec2 opposite = mix(vec2(0.5), v_frame.xy - 0.5, lessThan(q, vec2(0.5)));
+    int taps = beyond.y > 0.0 ? 4 : beyond.x > 0.0 ? 2 : 1;
+    for (int tap = 0; tap < taps; tap++) {
+        bvec2 across = bvec2(tap & 1, tap >> 1);
+        vec2 weight = mix(1.0 - beyond, beyond, across);
+        color += frame_color(mix(q, opposite, across), low, high, dx, dy) * (weight.x * weight.y);
+    }
     if (v_frame.w > 0.0) color = color.a < v_frame.w ? vec4(0.0) : color / color.a;
-#endif
     return color;
+#else
+    return frame_color(q, low, high, dx, dy);
+#endif
 }
