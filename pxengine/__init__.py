@@ -23,13 +23,17 @@ _HOMES = {
     "PxEffect": "render.effects",
     "PxRectBatch": "render.rect_batch",
     "PxMsdfTextBatch": "render.text_batch",
+    "PxAggregateNode": "scene.aggregate",
+    "PxSpriteAnimator": "scene.animator",
     "PxNodeArray": "scene.array",
     "PxCustomDrawNode": "scene.custom_draw",
     "PxDrawInfo": "scene.custom_draw",
     "PxEvent": "scene.events",
     "PxFpsTextNode": "scene.fps",
     "PxImageNode": "scene.image",
+    "PxFixedStepNode": "scene.interpolation",
     "PxNode2D": "scene.node",
+    "PxParticleNode": "scene.particles",
     "PxRectNode": "scene.rect",
     "PxTextNode": "scene.text",
     "PxTextBlock": "text.block",
@@ -68,13 +72,17 @@ if TYPE_CHECKING:
     from pxengine.render.effects import PxEffect as PxEffect
     from pxengine.render.rect_batch import PxRectBatch as PxRectBatch
     from pxengine.render.text_batch import PxMsdfTextBatch as PxMsdfTextBatch
+    from pxengine.scene.aggregate import PxAggregateNode as PxAggregateNode
+    from pxengine.scene.animator import PxSpriteAnimator as PxSpriteAnimator
     from pxengine.scene.array import PxNodeArray as PxNodeArray
     from pxengine.scene.custom_draw import PxCustomDrawNode as PxCustomDrawNode
     from pxengine.scene.custom_draw import PxDrawInfo as PxDrawInfo
     from pxengine.scene.events import PxEvent as PxEvent
     from pxengine.scene.fps import PxFpsTextNode as PxFpsTextNode
     from pxengine.scene.image import PxImageNode as PxImageNode
+    from pxengine.scene.interpolation import PxFixedStepNode as PxFixedStepNode
     from pxengine.scene.node import PxNode2D as PxNode2D
+    from pxengine.scene.particles import PxParticleNode as PxParticleNode
     from pxengine.scene.rect import PxRectNode as PxRectNode
     from pxengine.scene.text import PxTextNode as PxTextNode
     from pxengine.text.block import PxTextBlock as PxTextBlock
