@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from pxengine.core import check
-from pxengine.scene import clock, store
+from pxengine.scene import clock, store, tweens
 from pxengine.scene.interaction import Interaction
+from pxengine.scene.tween_values import PARTS
 
 if TYPE_CHECKING:
     from pxengine.canvas.canvas import PxCanvas2D
@@ -57,6 +59,34 @@ class PxNode2D(Interaction):
         store.time_scale.flat[slot] = value
         store.time_offset.flat[slot] += (old - value) * outer_time  # the node's time doesn't jump
         store.wants_space.flags[self._row] = store.moved.flags[self._row] = 1
+
+    def tween(
+        self,
+        duration: float = 0.25,
+        *,
+        ease: tweens.Ease = "linear",
+        delay: float = 0.0,
+        on_end: Callable[[], object] | None = None,
+        loop: bool | int = False,
+        yoyo: bool = False,
+        **properties: Any,
+    ) -> tweens.PxTween:
+        """Move numeric, pair or colour properties to new values over `duration` seconds of `canvas.update`.
+
+        `ease` is a name, such as `"out_cubic"`, or a function from 0..1 to 0..1. `loop` is True or a number of rounds;
+        with `yoyo` each goes there and back. It replaces any tween of the same properties.
+        """
+        tween = tweens.PxTween(self, duration, ease, delay, on_end, loop, yoyo, properties)
+        tween._run()
+        return tween
+
+    def cancel_tweens(self, *names: str) -> None:
+        """Stop tweening the named properties, or all of them, where they are."""
+        if names:
+            tweens.take_over(self, {part for name in names for part in (name, *PARTS.get(name, ()))})
+        elif self._hooks is not None:
+            for tween in list(self._hooks.tweens):
+                tween.cancel()
 
     def _time(self) -> float:
         """The node's own time, as shaders see it."""
