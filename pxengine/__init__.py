@@ -36,6 +36,7 @@ _HOMES = {
     "PxParticleNode": "scene.particles",
     "PxRectNode": "scene.rect",
     "PxTextNode": "scene.text",
+    "PxTween": "scene.tweens",
     "PxTextBlock": "text.block",
     "PxMsdfTextLayout": "text.line",
     "escape": "text.markup",
@@ -85,6 +86,7 @@ if TYPE_CHECKING:
     from pxengine.scene.particles import PxParticleNode as PxParticleNode
     from pxengine.scene.rect import PxRectNode as PxRectNode
     from pxengine.scene.text import PxTextNode as PxTextNode
+    from pxengine.scene.tweens import PxTween as PxTween
     from pxengine.text.block import PxTextBlock as PxTextBlock
     from pxengine.text.line import PxMsdfTextLayout as PxMsdfTextLayout
     from pxengine.text.markup import escape as escape
