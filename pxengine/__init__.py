@@ -12,6 +12,7 @@ _HOMES = {
     "PxOffscreen": "app.offscreen",
     "PxApp": "app.window",
     "PxCanvas2D": "canvas.canvas",
+    "PxCanvas3D": "canvas.spatial",
     "PxAssetError": "core.errors",
     "PxError": "core.errors",
     "bake_font": "fonts.bake",
@@ -47,6 +48,11 @@ _HOMES = {
     "PxRow": "ui.containers.nodes",
     "PxStack": "ui.containers.nodes",
     "PxInput": "ui.input.router",
+    "PxBillboard": "world.billboard",
+    "PxBillboardArray": "world.billboard",
+    "PxCamera2D": "world.camera",
+    "PxLayer": "world.layer",
+    "PxPick": "world.picking",
     "PxCollider": "world.tiles.colliders",
     "PxImageLayer": "world.tiles.layer",
     "PxMapLayer": "world.tiles.layer",
@@ -56,12 +62,14 @@ _HOMES = {
     "PxTilemap": "world.tiles.tilemap",
     "PxTile": "world.tiles.tileset",
     "PxTileset": "world.tiles.tileset",
+    "PxWorld": "world.world",
 }
 
 if TYPE_CHECKING:
     from pxengine.app.offscreen import PxOffscreen as PxOffscreen
     from pxengine.app.window import PxApp as PxApp
     from pxengine.canvas.canvas import PxCanvas2D as PxCanvas2D
+    from pxengine.canvas.spatial import PxCanvas3D as PxCanvas3D
     from pxengine.core.errors import PxAssetError as PxAssetError
     from pxengine.core.errors import PxError as PxError
     from pxengine.fonts.bake import bake_font as bake_font
@@ -97,6 +105,11 @@ if TYPE_CHECKING:
     from pxengine.ui.containers.nodes import PxRow as PxRow
     from pxengine.ui.containers.nodes import PxStack as PxStack
     from pxengine.ui.input.router import PxInput as PxInput
+    from pxengine.world.billboard import PxBillboard as PxBillboard
+    from pxengine.world.billboard import PxBillboardArray as PxBillboardArray
+    from pxengine.world.camera import PxCamera2D as PxCamera2D
+    from pxengine.world.layer import PxLayer as PxLayer
+    from pxengine.world.picking import PxPick as PxPick
     from pxengine.world.tiles.colliders import PxCollider as PxCollider
     from pxengine.world.tiles.layer import PxImageLayer as PxImageLayer
     from pxengine.world.tiles.layer import PxMapLayer as PxMapLayer
@@ -106,6 +119,7 @@ if TYPE_CHECKING:
     from pxengine.world.tiles.tilemap import PxTilemap as PxTilemap
     from pxengine.world.tiles.tileset import PxTile as PxTile
     from pxengine.world.tiles.tileset import PxTileset as PxTileset
+    from pxengine.world.world import PxWorld as PxWorld
 else:
     __all__ = sorted(_HOMES)
 
