@@ -130,7 +130,9 @@ class GlyphAtlas:
             with self._lock:
                 while self._chores:
                     self._chores.popleft()()
-                if self._wasted * 4 > self._texels(self._resident()):
+                # Dropping a font must not make an idle scene upload its pages again for no gain.
+                worthwhile = self._queue or self.pages.width > self.page_size
+                if worthwhile and self._wasted * 4 > self._texels(self._resident()):
                     self._repack(self._resident())
                 if self._queue:
                     ids = _distinct(np.concatenate(self._queue))
@@ -149,7 +151,6 @@ class GlyphAtlas:
         ids = (self._painter == key).nonzero()[0]
         self._wasted += self._texels(ids)
         self._painter[ids] = self._room[ids] = self._absent[ids] = self.table.data[ids] = 0
-        self.table.touch(ids)
         self._free += ids[::-1].tolist()
 
     def _resident(self) -> Array:
