@@ -9,7 +9,7 @@ from __future__ import annotations
 import numpy as np
 
 from pxengine.core import affine
-from pxengine.core.arrays import Array
+from pxengine.core.arrays import Array, expand
 from pxengine.render import tables as t
 from pxengine.render.box_style import STYLES
 from pxengine.scene import spaces, store, views
@@ -23,14 +23,14 @@ def update(changed_spaces: Array, changed_views: Array) -> None:
     slots = changed_spaces[spaces.clip.array[changed_spaces] == changed_spaces]
     if len(changed_views) and TABLES.clips.used > 1:
         every = (spaces.clip.array == np.arange(spaces.SPACES.capacity)).nonzero()[0][1:]
-        slots = np.union1d(slots, every[np.isin(spaces.view.array[every], changed_views)])
+        slots = _with_inner(np.union1d(slots, every[np.isin(views.holding(every), changed_views)]), every)
     if not len(slots):
         return
     TABLES.clips.reserve(int(slots.max()) + 1)
     table, rows = TABLES.clips.data, spaces.node.array[slots].astype(np.intp)
     was_chained = (table["next"][slots] | table["rounded"][slots]) != 0
 
-    maps, size = views.canvas_maps(rows), store.local_size.xy[rows]
+    maps, size = views.drawn_maps(rows), store.local_size.xy[rows]
     inverse = affine.invert(maps)
     flat = ~np.isfinite(inverse).all(axis=1)
     inverse[flat], size[flat] = affine.IDENTITY, 0
@@ -54,9 +54,19 @@ def update(changed_spaces: Array, changed_views: Array) -> None:
         TABLES.version += 1
 
 
+def _with_inner(slots: Array, every: Array) -> Array:
+    """`slots`, and the clips inside them: one in a view that stood still has still merged with one that moved."""
+    outer = TABLES.spaces.data["outer_clip"][every]
+    _waiting.array[slots] = True
+    while len(more := every[_waiting.array[outer] & ~_waiting.array[every]]):
+        _waiting.array[more] = True
+    found = _waiting.take()
+    return slots if found is None else expand(found)
+
+
 def _merge(slots: Array, outer: Array, inverse: Array) -> None:
     table = TABLES.clips.data
-    outer_maps = views.canvas_maps(spaces.node.array[outer].astype(np.intp))
+    outer_maps = views.drawn_maps(spaces.node.array[outer].astype(np.intp))
     inward = affine.compose(inverse, outer_maps)
     skew = np.abs((inward[:, :2] ** 2).imag / np.abs(inward[:, :2]) ** 2).max(axis=1)  # 0 along either axis
     merges = (skew < 1e-9) & ((table["rounded"][slots] | table["rounded"][outer]) == 0)

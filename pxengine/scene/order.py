@@ -1,41 +1,70 @@
-"""Draw order: tree order, without hidden subtrees, with siblings sorted by `z_index`. Hit-testing shares it."""
+"""Draw order: tree order without hidden subtrees, siblings sorted by `z_index`, then y or depth. Input shares it."""
 
 from __future__ import annotations
 
 import numpy as np
 
 from pxengine.core.arrays import NO_ROWS, Array
-from pxengine.scene import store
+from pxengine.scene import spaces, store, views
 from pxengine.scene.tree import FOREST, span
 
 _sorts_children = store.NODES.marks()
 
 
 class DrawOrder:
-    """The visible nodes under one root, first drawn first."""
+    """The visible nodes under one root, first drawn first. Those of a repeated view come once for each copy."""
 
     def __init__(self, root: int) -> None:
-        self._root, self._version = root, -1
+        self._root, self._version, self._shuffles = root, -1, -1
         self._rows: Array = NO_ROWS
 
     def rows(self) -> Array:
         """The same array for as long as the order is the same. Layout must be up to date."""
-        if self._version != store.state.order_version:
-            self._version = store.state.order_version
-            self._rows = _arrange(FOREST.subtree(self._root))
+        edited = self._version != store.state.order_version
+        if edited or self._shuffles != spaces.events.shuffles:
+            self._version, self._shuffles = store.state.order_version, spaces.events.shuffles
+            rows = _arrange(FOREST.subtree(self._root))
+            for slot in views.repeated_under(self._root).tolist():
+                rows = _repeat(rows, slot)
+            if edited or not np.array_equal(rows, self._rows):
+                self._rows = rows
         return self._rows
+
+
+def _repeat(rows: Array, view: int) -> Array:
+    """`rows`, with those of a repeated view once for each copy. Views inside it follow, once."""
+    at = FOREST.within(rows, views.node.flat[view]).nonzero()[0]
+    if len(at) < 2:
+        return rows
+    inside = rows[at[1:]]
+    own = spaces.view.array[spaces.inherited(inside)] == view
+    copies = np.tile(inside[own], views.copy_count(view))
+    return np.concatenate([rows[: at[1]], copies, inside[~own], rows[at[-1] + 1 :]])
 
 
 def _arrange(rows: Array) -> Array:
     hidden, z = store.hidden.array.take(rows).nonzero()[0], store.z_index.array.take(rows)
     z[0] = 0
     shown = _spread(rows, hidden, np.ones(len(hidden))) == 0 if len(hidden) else None
-    if z.any():
-        places = _sorted_places(rows, z.nonzero()[0], z)
+    ties = _tie_breaks(rows) if spaces.y_sorts or spaces.ranked else None
+    keyed = (z if ties is None else (z != 0) | (ties != 0)).nonzero()[0]
+    if len(keyed):
+        places = _sorted_places(rows, keyed, (z,) if ties is None else (ties, z))
         source = np.empty(len(rows), np.intp)
         source[places] = np.arange(len(rows))
         rows, shown = rows[source], None if shown is None else shown[source]
     return rows if shown is None else rows[shown]
+
+
+def _tie_breaks(rows: Array) -> Array:
+    """What sorts siblings with the same `z_index`: how far down the screen the pivot is, or else the rank."""
+    outer = spaces.space.array.take(store.parent.array.take(rows))
+    keys = spaces.rank.array.take(spaces.space.array.take(rows))
+    at = spaces.y_sorts.array.take(outer).nonzero()[0]
+    y = store.position.array.imag[rows[at]] + store.anchor_point.array.imag[rows[at]]
+    keys[at] = np.where(spaces.y_up.array[outer[at]], -y, y)
+    keys[0] = 0
+    return keys
 
 
 def _lengths(rows: Array) -> Array:
@@ -50,13 +79,13 @@ def _spread(rows: Array, at: Array, amounts: Array) -> Array:
     return steps[:-1].astype(np.intp).cumsum()
 
 
-def _sorted_places(rows: Array, keyed: Array, keys: Array) -> Array:
+def _sorted_places(rows: Array, keyed: Array, keys: tuple[Array, ...]) -> Array:
     """Where each of `rows` goes when the siblings of `rows[keyed]` are sorted by `keys`, subtrees moving whole."""
     parents = store.parent.array.take(rows)
     _sorts_children.array[parents[keyed]] = True
     at = _sorts_children.array.take(parents).nonzero()[0]
     _sorts_children.take()
-    at = at[np.lexsort((keys[at], parents[at]))]
+    at = at[np.lexsort([key[at] for key in (*keys, parents)])]
     lengths, family = _lengths(rows[at]), parents[at]
     offsets = lengths.cumsum() - lengths
     offsets -= np.maximum.accumulate(np.where(np.diff(family, prepend=0) != 0, offsets, 0))

@@ -19,6 +19,7 @@ from pxengine.scene.tree import FOREST
 
 # float32 still resolves 1/1000 px here. A node placed further out gets a space, and so float64.
 FAR = 16384.0
+UNSEEN = 1 << 14  # in `store.flags`: it draws nothing, so it needs no space however far out it is
 _MANY_TURNS = 36000.0
 
 SPACES = ColumnSet()
@@ -30,7 +31,25 @@ clock = SPACES.column(complex, 1 + 0j)  # the node's time is real * canvas time 
 clip = SPACES.column(np.int32)  # the space of the nearest clipping node, itself included
 view = SPACES.column(np.int32)  # the nearest view, 0 being the canvas
 opens_view = SPACES.column(np.int32)  # a view that starts at this node; its children's world starts afresh
+y_up = SPACES.column(bool)  # y counts up in the node's pixels
+y_choice = SPACES.column(np.int8)  # what the node asks for: UP, DOWN, or 0 to do as its parent does
+UP, DOWN = 1, -1
+_Y_UP_BIT = 1 << 31  # of a SPACE record's `view`
+y_sorts = SPACES.marks()  # its children draw from the top of the screen to the bottom
+rank = SPACES.column(float)  # its place among siblings with the same z_index; billboards are sorted by it
+ranked = SPACES.marks()  # it has a rank
 _pending_parent = SPACES.column(np.int32)
+
+
+class _Events:
+    def __init__(self) -> None:
+        self.composed = False  # a space has changed since the views last looked
+        self.shuffles = 0  # moves when sorting may give another order, though the tree is the same
+        self.passes = 0  # moves when anything has moved on a canvas
+        self.y_up_used = False
+
+
+events = _Events()
 
 store.on_release.append(lambda rows: store.release_slots(SPACES, space.array[rows]))
 
@@ -52,6 +71,26 @@ def grant(rows: Array) -> None:
         TABLES.boxes.data["flags"][rows] |= t.OWN_SPACE
         TABLES.boxes.touch(rows)
         store.moved.array[rows] = True
+        if events.y_up_used:
+            y_up.array[slots] = _outer_y_up(rows)
+
+
+def own_space(row: int) -> int:
+    """The node's space, granted now if need be."""
+    if not space.flat[row]:
+        grant(np.array([row]))
+    return space.flat[row]  # type: ignore[no-any-return]
+
+
+def choose_y(row: int, choice: int) -> None:
+    """Say which way y counts in a node and its subtree."""
+    if choice != y_choice.flat[space.flat[row]]:
+        slot = own_space(row)
+        y_choice.flat[slot] = choice
+        store.relinked.flags[row] = store.moved.flags[row] = 1
+        if choice == UP:
+            events.y_up_used = True
+            TABLES.views.reserve(2)  # the shader turns pictures upright where it enters views
 
 
 def link() -> None:
@@ -61,6 +100,29 @@ def link() -> None:
     if (rows := store.relinked.take()) is not None:
         TABLES.boxes.data["space"][rows] = inherited(expand(rows))
         store.resized.array[rows] = store.moved.array[rows] = True
+        if events.y_up_used:
+            _inherit_y(expand(rows))
+
+
+def _outer_y_up(rows: Rows) -> Array:
+    result: Array = y_up.array[space.array[store.parent.array[rows]]]
+    return result
+
+
+def _inherit_y(tops: Array) -> None:
+    """Work out which way y counts under some nodes, and move whatever that turns over."""
+    slots = space.array[FOREST.subtrees(tops)]
+    slots = slots[slots != 0]
+    before, choice = y_up.array[slots], y_choice.array[slots]
+    values, up = choice == UP, np.where(choice, 0, space.array[store.parent.array[node.array[slots]]])
+    while True:
+        y_up.array[slots], _pending_parent.array[slots] = values, up
+        if not up.any():
+            break
+        values, up = values | y_up.array[up], _pending_parent.array[up]
+    if (values != before).any():
+        store.moved.array[FOREST.subtrees(node.array[slots[values != before]])] = True
+        TABLES.version += 1
 
 
 def update() -> Array:
@@ -72,12 +134,18 @@ def update() -> Array:
     degrees, flat = store.rotation.array[rows], place.view(np.float32)
     if np.abs(degrees).max() > _MANY_TURNS:
         degrees = degrees % 360
+    if events.y_up_used:
+        degrees = np.where(_outer_y_up(rows), -degrees, degrees)
+    if y_sorts and y_sorts.array[space.array[store.parent.array[rows]]].any():
+        events.shuffles += 1
+    events.passes += 1
     motion = TABLES.motion.data
     motion["position"][rows], motion["scale"][rows], motion["rotation"][rows] = place, store.scale.array[rows], degrees
     TABLES.motion.touch(rows)
     store.laid_out.array[rows] = True
     if np.abs(flat).max() > FAR:
-        grant(expand(rows)[(np.abs(place.real) > FAR) | (np.abs(place.imag) > FAR)])
+        far = (np.abs(place.real) > FAR) | (np.abs(place.imag) > FAR)
+        grant(expand(rows)[far & (store.flags.array[rows] & UNSEEN == 0)])
         store.moved.take()
     owned = space.array[rows]
     if not owned.any():
@@ -91,19 +159,32 @@ def update() -> Array:
 def local_maps(rows: Rows) -> Array:
     """From each node's own pixels to its parent's."""
     turn, scale = affine.turn(store.rotation.array[rows]), store.scale.array[rows]
+    if events.y_up_used:
+        outer_up = _outer_y_up(rows)
+        turn = np.where(outer_up, turn.conjugate(), turn)  # still clockwise on screen
     pivot, size = store.pivot.array[rows], store.local_size.array[rows]
     maps = np.empty((len(turn), 3), np.complex128)
     maps[:, 0] = across = turn * scale.real
     maps[:, 1] = down = turn * 1j * scale.imag
     place = store.anchor_point.array[rows] + store.position.array[rows]
     maps[:, 2] = place - across * (pivot.real * size.real) - down * (pivot.imag * size.imag)
+    if events.y_up_used:
+        own = space.array[rows]
+        turn_over(maps, (own != 0) & (y_up.array[own] != outer_up), size.imag)
     return maps
+
+
+def turn_over(maps: Array, which: Array, heights: Array) -> None:
+    """Make some of `maps` count y from the other edge of their boxes."""
+    if which.any():
+        maps[which, 2] += maps[which, 1] * heights[which]
+        maps[which, 1] *= -1
 
 
 def _compose(slots: Array) -> None:
     """Recompute spaces that may be each other's ancestors, by pointer jumping: each pass doubles the stride."""
     rows = node.array[slots].astype(np.intp)
-    store.laid_out.array[rows] = True
+    store.laid_out.array[rows] = events.composed = True
     extra = store.extra.array[rows]
     outer = up = space.array[store.parent.array[rows]]
     maps, alphas, views = local_maps(rows), store.opacity.array[rows], opens_view.array[slots]
@@ -129,5 +210,7 @@ def _compose(slots: Array) -> None:
     records["origin_rest"] = maps[:, 2] - records["origin"]
     records["opacity"], records["clock"], records["view"] = alphas, clocks, views
     records["clip"], records["outer_clip"] = clips, clip.array[outer]
+    if events.y_up_used:
+        records["view"][y_up.array[slots]] |= _Y_UP_BIT
     TABLES.spaces.data[slots] = records
     TABLES.spaces.touch(slots)

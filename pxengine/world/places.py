@@ -1,0 +1,51 @@
+"""Where one node is in a world, in plain Python: for a single point that is far quicker than arrays.
+
+None of these runs layout, and none goes through the world's own camera.
+"""
+
+from __future__ import annotations
+
+import math
+
+import numpy as np
+
+from pxengine.core import affine
+from pxengine.scene import spaces, store, views
+from pxengine.scene.tree import span
+
+
+def is_under(row: int, ancestor: int) -> bool:
+    return bool(span.flat[2 * ancestor] < span.flat[2 * row] <= span.flat[2 * ancestor + 1])
+
+
+def _steps(row: int, window: int) -> list[list[complex]]:
+    """The maps that lead from the pixels of a node's parent to a world that holds it."""
+    around = spaces.space.flat[store.parent.flat[row]]
+    steps, view = [spaces.world.array[around].tolist()], spaces.view.flat[around]
+    while view and view != window:
+        steps.append(views.to_outer.array[view].tolist())
+        view = views.outer.flat[view]
+    return steps
+
+
+def pivot_in(row: int, window: int) -> complex:
+    """A node's pivot, in a world that holds it."""
+    point = complex(store.anchor_point.array[row] + store.position.array[row])
+    for x, y, origin in _steps(row, window):
+        point = x * point.real + y * point.imag + origin
+    return point
+
+
+def into_parent(row: int, window: int, point: complex) -> complex:
+    """The `position` that puts a node's pivot on a point of a world; NaN if there is none."""
+    for x, y, origin in reversed(_steps(row, window)):
+        area, point = (x.conjugate() * y).imag or math.nan, point - origin
+        point = complex((point.conjugate() * y).imag / area, (x.conjugate() * point).imag / area)
+    return point - complex(store.anchor_point.array[row])
+
+
+def box_scale(row: int) -> float:
+    """Canvas pixels in a pixel of a node's box."""
+    around = spaces.space.flat[store.parent.flat[row]]
+    outward = affine.compose(views.to_canvas.array[spaces.view.flat[around]], spaces.world.array[around])
+    return float(np.abs(outward[0]) * abs(store.scale.flat[2 * row]))

@@ -1,0 +1,215 @@
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import pxengine as px
+from pxengine.render.tables import VIEW
+from pxengine.scene import views
+from pxengine.scene.handle import node_at
+from tests.support import render
+
+CORNERS = np.array([[[255, 0, 0], [0, 255, 0]], [[0, 0, 255], [255, 255, 0]]], np.uint8)
+
+
+def scene(y_up=None, **camera):
+    canvas = px.PxCanvas2D(200, 100)
+    world = canvas.root.add(px.PxWorld(y_up=y_up))
+    return canvas, world, world.add(px.PxCamera2D(**camera))
+
+
+def drawn(canvas, among):
+    canvas.layout()
+    return [node for node in map(node_at, canvas._order.rows().tolist()) if node in among]
+
+
+def test_layers_draw_by_order_and_are_found_by_name():
+    canvas, world, _ = scene()
+    front, back = world.add(px.PxLayer("front", order=1)), world.add(px.PxLayer("back"))
+    a, b, c = front.add(px.PxNode2D(z_index=-9)), back.add(px.PxNode2D(z_index=9)), back.add(px.PxNode2D())
+    assert drawn(canvas, {a, b, c}) == [c, b, a]
+    assert world.layer("back") is back
+    with pytest.raises(ValueError, match=r"no layer 'frnt'.*front"):
+        world.layer("frnt")
+
+
+@settings(max_examples=40, deadline=None, derandomize=True)
+@given(st.lists(st.tuples(st.integers(-3, 3), st.integers(-1, 1), st.integers(-3, 3)), max_size=8), st.booleans())
+def test_y_sort_matches_sorted(places, y_up):
+    canvas, world, _ = scene(y_up)
+    layer = world.add(px.PxLayer(y_sort=True))
+    nodes = [layer.add(px.PxNode2D(y=y, z_index=z, children=[px.PxNode2D(y=-50)])) for y, z, _ in places]
+    for _ in range(2):
+        ordered = sorted(nodes, key=lambda node: (node.z_index, -node.y if y_up else node.y))
+        expected = [each for node in ordered for each in node.walk()]
+        assert drawn(canvas, set(expected)) == expected
+        for node, (_, _, y) in zip(nodes, places, strict=True):
+            node.y = y
+
+
+def test_y_sort_keeps_the_order_array_unless_the_order_changes():
+    canvas, world, camera = scene()
+    crowd = px.PxNodeArray.rects(world.add(px.PxLayer(y_sort=True)), 3, size=(5, 5), y=[0, 10, 20])
+    canvas.layout()
+    rows = canvas._order.rows()
+    camera.x, crowd.y = 5, [1, 11, 21]
+    canvas.layout()
+    assert canvas._order.rows() is rows
+    crowd.y = [15, 11, 21]
+    assert drawn(canvas, set(crowd)) == [crowd[1], crowd[0], crowd[2]]
+
+
+def test_parallax():
+    _, world, camera = scene(position=(100, 40), zoom=2)
+    layer = world.add(px.PxLayer(parallax=(0.25, 0), position=(5, 0)))
+    assert layer.to_canvas((0, 0)) == (100 + 2 * (5 - 25), 50)
+    layer.parallax_origin = camera.position
+    assert layer.to_canvas((0, 0)) == world.to_canvas((5, 0))
+    layer.parallax = 0.1
+    assert layer.parallax == (0.1, 0.1)
+
+
+def motif(parent, x=0, y=0):
+    parent.add(px.PxRectNode(position=(x - 4, y + 2), size=(14, 9), color="teal", radius=3))
+    parent.add(px.PxTextNode("ab", position=(x + 12, y + 8), font_size=12, outline_width=1, outline_color="red"))
+
+
+@pytest.mark.parametrize("repeat", [(40, 0), (0, 30), (40, 30)])
+@pytest.mark.parametrize("y_up", [False, True])
+def test_a_repeated_layer_looks_like_copies_made_by_hand(repeat, y_up):
+    canvas, world, camera = scene(y_up, rotation=15, zoom=0.9)
+    canvas.root.insert(0, px.PxTextNode("before", shadow_color="blue"))
+    motif(world.add(px.PxLayer(repeat=repeat)))
+    expected, by_hand, _ = scene(y_up, rotation=15, zoom=0.9, position=(7.3, 4.1))
+    expected.root.insert(0, px.PxTextNode("before", shadow_color="blue"))
+    for y in range(-4, 5) if repeat[1] else [0]:
+        for x in range(-5, 5) if repeat[0] else [0]:
+            motif(by_hand, x * 40, y * 30)
+    wanted = render(expected).astype(int)
+    for turns in (0, -3, 25000):
+        camera.position = 7.3 + turns * repeat[0], 4.1 + turns * repeat[1]
+        assert np.abs(render(canvas) - wanted).max() <= 2
+        assert canvas.stats.draw_calls == 1
+    assert canvas.stats.nodes_laid_out == 0 and canvas.stats.bytes_uploaded <= 3 * VIEW.itemsize
+
+
+def test_repeats_follow_the_zoom_and_can_be_turned_off():
+    canvas, world, camera = scene()
+    layer = world.add(px.PxLayer(repeat=(20, 0)))
+    layer.add(px.PxRectNode(size=(20, 40)))
+    render(canvas)
+    camera.zoom = 0.25
+    assert (render(canvas)[55, :, 0] == 255).all()
+    layer.repeat = None
+    assert (render(canvas)[55, :, 0] == 255).sum() == 5
+
+
+@pytest.mark.parametrize("y_up", [False, True])
+def test_a_screen_fixed_layer_lies_between_world_layers(y_up):
+    canvas, world, camera = scene(y_up, position=(900, 900), zoom=3)
+    world.add(px.PxLayer()).add(px.PxRectNode(size=(5000, 5000), color="red"))
+    fixed = world.add(px.PxLayer(screen_fixed=True))
+    fixed.add(px.PxRectNode(dock="top-wide", height=60, color="lime"))
+    world.add(px.PxLayer()).add(px.PxRectNode(position=(900, 900), size=(2, 2), pivot=(0.5, 0.5), color="blue"))
+    camera.rotation = 40
+    assert render(canvas)[[80, 10, 50], 100, :3].tolist() == [[255, 0, 0], [0, 255, 0], [0, 0, 255]]
+    assert fixed.to_canvas((3, 4)) == (3, 4)
+
+
+def exhibits(parent, y_up):
+    """The same picture in a world of either kind; y runs from -50 to 50."""
+    sign, top = (-1, 1) if y_up else (1, 0)
+    image = px.PxImage(CORNERS, filter="nearest")
+    parent.add(px.PxImageNode(image, position=(-90, -40 * sign), size=(20, 30), pivot=(0, top), rotation=10))
+    parent.add(px.PxTextNode("Up\nright", position=(-50, -40 * sign), pivot=(0, top), shadow_color="red"))
+    group = parent.add(px.PxNode2D(position=(20, -30 * sign), size=(40, 30), pivot=(0, top), rotation=-20, clip=True))
+    group.add(px.PxRectNode(size=(90, 20), anchor=(0, top), pivot=(0, top), y=15 * sign, radius=(9, 0, 0, 0)))
+    plate = parent.add(px.PxRectNode(position=(0, 30 * sign), size=(60, 30), pivot=(0.5, 0.5), color="navy"))
+    plate.y_up, plate.clip, plate.radius, plate.rotation = False, True, (14, 0, 0, 0), 5
+    plate.add(px.PxRectNode(dock="top-wide", height=8, color="orange"))
+    plate.add(px.PxTextNode("Ann", dock="bottom-right", rotation=8))
+
+
+def test_y_up_mirrors_positions_and_nothing_else():
+    pictures = []
+    for y_up in (False, True):
+        canvas, world, _ = scene(y_up)
+        exhibits(world, y_up)
+        pictures.append(render(canvas).astype(int))
+    assert np.abs(pictures[0] - pictures[1]).max() <= 1
+
+
+def test_a_subtree_turns_over_when_it_is_moved_or_the_world_changes():
+    canvas, world, _ = scene(True)
+    exhibits(world, True)
+    wanted = render(canvas)
+    canvas, world, _ = scene(False)
+    group = canvas.root.add(px.PxNode2D())
+    exhibits(group, True)
+    render(canvas)
+    group.parent = world
+    assert (render(canvas) != wanted).any()
+    world.y_up = True
+    assert (render(canvas) == wanted).all()
+    group.parent = canvas.root
+    render(canvas)
+    group.parent = world
+    assert (render(canvas) == wanted).all()
+
+
+def test_visible_rect_is_in_the_pictures_pixels():
+    canvas, world, _ = scene(True, zoom=2)
+    node = world.add(px.PxNode2D(size=(30, 20)))
+    canvas.layout()
+    assert views.visible_rect(node._row, canvas.size) == (-50, -5, 50, 45)
+
+
+@pytest.mark.parametrize("y_up", [False, True])
+@pytest.mark.parametrize("flip", [False, True])
+def test_pick_names_the_texel_that_is_drawn(y_up, flip):
+    canvas, world, _ = scene(y_up, position=(500, 3), zoom=1.5, rotation=25)
+    layer = world.add(px.PxLayer(parallax=0.5, repeat=(60, 0)))
+    image = px.PxImage(CORNERS, filter="nearest")
+    sprite = layer.add(px.PxImageNode(image, size=(40, 30), rotation=30, flip_x=flip, pickable=True))
+    pixels, found = render(canvas), 0
+    for x, y in np.random.default_rng(1).integers(0, (200, 100), (150, 2)).tolist():
+        pick = world.pick((x + 0.5, y + 0.5))
+        found += pick is not None and pick.node is sprite
+        expected = CORNERS[int(pick.uv.y * 2), int(pick.uv.x * 2)].tolist() if pick else [0, 0, 0]
+        assert pixels[y, x, :3].tolist() == expected
+    assert found > 20
+
+
+def test_pick_takes_the_topmost_that_is_pickable_shown_and_unclipped():
+    _, world, _ = scene()
+    low = px.PxNodeArray.rects(world, 2, size=(10, 10), pickable=True)
+    world.add(px.PxRectNode(size=(10, 10)))
+    world.add(px.PxRectNode(size=(10, 10), pickable=True, visible=False))
+    cut = world.add(px.PxNode2D(size=(3, 10), clip=True)).add(px.PxRectNode(size=(10, 10), pickable=True))
+    assert world.pick((105, 52)) == (low[1], (0.5, pytest.approx(0.2)))
+    assert world.pick((101, 52)).node is cut
+    assert world.pick((0, 0)) is None
+
+
+def test_plates_track_their_targets():
+    canvas, world, camera = scene(True, zoom=2)
+    units = px.PxNodeArray.rects(world, 3, size=(2, 2), x=[0, 10, 20])
+    hud = canvas.root.add(px.PxNode2D(position=(7, 7), scale=2))
+    plates = [hud.add(px.PxRectNode(size=(4, 2), pivot=(0.5, 1))) for _ in range(3)]
+    world.track(plates, units, offset=(0, 5))
+
+    def feet():
+        render(canvas)
+        return [plate.to_canvas((2, 2)) for plate in plates]
+
+    assert feet() == [(100, 40), (120, 40), (140, 40)]
+    render(canvas)
+    assert (canvas.stats.nodes_laid_out, canvas.stats.bytes_uploaded) == (0, 0)
+    world.untrack(plates[0])
+    units[1].destroy()
+    camera.x = 5
+    assert feet() == [(100, 40), (120, 40), (130, 40)]
+    with pytest.raises(ValueError, match="targets must be one node or 3"):
+        world.track(plates, plates[:2])
+    with pytest.raises(TypeError, match="followers"):
+        world.track("plate", plates)
