@@ -172,7 +172,7 @@ class PxCanvas2D:
                 if not node.destroyed:
                     node._before_draw(self)
         self.layout()
-        self._stream.build(self._order.rows())
+        self._order.build(self._stream)
         return self._stream
 
     def attach(self, window: Any, *, controllers: Any = True) -> None:

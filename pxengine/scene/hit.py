@@ -36,7 +36,7 @@ class Targets:
         while len(found):
             top = found[-1]
             row, clip = int(self.rows[top]), int(self._clips[top])
-            if not _unclipped(clip, x, y):
+            if not _unclipped(clip, x, y - _berth(row)):
                 found = found[self._clips[found] != clip]
             elif _inside(across[top], down[top], (0, 0, self._width[top], self._height[top]), _radii(row)):
                 return row
@@ -69,11 +69,17 @@ def unclipped(rows: Array, boxes: Array) -> Array:
     """Which of `rows` have the middle of their `bounds` inside the nearest clip."""
     slots = spaces.clip.array[spaces.inherited(rows)]
     clips, middle = TABLES.clips.data[slots], (boxes[:, :2] + boxes[:, 2:]) / 2
+    middle[:, 1] -= views.berths(views.boards_of(rows)).imag
     point = (clips["axes"] * middle).sum(axis=1) + clips["origin"]
     left, top, right, bottom = clips["box"].T
     inside: Array = (left <= point.real) & (point.real < right) & (top <= point.imag) & (point.imag < bottom)
     inside |= slots == 0
     return inside
+
+
+def _berth(row: int) -> float:
+    """How far down the canvas the node's board in 3D is kept; clips are measured from there."""
+    return float(views.berths(views.boards_of(np.array([row])))[0].imag) if TABLES.views.used > 1 else 0.0
 
 
 def _radii(row: int) -> Sequence[float]:

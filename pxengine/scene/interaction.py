@@ -151,7 +151,10 @@ class Interaction(Sorting):
             handlers[name] = tuple(h for h in handlers.get(name, ()) if handler is not None and h != handler)
 
     def on_event(self, event: PxEvent) -> bool | None:
-        """Override this to see every event that reaches the node, before its handlers do."""
+        """Override this to see every event that reaches the node, before its handlers do.
+
+        Passing `disabled=True` to the constructor sends "state" from inside it.
+        """
         return None
 
     def _handle(self, event: PxEvent) -> bool:
@@ -165,9 +168,13 @@ class Interaction(Sorting):
         return stopped
 
     def _in_state(self, bit: int) -> bool:
-        if bits.flat[self._row] & bit and self._hooks is not None and self._hooks.input is not None:
-            self._hooks.input._settle()  # it may have been hidden or removed since
-        return not self.destroyed and bits.flat[self._row] & (bit | OFF) == bit
+        router = self._hooks.input if bits.flat[self._row] & bit and self._hooks is not None else None
+        if router is None and bit == FOCUSED and (canvas := cast("PxNode2D", self).canvas) is not None:
+            router = canvas.input  # a modal that has gone may owe it the focus
+        if router is None:
+            return False
+        router._settle()  # the node may have been hidden or removed since
+        return bool(router._stage.shows(self)) and bits.flat[self._row] & (bit | OFF) == bit
 
     def _reparented(self) -> None:
         under = self._parent is not None and bits.flat[self._parent._row] & OFF != 0

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from pxengine.core.arrays import NO_ROWS, Array
+from pxengine.render.stream import QuadStream
 from pxengine.scene import hit, interaction, layout, store, views
 from pxengine.scene.handle import node_at
 from pxengine.scene.node import PxNode2D
@@ -22,6 +23,7 @@ class Stage:
         self._orders: list[DrawOrder] = []
         self._parts: list[Array] = []
         self._rows: Array = NO_ROWS
+        self._numbered: object = None
         self._counted = 0
         self._chosen: Array = NO_ROWS  # the interactive ones of `_chosen_from`, as of `_chosen_at`
         self._chosen_from: Array | None = None
@@ -42,6 +44,14 @@ class Stage:
         if not self._parts or any(new is not old for new, old in zip(parts, self._parts, strict=True)):
             self._parts, self._rows = parts, np.concatenate(parts)
         return self._rows
+
+    def build(self, stream: QuadStream) -> None:
+        """Bring a stream up to date, and tell repeating layers where their copies lie in it."""
+        stream.build(self.rows())
+        if self._numbered is not stream.runs:
+            self._numbered = stream.runs
+            if len(slots := np.concatenate([views.repeated_under(root._row) for root in self.roots])):
+                views.number_copies(slots, stream)
 
     def take_laid_out(self) -> int:
         """How many nodes were laid out since the last call."""
@@ -100,10 +110,6 @@ class Stage:
         rows = rows[bits[store.parent.array[rows]] & interaction.OFF == 0]  # a row with no handle isn't marked itself
         if within is not None:
             rows = rows[FOREST.within(rows, within._row)]
-        return rows[self.tree_places(rows).argsort()]
-
-    def tree_places(self, rows: Array) -> Array:
-        """Numbers that put rows in tree order, with the overlay's last."""
-        later = ~FOREST.within(rows, self.roots[0]._row)
-        places: Array = FOREST.places(rows) + later * len(FOREST.order)
-        return places
+        rows = np.unique(rows)  # a repeating layer lists its nodes several times
+        in_overlay = ~FOREST.within(rows, self.roots[0]._row)
+        return rows[np.lexsort((FOREST.places(rows), in_overlay))]
