@@ -72,6 +72,8 @@ class PxMapObject:
         self.color, self.image = parse_color(self.color), None if self.image is None else as_image(self.image)
         if not isinstance(self.tile, PxTile | None):
             raise TypeError(f"tile must be a PxTile or None, not {reprlib.repr(self.tile)}")
+        self.nine_slice = None if self.nine_slice is None else check.four("nine_slice", self.nine_slice, 0)
+        self.text = None if self.text is None else check.string("text", self.text)
         picture = self.tile.image if self.tile else self.image
         if picture is not None and self.size == (0, 0):
             self.size = Vec2(*picture.size)

@@ -270,7 +270,7 @@ class PxTileLayer(PxMapLayer):
             return
         layout.run()
         surface, own = self._surface, spaces.space.flat[self._row]
-        seen = (views.content_maps(np.array([self._row])).tobytes(), canvas.size)
+        seen = (spaces.events.passes, canvas.size)
         rate = spaces.clock.array[own]
         time = float(rate.real * canvas.time + rate.imag)
         if seen != self._seen or surface.stale:

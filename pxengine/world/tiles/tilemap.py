@@ -19,7 +19,7 @@ from pxengine.core.files import Source
 from pxengine.core.signal import Signal
 from pxengine.core.vector import Vec2
 from pxengine.images.image import FILTERS, ImageLike, pinned
-from pxengine.scene import clock, layout, spaces, store, views
+from pxengine.scene import clock, layout, spaces, views
 from pxengine.scene.node import PxNode2D
 from pxengine.scene.rect import PxRectNode
 from pxengine.world.tiles.cells import MAX_CELLS
@@ -100,6 +100,8 @@ class PxTilemap(PxNode2D):
         self._world_position = Vec2(0.0, 0.0)
         self._type = ""
         self.size = grid.pixel_size
+        own = spaces.own_space(self._row)
+        spaces.y_choice.flat[own] = spaces.DOWN  # in a y-up world too, its inside counts down
         clock.preparing.flags[self._row] = 1
 
     @classmethod
@@ -354,7 +356,7 @@ class PxTilemap(PxNode2D):
             return
         layout.run()
         travel = Vec2(0.0, 0.0)
-        under_camera = spaces.view.flat[spaces.space.flat[store.parent.flat[self._row]]]
+        under_camera = views.window.flat[spaces.view.flat[spaces.space.flat[self._row]]]
         if under_camera and (view := views.visible_rect(self._row, canvas.size)):
             travel = Vec2(view[0] + view[2], view[1] + view[3]) / 2 - self._parallax_origin
         for layer in self._sliding:

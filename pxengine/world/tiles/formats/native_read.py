@@ -1,0 +1,249 @@
+"""Reading pxengine's own map format. docs/map-formats.md describes it."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from pxengine.core.arrays import Array
+from pxengine.core.errors import suggest
+from pxengine.core.vector import Vec2
+from pxengine.images.bitmap import Cut
+from pxengine.images.formats.data import MAX_SCALE, MIN_SCALE
+from pxengine.images.formats.fields import Field
+from pxengine.images.image import FILTERS, PxImage
+from pxengine.world.tiles.cells import CHUNK, MAX_CELLS, Cells
+from pxengine.world.tiles.formats.reading import (
+    FAR,
+    MAX_DEPTH,
+    Reading,
+    blame,
+    choice,
+    flag,
+    integers,
+    number,
+    text,
+    whole,
+)
+from pxengine.world.tiles.grid import MAX_TILE_SIDE, ORIENTATIONS, REACH, RENDER_ORDERS, Grid
+from pxengine.world.tiles.layer import PxMapLayer
+from pxengine.world.tiles.objects import PxMapObject
+from pxengine.world.tiles.palette import NUMBER
+from pxengine.world.tiles.surface import LOOSE
+from pxengine.world.tiles.tile_layer import PxTileLayer
+from pxengine.world.tiles.tileset import MAX_POINTS, MAX_TILES, PxTileset, Shape
+
+if TYPE_CHECKING:
+    from pxengine.world.tiles.tilemap import PxTilemap
+
+FORMAT, VERSION = "pxengine-map", 1
+LAYER_DEFAULTS = {
+    "name": None, "offset": (0, 0), "visible": True, "opacity": 1, "color": (255, 255, 255, 255), "parallax": (1, 1),
+    "z_index": 0, "size": (0, 0), "pivot": (0, 0), "scale": (1, 1), "rotation": 0, "clip": False, "time_scale": 1,
+}  # fmt: skip
+_LAYER_KEYS = {
+    "tiles": "tile_size solid solid_values value_names cells values stacked",
+    "objects": "objects",
+    "image": "image repeat_x repeat_y",
+    "group": "",
+}
+_OBJECT_KEYS = (
+    "type position size name id pivot rotation shape points properties tags visible color tile image fit nine_slice "
+    "text text_style"
+)
+
+
+def read(tilemap: PxTilemap, document: Field, reading: Reading) -> None:
+    if (version := document["version"].whole(1, 2**31)) > VERSION:
+        raise document["version"].error(
+            f"this map is of version {version}; this pxengine reads up to {VERSION}: update it"
+        )
+    _only(
+        document,
+        "format version grid size name type properties background_color show_background parallax_origin "
+        "world_position pages tilesets layers",
+    )
+    tilemap._set_up(_grid(document["grid"]))
+    with blame(document):
+        for key in ("size", "name", "background_color", "show_background", "parallax_origin"):
+            if document[key]:
+                setattr(tilemap, key, document[key].value)
+    tilemap._type, tilemap._properties = text(document["type"]), _dict(document["properties"])
+    tilemap._world_position = Vec2(*_numbers(document["world_position"], 2) or (0.0, 0.0))
+    reader = _Reader(tilemap, reading, [reading.image(page) for page in document["pages"].items()])
+    for entry in document["tilesets"].items():
+        reader.tileset(entry)
+    for entry in document["layers"].items():
+        reader.layer(entry, None, 0)
+
+
+def _only(entry: Field, keys: str) -> None:
+    for key in entry._of(dict, "an object").keys() - set(keys.split()):
+        raise entry.error(f"{key[:80]!r} is not a known key{suggest(key, keys.split())}")
+
+
+def _dict(field: Field) -> dict[str, Any]:
+    return field._of(dict, "an object") if field else {}
+
+
+def _numbers(field: Field, count: int) -> Any:
+    return tuple(item.number(-FAR, FAR) for item in field.several(count)) if field else None
+
+
+def _wholes(field: Field, count: int, low: int = 0, high: int = 1 << 20) -> Any:
+    return tuple(item.whole(low, high) for item in field.several(count))
+
+
+def _grid(entry: Field) -> Grid:
+    _only(entry, " ".join(Grid.__dataclass_fields__))
+    grid = Grid(
+        entry["columns"].whole(1, 2 * REACH),
+        entry["rows"].whole(1, 2 * REACH),
+        _wholes(entry["tile_size"], 2, 1, MAX_TILE_SIDE),
+        choice(entry["orientation"], ORIENTATIONS),
+        choice(entry["render_order"], RENDER_ORDERS),
+        choice(entry["stagger_axis"], ("y", "x")),
+        choice(entry["stagger_index"], ("odd", "even")),
+        whole(entry["hex_side"], high=MAX_TILE_SIDE),
+        _wholes(entry["first"], 2, -REACH, REACH) if entry["first"] else (0, 0),
+        flag(entry["infinite"]),
+    )
+    if grid.columns * grid.rows > MAX_CELLS and not grid.infinite:
+        raise entry.error(f"the map claims {grid.columns:,} x {grid.rows:,} cells; the limit is {MAX_CELLS:,} in all")
+    return grid
+
+
+class _Reader:
+    def __init__(self, tilemap: PxTilemap, reading: Reading, pages: list[PxImage]) -> None:
+        self._map, self._reading, self._pages = tilemap, reading, pages
+
+    def _filter(self, entry: Field) -> str:
+        return self._reading.chosen_filter or (entry["filter"].choice(FILTERS) if entry["filter"] else "nearest")
+
+    def image(self, entry: Field) -> PxImage | None:
+        if not entry:
+            return None
+        _only(entry, "page rect filter size offset rotated scale mipmaps pivot nine_slice")
+        bitmap = self._pages[entry["page"].whole(0, len(self._pages) - 1)]._bitmap
+        x, y, width, height = box = _wholes(entry["rect"], 4)
+        cut = Cut(
+            box,
+            _wholes(entry["size"], 2, 1) if entry["size"] else (width, height),
+            _wholes(entry["offset"], 2) if entry["offset"] else (0, 0),
+            flag(entry["rotated"]),
+            number(entry["scale"], 1.0, MIN_SCALE, MAX_SCALE),
+            _numbers(entry["pivot"], 2),
+            _numbers(entry["nine_slice"], 4),
+        )
+        if x + width > bitmap.size[0] or y + height > bitmap.size[1] or not min(cut.size):
+            raise entry["rect"].error(
+                f"{box} must cover a pixel or more, inside its {bitmap.size[0]}x{bitmap.size[1]} page"
+            )
+        return PxImage._frame(bitmap, cut, self._filter(entry), flag(entry["mipmaps"]))
+
+    def tileset(self, entry: Field) -> None:
+        _only(entry, "count filter image tile_size margin spacing name offset fit properties tiles")
+        count = entry["count"].whole(0, MAX_TILES)
+        self._reading.spend("tilesets", 1, entry)
+        self._reading.spend("tiles", count, entry)
+        tiles = {tile["index"].whole(0, count - 1): tile for tile in entry["tiles"].items()}
+        source = self.image(entry["image"]) or [
+            self.image(tiles[i]["image"]) if i in tiles else None for i in range(count)
+        ]
+        options = {key: entry[key].value for key in ("tile_size", "margin", "spacing", "offset", "name") if entry[key]}
+        with blame(entry):
+            tileset = self._map.add_tileset(PxTileset(source, filter=self._filter(entry), **options))
+        if len(tileset) != count:
+            raise entry["count"].error(f"the image holds {len(tileset):,} tiles, not {count:,}")
+        tileset.properties = _dict(entry["properties"])
+        tileset._fit = entry["fit"].choice(("stretch", "contain")) if entry["fit"] else None
+        for index, tile in tiles.items():
+            _only(tile, "index name image type properties frames durations colliders")
+            tileset._properties[index], tileset._types[index] = _dict(tile["properties"]), text(tile["type"])
+            if tile["name"]:
+                tileset._names[tile["name"].text()] = index
+            if tile["frames"]:
+                with blame(tile):
+                    tileset.animate(index, integers(tile["frames"], None).tolist(), tile["durations"].value)
+            if tile["colliders"]:
+                tileset._shapes[index] = [_shape(shape) for shape in tile["colliders"].items()]
+
+    def layer(self, entry: Field, group: PxMapLayer | None, depth: int) -> None:
+        if depth > MAX_DEPTH:
+            raise entry.error(f"groups are nested more than {MAX_DEPTH} deep")
+        self._reading.spend("layers", 1, entry)
+        tilemap, kind = self._map, entry["kind"].choice(_LAYER_KEYS)
+        _only(entry, f"kind type properties layers {' '.join(LAYER_DEFAULTS)} {_LAYER_KEYS[kind]}")
+        keys = (*LAYER_DEFAULTS, "tile_size", "solid", "solid_values", "repeat_x", "repeat_y")
+        options = {key: entry[key].value for key in keys if entry[key]} | {"parent": group}
+        name = options.pop("name", None)
+        layer: PxMapLayer
+        with blame(entry):
+            if kind == "tiles":
+                layer = tiles = tilemap.add_layer(name, **options)
+                self._tiles(tiles, entry)
+            elif kind == "objects":
+                layer = objects = tilemap.add_object_layer(name, **options)
+                for item in entry["objects"].items():
+                    with blame(item):
+                        objects.add_object(self._object(item))
+            elif kind == "image":
+                layer = tilemap.add_image_layer(name, self.image(entry["image"]), **options)
+            else:
+                layer = tilemap.add_group(name, **options)
+        layer._type, layer._properties = text(entry["type"]), _dict(entry["properties"])
+        for child in entry["layers"].items():
+            self.layer(child, layer, depth + 1)
+
+    def _codes(self, field: Field, codes: Array) -> Array:
+        numbers = codes & NUMBER
+        if (wrong := (numbers >= self._map._palette.count) | ((numbers == 0) & (codes != 0))).any():
+            raise field.error(f"tile {numbers[wrong][0]} is in no tileset")
+        return codes
+
+    def _tiles(self, layer: PxTileLayer, entry: Field) -> None:
+        self._runs(layer._cells, entry["cells"], coded=True)
+        self._runs(layer._values, entry["values"], coded=False)
+        names = entry["value_names"]
+        layer._value_names = {
+            Field(names.file, key, name.place).whole(0, 2**31): name.text() for key, name in names.pairs()
+        }
+        stacked = []
+        for item in entry["stacked"].items():
+            x, y, code, across, down, alpha = item.several(6)
+            nudge = complex(across.number(-FAR, FAR), down.number(-FAR, FAR))
+            stacked.append(
+                (x.whole(-REACH, REACH), y.whole(-REACH, REACH), code.whole(1, 2**32 - 1), nudge, alpha.whole(0, 255))
+            )
+        layer._surface.loose = np.array(stacked, LOOSE)
+        self._codes(entry["stacked"], layer._surface.loose["code"])
+
+    def _runs(self, cells: Cells, field: Field, *, coded: bool) -> None:
+        chunks = field.items()
+        self._reading.spend("cells of storage", len(chunks) * CHUNK * CHUNK, field)
+        for chunk in chunks:
+            x, y = (chunk[axis].whole(-REACH, REACH - CHUNK) for axis in "xy")
+            runs = integers(chunk["runs"], None)
+            if x % CHUNK or y % CHUNK:
+                raise chunk.error(f"x and y must be multiples of {CHUNK}")
+            if len(runs) % 2 or runs[::2].sum() != CHUNK * CHUNK:
+                raise chunk["runs"].error(f"must be pairs of a length and a value, {CHUNK * CHUNK:,} cells in all")
+            values = self._codes(chunk["runs"], runs[1::2]) if coded else runs[1::2]
+            cells.chunks[x // CHUNK, y // CHUNK] = values.repeat(runs[::2]).reshape(CHUNK, CHUNK)
+
+    def _object(self, entry: Field) -> PxMapObject:
+        self._reading.spend("objects", 1, entry)
+        _only(entry, _OBJECT_KEYS)
+        code = self._codes(entry["tile"], np.array([whole(entry["tile"], high=2**32 - 1)]))[0]
+        values = entry.value | {"tile": self._map._palette.tile(int(code)), "image": self.image(entry["image"])}
+        return PxMapObject(**values | {key: _dict(entry[key]) for key in ("properties", "text_style")})
+
+
+def _shape(entry: Field) -> Shape:
+    points = tuple(
+        complex(*(side.number(-1e10, 1e10) for side in point.several(2))) for point in entry["points"].items()
+    )
+    if not 0 < len(points) <= MAX_POINTS:
+        raise entry["points"].error(f"there must be from 1 to {MAX_POINTS} points")
+    return Shape(entry["kind"].choice(("box", "polygon", "line")), points, flag(entry["one_way"]))

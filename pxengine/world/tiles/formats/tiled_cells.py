@@ -1,0 +1,82 @@
+"""The cells of Tiled's layers, in each of their encodings."""
+
+from __future__ import annotations
+
+import base64
+import importlib
+import sys
+import zlib
+from typing import Any
+
+import numpy as np
+
+from pxengine.core.arrays import Array
+from pxengine.images.formats.fields import Field
+from pxengine.world.tiles.formats.reading import integers, text
+
+_ZSTD = "compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd"
+
+
+def decode(layer: Field, data: Field, count: int) -> Array:
+    """`count` cells as uint32, which the caller may edit."""
+    if not isinstance(data.value, str):
+        return integers(data, count)
+    encoding = layer["encoding"].choice(("csv", "base64")) if text(layer["encoding"]) else "csv"
+    if encoding == "csv":
+        return _from_csv(data, count)
+    try:
+        raw = base64.b64decode("".join(data.value.split()), validate=True)
+    except ValueError as error:
+        raise data.error(f"not valid base64: {error}") from None
+    if text(layer["compression"]):
+        raw = _inflate(data, raw, layer["compression"].choice(("zlib", "gzip", "zstd")), count)
+    if len(raw) != 4 * count:
+        raise data.error(f"there must be {count:,} cells, not {len(raw) / 4:,.10g}")
+    return np.frombuffer(raw, "<u4").astype(np.uint32)
+
+
+def _from_csv(data: Field, count: int) -> Array:
+    """Digits are turned into numbers for all cells at once, a decimal place at a time."""
+    body = data.text().strip().removesuffix(",")
+    letters = np.frombuffer(f",{body},".encode(errors="replace"), np.uint8)
+    digits, commas = letters - np.uint8(48), letters == 44
+    is_digit = digits < 10
+    ends = (is_digit[:-1] & ~is_digit[1:]).nonzero()[0]
+    stops = commas.nonzero()[0]
+    clean = (is_digit | commas | (letters <= 32)).all() and len(ends) == count == len(stops) - 1
+    if clean and ((stops[:-1] < ends) & (ends < stops[1:])).all():
+        values, live, at = np.zeros(count, np.uint64), np.ones(count, bool), ends
+        for place in range(11):
+            digit = digits.take(at, mode="clip")
+            live &= digit < 10
+            if not live.any():
+                if values.max() < 2**32:
+                    return values.astype(np.uint32)
+                break
+            values += (digit * live).astype(np.uint64) * np.uint64(10**place)
+            at -= 1
+    found = len(stops) - 1 if body else 0
+    if found != count:
+        raise data.error(f"there must be {count:,} cells, not {found:,}")
+    cells = [int(cell) if cell.strip().isdecimal() and len(cell) < 99 else cell for cell in body.split(",") if body]
+    return integers(Field(data.file, cells, data.place), count)  # which finds the bad one
+
+
+def _inflate(data: Field, packed: bytes, method: str, count: int) -> bytes:
+    inflater: Any = zlib.decompressobj(zlib.MAX_WBITS | 32)  # zlib or gzip, by the header
+    failure: type[Exception] = zlib.error
+    if method == "zstd":
+        try:
+            zstd = importlib.import_module(_ZSTD)
+        except ImportError:
+            raise data.error(f"zstd compression needs the module {_ZSTD}; install it, or save with zlib") from None
+        inflater, failure = zstd.ZstdDecompressor(), zstd.ZstdError
+    try:
+        raw: bytes = inflater.decompress(packed, 4 * count + 1)
+    except failure as error:
+        raise data.error(f"the {method} data is damaged: {error}") from None
+    if len(raw) > 4 * count:
+        raise data.error(f"the {method} data inflates past the {count:,} cells that it should hold")
+    if not inflater.eof:
+        raise data.error(f"the {method} data is cut short")
+    return raw

@@ -1,0 +1,286 @@
+"""Tiled's properties, tilesets, templates and objects."""
+
+from __future__ import annotations
+
+import cmath
+import math
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from pxengine.core.arrays import Array
+from pxengine.core.vector import Vec2
+from pxengine.images.formats.fields import Field
+from pxengine.images.image import PxImage
+from pxengine.world.tiles.formats.reading import (
+    MAX_DEPTH,
+    Reading,
+    blame,
+    choice,
+    color,
+    entries,
+    flag,
+    identity,
+    number,
+    text,
+    whole,
+)
+from pxengine.world.tiles.grid import MAX_TILE_SIDE, Grid
+from pxengine.world.tiles.objects import PxMapObject
+from pxengine.world.tiles.palette import NUMBER, Palette
+from pxengine.world.tiles.tileset import MAX_POINTS, MAX_TILES, PxTile, PxTileset, Shape
+
+_ALIGNMENTS = ("topleft", "top", "topright", "left", "center", "right", "bottomleft", "bottom", "bottomright")
+_ROUND = np.exp(2j * np.pi * np.arange(16) / 16)
+
+
+def properties(owner: Field) -> dict[str, Any]:
+    if isinstance(owner["properties"].value, dict):  # JSON from before Tiled 1.2
+        return dict(owner["properties"].value)
+    return {entry["name"].text(): _value(entry, 0) for entry in entries(owner["properties"])}
+
+
+def _value(entry: Field, depth: int) -> Any:
+    kind, value = text(entry["type"], "string"), entry["value"]
+    if depth > MAX_DEPTH:
+        raise entry.error(f"properties are nested more than {MAX_DEPTH} deep")
+    if kind in ("int", "object"):
+        return whole(value, 0, -(2**53), 2**53)
+    if kind == "float":
+        return number(value, 0.0, -math.inf, math.inf)
+    if kind == "bool":
+        return flag(value)
+    if kind == "color":
+        rgba = color(value)
+        return rgba and "#" + bytes(rgba).hex()
+    if kind == "class" and not isinstance(value.value, dict):
+        return {member["name"].text(): _value(member, depth + 1) for member in entries(entry["properties"])}
+    if kind == "list":
+        return [_value(item, depth + 1) for item in entries(value if isinstance(value.value, list) else entry["item"])]
+    return value.value
+
+
+def class_of(owner: Field) -> str:
+    """Tiled 1.9 alone wrote `class` for objects and tiles."""
+    return text(owner["class"]) or text(owner["type"])
+
+
+def _shape_of(entry: Field) -> str:
+    lines = (name for name in ("polygon", "polyline") if entry[name])
+    return next(lines, None) or next((n for n in ("ellipse", "capsule", "point") if flag(entry[n])), "rectangle")
+
+
+def _outline(shape: str, size: complex) -> Array:
+    if shape == "rectangle":
+        return np.array([0, size.real, size, size.imag * 1j])
+    if shape == "ellipse":
+        return (size + _ROUND.real * size.real + 1j * _ROUND.imag * size.imag) / 2  # type: ignore[no-any-return]
+    radius, turns = min(size.real, size.imag) / 2, _ROUND * cmath.rect(1, math.pi / 16)
+    half = size / 2 - radius * (1 + 1j)
+    return size / 2 + turns * radius + np.sign(turns.real) * half.real + 1j * np.sign(turns.imag) * half.imag  # type: ignore[no-any-return]
+
+
+class Parts:
+    """Reads the parts of one map."""
+
+    def __init__(self, reading: Reading, palette: Palette) -> None:
+        self._reading, self._palette = reading, palette
+        self._by_file: dict[str, PxTileset] = {}
+        self._pivots: dict[PxTileset, Vec2] = {}
+        self._templates: dict[tuple[str, str, bool], tuple[dict[str, Any], dict[str, Any], PxTile | None]] = {}
+        self.ranges: list[tuple[int, PxTileset]] = []  # the map's tilesets, each with its first gid
+
+    def tileset(self, entry: Field) -> PxTileset:
+        if not entry["source"]:
+            return self._read_tileset(entry)
+        with self._reading.follow(entry["source"]) as document:
+            key = identity(document.file)
+            if text(document["type"], "tileset") != "tileset":
+                raise entry["source"].error(f"{document.file.name!r} is not a tileset")
+            if key not in self._by_file:
+                self._by_file[key] = self.tileset(document)
+            return self._by_file[key]
+
+    def _read_tileset(self, entry: Field) -> PxTileset:
+        reading = self._reading
+        reading.spend("tilesets", 1, entry)
+        if isinstance(entry["tiles"].value, dict):  # JSON from before Tiled 1.2
+            raise entry["tiles"].error("this is in the format of Tiled 1.1 or older; save it again with a newer Tiled")
+        tiles = {tile["id"].whole(0, MAX_TILES - 1): tile for tile in entries(entry["tiles"])}
+        offset = number(entry["tileoffset"]["x"]), number(entry["tileoffset"]["y"])
+        options: dict[str, Any] = {"offset": offset, "filter": reading.filter, "name": text(entry["name"])}
+        source: Any
+        if text(entry["image"]):
+            source = reading.image(entry["image"], color(entry["transparentcolor"]))
+            options["tile_size"] = [entry[side].whole(1, MAX_TILE_SIDE) for side in ("tilewidth", "tileheight")]
+            options |= {"margin": whole(entry["margin"]), "spacing": whole(entry["spacing"])}
+        else:
+            source = [None] * (max(tiles, default=-1) + 1)
+            for index, tile in tiles.items():
+                source[index] = self._own_image(tile)
+        with blame(entry):
+            tileset = PxTileset(source, **options)
+            reading.spend("tiles", len(tileset), entry)
+            self._palette.add(tileset)
+        tileset.properties = properties(entry)
+        if choice(entry["tilerendersize"], ("tile", "grid")) == "grid":
+            tileset._fit = (
+                "stretch" if choice(entry["fillmode"], ("stretch", "preserve-aspect-fit")) == "stretch" else "contain"
+            )
+        if (alignment := choice(entry["objectalignment"], ("unspecified", *_ALIGNMENTS))) in _ALIGNMENTS:
+            down, across = divmod(_ALIGNMENTS.index(alignment), 3)
+            self._pivots[tileset] = Vec2(across / 2, down / 2)
+        for index, tile in tiles.items():
+            if index < len(tileset):
+                self._read_tile(tileset, index, tile)
+        return tileset
+
+    def _own_image(self, tile: Field) -> PxImage | None:
+        if not text(tile["image"]):
+            return None
+        image = self._reading.image(tile["image"], color(tile["transparentcolor"]))
+        if not (tile["width"] and tile["height"]):
+            return image
+        with blame(tile):
+            return image.region(whole(tile["x"]), whole(tile["y"]), whole(tile["width"]), whole(tile["height"]))
+
+    def _read_tile(self, tileset: PxTileset, index: int, tile: Field) -> None:
+        if found := properties(tile):
+            tileset._properties[index] = found
+        if kind := class_of(tile):
+            tileset._types[index] = kind
+        if frames := list(entries(tile["animation"])):
+            order = [frame["tileid"].whole(0, len(tileset) - 1) for frame in frames]
+            lengths = [frame["duration"].whole(0, 10**9) for frame in frames]
+            # Tiled stops for good at a frame of no length.
+            tileset.animate(index, order, [(length or 10**9) / 1000 for length in lengths])
+        shapes = []
+        for entry in entries(tile["objectgroup"]["objects"]):
+            item = self.object(entry, None)
+            points = np.array([complex(*p) for p in item.points] or _outline(item.shape, complex(*item.size)))
+            if len(points) > MAX_POINTS:
+                raise entry.error(f"a tile's collider may have {MAX_POINTS} points, not {len(points):,}")
+            if item.shape == "point" or not (item.points or min(item.size) > 0):
+                continue
+            points = points * cmath.rect(1, math.radians(item.rotation)) + complex(*item.position)
+            marks = {
+                name.lower().replace("-", "").replace("_", "")
+                for name, on in (found | item.properties | {item.type: True}).items()
+                if on is True
+            }
+            kind = "line" if item.shape == "polyline" else "polygon"
+            shapes.append(Shape(kind, tuple(points.tolist()), "oneway" in marks))
+        if shapes:
+            tileset._shapes[index] = shapes
+
+    def renumber(self, gids: Array, field: Field, ranges: list[tuple[int, PxTileset]] | None = None) -> Array:
+        """Tiled's gids as the map's codes. One that names no tile becomes empty."""
+        ranges = self.ranges if ranges is None else ranges
+        numbers = gids & NUMBER
+        firsts = np.array([0, *(first for first, _ in ranges)])
+        counts = np.array([1, *(len(tileset) for _, tileset in ranges)])
+        starts = np.array([0, *(self._palette.add(tileset) for _, tileset in ranges)])
+        if np.array_equal(firsts, starts) and numbers.max(initial=0) < starts[-1] + counts[-1]:
+            gids[numbers == 0] = 0
+            return gids
+        which = firsts.searchsorted(numbers, "right") - 1
+        index = numbers - firsts[which]
+        missing = index >= counts[which]
+        if missing.any():
+            self._reading.warn(field, f"tile {numbers[missing][0]} is in no tileset; it is left out")
+        return np.where(missing | (numbers == 0), 0, gids - numbers + starts[which] + index).astype(np.uint32)
+
+    def _tile(self, gid: Field, ranges: list[tuple[int, PxTileset]] | None = None) -> PxTile | None:
+        return self._palette.tile(int(self.renumber(np.array([gid.whole(0, 2**32 - 1)], np.uint32), gid, ranges)[0]))
+
+    def _resolve(
+        self, entry: Field, with_tile: bool, ranges: list[tuple[int, PxTileset]] | None = None
+    ) -> tuple[dict[str, Any], dict[str, Any], PxTile | None]:
+        """An object's attributes, properties and tile, on top of those of its template."""
+        values: dict[str, Any] = {}
+        found: dict[str, Any] = {}
+        tile = None
+        if entry["template"]:
+            key = str(entry.file), entry["template"].text(), with_tile
+            if key not in self._templates:
+                with self._reading.follow(entry["template"]) as document:
+                    if not document["object"]:
+                        raise entry["template"].error(f"{document.file.name!r} is not a template")
+                    source = document["tileset"]
+                    own = (
+                        [(whole(source["firstgid"], 1, 1, NUMBER), self.tileset(source))]
+                        if source and with_tile
+                        else []
+                    )
+                    self._templates[key] = self._resolve(document["object"], with_tile, own)
+            values, found, tile = self._templates[key]
+        if with_tile and entry["gid"]:
+            tile = self._tile(entry["gid"], ranges)
+        return values | entry._of(dict, "an object"), found | properties(entry), tile
+
+    def object(self, entry: Field, grid: Grid | None) -> PxMapObject:
+        """An object in the pixels of a map with this grid; with no grid, a part of a tile's collider."""
+        self._reading.spend("objects", 1, entry)
+        values, found, tile = self._resolve(entry, grid is not None)
+        entry = Field(entry.file, values, entry.place)
+        shape, kind = _shape_of(entry), class_of(entry)
+        lined = shape in ("polygon", "polyline")
+        points = (
+            [complex(p["x"].number(-1e9, 1e9), p["y"].number(-1e9, 1e9)) for p in entry[shape].items()] if lined else []
+        )
+        self._reading.spend("points", len(points), entry)
+        place = complex(number(entry["x"]), number(entry["y"]))
+        size = complex(number(entry["width"], low=0), number(entry["height"], low=0))
+        pivot, isometric = Vec2(0.0, 0.0), grid is not None and grid.orientation == "isometric"
+        if tile is not None:
+            pivot = self._pivots.get(tile.tileset, Vec2(0.5 * isometric, 1.0))
+            tile = replace(tile, flip_diagonal=False, turn_120=False)
+            kind, found = kind or tile.type, tile.tileset._properties.get(tile.index, {}) | found
+        self._reading.spend("properties", len(found), entry)
+        if grid is not None and isometric:
+            if tile is None and not entry["text"] and shape != "point":
+                points = [_project(point, grid) for point in points or _outline(shape, size).tolist()]
+                shape = shape if lined else "polygon"
+            place = _project(place, grid) + grid.cell.real / 2
+        place += grid.zero if grid else 0
+        item = PxMapObject(
+            kind,
+            Vec2(place.real, place.imag),
+            Vec2(size.real, size.imag),
+            name=text(entry["name"]),
+            id=whole(entry["id"], high=2**31) or None,
+            pivot=pivot,
+            rotation=number(entry["rotation"]),
+            shape=shape,
+            points=tuple(Vec2(point.real, point.imag) for point in points),
+            properties=found,
+            visible=flag(entry["visible"], True),
+            tile=tile,
+            color=(255, 255, 255, round(255 * number(entry["opacity"], 1, 0, 1))),
+        )
+        if tile is not None and tile.tileset._fit == "contain":
+            item.fit = "contain"
+        if entry["text"]:
+            self._read_text(item, entry["text"])
+        return item
+
+    def _read_text(self, item: PxMapObject, entry: Field) -> None:
+        item.text, item.color = text(entry["text"]), color(entry["color"]) or (0, 0, 0, 255)
+        item.text_style = {
+            "font_size": number(entry["pixelsize"], 16, 1, 4096),
+            "align": choice(entry["halign"], ("left", "center", "right", "justify")),
+            "valign": choice(entry["valign"], ("top", "center", "bottom")),
+            "wrap": flag(entry["wrap"]),
+            "kerning": flag(entry["kerning"], True),
+        }
+        if text(entry["fontfamily"], "sans-serif") != "sans-serif":
+            self._reading.warn(entry, f"the font {entry['fontfamily'].text()[:80]!r} is replaced by the default font")
+        for style in ("bold", "italic", "underline", "strikeout"):
+            if flag(entry[style]):
+                self._reading.warn(entry, f"{style} text is not supported; it is drawn plain")
+
+
+def _project(point: complex, grid: Grid) -> complex:
+    """On an isometric map, Tiled measures objects along the grid's axes, a tile's height to a cell."""
+    return complex((point.real - point.imag) * grid.cell.real / grid.cell.imag, point.real + point.imag) / 2
