@@ -1,0 +1,1 @@
+"""Scroll views, virtual lists and the chat log."""

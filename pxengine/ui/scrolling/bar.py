@@ -1,0 +1,72 @@
+"""The scroll bar."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from pxengine.scene import store
+from pxengine.scene.events import PxEvent
+from pxengine.scene.geometry import read_pair
+from pxengine.scene.rect import PxRectNode
+
+if TYPE_CHECKING:
+    from pxengine.ui.scrolling.scroller import Scroller
+
+INSET = 2.0  # from the edges of the view
+MIN_THUMB = 20.0
+
+
+class Bar(PxRectNode):
+    """A track, with a thumb, that floats over one edge of a scrolling node."""
+
+    __slots__ = ("_axis", "_grip", "_length", "_start", "_thumb", "_travel", "_view")
+
+    def __init__(self, view: Scroller, axis: int) -> None:
+        super().__init__(dock=("bottom-wide", "right-tall")[axis], visible=False, interactive=True, z_index=1)
+        self._view, self._axis = view, axis
+        self._thumb = self.add(PxRectNode())
+        self._grip = self._start = self._length = self._travel = 0.0
+
+    def _ordered(self, along: float, across: float) -> tuple[float, float]:
+        return (across, along) if self._axis else (along, across)
+
+    def paint(self) -> None:
+        view = self._view
+        self.color = view.track_color
+        self._thumb.color = view.bar_active_color if self.hovered or self.pressed else view.bar_color
+        self.radius = self._thumb.radius = view.bar_width / 2
+        self.size = self._ordered(0.0, view.bar_width)
+
+    def show(self, offset: float, limit: float, shares_corner: bool) -> None:
+        width = self._view.bar_width
+        self.visible = limit > 0 and width > 0
+        if not self.visible:
+            return
+        corner, room = width * shares_corner, read_pair(store.local_size, self._view._row)[self._axis]
+        track = max(room - 2 * INSET - corner, 0.0)
+        length = min(max(track * room / (room + limit), MIN_THUMB), track)
+        if (length, track - length, width) != (self._length, self._travel, self._thumb.size[1 - self._axis]):
+            self.margin = (INSET, INSET, *self._ordered(INSET + corner, INSET))
+            self._thumb.size = self._ordered(length, width)
+        self._length, self._travel, self._start = length, track - length, (track - length) * offset / limit
+        self._thumb.position = self._ordered(self._start, 0.0)
+
+    def on_event(self, event: PxEvent) -> bool | None:
+        if event.type == "state":
+            self.paint()
+        elif event.type == "pointer_down" and event.button == "left":
+            self._view._halt()
+            self._grip = event.local[self._axis] - self._start
+            if not 0 <= self._grip <= self._length:  # a press on the track brings the thumb there
+                self._grip = self._length / 2
+                self._follow(event)
+            return True
+        elif event.type == "drag":
+            self._follow(event)
+        return event.type in ("drag_start", "drag", "drag_end", "click", "double_click")
+
+    def _follow(self, event: PxEvent) -> None:
+        view, axis = self._view, self._axis
+        if self._travel > 0:
+            fraction = (event.local[axis] - self._grip) / self._travel
+            view.scroll = self._ordered(fraction * view.max_scroll[axis], view.scroll[1 - axis])

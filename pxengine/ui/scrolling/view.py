@@ -1,0 +1,84 @@
+"""The scroll view."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from pxengine.core import check
+from pxengine.core.vector import Vec2
+from pxengine.scene.handle import NodeT
+from pxengine.scene.node import PxNode2D
+from pxengine.ui.containers import tables as c
+from pxengine.ui.containers.nodes import Line
+from pxengine.ui.scrolling import settling
+from pxengine.ui.scrolling.scroller import ALIGN_AT, Scroller
+
+_DIRECTIONS = {"vertical": [False, True], "horizontal": [True, False], "both": [True, True]}
+_SLACK = 1e-4  # pixels of overflow that are only rounding
+
+
+class Content(Line):
+    """What a scroll view scrolls: a column, or a row if the view is horizontal."""
+
+    __slots__ = ()
+    _KIND = c.COLUMN
+
+
+def _of_content(name: str, doc: str) -> Any:
+    return property(
+        lambda view: getattr(view._content, name), lambda view, value: setattr(view._content, name, value), doc=doc
+    )
+
+
+class PxScrollView(Scroller):
+    """Scrolls its children, which it lays out as a column does (or a row, if it is horizontal)."""
+
+    __slots__ = ("_content",)
+
+    children = _of_content("children", "The children of `content`. Setting it replaces them.")
+    padding = _of_content("padding", "Room around the children, which scrolls with them.")
+    gap = _of_content("gap", "As on a row or column.")
+    align = _of_content("align", "As on a row or column.")
+    justify = _of_content("justify", "As on a row or column.")
+
+    def _prepare(self) -> None:
+        super()._prepare()
+        self._content = super().add(Content(size="grow"))
+        settling.watch(self._content, self)
+        self.direction = "vertical"
+
+    @property
+    def content(self) -> Line:
+        """The node that moves, and the parent of what you add. It is at least as large as the view."""
+        return self._content
+
+    @property
+    def direction(self) -> str:
+        """`vertical` (at first), `horizontal` or `both`. On an axis that doesn't scroll, children fit the view."""
+        return next(name for name, axes in _DIRECTIONS.items() if axes == self._option(c.scrolls))
+
+    @direction.setter
+    def direction(self, value: str) -> None:
+        self._configure(c.scrolls, _DIRECTIONS[check.choice("direction", value, _DIRECTIONS)])
+        self._content._configure(c.kind, c.ROW if value == "horizontal" else c.COLUMN)
+        settling.request(self)
+
+    def add(self, child: NodeT) -> NodeT:
+        """Add `child` to `content`, and return it."""
+        return self._content.add(child)
+
+    def insert(self, index: int, child: NodeT) -> NodeT:
+        """Put `child` at `index` in `content`, and return it."""
+        return self._content.insert(index, child)
+
+    def scroll_to(self, node: PxNode2D, align: str | None = None) -> None:
+        """Bring a node inside the view into sight: by the least move, or to the `start`, `center` or `end`."""
+        self._reveal(node, None if align is None else check.choice("align", align, ALIGN_AT))
+
+    def _settle(self) -> None:
+        wanted, self._wanted = self._wanted or self._offset, None
+        overflow = zip(self._content.local_size - self._view_size(), self._option(c.scrolls), strict=True)
+        limit = Vec2(*(over if scrolls and over > _SLACK else 0.0 for over, scrolls in overflow))
+        offset = Vec2(min(max(wanted.x, 0.0), limit.x), min(max(wanted.y, 0.0), limit.y))
+        self._content.position = -offset
+        self._arrive(offset, limit)
