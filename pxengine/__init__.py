@@ -48,6 +48,9 @@ _HOMES = {
     "PxRow": "ui.containers.nodes",
     "PxStack": "ui.containers.nodes",
     "PxInput": "ui.input.router",
+    "PxChatLog": "ui.scrolling.lists",
+    "PxVirtualList": "ui.scrolling.lists",
+    "PxScrollView": "ui.scrolling.view",
     "PxBillboard": "world.billboard",
     "PxBillboardArray": "world.billboard",
     "PxCamera2D": "world.camera",
@@ -105,6 +108,9 @@ if TYPE_CHECKING:
     from pxengine.ui.containers.nodes import PxRow as PxRow
     from pxengine.ui.containers.nodes import PxStack as PxStack
     from pxengine.ui.input.router import PxInput as PxInput
+    from pxengine.ui.scrolling.lists import PxChatLog as PxChatLog
+    from pxengine.ui.scrolling.lists import PxVirtualList as PxVirtualList
+    from pxengine.ui.scrolling.view import PxScrollView as PxScrollView
     from pxengine.world.billboard import PxBillboard as PxBillboard
     from pxengine.world.billboard import PxBillboardArray as PxBillboardArray
     from pxengine.world.camera import PxCamera2D as PxCamera2D
