@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ctypes
+import sys
 import threading
 import weakref
 from collections import Counter
@@ -21,11 +22,31 @@ _PER_CONTEXT = ("VertexArrays", "Framebuffers")  # these die with their context;
 _contexts: dict[Any, Context] = {}
 
 
+class _Unchecked:
+    """GL functions without pyglet's error check and argument conversion, which cost more than the calls themselves.
+
+    Only for calls that can't fail and take ints or ctypes arrays. These are copies: the host's keep their checks.
+    """
+
+    def __init__(self, gl: Any) -> None:
+        self._gl = gl
+
+    def __getattr__(self, name: str) -> Any:
+        function = getattr(self._gl, name)
+        if isinstance(function, ctypes._CFuncPtr) and sys.platform != "win32":  # type: ignore[attr-defined]
+            function = ctypes.PYFUNCTYPE(function.restype)(ctypes.cast(function, ctypes.c_void_p).value)
+            function.argtypes = None
+        setattr(self, name, function)
+        return function
+
+
 class Context:
-    """The engine's view of a pyglet context. `gl` is the `pyglet.gl` module."""
+    """The engine's view of a pyglet context. `gl` is the `pyglet.gl` module, and `quick` its unchecked twin."""
 
     def __init__(self, gl: Any) -> None:
         self.gl, self.native = gl, gl.current_context
+        self.quick: Any = _Unchecked(gl)
+        self._constants: dict[tuple[str, ...], list[int]] = {}
         self.renderer, version = (self._string(name) for name in (gl.GL_RENDERER, gl.GL_VERSION))
         if not self.native.get_info().have_version(3, 3) or "OpenGL ES" in version:
             raise platform.no_opengl(f"the current context is {version} on {self.renderer}")
@@ -44,13 +65,27 @@ class Context:
 
     def get(self, name: int) -> int:
         """An integer of GL state."""
-        self.gl.glGetIntegerv(name, self._scratch)
+        self.quick.glGetIntegerv(name, self._scratch)
         return int(self._scratch[0])
 
     def get4(self, name: int) -> list[int]:
         """Four integers of GL state."""
-        self.gl.glGetIntegerv(name, self._scratch)
+        self.quick.glGetIntegerv(name, self._scratch)
         return self._scratch[:]
+
+    def constants(self, names: tuple[str, ...]) -> list[int]:
+        """The values of GL constants."""
+        if names not in self._constants:
+            self._constants[names] = [getattr(self.gl, name) for name in names]
+        return self._constants[names]
+
+    def get_all(self, names: tuple[str, ...]) -> list[int]:
+        """Several integers of GL state, by the names of their constants."""
+        query, scratch, values = self.quick.glGetIntegerv, self._scratch, []
+        for name in self.constants(names):
+            query(name, scratch)
+            values.append(scratch[0])
+        return values
 
     @property
     def closed(self) -> bool:
@@ -119,7 +154,7 @@ class Context:
         gl = self.gl
         if not self._vertex_array:
             self._vertex_array, self._index_buffer = self.create("VertexArrays", self), self.create("Buffers", self)
-        gl.glBindVertexArray(self._vertex_array)
+        self.quick.glBindVertexArray(self._vertex_array)
         if first + count > self._indexed_quads:
             self._indexed_quads = max(1024, (first + count) * 3 // 2)
             corners = np.array([0, 1, 2, 2, 1, 3], np.uint32)

@@ -27,6 +27,7 @@ class Program:
     def __init__(self, context: Context, vertex: str, fragment: str, more: Sequence[tuple[str, str]] = ()) -> None:
         """`more` holds further (stage, source) objects to link in."""
         gl = self._gl = context.gl
+        self._use = context.quick.glUseProgram
         self.name = context.create("Program", self)
         for stage, source in (("vertex", vertex), ("fragment", fragment), *more):
             with _shader(gl, stage, source) as shader:
@@ -37,7 +38,7 @@ class Program:
         self._values: dict[str, object] = {}
 
     def use(self) -> None:
-        self._gl.glUseProgram(self.name)
+        self._use(self.name)
 
     def set(self, name: str, value: int | float | tuple[int, ...] | tuple[float, ...]) -> None:
         """Set a uniform of the program in use: an int or float, a tuple of 2 to 4, or 16 floats in column order.

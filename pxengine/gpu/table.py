@@ -80,12 +80,14 @@ class TableTexture:
     def bind(self, unit: int, tables: Sequence[Table]) -> None:
         """Bind to `unit` and upload what changed. Pass the same tables every time."""
         gl = self._context.gl
-        gl.glActiveTexture(gl.GL_TEXTURE0 + unit)
-        gl.glBindTexture(gl.GL_TEXTURE_2D, self.name)
+        self._context.quick.glActiveTexture(gl.GL_TEXTURE0 + unit)
+        self._context.quick.glBindTexture(gl.GL_TEXTURE_2D, self.name)
         capacities = [table.data.nbytes for table in tables]
         if capacities != self._capacities:
             self._allocate(capacities)
         for i, table in enumerate(tables):
+            if self._versions[i] == table._version and 1 not in table.marks.flags:
+                continue
             self._versions[i], spans = table.changes(self._versions[i])
             if spans:
                 texels, address = table.data.itemsize // self._texel_bytes, table.data.ctypes.data

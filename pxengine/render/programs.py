@@ -8,10 +8,12 @@ from importlib.resources import files
 
 from pxengine.gpu.context import Context
 from pxengine.gpu.program import Program, ShaderError
+from pxengine.gpu.state import PAGE_UNITS, TABLE_UNITS
 from pxengine.render.effects import Snippet
 from pxengine.render.tables import FEATURES
 
-UNITS = {"u_tables": 0, "u_stream": 1, "u_assets": 2, "u_glyph_pages": 3, "u_image_pages": 4}
+_SAMPLERS = ("u_tables", "u_stream", "u_assets", "u_glyph_pages", "u_image_pages")
+UNITS = dict(zip(_SAMPLERS, TABLE_UNITS + PAGE_UNITS, strict=True))
 _MAX_PROGRAMS = 256  # live editing of an effect makes a new one with each save
 _SNIPPET_FEATURES = {"vertex": "DEFORM", "fragment": "USER_EFFECT"}
 

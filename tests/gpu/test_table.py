@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from pxengine.gpu import context
 from pxengine.gpu.framebuffer import Framebuffer
 from pxengine.gpu.program import Program
-from pxengine.gpu.state import Borrowed
+from pxengine.gpu.state import TABLE_UNITS, Borrowed
 from pxengine.gpu.table import LINE, Table, TableTexture
 
 COVER = "void main() { gl_Position = vec4(vec2(gl_VertexID & 1, gl_VertexID >> 1 & 1) * 2.0 - 1.0, 0, 1); }"
@@ -28,8 +28,9 @@ def test_copies_that_sync_at_different_times_all_equal_the_table(seed):
             table.touch(rows)
         copy = copies[rng.random() < 0.25]
         with Borrowed(gpu), target.bound():
-            copy.bind(0, tables)
+            copy.bind(TABLE_UNITS[0], tables)
             program.use()
+            program.set("t", TABLE_UNITS[0])
             gpu.draw_quads(0, 1)
         texels = target.read().reshape(-1)
         for table, base in zip(tables, copy.bases, strict=True):
