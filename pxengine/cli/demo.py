@@ -1,0 +1,181 @@
+"""`pxengine demo`: run the stress scene in a window or offscreen, and report how fast it drew."""
+
+from __future__ import annotations
+
+import argparse
+import io
+import json
+import sys
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from time import perf_counter
+from typing import Any
+
+import numpy as np
+
+from pxengine.app.offscreen import PxOffscreen
+from pxengine.app.window import PxApp
+from pxengine.core.errors import PxError
+from pxengine.core.files import write_files
+from pxengine.devtools.stress import BACKGROUND, DEFAULT_NODES, MAX_NODES, MIN_NODES, PRESETS, SIZE, StressScene
+from pxengine.gpu.platform import has_display
+
+OFFSCREEN_SECONDS = 3.0
+DEFAULT_PICTURE = Path("pxengine-stress.png")
+WARM_UP_FRAMES = 3  # shaders compile and glyphs are made in these
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run the demo on `argv`, by default the command line, and return its exit status."""
+    try:
+        args = _parser().parse_args(argv)
+    except SystemExit as stop:
+        return int(stop.code or 0)
+    try:
+        report = _run(args)
+    except (PxError, OSError) as error:
+        print(f"error: {error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        print("interrupted", file=sys.stderr)
+        return 130
+    print(json.dumps(report) if args.json else _describe(report))
+    return 0
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="stress.py" if sys.argv[0].endswith("stress.py") else "pxengine demo",
+        description="Draw a busy scene and report the frame rate. With no display, it runs offscreen.",
+        epilog="Keys: Up and Down double and halve the nodes, 1 to 5 pick a count, Space pauses, Esc quits.",
+    )
+    add = parser.add_argument
+    add("--nodes", type=_whole(MIN_NODES, MAX_NODES), default=DEFAULT_NODES, metavar="N", help="default: %(default)s")
+    add("--frames", type=_whole(1, 10**9), metavar="N", help="stop after timing this many frames")
+    add("--headless", action="store_true", help="draw offscreen for a few seconds, even if there is a display")
+    add(
+        "--screenshot",
+        type=_picture,
+        metavar="FILE",
+        help=f"save the last frame (offscreen default: {DEFAULT_PICTURE})",
+    )
+    add("--vsync", action="store_true", help="wait for the display, which caps the frame rate")
+    add("--json", action="store_true", help="print the report as JSON")
+    return parser
+
+
+def _whole(least: int, most: int) -> Callable[[str], int]:
+    def parse(text: str) -> int:
+        digits = text.replace(",", "").replace("_", "")
+        if not (digits.isdecimal() and len(digits) < 20 and least <= int(digits) <= most):
+            raise argparse.ArgumentTypeError(f"must be a whole number from {least:,} to {most:,}, not {text!r}")
+        return int(digits)
+
+    return parse
+
+
+def _picture(text: str) -> Path:
+    path = Path(text)
+    if path.suffix.lower() not in (".png", ".jpg", ".jpeg", ".webp") or path.is_dir():
+        raise argparse.ArgumentTypeError(f"must name a .png, .jpg or .webp file, not {text!r}")
+    return path
+
+
+def _run(args: argparse.Namespace) -> dict[str, Any]:
+    scene = StressScene(args.nodes)
+    offscreen = args.headless or not has_display()
+    if offscreen and not args.headless:
+        print("There is no display, so the demo runs offscreen.", file=sys.stderr)
+    times = _run_offscreen(scene, args.frames) if offscreen else _run_in_window(scene, args.frames, args.vsync)
+    milliseconds = np.array(times) * 1e3
+    report = {
+        "fps": round(len(times) / sum(times), 1) if times else 0.0,
+        "frame_ms": {f"p{p}": round(float(np.percentile(milliseconds, p)), 3) for p in (50, 95, 99) if times},
+        "frames": len(times),
+        "nodes": scene.nodes,
+        "quads": scene.canvas.stats.quads,
+        "draw_calls": scene.canvas.stats.draw_calls,
+        "renderer": scene.renderer,
+        "headless": offscreen,
+        "screenshot": None,
+    }
+    if picture := args.screenshot or (DEFAULT_PICTURE if offscreen else None):
+        _save(scene, picture)
+        report["screenshot"] = str(picture)
+    return report
+
+
+def _run_offscreen(scene: StressScene, frames: int | None) -> list[float]:
+    with PxOffscreen(*SIZE) as target:
+        scene.renderer = target.renderer
+
+        def frame(dt: float) -> float:
+            start = perf_counter()
+            scene.update(dt)
+            scene.canvas.update(dt)
+            target.draw(scene.canvas, BACKGROUND)
+            target.finish()
+            return perf_counter() - start
+
+        times = [[frame(0.0) for _ in range(WARM_UP_FRAMES + 1)][-1]]
+        end = perf_counter() + OFFSCREEN_SECONDS
+        while len(times) <= frames if frames else perf_counter() < end:
+            times.append(frame(times[-1]))
+    return times[1:]
+
+
+def _run_in_window(scene: StressScene, frames: int | None, vsync: bool) -> list[float]:
+    """Frame times since the node count last changed."""
+    app = PxApp(scene.canvas, "pxengine stress test", background=BACKGROUND, vsync=vsync)
+    window, times = app.window, list[float]()
+    from pyglet.window import key
+
+    with PxOffscreen(1, 1) as probe:
+        scene.renderer = probe.renderer
+
+    def on_key_press(symbol: int, modifiers: int) -> None:
+        nodes = scene.nodes
+        if symbol in (key.UP, key.PLUS, key.EQUAL, key.NUM_ADD):
+            nodes = min(nodes * 2, MAX_NODES)
+        elif symbol in (key.DOWN, key.MINUS, key.NUM_SUBTRACT):
+            nodes = max(nodes // 2, MIN_NODES)
+        elif 0 <= symbol - key._1 < len(PRESETS):
+            nodes = PRESETS[symbol - key._1]
+        elif symbol == key.SPACE:
+            scene.paused = not scene.paused
+        if nodes != scene.nodes:
+            scene.populate(nodes)
+            times.clear()
+
+    def update(dt: float) -> None:
+        times.append(dt)
+        scene.update(dt)
+        if frames and len(times) >= frames + WARM_UP_FRAMES:
+            app.stop()
+
+    window.push_handlers(on_key_press=on_key_press)
+    app.run(update)
+    return times[WARM_UP_FRAMES:]
+
+
+def _save(scene: StressScene, path: Path) -> None:
+    from PIL import Image
+
+    with PxOffscreen(*(max(1, round(side)) for side in scene.canvas.size)) as target:
+        picture = Image.fromarray(target.render(scene.canvas, BACKGROUND)[..., :3])
+    encoded = io.BytesIO()
+    picture.save(encoded, Image.registered_extensions()[path.suffix.lower()])
+    write_files({path: encoded.getvalue()})
+
+
+def _describe(report: dict[str, Any]) -> str:
+    percentiles = ", ".join(f"{name} {value:.2f} ms" for name, value in report["frame_ms"].items())
+    rows = {
+        "FPS": f"{report['fps']:,} over {report['frames']:,} frames",
+        "frame time": percentiles,
+        "nodes": f"{report['nodes']:,} ({report['quads']:,} quads)",
+        "draw calls": str(report["draw_calls"]),
+        "renderer": report["renderer"],
+        "picture": report["screenshot"],
+    }
+    return "\n".join(f"{name:<12}{value}" for name, value in rows.items() if value)
