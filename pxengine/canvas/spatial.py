@@ -144,7 +144,7 @@ class PxCanvas3D(PxCanvas2D):
         self._place_boards()
         stream = self._prepare()
         self._place_boards()  # a node may have moved one while preparing
-        stream.build(self._order.rows())
+        self._order.build(stream)
         columns = np.zeros((4, 4))
         columns[[0, 1, 3]] = self._plane_to_clip()
         draw_stream(stream, tuple(columns.ravel().tolist()), self._time, self._stats, depth_test=self._depth_test)

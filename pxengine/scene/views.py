@@ -13,6 +13,7 @@ import numpy as np
 
 from pxengine.core import affine
 from pxengine.core.arrays import NO_ROWS, Array
+from pxengine.render.stream import QuadStream
 from pxengine.scene import spaces, store
 from pxengine.scene.columns import Column, ColumnSet
 from pxengine.scene.store import TABLES
@@ -231,10 +232,11 @@ def copy_offsets(slot: int) -> Array:
     return result
 
 
-def number_copies(rows: Array) -> None:
-    """Tell repeated views where their quads lie in a stream, given each quad's row: a quad's place names its copy."""
+def number_copies(slots: Array, stream: QuadStream) -> None:
+    """Tell repeated views where their quads lie in a stream: a quad's place there says which copy it is of."""
+    rows = stream.entries.data["row"][: sum(run.count for run in stream.runs)]
     seen_through = spaces.view.array.take(TABLES.boxes.data["space"][rows])
-    for slot in period.array.nonzero()[0].tolist():
+    for slot in slots.tolist():
         if len(at := (seen_through == slot).nonzero()[0]):
             _store(own_grid.array[[slot]], slice(0, 2), np.array([[at[0], len(at) // copy_count(slot)]], np.uint32))
 

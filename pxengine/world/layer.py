@@ -2,31 +2,16 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from pxengine.core import check
-from pxengine.core.arrays import Array
 from pxengine.core.vector import Vec2
-from pxengine.render.stream import QuadStream
-from pxengine.scene import clock, spaces, views
+from pxengine.scene import spaces, views
 from pxengine.scene.columns import Column
 from pxengine.scene.geometry import read_pair
 from pxengine.scene.node import PxNode2D
-
-if TYPE_CHECKING:
-    from pxengine.canvas.canvas import PxCanvas2D
-
-
-class RepeatingStream(QuadStream):
-    """A stream that tells repeated layers where their copies are in it."""
-
-    def build(self, rows: Array) -> None:
-        before = self.runs
-        super().build(rows)
-        if self.runs is not before:
-            views.number_copies(self.entries.data["row"][: sum(run.count for run in self.runs)])
 
 
 class PxLayer(PxNode2D):
@@ -86,11 +71,6 @@ class PxLayer(PxNode2D):
             slot = views.give_record(self._row, views.own_grid)
             views.period.array[slot], views.first_copy.array[slot], views.copies.array[slot] = complex(*pair), 0, 1 + 1j
             spaces.events.shuffles += 1
-            clock.preparing.flags[self._row] = 1
-
-    def _before_draw(self, canvas: PxCanvas2D) -> None:
-        if not isinstance(canvas._stream, RepeatingStream):  # so a canvas without copies pays nothing for them
-            canvas._stream = RepeatingStream(canvas._stream.tables)
 
     @property
     def screen_fixed(self) -> bool:

@@ -213,6 +213,13 @@ def test_rays_reach_the_nearest_interactive_surface_and_a_drag_keeps_to_it():
     assert far.from_canvas(aim(3)) == pytest.approx((80, 8))
 
 
+def test_a_ray_respects_clips_on_a_billboard():
+    canvas = scene()
+    window = canvas.root.add(px.PxBillboard((1, 0, 0), size=(40, 20))).add(px.PxNode2D(size=(20, 20), clip=True))
+    button = window.add(px.PxRectNode(size=(40, 20), interactive=True))
+    assert [canvas.hit_test(canvas.from_ray((x, 0, 4), (0, 0, -1))) for x in (0.5, 1.5)] == [button, None]
+
+
 def test_a_thousand_name_plates_are_one_call_and_move_without_layout():
     canvas = scene()
     plates = px.PxBillboardArray(plate(canvas, (0, 0, 0), "navy", size=(12, 4)) for _ in range(1000))

@@ -165,6 +165,18 @@ def test_visible_rect_is_in_the_pictures_pixels():
 
 
 @pytest.mark.parametrize("y_up", [False, True])
+def test_a_tilemap_repeats_upright_and_agrees_with_its_cells(y_up):
+    canvas, world, camera = scene(y_up, position=(16, 16))
+    tiles = px.PxTileset([CORNERS[:1, :1].repeat(16, 0).repeat(16, 1), CORNERS[1:, :1].repeat(16, 0).repeat(16, 1)])
+    level = world.add(px.PxLayer(repeat=(32, 0))).add(px.PxTilemap(2, 2, 16, tilesets=tiles, y_up=False))
+    level.add_layer().set_tiles(0, 0, [[0, 0], [1, 1]])
+    assert camera.world_to_screen(level.cell_to_world((0, 0))) == (92, 42)
+    camera.x = 5000
+    pixels = render(canvas)[..., :3]
+    assert (pixels[34:50] == (255, 0, 0)).all() and (pixels[50:66] == (0, 0, 255)).all()
+
+
+@pytest.mark.parametrize("y_up", [False, True])
 @pytest.mark.parametrize("flip", [False, True])
 def test_pick_names_the_texel_that_is_drawn(y_up, flip):
     canvas, world, _ = scene(y_up, position=(500, 3), zoom=1.5, rotation=25)
