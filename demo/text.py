@@ -33,7 +33,7 @@ ITEM = (
     "[mark=#38407a]Binds when picked up.[/mark] Now [s]900[/s] [b]750[/b]\xa0[img=coin] at "
     "[url=shop][u][color=#6cc4ff]the ferryman’s stall[/color][/u][/url]."
 )
-STORY = "The lantern went out, and the river was suddenly very loud. Somewhere ahead, an oar knocked twice on wood."
+STORY = "The lantern went out, and the river was suddenly very loud. Ahead, an oar knocked on wood."
 EFFECTS: dict[str, dict[str, Any]] = {
     "Outline": {"color": BACKGROUND, "outline_width": 2, "outline_color": "#6cc4ff"},
     "Shadow": {"shadow_offset": (3, 4), "shadow_blur": 2, "shadow_color": "#7a4dff"},
@@ -80,14 +80,14 @@ def build() -> tuple[px.PxCanvas2D, Callable[[float], None]]:
     rich.add(px.PxTextNode(ITEM, y=38, width=380, font_size=17, line_spacing=1.25, color="#c9cee2", markup=True,
                            images={"coin": coin()}))  # fmt: skip
 
-    fitting = section(sheet, "Justified, cut, typed", 418, 322, 380)
+    fitting = section(sheet, "Justified, cut, typed", 418, 308, 380)
     fitting.add(px.PxTextNode(f"{STORY} {STORY}", y=38, width=380, font_size=15, line_spacing=1.2, color="#c9cee2",
                               align="justify", max_lines=3))  # fmt: skip
     typed = fitting.add(px.PxTextNode(STORY, y=116, width=380, font=px.PxMsdfFont.pixel(), font_size=16,
                                       color="#7dedb4", reveal_speed=30))  # fmt: skip
     typed.reveal = 60
 
-    sizes = section(sheet, "Sizes", 418, 522, 380)
+    sizes = section(sheet, "Sizes", 418, 518, 380)
     y = 34.0
     for size in (3, 6, 9, 13, 21):
         sizes.add(px.PxTextNode(f"{size} px  Five quiet wizards box a jelly", y=y, font_size=size, color=INK))

@@ -32,14 +32,13 @@ def main(argv: Sequence[str] | None = None) -> int:
     except SystemExit as stop:
         return int(stop.code or 0)
     try:
-        report = _run(args)
-    except (PxError, OSError) as error:
+        _run(args)
+    except PxError as error:
         print(f"error: {error}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         print("interrupted", file=sys.stderr)
         return 130
-    print(json.dumps(report) if args.json else _describe(report))
     return 0
 
 
@@ -81,14 +80,14 @@ def _picture(text: str) -> Path:
     return path
 
 
-def _run(args: argparse.Namespace) -> dict[str, Any]:
+def _run(args: argparse.Namespace) -> None:
     scene = StressScene(args.nodes)
     offscreen = args.headless or not has_display()
     if offscreen and not args.headless:
         print("There is no display, so the demo runs offscreen.", file=sys.stderr)
     times = _run_offscreen(scene, args.frames) if offscreen else _run_in_window(scene, args.frames, args.vsync)
     milliseconds = np.array(times) * 1e3
-    report = {
+    report: dict[str, Any] = {
         "fps": round(len(times) / sum(times), 1) if times else 0.0,
         "frame_ms": {f"p{p}": round(float(np.percentile(milliseconds, p)), 3) for p in (50, 95, 99) if times},
         "frames": len(times),
@@ -99,10 +98,12 @@ def _run(args: argparse.Namespace) -> dict[str, Any]:
         "headless": offscreen,
         "screenshot": None,
     }
-    if picture := args.screenshot or (DEFAULT_PICTURE if offscreen else None):
-        _save(scene, picture)
-        report["screenshot"] = str(picture)
-    return report
+    try:
+        if picture := args.screenshot or (DEFAULT_PICTURE if offscreen else None):
+            _save(scene, picture)
+            report["screenshot"] = str(picture)
+    finally:  # a picture that can't be saved must not cost the measurement
+        print(json.dumps(report) if args.json else _describe(report))
 
 
 def _run_offscreen(scene: StressScene, frames: int | None) -> list[float]:
@@ -165,7 +166,10 @@ def _save(scene: StressScene, path: Path) -> None:
         picture = Image.fromarray(target.render(scene.canvas, BACKGROUND)[..., :3])
     encoded = io.BytesIO()
     picture.save(encoded, Image.registered_extensions()[path.suffix.lower()])
-    write_files({path: encoded.getvalue()})
+    try:
+        write_files({path: encoded.getvalue()})
+    except OSError as error:
+        raise PxError(f"could not save {path}: {error}") from error
 
 
 def _describe(report: dict[str, Any]) -> str:

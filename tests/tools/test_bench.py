@@ -1,0 +1,68 @@
+"""The benchmark draws the same scene everywhere and judges fairly. No timing is asserted."""
+
+import importlib
+import json
+import subprocess
+import sys
+
+import pytest
+from PIL import Image
+
+from tests.support import ROOT, system_font
+
+
+@pytest.fixture
+def bench(monkeypatch):
+    monkeypatch.syspath_prepend(ROOT / "tools")
+    return lambda name: importlib.import_module(f"bench.{name}")
+
+
+def run(folder, options):
+    command = [sys.executable, ROOT / "tools/bench/run.py", "--font", system_font("DejaVuSans.ttf"), *options.split()]
+    done = subprocess.run(
+        [*command, "--seconds", "0", "--json", "out.json"], cwd=folder, capture_output=True, text=True
+    )
+    assert done.returncode == 0, done.stderr
+    return json.loads((folder / "out.json").read_text())["results"], done.stdout
+
+
+def result(workload, peer, ms, n, renderer="A GPU"):
+    return {"workload": workload, "peer": peer, "n": n, "frame_ms": ms, "update_ms": ms / 2, "renderer": renderer}
+
+
+def test_pxengine_draws_what_pyglet_does(tmp_path, bench):
+    options = "--peers pyglet pxengine pxengine-arrays --workloads rects labels --n 20 --chart c.png --pictures p"
+    results, printed = run(tmp_path, options + " --markdown")
+    ours = [r for r in results if r["peer"] != "pyglet"]
+    assert len(ours) == 4 and all(r["likeness"] > 0.9 and r["draw_calls"] == 1 for r in ours)
+    assert bench("run").likeness(tmp_path / "p/rects-pyglet.png", tmp_path / "p/labels-pyglet.png") < 0.3
+    assert "| rects " in printed and "not judged" in printed
+    assert len(Image.open(tmp_path / "c.png").getcolors(1 << 20)) > 100
+
+
+def test_our_own_workloads_run(tmp_path):
+    results, _ = run(tmp_path, "--peers pxengine --workloads labels-baked waving churn --n 30")
+    assert [r["draw_calls"] for r in results] == [1, 1, 1]
+
+
+def test_a_peer_that_is_not_installed_is_reported(bench, monkeypatch, capsys):
+    monkeypatch.setitem(bench("peers").PEERS, "skia", bench("peers").Entry("Skia", "skia.Skia", "not_a_package"))
+    assert bench("run").main(["--peers", "skia", "--font", str(system_font("DejaVuSans.ttf"))]) == 0
+    assert "not installed" in capsys.readouterr().out
+
+
+def test_targets_are_met_and_missed(bench):
+    results = [result("labels", peer, ms, 1000) for peer, ms in {"pxengine": 1, "pyglet": 150, "skia": 3.5}.items()]
+    verdicts = [(v["target"], v["measured"], v["verdict"]) for v in bench("targets").judge(results)]
+    assert verdicts == [
+        ("100x faster than pyglet", "150.0x", "met"),
+        ("200x faster than pyglet", "150.0x", "missed"),
+        ("3x faster than skia", "3.5x", "met"),
+    ]
+
+
+def test_a_software_renderer_has_its_own_targets(bench):
+    times = {"pxengine-arrays": 30, "pyglet": 20, "imgui": 10, "pygame": 1}
+    (verdict,) = bench("targets").judge([result("static", peer, ms, 2000, "llvmpipe") for peer, ms in times.items()])
+    assert verdict["target"].startswith("at most 2.5x imgui")
+    assert (verdict["measured"], verdict["verdict"]) == ("3.00x", "missed")

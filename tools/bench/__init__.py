@@ -1,0 +1,1 @@
+"""Benchmarks. run.py times pxengine beside its peers; the other programs here each time one feature."""

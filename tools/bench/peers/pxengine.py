@@ -1,0 +1,147 @@
+"""pxengine, through its public API only: a setter at a time, and by `PxNodeArray`."""
+
+from __future__ import annotations
+
+import runpy
+import sys
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+import pxengine as px
+from bench.peers.base import GLPeer
+from bench.scenes import BOX_H, BOX_W, LABEL_PX, SIDE, STATIC_PX, Draw, Frame, H, Scene, W
+
+HUD = Path(__file__).resolve().parents[3] / "demo" / "hud.py"
+
+
+class Setters(GLPeer):
+    """One node and one assignment at a time, in the same kind of window as the other peers."""
+
+    typeface: px.PxMsdfFont
+
+    def __init__(self, font: str) -> None:
+        super().__init__(font)
+        self.canvas = px.PxCanvas2D(W, H)
+
+    def use_font(self, how: str, folder: Path) -> None:
+        """Load the font as a workload asks. Like the other peers' loading, this is not timed."""
+        if how == "baked":
+            px.bake_font(self.font, folder / "baked", backend="builtin")
+            self.typeface = px.PxMsdfFont.load(folder / "baked.json")
+        else:
+            self.typeface = px.PxMsdfFont.default() if how == "default" else px.PxMsdfFont.load(self.font)
+
+    def write(self, s: Scene, size: float, **look: Any) -> list[px.PxTextNode]:
+        """The scene's labels, each with its pivot at the left end of its baseline."""
+        line = px.PxMsdfTextLayout("x", font=self.typeface)
+        look |= {"font": self.typeface, "font_size": size, "pivot": (0, line.baseline / line.height)}
+        add = self.canvas.root.add
+        return [add(px.PxTextNode(text, position=xy, **look)) for text, xy in zip(s.texts, s.xy, strict=True)]
+
+    def backgrounds(self, s: Scene) -> None:
+        for (x, y, w, h), color in zip(s.boxes, s.colors, strict=True):
+            self.canvas.root.add(px.PxRectNode(position=(x, y), size=(w, h), color=color))
+
+    def rows(self, f: Frame) -> list[Any]:
+        return [((x, y), angle, side / SIDE) for x, y, angle, side in f.motion.tolist()]
+
+    def rects(self, s: Scene) -> Draw:
+        nodes = [self.canvas.root.add(px.PxRectNode(size=(SIDE, SIDE), pivot=(0.5, 0.5), color=c)) for c in s.colors]
+
+        def draw(f: Frame) -> None:
+            for node, (xy, angle, scale) in zip(nodes, f.rows, strict=True):
+                node.position, node.rotation, node.scale = xy, angle, scale
+
+        return draw
+
+    def labels(self, s: Scene) -> Draw:
+        labels = self.write(s, LABEL_PX)
+
+        def draw(f: Frame) -> None:
+            for label, text in zip(labels, f.texts, strict=True):
+                label.text = text
+
+        return draw
+
+    def static(self, s: Scene) -> Draw:
+        self.backgrounds(s)
+        self.write(s, STATIC_PX)
+        return lambda f: None
+
+    def zoom(self, s: Scene) -> Draw:
+        labels = self.write(s, 8)
+
+        def draw(f: Frame) -> None:
+            for label, size in zip(labels, f.sizes, strict=True):
+                label.font_size = size
+
+        return draw
+
+    def waving(self, s: Scene) -> Draw:
+        self.write(s, LABEL_PX, material=px.PxMsdfTextMaterial(outline_width=1.5, outline_color="navy", wave=2))
+        return lambda f: None
+
+    def churn(self, s: Scene) -> Draw:
+        px.PxNodeArray.rects(self.canvas.root, s.n, size=(SIDE, SIDE), position=s.pos, color=s.rgba // 2)
+        add, font, alive = self.canvas.root.add, self.typeface, list[px.PxTextNode]()
+
+        def draw(f: Frame) -> None:
+            for label in alive:
+                label.destroy()
+            alive[:] = [
+                add(px.PxTextNode(text, font=font, position=xy)) for text, xy in zip(f.texts, s.xy, strict=False)
+            ]
+
+        return draw
+
+    def hud(self, s: Scene) -> Draw:
+        sys.path.append(str(HUD.parent))
+        self.canvas, update = runpy.run_path(str(HUD))["build"]()
+        return lambda f: update(1 / 60)
+
+    def idle(self, s: Scene) -> Draw:
+        self.hud(s)
+        return lambda f: None
+
+    def submit(self) -> None:
+        self.canvas.update(1 / 60)
+        self.canvas.draw()
+
+
+class Arrays(Setters):
+    """Whole columns at a time."""
+
+    def backgrounds(self, s: Scene) -> None:
+        px.PxNodeArray.rects(
+            self.canvas.root, s.n, position=np.array(s.boxes)[:, :2], size=(BOX_W, BOX_H), color=s.rgba
+        )
+
+    def rows(self, f: Frame) -> list[Any]:
+        motion = f.motion.astype(float)
+        return [motion[:, :2].copy(), motion[:, 2].copy(), motion[:, 3] / SIDE]
+
+    def rects(self, s: Scene) -> Draw:
+        nodes = px.PxNodeArray.rects(self.canvas.root, s.n, size=(SIDE, SIDE), pivot=(0.5, 0.5), color=s.rgba)
+
+        def draw(f: Frame) -> None:
+            nodes.position, nodes.rotation, nodes.scale = f.rows
+
+        return draw
+
+    def labels(self, s: Scene) -> Draw:
+        labels = px.PxNodeArray(self.write(s, LABEL_PX))
+
+        def draw(f: Frame) -> None:
+            labels.text = f.texts
+
+        return draw
+
+    def zoom(self, s: Scene) -> Draw:
+        labels = px.PxNodeArray(self.write(s, 8))
+
+        def draw(f: Frame) -> None:
+            labels.font_size = f.sizes
+
+        return draw

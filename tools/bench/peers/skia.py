@@ -1,0 +1,96 @@
+"""Skia."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+from PIL import Image
+
+from bench.peers.base import GLPeer
+from bench.scenes import LABEL_PX, SIDE, STATIC_PX, Draw, Frame, H, Scene, W
+
+
+class Skia(GLPeer):
+    """skia-python on a Ganesh GL surface. Zoom uses Skia's own distance-field text."""
+
+    def mute(self) -> list[int] | None:
+        return None  # it uploads and draws in one native call
+
+    def __init__(self, font: str) -> None:
+        super().__init__(font)
+        import skia
+
+        self.sk: Any = skia
+        self.context = self.sk.GrDirectContext.MakeGL(self.sk.GrGLInterface.MakeEGL())
+        self.typeface = self.sk.Typeface.MakeFromFile(font)
+        self.white = self.sk.Paint(Color=0xFFFFFFFF, AntiAlias=True)
+        self.target(flags=0)
+
+    def target(self, flags: int) -> None:
+        sk = self.sk
+        props = sk.SurfaceProps(flags, sk.kUnknown_PixelGeometry)
+        self.surface = sk.Surface.MakeRenderTarget(
+            self.context, sk.Budgeted.kNo, sk.ImageInfo.MakeN32Premul(W, H), 0, sk.kTopLeft_GrSurfaceOrigin, props
+        )
+        self.canvas = self.surface.getCanvas()
+
+    def rows(self, f: Frame) -> list[Any]:
+        origin = f.corners[:, 0]
+        return list(np.column_stack([(f.corners[:, 1] - origin) / SIDE, origin]).T.tolist())
+
+    def rects(self, s: Scene) -> Draw:
+        sk = self.sk
+        image = sk.Image.fromarray(np.full((SIDE, SIDE, 4), 255, "u1")).makeTextureImage(self.context)
+        cells, colors = [sk.Rect(SIDE, SIDE)] * s.n, [sk.Color(*c) for c in s.colors]
+        return lambda f: self.canvas.drawAtlas(
+            image, list(map(sk.RSXform, *f.rows)), cells, colors, sk.BlendMode.kModulate
+        )
+
+    def labels(self, s: Scene) -> Draw:
+        font = self.sk.Font(self.typeface, LABEL_PX)
+
+        def draw(f: Frame) -> None:
+            put = self.canvas.drawString
+            for text, (x, y) in zip(f.texts, s.xy, strict=False):
+                put(text, x, y, font, self.white)
+
+        return draw
+
+    def static(self, s: Scene) -> Draw:
+        sk = self.sk
+        font, recorder = sk.Font(self.typeface, STATIC_PX), sk.PictureRecorder()
+        canvas = recorder.beginRecording(sk.Rect(W, H))
+        for box, color in zip(s.boxes, s.colors, strict=False):
+            canvas.drawRect(sk.Rect.MakeXYWH(*box), sk.Paint(Color=sk.Color(*color)))
+        for text, (x, y) in zip(s.texts, s.xy, strict=False):
+            canvas.drawTextBlob(sk.TextBlob(text, font), x, y, self.white)
+        picture = recorder.finishRecordingAsPicture()
+        return lambda f: self.canvas.drawPicture(picture)
+
+    def zoom(self, s: Scene) -> Draw:
+        self.target(flags=1)  # kUseDeviceIndependentFonts: without it each new size is rasterised
+        font = self.sk.Font(self.typeface, 32)
+        font.setHinting(self.sk.FontHinting.kNone)
+        font.setSubpixel(True)
+        blobs = [self.sk.TextBlob(text, font) for text in s.texts]
+
+        def draw(f: Frame) -> None:
+            canvas = self.canvas
+            for blob, (x, y), px in zip(blobs, s.xy, f.sizes, strict=False):
+                canvas.save()
+                canvas.translate(x, y)
+                canvas.scale(px / 32, px / 32)
+                canvas.drawTextBlob(blob, 0, 0, self.white)
+                canvas.restore()
+
+        return draw
+
+    def begin(self) -> None:
+        self.canvas.clear(0xFF000000)
+
+    def submit(self) -> None:
+        self.context.flushAndSubmit()
+
+    def image(self) -> Image.Image:
+        return Image.fromarray(self.surface.toarray(colorType=self.sk.kRGBA_8888_ColorType))

@@ -1,0 +1,111 @@
+"""What the peers draw, as plain numbers and strings, and the table of workloads."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+W, H = 1280, 720
+SIDE, LABEL_PX, STATIC_PX, ZOOM_PX = 6, 14, 10, range(8, 97)
+BOX_W, BOX_H = 316, 12  # a static label's background
+CHURN = 200  # labels made and dropped each frame
+WHITE = (255, 255, 255, 255)
+QUAD = np.array([(0, 0), (1, 0), (1, 1), (0, 1)], "f4")
+Array = NDArray[Any]
+
+
+class Workload(NamedTuple):
+    """`kind` names the scene, and a peer's method for it. `peers` limits who runs it."""
+
+    kind: str
+    n: int
+    summary: str
+    peers: tuple[str, ...] = ()
+    font: str = "file"  # --font as it is; or "baked" from it; or pxengine's "default"
+
+
+SETTERS, ARRAYS = ("pxengine",), ("pxengine-arrays",)
+WORKLOADS = {
+    "rects": Workload("rects", 10_000, "{n:,} rects moved, turned and scaled"),
+    "labels": Workload("labels", 1_000, "{n:,} new strings a frame"),
+    "static": Workload("static", 2_000, "{n:,} still labels of 50 glyphs, on boxes"),
+    "zoom": Workload("zoom", 200, "{n:,} labels growing from 8 to 96 px"),
+    "labels-default": Workload("labels", 1_000, "{n:,} new strings, default font", SETTERS + ARRAYS, "default"),
+    "labels-baked": Workload("labels", 1_000, "{n:,} new strings, baked atlas", SETTERS + ARRAYS, "baked"),
+    "waving": Workload("waving", 1_000, "{n:,} outlined, waving labels", SETTERS),
+    "churn": Workload("churn", 10_000, f"{CHURN} labels made and dropped among {{n:,}} nodes", SETTERS),
+    "churn-large": Workload("churn", 100_000, f"{CHURN} labels made and dropped among {{n:,}} nodes", SETTERS),
+    "scale-nodes": Workload("rects", 500_000, "{n:,} animated nodes", ARRAYS),
+    "scale-labels": Workload("labels", 20_000, "{n:,} changing labels", ARRAYS),
+    "scale-glyphs": Workload("static", 20_000, "{n:,} still labels of 50 glyphs, on boxes", ARRAYS),
+    "hud": Workload("hud", 1, "demo/hud.py, its values changing", SETTERS),
+    "hud-idle": Workload("idle", 1, "demo/hud.py, left alone", SETTERS),
+}
+
+
+@dataclass
+class Frame:
+    """One frame's input, in every plain layout that a peer may want. The y axis points down."""
+
+    motion: Array = field(default_factory=lambda: np.empty(0))  # (n, 4): x, y, degrees, side
+    corners: Array = field(default_factory=lambda: np.empty(0))  # (n, 4, 2)
+    rows: list[Any] = field(default_factory=list)  # Peer.rows(frame)
+    texts: list[str] = field(default_factory=list)
+    sizes: list[float] = field(default_factory=list)
+
+
+Draw = Callable[[Frame], None]
+
+
+class Scene:
+    """Seeded content. `xy` is a rect's orbit centre, or the left end of a label's baseline."""
+
+    def __init__(self, kind: str, n: int) -> None:
+        rng, i = np.random.default_rng(1), np.arange(n)
+        self.kind, self.n = kind, n
+        self.phase = rng.uniform(0, 2 * np.pi, n)
+        rgb = rng.integers(*((20, 90) if kind == "static" else (64, 256)), (n, 3))
+        self.rgba = np.column_stack([rgb, np.full(n, 255)]).astype("u1")
+        self.colors = [tuple(c) for c in self.rgba.tolist()]
+        self.pos: Array
+        if kind in ("rects", "churn"):
+            self.pos, self.texts = rng.uniform((30, 30), (W - 30, H - 30), (n, 2)), []
+        elif kind == "zoom":
+            self.pos = rng.integers((0, 80), (200, H - 20), (n, 2))
+            self.texts = [f"Critical hit {k % 10**7:07d}" for k in range(n)]
+        else:  # a grid; more labels than cells pile up in offset layers, all on screen
+            cols, rows, dy = (4, 56, 12) if kind == "static" else (10, 42, 16)
+            layer = i // (cols * rows) % 10
+            x, y = i % cols * (W // cols - 2), i // cols % rows * dy
+            self.pos = np.column_stack([x + layer + 2, y + 3 * layer + dy])
+            self.texts = [f"{k % 10**4:04d}-The-quick-brown-fox-jumps-over-the-lazy-dogs." for k in range(n)]
+            if kind != "static":
+                self.texts = self.scores(-1)
+        self.xy = self.pos.tolist()
+        self.boxes = [(x - 2, y - 9, BOX_W, BOX_H) for x, y in self.xy]
+
+    def box_corners(self) -> Array:
+        boxes = np.array(self.boxes, "f4")
+        return np.asarray(boxes[:, None, :2] + QUAD * boxes[:, None, 2:])
+
+    def scores(self, k: int) -> list[str]:
+        return [f"HP {(k * 137 + i * 7919) % 100_000:05d}/{i % 10**4:04d}" for i in range(self.n)]
+
+    def frame(self, k: int) -> Frame:
+        a = self.phase + k * 0.05
+        if self.kind == "rects":
+            c, s, side = np.cos(a), np.sin(a), SIDE * (1 + 0.5 * np.sin(2 * a))
+            xy = self.pos + 20 * np.column_stack([c, s])
+            corners = (QUAD - 0.5) @ (np.array([[c, s], [-s, c]]) * side).transpose(2, 0, 1) + xy[:, None]
+            return Frame(np.column_stack([xy, np.degrees(a), side]).astype("f4"), corners.astype("f4"))
+        if self.kind == "labels":
+            return Frame(texts=self.scores(k))
+        if self.kind == "churn":
+            return Frame(texts=[str((k * 137 + i * 7919) % 10_000) for i in range(CHURN)])
+        if self.kind == "zoom":
+            return Frame(sizes=(52 + 44 * np.sin(a)).tolist())
+        return Frame()
