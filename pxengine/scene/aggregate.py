@@ -16,7 +16,7 @@ from pxengine.images import many
 from pxengine.images.image import PxImage
 from pxengine.images.store import FRAMES
 from pxengine.render import tables as t
-from pxengine.scene import clock, layout, pools, store, views
+from pxengine.scene import clock, layout, pools, spaces, store, views
 from pxengine.scene.node import PxNode2D
 from pxengine.scene.rect import read_color, write_color
 from pxengine.scene.store import TABLES
@@ -42,6 +42,11 @@ def turns(degrees: Array) -> Array:
     angles, result = np.radians(degrees % 360).astype(np.float32), np.empty(len(degrees), np.complex64)
     result.real, result.imag = np.cos(angles), np.sin(angles)
     return result
+
+
+def counts_up(row: int) -> bool:
+    """Whether y counts up in a node's own pixels. Pieces always count down, from the top of the box."""
+    return bool(spaces.y_up.array[spaces.inherited(np.array([row]))[0]])
 
 
 class Instanced(PxNode2D):
@@ -89,7 +94,7 @@ class PxAggregateNode(Instanced):
     """One node that draws any number of rects and sprites, given as arrays: bullets, grass, stars, a map's markers.
 
     Before each draw, `source(node, visible)` is called, or your subclass's `on_emit(visible)`, and calls `emit`.
-    `visible` is (left, top, right, bottom) around what is on screen, in the node's own pixels.
+    `visible` is (least x, least y, most x, most y) around what is on screen, in the node's own pixels.
     """
 
     __slots__ = ("_cached", "_gathered", "_seen", "_source")
@@ -176,7 +181,10 @@ class PxAggregateNode(Instanced):
             alpha = np.rint((words >> 24) * bulk.numbers("opacity", opacity, count, 0, 1)).astype(np.uint32)
             words = words & 0xFFFFFF | alpha << 24
         across, down = turn * (sizes.real * scales.real), turn * (1j * (sizes.imag * scales.imag))
-        self._gathered[0].append(make_pieces(place, across, down, complex(*check.point("pivot", pivot)), words, ids))
+        held_at = complex(*check.point("pivot", pivot))
+        if counts_up(self._row):
+            place, held_at = place.conjugate() + 1j * self.local_size.y, held_at.conjugate() + 1j
+        self._gathered[0].append(make_pieces(place, across, down, held_at, words, ids))
         self._gathered[1].extend(pictures)
 
     def _before_draw(self, canvas: PxCanvas2D) -> None:
@@ -184,6 +192,9 @@ class PxAggregateNode(Instanced):
             return
         layout.run()
         visible = views.visible_rect(self._row, canvas.size)
+        if visible is not None and counts_up(self._row):
+            height = self.local_size.y
+            visible = visible[0], height - visible[3], visible[2], height - visible[1]
         if visible is None or (self._cached and visible == self._seen):
             return
         batches, pictures = self._gathered = [], []

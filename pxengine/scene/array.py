@@ -123,6 +123,8 @@ class PxNodeArray:
             setattr(array, name, value)
         if count:
             FOREST.move_children(holder._row, parent_row, rows)
+            for child in (holder._held or {}).values():  # a setter may have needed handles
+                parent._adopt(child)
         return array
 
     def __len__(self) -> int:

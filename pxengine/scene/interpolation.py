@@ -12,12 +12,14 @@ import numpy as np
 
 from pxengine.core import check
 from pxengine.core.arrays import NO_ROWS, Array, Rows, compact, expand
-from pxengine.scene import clock, layout, spaces, store
+from pxengine.gpu.table import Table
+from pxengine.scene import clock, layout, spaces, store, views
 from pxengine.scene.array import PxNodeArray
 from pxengine.scene.columns import ColumnSet
+from pxengine.scene.handle import node_at
 from pxengine.scene.node import PxNode2D
+from pxengine.scene.particles import trailing
 from pxengine.scene.store import TABLES
-from pxengine.scene.tree import FOREST
 
 if TYPE_CHECKING:
     from pxengine.canvas.canvas import PxCanvas2D
@@ -29,14 +31,11 @@ _stepper = TRACKED.column(np.int32)
 _BEFORE = (TRACKED.column(complex), TRACKED.column(float), TRACKED.column(complex))
 _NOW = (store.position, store.rotation, store.scale)
 _glides = TRACKED.marks()  # not so until the first step, nor after a teleport
-_displaced = store.NODES.marks()  # the GPU has it somewhere other than where it is
 _steppers = store.NODES.marks()
 
 
 def _forget(slots: Array) -> None:
-    rows = _node.array[slots]
-    store.moved.array[rows] |= _displaced.array[rows]
-    _slot.array[rows], _displaced.array[rows] = 0, False
+    _slot.array[_node.array[slots]] = 0
     TRACKED.release(slots)
 
 
@@ -53,8 +52,8 @@ class PxFixedStepNode(PxNode2D):
     """Calls `on_step(dt)` at a steady `rate`, and draws the nodes that it tracks between their last two steps.
 
     Position, rotation and scale glide at any frame rate, one step behind; what you read of a node is always what you
-    set. Add it anywhere in the tree: its inherited `time_scale` slows or pauses the steps. If you have a fixed loop of
-    your own, give no `on_step`, call `snapshot` before each step, and set `alpha` before drawing.
+    set. Add it after any world or emitter that it affects; its inherited `time_scale` slows or pauses the steps.
+    If you have a fixed loop of your own, give no `on_step`, call `snapshot` before each step, and set `alpha`.
     """
 
     __slots__ = ("_alpha", "_max_steps", "_on_step", "_rate")
@@ -72,6 +71,7 @@ class PxFixedStepNode(PxNode2D):
 
     def _release(self) -> None:
         super()._release()
+        _OVERLAY.lift()
         self._on_step = None
 
     @property
@@ -167,11 +167,11 @@ class PxFixedStepNode(PxNode2D):
         return values if moving.all() else tuple(each[moving] for each in values)
 
     def _before_draw(self, canvas: PxCanvas2D) -> None:
-        root = canvas.root._row
-        steppers = clock.marked_nodes(_steppers, root)
-        if steppers[-1] is self:  # one pass serves them all, as one's nodes may be under another's
-            parts = zip(*(stepper._between() for stepper in steppers), strict=True)
-            _show(root, *(np.concatenate(each) for each in parts))
+        if clock.marked_nodes(_steppers, self._top()._row)[-1] is not self:
+            return  # one pass serves them all, as one's nodes may be under another's
+        steppers: list[Any] = [node_at(row) for row in _steppers.array.nonzero()[0].tolist()]
+        parts = zip(*(each._between() for each in steppers if each and each.canvas is canvas), strict=True)
+        _OVERLAY.lay(canvas, *(np.concatenate(each) for each in parts))
 
 
 def _rows_of(target: object) -> Array:
@@ -182,32 +182,63 @@ def _rows_of(target: object) -> Array:
     raise TypeError(f"target must be a node or a PxNodeArray, not {reprlib.repr(target)}")
 
 
-def _show(root: int, rows: Array, place: Array, turn: Array, scale: Array) -> None:
-    """Put these values in the GPU's tables alone."""
-    stale = _displaced.array.nonzero()[0] if _displaced else NO_ROWS
-    stale = stale[FOREST.within(stale, root)]
-    _displaced.array[stale] = False
-    _displaced.array[rows] = True
-    store.moved.array[stale[~_displaced.array[stale]]] = True
-    layout.run()
-    composed = spaces.space.array[rows] != 0
-    if composed.any():
-        _compose(rows[composed], (place[composed], turn[composed], scale[composed]))
-    if len(rows):
-        motion = TABLES.motion.data
-        motion["position"][rows] = store.anchor_point.array[rows] + place
-        motion["rotation"][rows], motion["scale"][rows] = turn - 360 * np.rint(turn / 360), scale
-        TABLES.motion.touch(rows)
+class _Overlay:
+    """Values that stand in the GPU's tables alone, in place of the scene's own, until the next update or draw."""
+
+    def __init__(self) -> None:
+        self._rows: Array = NO_ROWS
+        self._replaced: list[tuple[Table, Array, Array, Array]] = []  # table, rows, what shows, what is real
+
+    def lift(self, *_: object) -> None:
+        if not len(self._rows):
+            return
+        for table, rows, shown, real in self._replaced:
+            words = _words(table)
+            untouched = (words[rows] == shown).all(axis=1)  # layout may have written something newer
+            words[rows[untouched]] = real[untouched]
+            table.touch(rows)
+        store.moved.array[self._rows] |= store.NODES.taken.array[self._rows]
+        self._rows, self._replaced = NO_ROWS, []
+
+    def lay(self, canvas: PxCanvas2D, rows: Array, place: Array, turn: Array, scale: Array) -> None:
+        self.lift()
+        if not len(rows):
+            return
+        layout.run()
+        self._rows = rows
+        # A plain leaf concerns nothing else. Otherwise children, clips, cameras and followers must all see the values.
+        watched = TABLES.views.used > 1 or layout.hooks.followers or trailing.array[rows].any()
+        if watched or spaces.space.array[rows].any():
+            self._lay_out_twice(canvas, rows, (place, turn, scale))
+            return
+        motion, where = TABLES.motion.data, compact(rows) if (np.diff(rows) > 0).all() else rows
+        motion["position"][where] = store.anchor_point.array[where] + place
+        motion["rotation"][where], motion["scale"][where] = turn - 360 * np.rint(turn / 360), scale
+        TABLES.motion.touch(where)
+
+    def _lay_out_twice(self, canvas: PxCanvas2D, rows: Array, values: Sequence[Array]) -> None:
+        real = [column.array[rows] for column in _NOW]
+        try:
+            _lay_out(rows, values)
+            # Cameras that follow, and particles left behind, must go by what is drawn.
+            for row in [*views.node.array[views.is_window.array].tolist(), *trailing.array.nonzero()[0].tolist()]:
+                if (node := node_at(row)) is not None and node.canvas is canvas:
+                    node._before_draw(canvas)
+            layout.run()
+            tables = TABLES.motion, TABLES.spaces, TABLES.clips, TABLES.views
+            kept = [(table, _words(table)[: table.used].copy()) for table in tables]
+        finally:
+            _lay_out(rows, real)
+        for table, shown in kept:
+            words = _words(table)
+            differing = (words[: len(shown)] != shown).any(axis=1).nonzero()[0]
+            self._replaced.append((table, differing, shown[differing], words[differing]))
+            words[differing] = shown[differing]
+            table.touch(differing)
 
 
-def _compose(rows: Array, values: Sequence[Array]) -> None:
-    """Lay out nodes that have spaces twice: with `values` for the GPU, and as they are for everyone who asks."""
-    real = [column.array[rows] for column in _NOW]
-    _lay_out(rows, values)
-    kept = [(table, table.data[: table.used].copy()) for table in (TABLES.spaces, TABLES.clips, TABLES.views)]
-    _lay_out(rows, real)
-    for table, data in kept:
-        table.data[: len(data)] = data
+def _words(table: Table) -> Array:
+    return table.data.view(np.uint64).reshape(len(table.data), -1)
 
 
 def _lay_out(rows: Array, values: Sequence[Array]) -> None:
@@ -215,3 +246,7 @@ def _lay_out(rows: Array, values: Sequence[Array]) -> None:
         column.array[rows] = value
     store.moved.array[rows] = True
     layout.run()
+
+
+_OVERLAY = _Overlay()
+clock.systems.insert(0, _OVERLAY.lift)

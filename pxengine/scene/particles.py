@@ -12,14 +12,13 @@ import numpy as np
 from pxengine.core import affine, check
 from pxengine.core.arrays import Array
 from pxengine.core.color import WHITE, Rgba, parse_color
-from pxengine.core.errors import PxError
 from pxengine.core.vector import Vec2
 from pxengine.images import many
 from pxengine.images.clip import PxClip
 from pxengine.images.image import as_image
 from pxengine.images.store import FRAMES
 from pxengine.scene import clock, layout, spaces, store, views
-from pxengine.scene.aggregate import Instanced, make_pieces, turns
+from pxengine.scene.aggregate import Instanced, counts_up, make_pieces, turns
 from pxengine.scene.node import PxNode2D
 
 if TYPE_CHECKING:
@@ -35,6 +34,9 @@ _PARTICLE = {
     "place": complex, "velocity": complex, "age": float, "life": float, "size": float, "angle": float, "spin": float,
     "variant": float,
 }  # fmt: skip
+
+
+trailing = store.NODES.marks()  # emitters whose particles don't move with them
 
 
 def _span(low: float, high: float = check.LIMIT) -> Callable[[str, Any], Span]:
@@ -165,7 +167,8 @@ class PxParticleNode(Instanced):
     def space(self) -> str | PxNode2D:
         """What particles move with: `local`, the emitter; `world`, its camera's world or else the root; or a node.
 
-        Speeds, sizes and gravity are in that space's pixels. Changing it does a `reset`.
+        Speeds, sizes and gravity are in that space's pixels. Changing it does a `reset`; so does destroying
+        the node, after which it is `world`.
         """
         return self._space
 
@@ -173,7 +176,7 @@ class PxParticleNode(Instanced):
     def space(self, value: str | PxNode2D) -> None:
         value = value if isinstance(value, PxNode2D) else check.choice("space", value, ("local", "world"))
         if value != self._space:
-            self._space = value
+            self._space, trailing.flags[self._row] = value, value != "local"
             self.reset()
 
     @property
@@ -230,18 +233,18 @@ class PxParticleNode(Instanced):
     def _to_space(self) -> Array:
         """The map from the emitter's own pixels to those in which its particles live."""
         layout.run()
+        if isinstance(self._space, PxNode2D) and self._space.destroyed:
+            self.space = "world"
         if self._space == "local":
             return affine.IDENTITY
         rows = np.array([self._row])
         if isinstance(self._space, PxNode2D):
-            if self._space.destroyed:
-                raise PxError(f"the node that is the space of {self!r} has been destroyed")
             base = views.canvas_maps(np.array([self._space._row]))[0]
         elif view := spaces.view.array[spaces.inherited(rows)[0]]:
             base = views.to_canvas.array[view]
         else:
             base = views.canvas_maps(np.array([self._top()._row]))[0]
-        return np.nan_to_num(affine.compose(affine.invert(base), views.content_maps(rows)[0]))
+        return np.nan_to_num(affine.compose(affine.invert(base), views.canvas_maps(rows)[0]))
 
     def _bear(self, ages: Array, through: Array, point: complex | None, behind: Array | complex) -> None:
         # A row of dice for each particle, so that how time is divided into steps doesn't change who gets which.
@@ -249,6 +252,7 @@ class PxParticleNode(Instanced):
         box = complex(store.local_size.array[self._row])
         place = x * box.real + 1j * y * box.imag if point is None else np.full(len(ages), point)
         heading = affine.turn(self.direction + self.spread * (aim - 0.5))
+        heading = heading.conjugate() if counts_up(self._row) else heading
         heading = through[0] * heading.real + through[1] * heading.imag
         new = {
             "place": affine.apply(through, place) - behind,
@@ -276,6 +280,7 @@ class PxParticleNode(Instanced):
     def _before_draw(self, canvas: PxCanvas2D) -> None:
         if not (self._stale or (self.count and self._space != "local")) or not self._shows():
             return
+        back = np.nan_to_num(affine.invert(self._to_space()))
         self._stale, each, source = False, self._particles, self.image
         share = each["age"] / each["life"]
         pictures = [] if source is None else many.listed(source)
@@ -290,10 +295,16 @@ class PxParticleNode(Instanced):
             shape = FRAMES.facts["size"][ids]
         factor = np.where(np.isnan(each["size"]), 1, each["size"] / shape.real) * _along(self.size_over_life, share)
         degrees = each["angle"] + each["spin"] * each["age"]
-        turn = turns(degrees + np.angle(each["velocity"], deg=True) if self.face_motion else degrees) * factor
+        up = counts_up(self._space._row if isinstance(self._space, PxNode2D) else self._row)
+        if self.face_motion:
+            degrees += np.angle(each["velocity"], deg=True) * (-1 if up else 1)
+        turn = turns(degrees) * factor
         place, across, down = each["place"], turn * shape.real, turn * 1j * shape.imag
-        if self._space != "local":
-            back = np.nan_to_num(affine.invert(self._to_space()))
+        if up:
+            across, down = across.conjugate(), down.conjugate()
+        if counts_up(self._row):
+            back = affine.compose(np.array([1, -1j, 1j * self.local_size.y]), back)
+        if (back != affine.IDENTITY).any():
             place = affine.apply(back, place)
             across, down = (back[0] * side.real + back[1] * side.imag for side in (across, down))
         colors = self._shade_table().take((share * (_SHADES - 1) + 0.5).astype(np.intp))

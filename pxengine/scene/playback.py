@@ -135,7 +135,7 @@ def _change(slots: Array, rows: Array, now: Array) -> None:
     laps = np.floor((now + _EARLY) / length)
     ended = laps >= left
     laps = np.minimum(laps, left - 1)
-    now = np.clip(now - laps * length, 0, length)
+    now = np.where(ended, length, np.maximum(now - laps * length, 0))
     at = np.minimum(TRACKS.keys.searchsorted(numbers + 1j * (now + _EARLY), "right"), last)
     before, index = told.array[slots], at - first
     time.array[slots], due.array[slots], passes.array[slots] = now, TRACKS.ends[at], left - laps

@@ -79,3 +79,35 @@ def sampled(image):
 
 def noise(width, height, seed=0):
     return np.random.default_rng(seed).integers(0, 256, (height, width, 4), np.uint8)
+
+
+def stored(canvas, clear="transparent", scale=1):
+    """What the framebuffer holds after drawing: premultiplied, top row first."""
+    import pxengine as px
+
+    with px.PxOffscreen(round(canvas.size[0] * scale), round(canvas.size[1] * scale)) as target:
+        target.draw(canvas, clear)
+        return target.image.to_array()
+
+
+def alone(node, width, height, clear="transparent"):
+    """`stored`, for a canvas that holds one node."""
+    import pxengine as px
+
+    canvas = px.PxCanvas2D(width, height)
+    canvas.root.add(node)
+    return stored(canvas, clear)
+
+
+def solid(color, width=2, height=2):
+    return np.full((height, width, len(color)), color, np.uint8)
+
+
+def bilinear(pixels, x, y, wrap=False):
+    """Premultiplied `pixels` filtered at columns `x` and rows `y`, measured in texels."""
+    result = pixels.astype(float)
+    for axis, at in ((0, y), (1, x)):
+        low, share = np.floor(at - 0.5).astype(int), ((at - 0.5) % 1).reshape((-1, 1, 1) if axis == 0 else (-1, 1))
+        first, second = (result.take(low + step, axis, mode="wrap" if wrap else "clip") for step in (0, 1))
+        result = first * (1 - share) + second * share
+    return result

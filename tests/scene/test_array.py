@@ -1,0 +1,88 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from numpy.testing import assert_array_equal
+
+import pxengine as px
+from tests.images.reference import noise, solid, stored
+
+
+@given(st.integers(0, 999), st.sampled_from([{}, {"fit": "tile", "size": (9, 9)}, {"nine_slice": 1, "size": (9, 9)},
+       {"fit": "contain", "size": (9, 7)}, {"use_frame_pivot": True}, {"blend": "opaque"}, {"width": 6}]))  # fmt: skip
+def test_sprites_in_bulk_draw_like_sprites_one_by_one(seed, look):
+    frames = {
+        "a": (0, 0, 4, 6),
+        "b": {"rect": (4, 0, 8, 5), "pivot": (0.25, 1)},
+        "c": {"rect": (0, 6, 6, 6), "nine_slice": 2},
+    }
+    images = [*px.PxSpriteSheet(noise(12, 12), frames), px.PxImage(noise(5, 5), mipmaps=True)]
+    images += px.PxSpriteSheet.grid(noise(8, 8), 8, scale=2)
+    rng, (first, second) = np.random.default_rng(seed), (px.PxCanvas2D(40, 40), px.PxCanvas2D(40, 40))
+    places = rng.integers(0, 32, (12, 2))
+    chosen = [images[i] for i in rng.integers(0, 5, 12)]
+    array = px.PxNodeArray.images(first.root, 12, chosen, position=places, **look)
+    nodes = [second.root.add(px.PxImageNode(i, position=p, **look)) for i, p in zip(chosen, places, strict=True)]
+    for _ in range(2):
+        array.image = [images[i] for i in rng.integers(0, 5, 12)]
+        array.flip_x, array.flip_y = rng.random((2, 12)) < 0.5
+        array.pivot = (0, 0)
+        array.image = array.image
+        for node, image, flip_x, flip_y in zip(nodes, array.image, array.flip_x, array.flip_y, strict=True):
+            node.flip_x, node.flip_y, node.pivot, node.image = flip_x, flip_y, (0, 0), image
+        assert_array_equal(stored(first), stored(second))
+    assert [(node.fit, node.nine_slice) for node in array] == [(node.fit, node.nine_slice) for node in nodes]
+
+
+def test_changing_to_frames_of_the_same_size_lays_nothing_out():
+    canvas, sheet = px.PxCanvas2D(8, 8), px.PxSpriteSheet.grid(noise(8, 4), 4)
+    array = px.PxNodeArray.images(canvas.root, 100, sheet[0], flip_x=np.arange(100) % 2)
+    canvas.layout()
+    array.image = sheet[1]
+    canvas.layout()
+    assert canvas.stats.nodes_laid_out == 0
+    assert (array[7].image, array[7].flip_x, array[8].flip_x) == (sheet[1], True, False)
+    array[:3].image = noise(2, 3)
+    canvas.layout()
+    assert canvas.stats.nodes_laid_out == 3
+    assert_array_equal(array.local_size[2:4], [(2, 3), (4, 4)])
+
+
+def test_sprites_without_an_image_can_be_given_one():
+    canvas = px.PxCanvas2D(2, 2)
+    array = px.PxNodeArray([canvas.root.add(px.PxImageNode())])
+    assert not stored(canvas).any()
+    array.image = solid((1, 2, 3, 255))
+    assert (stored(canvas) == (1, 2, 3, 255)).all()
+
+
+def test_bad_images_change_nothing():
+    root, image = px.PxNode2D(), px.PxImage(noise(8, 8))
+    array = px.PxNodeArray.images(root, 3, image, nine_slice=3)
+    with pytest.raises(ValueError, match="one image or 3"):
+        array.image = [image] * 2
+    with pytest.raises(TypeError, match="an image must be"):
+        array.image = [noise(9, 9), image, 5]
+    with pytest.raises(ValueError, match="nine_slice"):
+        array.image = [noise(9, 9), image, noise(4, 4)]
+    assert list(array.image) == [image] * 3
+    with pytest.raises(TypeError, match="only image nodes"):
+        px.PxNodeArray.rects(root, 2).flip_x = True
+    assert len(px.PxNodeArray.images(root, 0, []).image) == 0
+
+
+def test_properties_read_back_and_match_the_nodes():
+    root, rng = px.PxNode2D(), np.random.default_rng(0)
+    array = px.PxNodeArray.rects(root, 5)
+    for name, shape in {"position": (5, 2), "size": (5, 2), "scale": (5, 2), "rotation": 5, "opacity": 5}.items():
+        setattr(array, name, values := rng.random(shape))
+        assert_array_equal(getattr(array, name), values)
+        assert_array_equal([getattr(node, name) for node in array], values)
+    before = array.x
+    array.x += 1
+    assert_array_equal(array.x, before + 1)
+    with pytest.raises(ValueError, match="read-only"):
+        array.x[0] = 1
+    array[1].destroy()
+    with pytest.raises(px.PxError, match="destroyed"):
+        array.x = 0
