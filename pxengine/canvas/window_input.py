@@ -13,6 +13,7 @@ from pxengine.ui.input.router import PxInput
 
 _BUTTONS = {1: "left", 2: "middle", 4: "right", 8: "back", 16: "forward"}
 _SHIFT, _CTRL, _ALT, _COMMAND, _OPTION = 1, 2, 4, 64, 128
+_FIRST_FUNCTION_KEY = 0xFE00  # keys below it type something
 _MODIFIER_KEYS = {"shift": _SHIFT, "ctrl": _CTRL, "alt": _ALT, "command": _COMMAND, "option": _OPTION}
 _KEYPAD = {"num_enter", "num_left", "num_right", "num_up", "num_down", "num_home", "num_end", "num_delete"}
 _KEYPAD |= {"num_page_up", "num_page_down"}
@@ -57,7 +58,8 @@ class WindowInput:
         self._lift = 1e-9 * any(kind.__name__ == "XlibWindow" for kind in type(window).__mro__)
         self._modifiers = 0  # for the events that pyglet gives without them
         self._held: dict[int, tuple[str, int]] = {}  # by symbol, as it went down; the latest last
-        self._echo: bool | None = None  # the outcome of a press, whose own text motion is yet to come
+        self._echo: str | None = None  # the key just pressed, whose own text motion is yet to come
+        self._used = False  # the outcome of that press
         self._mute = False  # the held key moved the focus, so its text is not meant for the new one
         self._cursor: str | None = None
         self._own_cursor: Any = None
@@ -139,11 +141,11 @@ class WindowInput:
         name, chord = _portable(_name(symbol), modifiers)
         self._modifiers = modifiers | _MODIFIER_KEYS.get(name[1:], 0)  # X11 gives them as they were before
         self._held.pop(symbol, None)
-        self._held[symbol], self._echo = (name, chord), True
+        self._held[symbol], self._echo = (name, chord), name
         before = self._input.focused
-        self._echo = self._input.key_down(name, **_flags(chord))
-        self._mute = self._input.focused is not before
-        return self._echo
+        self._used = self._input.key_down(name, **_flags(chord))
+        self._mute = self._input.focused is not before and symbol < _FIRST_FUNCTION_KEY
+        return self._used
 
     def on_key_release(self, symbol: int, modifiers: int) -> bool:
         name = self._held.pop(symbol, (_name(symbol), 0))[0]
@@ -153,16 +155,16 @@ class WindowInput:
 
     def on_text(self, text: str) -> bool:
         typed = "".join(c for c in text if c >= " " and c != "\x7f")  # Enter and Tab have come as keys
-        if self._mute or not typed:
-            return self._mute or bool(self._echo)
-        return self._input.text(typed)
+        if not typed:
+            return self._used
+        return (self._mute and len(typed) == 1) or self._input.text(typed)
 
     def on_text_motion(self, motion: int, shift: bool = False) -> bool:
         """This is how pyglet repeats an editing key; it also sends one with the press itself."""
-        echo, self._echo = self._echo, None
-        if echo is not None:
-            return echo
         name, ctrl = _MOTIONS.get(motion) or (_name(motion), False)
+        echo, self._echo = self._echo, None
+        if name == echo:
+            return self._used
         if any(name == held for held, _ in self._held.values()):
             return self._input.key_down(name, shift=shift, ctrl=ctrl, repeat=True)
         if sys.platform == "darwin":  # there the motion comes before its press

@@ -14,12 +14,58 @@ from pxengine.render.box_style import STYLES
 from pxengine.scene import layout, spaces, store, views
 from pxengine.scene.store import TABLES
 
+_FEW = 256  # below this many boxes, sifting them first saves nothing
+_PATIENCE = 8  # measuring every box costs about as much as sifting them this often
+
 
 class Targets:
-    """The boxes of some rows, ready for many queries. It is good until the next layout that moves one."""
+    """Some rows in draw order, ready for many queries. It is good until the next layout that moves one."""
 
     def __init__(self, rows: Array) -> None:
         self.rows = rows
+        self._queries = 0
+        self._boxes: _Boxes | None = None
+
+    def topmost(self, point: Sequence[float], allowed: Array | None = None) -> int:
+        """The last row whose box holds a canvas point, among those that the mask `allowed` lets in; or 0."""
+        if self._boxes is None:
+            self._queries += 1
+            if self._queries <= _PATIENCE and len(self.rows) > _FEW:  # it may all move again in a moment
+                return hit(self.rows if allowed is None else self.rows[allowed], point)
+            self._boxes = _Boxes(self.rows)
+        return self._boxes.topmost(point, allowed)
+
+
+def hit(rows: Array, point: Sequence[float]) -> int:
+    """The last of `rows`, which are in draw order, whose box holds a canvas point; or 0. Layout must be up to date."""
+    if len(rows) > _FEW:
+        rows = _within_reach(rows, complex(*point))
+    return _Boxes(rows).topmost(point) if len(rows) else 0
+
+
+def _within_reach(rows: Array, point: complex) -> Array:
+    """`rows`, less the leaves whose pivot is too far from the point however they are turned."""
+    outer, own = spaces.space.array.take(store.parent.array.take(rows)), spaces.space.array.take(rows)
+    outer[own != 0] = 0
+    used = np.bincount(outer).nonzero()[0]
+    points = np.full(used[-1] + 1, np.nan, np.complex128)
+    used = used[used != 0]
+    with np.errstate(all="ignore"):
+        inward = affine.invert(views.canvas_maps(spaces.node.array[used].astype(np.intp)))
+        points[used] = affine.apply(inward, point)
+        away = points.take(outer) - store.position.array.take(rows) - store.anchor_point.array.take(rows)
+        reach = np.abs(store.pivot.xy.take(rows, axis=0) - 0.5) + 0.5001
+        reach *= store.local_size.xy.take(rows, axis=0)
+        reach *= store.scale.xy.take(rows, axis=0)
+        reach *= reach
+        return rows.compress(~(away.real**2 + away.imag**2 > reach[:, 0] + reach[:, 1]))
+
+
+class _Boxes:
+    """The way from the canvas into each of some boxes."""
+
+    def __init__(self, rows: Array) -> None:
+        self._rows = rows
         with np.errstate(all="ignore"):
             inverse = affine.invert(views.content_maps(rows)).T
         self._across, self._down = np.ascontiguousarray(inverse.real), np.ascontiguousarray(inverse.imag)
@@ -27,27 +73,27 @@ class Targets:
         self._clips = spaces.clip.array[spaces.inherited(rows)]
 
     def topmost(self, point: Sequence[float], allowed: Array | None = None) -> int:
-        """The last row whose box holds a canvas point, among those that the mask `allowed` lets in; or 0."""
         x, y = point
         with np.errstate(all="ignore"):
-            across, down = (axis[0] * x + axis[1] * y + axis[2] for axis in (self._across, self._down))
-        inside = (across >= 0) & (across < self._width) & (down >= 0) & (down < self._height)
-        found = (inside if allowed is None else inside & allowed).nonzero()[0]
-        while len(found):
-            top = found[-1]
-            row, clip = int(self.rows[top]), int(self._clips[top])
-            if not _unclipped(clip, x, y - _berth(row)):
-                found = found[self._clips[found] != clip]
-            elif _inside(across[top], down[top], (0, 0, self._width[top], self._height[top]), _radii(row)):
+            across = self._across[0] * x
+            across += self._across[1] * y
+            across += self._across[2]
+            inside = (across >= 0) & (across < self._width)
+            found = (inside if allowed is None else inside & allowed).nonzero()[0]
+            per_x, per_y, offset = self._down.take(found, axis=1)
+            down = per_x * x + per_y * y + offset
+        left = ((down >= 0) & (down < self._height[found])).nonzero()[0]
+        while len(left):
+            top = found[left[-1]]
+            row, clip = int(self._rows[top]), int(self._clips[top])
+            box = (0.0, 0.0, float(self._width[top]), float(self._height[top]))
+            if clip and not _unclipped(clip, x, y - _berth(row)):
+                left = left[self._clips[found[left]] != clip]
+            elif _inside(float(across[top]), float(down[left[-1]]), box, _radii(row)):
                 return row
             else:
-                found = found[:-1]
+                left = left[:-1]
         return 0
-
-
-def hit(rows: Array, point: Sequence[float]) -> int:
-    """The last of `rows`, which are in draw order, whose box holds a canvas point; or 0. Layout must be up to date."""
-    return Targets(rows).topmost(point) if len(rows) else 0
 
 
 def to_content(row: int, point: Sequence[float]) -> Vec2:

@@ -134,15 +134,15 @@ def _spreads(count: int, fixed: bool) -> list[tuple[int, int, int]]:
 
 def write_columns(rows: Array, masks: Array, values: Array) -> None:
     """Set what each mask names, as the setters would; `values` is (n, WIDTH). A node has one tween a property."""
-    present = int(np.bitwise_or.reduce(masks))
+    present, everywhere = int(np.bitwise_or.reduce(masks)), int(np.bitwise_and.reduce(masks))
     for name, bit in BITS.items():
         if not present & bit:
             continue
-        which = (masks & bit).nonzero()[0]
+        which = slice(None) if everywhere & bit else (masks & bit).nonzero()[0]
         at, new = rows[which], values[which, LANES[name]]
         if name == "color":
             words = np.rint(new.clip(0, 255)).astype(np.uint8, order="C").view("<u4")[:, 0]
-            TABLES.motion.marks.array[at] |= TABLES.motion.data["color"][at] != words
+            TABLES.motion.marks.array[at[TABLES.motion.data["color"][at] != words]] = True
             TABLES.motion.data["color"][at] = words
             flags = TABLES.boxes.data["flags"]
             painted = at[flags[at] & (t.IS_TEXT | t.OWN_COLOR) == t.IS_TEXT]  # a material's colour would win
@@ -160,5 +160,5 @@ def write_columns(rows: Array, masks: Array, values: Array) -> None:
             else:
                 column = store.rotation.array if name == "rotation" else store.position.xy[:, LANES[name].start]
                 new = new[:, 0]
-            store.moved.array[at] |= column[at] != new
+            store.moved.array[at[column[at] != new]] = True
             column[at] = new

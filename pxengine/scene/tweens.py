@@ -253,7 +253,7 @@ def _pass(slots: Array, errors: list[Exception]) -> Array:
     if ending:
         slots, elapsed, duration = slots[~done], elapsed[~done], duration[~done]
     if len(slots):
-        _move(slots, elapsed / duration, errors)
+        _move(slots, np.minimum(elapsed / duration, 2.0**62), errors)
     following: list[PxTween] = []
     for tween, ago in ending:
         following += tween._sequence.steps[1:2]
@@ -262,7 +262,9 @@ def _pass(slots: Array, errors: list[Exception]) -> Array:
 
 
 def _move(slots: Array, trips: Array, errors: list[Exception]) -> None:
-    eased = np.where(_yoyo.array[slots], 1 - np.abs(trips % 2 - 1), trips % 1)
+    whole = trips.astype(np.int64)  # `%` on floats is many times slower
+    eased = trips - whole
+    eased = np.where(_yoyo.array[slots] & (whole & 1 == 1), 1 - eased, eased)
     curves, masks = _curve.array[slots], _mask.array[slots]
     for curve in np.bincount(curves).nonzero()[0].tolist():
         if curve:

@@ -57,6 +57,21 @@ def test_hit_test_agrees_with_a_picture_of_ids_before_and_after_edits(seed):
     compare_with_picture(canvas, nodes, rng)
 
 
+@given(st.integers(0, 2**32))
+def test_sifting_many_boxes_loses_none(seed):
+    rng = np.random.default_rng(seed)
+    canvas, nodes = random_tree(rng)
+    views.set_lens(nodes[1]._row, np.array([1.5, -1j, 20j]))
+    for parent in nodes[1:4]:
+        pairs = {name: rng.uniform(-2, 2, (150, 2)) for name in ("pivot", "scale", "anchor")}
+        px.PxNodeArray.rects(parent, 150, size=rng.uniform(2, 20, (150, 2)), rotation=rng.random(150) * 360, **pairs)
+    canvas.layout()
+    rows = canvas._order.rows()
+    boxes = hit._Boxes(rows)
+    for point in rng.uniform(0, SIDE, (15, 2)).tolist():
+        assert hit.hit(rows, point) == boxes.topmost(point)
+
+
 def test_boxes_are_half_open_and_only_interactive_ones_block():
     canvas = px.PxCanvas2D(100, 100)
     left, right = (canvas.root.add(px.PxNode2D(x=x, size=(10, 10), interactive=True)) for x in (10, 20))
@@ -101,7 +116,7 @@ def test_nodes_made_in_bulk_are_hit_and_boxes_are_measured_once(monkeypatch):
     xy = np.column_stack(np.divmod(np.arange(100), 10)) * 10
     cells = px.PxNodeArray.rects(canvas.root, 100, position=xy, size=(10, 10), interactive=True, cursor="hand")
     made = []
-    monkeypatch.setattr(hit, "Targets", lambda rows, real=hit.Targets: made.append(rows) or real(rows))
+    monkeypatch.setattr(hit, "_Boxes", lambda rows, real=hit._Boxes: made.append(rows) or real(rows))
     for i in range(100):
         assert canvas.hit_test(xy[i] + 5) is cells[i]
         canvas.layout()

@@ -25,11 +25,14 @@ def guarded(method: Callable[Concatenate[D, P], R]) -> Callable[Concatenate[D, P
 
     @functools.wraps(method)
     def call(self: D, /, *args: P.args, **keywords: P.kwargs) -> R:
-        outer, self._errors = self._errors, []
+        if self._errors is not None:  # one of ours called it, and will raise them
+            return method(self, *args, **keywords)
+        errors: list[BaseException] = []
+        self._errors = errors
         try:
             result = method(self, *args, **keywords)
         finally:
-            errors, self._errors = self._errors, outer
+            self._errors = None
         if errors:
             raise errors[0]
         return result
@@ -52,6 +55,12 @@ def lineage(node: PxNode2D | None, top: PxNode2D | None = None) -> list[PxNode2D
     return path
 
 
+def _listens(node: PxNode2D, name: str) -> bool:
+    if type(node).on_event is not PxNode2D.on_event:
+        return not node.destroyed
+    return node._hooks is not None and name in node._hooks.handlers
+
+
 class Dispatcher:
     """The part of `PxInput` that its pointer, focus, key and gamepad parts share."""
 
@@ -59,7 +68,7 @@ class Dispatcher:
         self._stage = stage
         self._enabled = True
         self._time = 0.0
-        self._errors: list[BaseException] = []
+        self._errors: list[BaseException] | None = None  # None while the caller's or a handler's code runs
         self._position = Vec2(0.0, 0.0)
         self._shift = self._ctrl = self._alt = False
         self._source = "pointer"
@@ -85,17 +94,22 @@ class Dispatcher:
 
     def _call(self, node: PxNode2D, event: PxEvent) -> bool:
         """Give an event to one node. A handler that raises counts as having stopped it."""
-        if node.destroyed or (node._hooks is None and type(node).on_event is PxNode2D.on_event):
+        if not _listens(node, event.type):
             return False
+        errors, self._errors = self._errors, None
         try:
             return node._handle(event)
-        except BaseException as error:  # `guarded` raises it again
-            self._errors.append(error)
+        except BaseException as error:
+            if errors is None:
+                raise
+            errors.append(error)  # `guarded` raises it again
             return True
+        finally:
+            self._errors = errors
 
     def _tell(self, node: PxNode2D, name: str, **fields: Any) -> bool:
         """Send an event that doesn't bubble."""
-        return self._call(node, self._event(name, node, **fields))
+        return _listens(node, name) and self._call(node, self._event(name, node, **fields))
 
     def _bubble(self, target: PxNode2D, name: str, **fields: Any) -> PxNode2D | None:
         """Send an event up from `target`, past disabled nodes and no further than a modal. Returns who stopped it."""

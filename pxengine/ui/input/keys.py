@@ -63,7 +63,7 @@ class Keys(Pointer):
     def _key_down(self, key: str, repeat: bool = False, *, enters: bool = False) -> bool:
         """`enters`: a direction may bring the focus into the UI, as Tab does."""
         if not repeat:
-            self._keys[key] = True  # as it stays if a handler raises
+            self._keys[key] = True  # a handler may release everything meanwhile
         used = self._use_key(key, repeat, enters)
         if not repeat and key in self._keys:
             self._keys[key] = used

@@ -32,7 +32,7 @@ class _Press:
     origin: Vec2
     link: str | None
     times: tuple[float, float]  # by the wall clock and the canvas's: either may be the one that runs
-    clicks: int = 1
+    clicks: int = 1  # 0 for a press on a disabled node, which can only become a drag
     may_drag: bool = True
 
 
@@ -150,7 +150,8 @@ class Pointer(Focus):
         else:
             self._let_go(drop=True)
             clicks = press.clicks if press else 0
-            self._bubble(holder, "pointer_up", button=button, clicks=clicks, link=link)
+            if press is None or clicks:
+                self._bubble(holder, "pointer_up", button=button, clicks=clicks, link=link)
             if press is not None and button == "left" and under is press.node:
                 self._click(press, link)
         self._settle()

@@ -52,7 +52,8 @@ def test_bubbling_local_points_and_stopping(ui):
     assert len(seen) == 4
 
 
-def test_double_clicks_are_near_in_time_and_place(ui):
+def test_double_clicks_are_near_in_time_and_place(ui, monkeypatch):
+    monkeypatch.setattr("time.monotonic", lambda: 0.0)
     ui.box("a")
     counts = []
     for wait, x in ((0, 5), (0.1, 6), (0.1, 6), (0.5, 6), (0.1, 30)):
@@ -87,7 +88,7 @@ def test_disabled_is_inherited_blocks_and_still_scrolls(ui):
     assert ui.click((5, 5)) == (True, True)
     ui.input.wheel((5, 5), dy=-2)
     assert ui.last("wheel").dy == -2
-    assert ui.heard("click", "pointer_down", "wheel") == ["view:wheel"]
+    assert ui.heard("click", "pointer_down", "pointer_up", "wheel") == ["view:wheel"]
     view.on("drag_start", lambda e: True)
     ui.input.pointer_down((5, 5))
     ui.input.pointer_move((5, 25))
@@ -189,6 +190,17 @@ def test_a_raising_handler_reaches_the_caller_and_leaves_no_press(ui):
     with pytest.raises(ZeroDivisionError):
         ui.input.pointer_up((5, 5))
     assert (a.pressed, ui.input.captured, ui.input.pointer_move((300, 5))) == (False, None, False)
+
+
+def test_a_release_is_not_lost_to_another_node_s_raising_handler(ui):
+    a, b = ui.box("a", focusable=False), ui.box("b", 100)
+    ui.input.pointer_down((5, 5))
+    b.focus()
+    b.on("blur", lambda e: 1 / 0)
+    b.remove()
+    with pytest.raises(ZeroDivisionError):
+        ui.input.pointer_up((5, 5))
+    assert (a.pressed, ui.heard("click")) == (False, ["a:click"])
 
 
 def test_handlers_do_not_keep_a_canvas_alive():
