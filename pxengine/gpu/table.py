@@ -34,7 +34,9 @@ class Table:
         if rows > len(self.data):
             self.data = grown(self.data, max(rows, len(self.data) * 3 // 2))
             self.marks.grow(len(self.data))
-        self.used = max(self.used, rows)
+        if rows > self.used:
+            self.marks.array[self.used : rows] = True  # a texture's unwritten texels hold anything
+            self.used = rows
 
     def touch(self, rows: Rows | int) -> None:
         self.marks.array[rows] = True
