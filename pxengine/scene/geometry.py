@@ -214,18 +214,21 @@ class Geometry(Handle):
     @property
     def size(self) -> Vec2:
         """`width` and `height`, as asked for; `local_size` is the outcome. One word sets both."""
+        if not store.mode.flat[self._row]:
+            return read_pair(store.size, self._row)
         return _new_pair(Vec2, (self._extent(0), self._extent(1)))
 
     @size.setter
     def size(self, value: Pair) -> None:
-        sides = (value, value) if isinstance(value, str) else value
-        if isinstance(sides, (tuple, list)) and len(sides) == 2 and str in map(type, sides):
-            across, down = _extent("size", sides[0]), _extent("size", sides[1])
+        sides, bits = (value, value) if type(value) is str else value, 0
+        if isinstance(sides, (tuple, list)) and len(sides) == 2 and (type(sides[0]) is str or type(sides[1]) is str):
+            (x, across), (y, down) = _extent("size", sides[0]), _extent("size", sides[1])
+            bits = across | down << 1
         else:
-            x, y = check.point("size", value)
-            across, down = (x, 0), (y, 0)
-        self._set_extent(0, *across)
-        self._set_extent(1, *down)
+            x, y = check.pair("size", value, -check.LIMIT, check.LIMIT)
+        write_pair(store.size, self._row, (x, y), resized, self._row)
+        if bits or store.mode.flat[self._row]:
+            self._set_mode(store.FIT_X | store.FIT_Y | store.GROW_X | store.GROW_Y, bits)
 
     @property
     def width(self) -> Any:

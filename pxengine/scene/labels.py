@@ -134,7 +134,10 @@ def _store_mixed(slots: Array, laid: Typeset) -> None:
 def _measure(slots: Rows, em: Array) -> None:
     rows, units = node.array[slots], TABLES.boxes.data["unit"]
     content = ems.array[slots] * em
-    store.resized.array[rows] |= content != store.content.array[rows]
+    change = content - store.content.array[rows]
+    if np.count_nonzero(given := store.size.xy[rows, 0]):  # then the width of the text moves nothing
+        change.real[given != 0] = 0
+    store.resized.array[rows] |= change != 0
     store.content.array[rows] = content
     TABLES.boxes.marks.array[rows] |= units[rows] != em.astype(np.float32)
     units[rows] = em

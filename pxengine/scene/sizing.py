@@ -25,13 +25,15 @@ def follow(grown: Array) -> None:
     while len(parents):
         below = FOREST.subtrees(parents)
         low, high = store.anchor_min.array[below], store.anchor_max.array[below]
+        stretches = low != high
         if store.state.has_grown:
-            high = np.where(fills_parent(below).any(axis=1), np.nan, high)  # unequal to everything
-        anchored = below[(low != 0) | (high != 0)]
-        if not len(anchored):
+            stretches |= fills_parent(below).any(axis=1)
+        follows = stretches | (low != 0)
+        follows[0] = False  # it has no ancestor among `parents`
+        if not len(anchored := below[follows]):
             return
         _changed.array[parents] = True
-        stretched = below[low != high]
+        stretched = below[stretches]
         stretched = stretched[(space.array[stretched] != 0) & ~_couples_axes(stretched)]
         if len(stretched):
             sizes = _stretch(stretched)
@@ -39,6 +41,8 @@ def follow(grown: Array) -> None:
             store.local_size.array[stretched] = sizes
         followers = anchored[_changed.array[store.parent.array[anchored]]]
         _changed.take()
+        if not len(followers):
+            return
         grown = _evaluate(followers)
         # An aspect ratio mixes the axes, which `_stretch` can't compose: go on from such nodes.
         parents = grown[(space.array[grown] != 0) & _couples_axes(grown)]
@@ -47,7 +51,7 @@ def follow(grown: Array) -> None:
 def fills_parent(rows: Rows) -> Array:
     """For each axis: whether "grow" means the parent's whole size, as it does outside a container's seats."""
     grows: Array = store.GROWS.take(store.mode.array[rows], axis=0)
-    if grows.any():
+    if np.count_nonzero(grows):
         grows &= ((store.seat.array[rows] == 0) & (store.parent.array[rows] != 0))[:, None]
         grows &= gather(store.anchor_min.xy, rows) == gather(store.anchor_max.xy, rows)
         grows &= gather(store.size.xy, rows) == 0

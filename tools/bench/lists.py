@@ -26,14 +26,16 @@ def chatter() -> Iterator[str]:
         yield f"Player{number % 37}: " + " ".join(rng.choices(words, k=rng.randint(3, 20)))
 
 
-def median_ms(step: Callable[[], object], repeats: int, batch: int = 10) -> float:
-    times = []
+def median_ms(cases: dict[str, tuple[Callable[[], None], int]], repeats: int) -> dict[str, float]:
+    """Each case is a step and how many to time at once. They take turns, so that noise falls on all alike."""
+    times: dict[str, list[float]] = {name: [] for name in cases}
     for _ in range(repeats + 1):
-        start = time.process_time()
-        for _ in range(batch):
-            step()
-        times.append((time.process_time() - start) * 1000 / batch)
-    return statistics.median(times[1:])
+        for name, (step, batch) in cases.items():
+            start = time.process_time()
+            for _ in range(batch):
+                step()
+            times[name].append((time.process_time() - start) * 1000 / batch)
+    return {name: statistics.median(each[1:]) for name, each in times.items()}
 
 
 def our_chat() -> Callable[[], None]:
@@ -82,17 +84,18 @@ def scrolling(count: int) -> Callable[[], None]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--repeats", type=int, default=30)
+    parser.add_argument("--repeats", type=int, default=9)
     parser.add_argument("--json", action="store_true")
     arguments = parser.parse_args()
     with px.PxOffscreen(WIDTH, HEIGHT) as target:
         target.draw(px.PxCanvas2D(WIDTH, HEIGHT))  # pyglet's layout needs a current context
-        results = {
-            "chat": median_ms(our_chat(), arguments.repeats),
-            "chat, pyglet": median_ms(pyglet_chat(), max(arguments.repeats // 6, 1), batch=2),
-            "scroll 100 rows": median_ms(scrolling(100), arguments.repeats),
-            "scroll 100,000 rows": median_ms(scrolling(100_000), arguments.repeats),
+        cases = {
+            "chat": (our_chat(), 50),
+            "chat, pyglet": (pyglet_chat(), 2),
+            "scroll 100 rows": (scrolling(100), 100),
+            "scroll 100,000 rows": (scrolling(100_000), 100),
         }
+        results = median_ms(cases, arguments.repeats)
     if arguments.json:
         print(json.dumps(results))
         return

@@ -69,10 +69,10 @@ def describe(rows: Array) -> None:
 
     margins = margin + store.margin_high.xy.take(extra, axis=0)
     outer, outer_floor = natural + margins, floor + margins
-    records = np.zeros((c.FIELDS, len(rows), 2))
+    records: Array = np.zeros((c.FIELDS, len(rows), 2))
     records[c.OUTER] = records[c.OUTER_BASE] = outer
     if grown:
-        records[c.OUTER_BASE], records[c.OUTER_MOST] = np.where(grows, outer_floor, outer), (most + margins)
+        records[c.OUTER_BASE], records[c.OUTER_MOST] = np.where(grows, outer_floor, outer), most + margins
         records[c.WEIGHT] = grows * np.where(weight, weight, 1)[:, None]
     records[c.OUTER_MOST][~grows] = -np.inf
     records[c.OUTER_FLOOR], records[c.NATURAL], records[c.FLOOR], records[c.MOST] = outer_floor, natural, floor, most

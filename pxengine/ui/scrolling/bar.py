@@ -22,7 +22,7 @@ class Bar(PxRectNode):
     __slots__ = ("_axis", "_grip", "_length", "_start", "_thumb", "_travel", "_view")
 
     def __init__(self, view: Scroller, axis: int) -> None:
-        super().__init__(dock=("bottom-wide", "right-tall")[axis], visible=False, interactive=True, z_index=1)
+        super().__init__(dock=("bottom-wide", "right-tall")[axis], visible=False, interactive=True)
         self._view, self._axis = view, axis
         self._thumb = self.add(PxRectNode())
         self._grip = self._start = self._length = self._travel = 0.0

@@ -1,7 +1,7 @@
 """A list that has nodes only for the rows in sight.
 
-Its place is kept as a row and a distance into it, not in pixels, so nothing in sight moves when rows above are measured,
-change or drop. A row's *key* is its index plus the number of rows ever dropped.
+Its place is kept as a row and a distance into it, not in pixels, so nothing in sight moves when rows above are
+measured, change or drop. A row's *key* is its index plus the number of rows ever dropped.
 """
 
 from __future__ import annotations
@@ -39,7 +39,7 @@ class Recycler(Scroller):
         super()._prepare()
         self._options |= {"gap": 0.0, "stick_to_end": False}
         self._configure(c.scrolls, [False, True])
-        self._content = self.add(PxNode2D(dock="fill"))
+        self._content = self.insert(0, PxNode2D(dock="fill"))
         self._heights = Heights()  # with the gap after each
         self._shown: dict[int, PxNode2D] = {}  # by key
         self._stale: set[int] = set()  # those of them to bind again

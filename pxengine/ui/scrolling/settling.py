@@ -19,7 +19,7 @@ _waiting: dict[weakref.ref[Any], None] = {}
 def request(node: PxNode2D) -> None:
     """Have `node._settle()` called once layout is up to date."""
     _waiting[weakref.ref(node)] = None
-    if not layout.hooks.followers.count(_follow):
+    if _follow not in layout.hooks.followers:
         layout.hooks.followers.append(_follow)
 
 

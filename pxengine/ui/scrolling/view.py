@@ -43,7 +43,7 @@ class PxScrollView(Scroller):
 
     def _prepare(self) -> None:
         super()._prepare()
-        self._content = super().add(Content(size="grow"))
+        self._content = super().insert(0, Content(size="grow"))
         settling.watch(self._content, self)
         self.direction = "vertical"
 

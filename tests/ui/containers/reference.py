@@ -1,4 +1,4 @@
-"""Container layout as docs/containers.md tells it: plain, recursive, one axis after the other, from public properties."""
+"""Container layout as docs/containers.md tells it: plain and recursive, one axis after the other."""
 
 import math
 from collections import defaultdict
