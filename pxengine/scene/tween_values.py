@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import math
 import numbers
 import reprlib
 from typing import Any
@@ -58,7 +59,7 @@ def targets(node: Any, properties: dict[str, Any]) -> dict[str, Any]:
             continue
         Blend(node, name, value)
         if name == "scale":
-            check.point(name, value if np.ndim(value) else (value, value))
+            check.point(name, value if hasattr(value, "__len__") else (value, value))
         elif name not in LANES and _defined_by_scene(type(node), name):  # only its setter knows its range
             present = getattr(node, name)
             setattr(node, name, value)
@@ -67,8 +68,12 @@ def targets(node: Any, properties: dict[str, Any]) -> dict[str, Any]:
 
 
 def _numbers(value: Any) -> list[float] | None:
-    items = value if isinstance(value, (tuple, list)) or np.ndim(value) else [value]
-    plain = all(isinstance(item, numbers.Real) and not isinstance(item, bool) for item in items)
+    if isinstance(value, str):
+        return None
+    items = value if isinstance(value, (tuple, list)) or getattr(value, "ndim", 0) else [value]
+    plain = all(
+        type(item) in (float, int) or (isinstance(item, numbers.Real) and not isinstance(item, bool)) for item in items
+    )
     return [float(item) for item in items] if plain else None
 
 
@@ -80,6 +85,11 @@ class Blend:
     def __init__(self, node: Any, name: str, target: Any) -> None:
         self.name, self.whole = name, False
         self.first = present = getattr(node, name)
+        self.start: list[float]
+        self.end: list[float]
+        if type(present) is type(target) is float and math.isfinite(present + target):  # the commonest, kept quick
+            self.start, self.end, self.is_color, self.is_single = [present], [target], False, True
+            return
         if name in PARTS["size"] and isinstance(present, str):  # "fit" or "grow"
             present = node.local_size[PARTS["size"].index(name)]
         start, end = _numbers(present), _numbers(target)
@@ -93,7 +103,7 @@ class Blend:
                 (start if start[3] or not end[3] else end)[:3],
                 (end if end[3] or not start[3] else start)[:3],
             )
-        if start is None or not np.isfinite(start).all():
+        if start is None or not all(map(math.isfinite, start)):
             raise TypeError(f"{name} is {reprlib.repr(present)}: a tween starts from a number, a pair or a colour")
         if end is None:
             raise TypeError(f"{name} must be tweened to numbers, not {reprlib.repr(target)}")

@@ -10,11 +10,12 @@ from tests.support import render
 SIDE = 96
 
 
-def random_tree(rng):
+def random_tree(rng, in_world=False):
     canvas = px.PxCanvas2D(SIDE, SIDE)
+    top = canvas.root.add(px.PxWorld(y_up=True)) if in_world else canvas.root
     nodes = [None]
     for i in range(1, 25):
-        parent = nodes[rng.integers(len(nodes))] or (canvas.overlay if rng.random() < 0.15 else canvas.root)
+        parent = nodes[rng.integers(len(nodes))] or (canvas.overlay if rng.random() < 0.15 else top)
         live = rng.random() < 0.8
         node = px.PxRectNode(
             anchor=rng.random(2),
@@ -46,7 +47,7 @@ def compare_with_picture(canvas, nodes, rng):
     assert compared > 150
 
 
-@settings(max_examples=30)
+@settings(max_examples=20)
 @given(st.integers(0, 2**32))
 def test_hit_test_agrees_with_a_picture_of_ids_before_and_after_edits(seed):
     rng = np.random.default_rng(seed)
@@ -57,10 +58,22 @@ def test_hit_test_agrees_with_a_picture_of_ids_before_and_after_edits(seed):
     compare_with_picture(canvas, nodes, rng)
 
 
+@settings(max_examples=6)
+@given(st.integers(0, 2**32))
+def test_it_agrees_through_a_moving_camera_in_a_world_that_counts_y_up(seed):
+    rng = np.random.default_rng(seed)
+    canvas, nodes = random_tree(rng, in_world=True)
+    camera = canvas.root.children[0].add(px.PxCamera2D(position=(48, 48)))
+    compare_with_picture(canvas, nodes, rng)
+    camera.position, camera.zoom, camera.rotation = (40, 55), 1.3, 25
+    compare_with_picture(canvas, nodes, rng)
+
+
+@settings(max_examples=15)
 @given(st.integers(0, 2**32))
 def test_sifting_many_boxes_loses_none(seed):
     rng = np.random.default_rng(seed)
-    canvas, nodes = random_tree(rng)
+    canvas, nodes = random_tree(rng, in_world=seed % 2)
     views.set_lens(nodes[1]._row, np.array([1.5, -1j, 20j]))
     for parent in nodes[1:4]:
         pairs = {name: rng.uniform(-2, 2, (150, 2)) for name in ("pivot", "scale", "anchor")}

@@ -78,8 +78,10 @@ class Stage:
         layout.run()
         rows = self.rows()
         if rows is not self._chosen_from or self._chosen_at != interaction.edits.version:
-            self._chosen_from, self._chosen_at, self._targets = rows, interaction.edits.version, None
-            self._chosen = rows.compress(interaction.bits.array.take(rows) & interaction.INTERACTIVE)
+            self._chosen_from, self._chosen_at = rows, interaction.edits.version
+            chosen = rows.compress(interaction.bits.array.take(rows) & interaction.INTERACTIVE)
+            if not np.array_equal(chosen, self._chosen):
+                self._chosen, self._targets = chosen, None
         if not len(self._chosen):
             return None
         laid_out = self._counted + sum(layout.tally.flat[root._row] for root in self.roots)

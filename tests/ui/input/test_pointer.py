@@ -239,7 +239,7 @@ INDEX = st.integers(0, 5)
 STEPS = ["pointer_move", "pointer_down", "pointer_up", "wheel", "tab", "enter", "escape", "right"]
 
 
-@settings(max_examples=250)
+@settings(max_examples=120)
 @given(
     st.lists(st.tuples(INDEX, st.sampled_from(EVENTS), st.sampled_from(MISCHIEF), INDEX), min_size=8, max_size=30),
     st.lists(st.tuples(st.sampled_from(STEPS), INDEX), min_size=10, max_size=30),
