@@ -247,5 +247,9 @@ class PxCanvas3D(PxCanvas2D):
         return result
 
     def _place_boards(self) -> None:
-        depth = -float(self._view[2] @ self._model[:, 3])
-        self._boards.place(self._view, self._projection, self._screen_height, self._pixels_per_unit, depth)
+        (xx, yx, _, x), (xy, yy, _, y), (xz, yz, _, z) = (self._view @ self._model)[:3].tolist()
+        normal = xy * yz - xz * yy, xz * yx - xx * yz, xx * yy - xy * yx
+        offset = -(normal[0] * x + normal[1] * y + normal[2] * z)
+        side = offset if self._projection[3, :3].any() else normal[2]  # an orthographic eye is far along +z
+        front = (*normal, offset) @ self._view * math.copysign(1, side)
+        self._boards.place(self._view, self._projection, self._screen_height, self._pixels_per_unit, front)

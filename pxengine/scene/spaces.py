@@ -43,7 +43,7 @@ _pending_parent = SPACES.column(np.int32)
 
 class _Events:
     def __init__(self) -> None:
-        self.composed = False  # a space has changed since the views last looked
+        self.view_moved = False  # the node of a view has moved since the views last looked
         self.shuffles = 0  # moves when sorting may give another order, though the tree is the same
         self.passes = 0  # moves when anything has moved on a canvas
         self.y_up_used = False
@@ -184,7 +184,7 @@ def turn_over(maps: Array, which: Array, heights: Array) -> None:
 def _compose(slots: Array) -> None:
     """Recompute spaces that may be each other's ancestors, by pointer jumping: each pass doubles the stride."""
     rows = node.array[slots].astype(np.intp)
-    store.laid_out.array[rows] = events.composed = True
+    store.laid_out.array[rows] = True
     extra = store.extra.array[rows]
     outer = up = space.array[store.parent.array[rows]]
     maps, alphas, views = local_maps(rows), store.opacity.array[rows], opens_view.array[slots]
@@ -192,6 +192,7 @@ def _compose(slots: Array) -> None:
     clips = np.where(store.flags.array[rows] & store.CLIPS, slots, 0)
     if has_views := TABLES.views.used > 1:
         maps[views != 0] = affine.IDENTITY
+        events.view_moved |= bool(views.any())
     while True:
         world.array[slots], opacity.array[slots], clock.array[slots] = maps, alphas, clocks
         clip.array[slots], view.array[slots], _pending_parent.array[slots] = clips, views, up

@@ -44,6 +44,7 @@ own_board = VIEWS.column(np.int32)  # the record that places it in 3D
 outer = VIEWS.column(np.int32)
 window = VIEWS.column(np.int32)  # the nearest, itself included
 board = VIEWS.column(np.int32)  # likewise
+_placed = VIEWS.column(complex, affine.IDENTITY, width=3)  # from the node's box to the outer view's world
 to_outer = VIEWS.column(complex, affine.IDENTITY, width=3)
 frame = VIEWS.column(complex, affine.IDENTITY, width=3)  # from the node's box, before the lens, to the canvas
 to_canvas = VIEWS.column(complex, affine.IDENTITY, width=3)
@@ -117,19 +118,20 @@ def update() -> Array:
         return NO_ROWS
     for aim in aimers:
         aim()
-    if refocused.take() is None and not spaces.events.composed:
+    if refocused.take() is None and not spaces.events.view_moved:
         return NO_ROWS
-    spaces.events.composed = False
     spaces.events.passes += 1
     slots = node.array.nonzero()[0]
-    rows = node.array[slots].astype(np.intp)
-    around = spaces.space.array[store.parent.array[rows]]
-    placed = affine.compose(spaces.world.array.take(around, axis=0), spaces.local_maps(rows))
-    outer.array[slots] = spaces.view.array[around]
+    if spaces.events.view_moved:
+        spaces.events.view_moved = False
+        rows = node.array[slots].astype(np.intp)
+        around = spaces.space.array[store.parent.array[rows]]
+        _placed.array[slots] = affine.compose(spaces.world.array.take(around, axis=0), spaces.local_maps(rows))
+        outer.array[slots] = spaces.view.array[around]
     previous = to_canvas.array.take(slots, axis=0)
     _waiting.array[slots] = True
     while len(ready := (_waiting.array[slots] & ~_waiting.array[outer.array[slots]]).nonzero()[0]):
-        _place(slots[ready], placed[ready])  # a pass for each level of views in views
+        _place(slots[ready])  # a pass for each level of views in views
         _waiting.array[slots[ready]] = False
     if period.array.any():
         _cover(period.array.nonzero()[0])
@@ -139,8 +141,8 @@ def update() -> Array:
     return result
 
 
-def _place(slots: Array, placed: Array) -> None:
-    around = outer.array[slots]
+def _place(slots: Array) -> None:
+    around, placed = outer.array[slots], _placed.array.take(slots, axis=0)
     through = window.array[around]
     if (lags := 1 + 1j - parallax.array[slots]).any():
         travel = eye.array[through] - parallax_origin.array[slots]

@@ -166,19 +166,23 @@ class Boards:
     def __init__(self, root: int) -> None:
         self._root, self._version = root, -1
         self._settings: object = None
+        self._has_plane = False  # the root has other children
         self.slots: Array = np.zeros(0, np.intp)
         self.planes: Array = np.zeros((0, 3, 3))  # each one's x axis, y axis and origin, in the scene
         self.matrices: Array = np.zeros((0, 3, 4))  # the same in clip coordinates
         self.shown: Array = np.zeros(0, bool)
 
-    def place(self, view: Array, projection: Array, screen_height: float, scale: float, plane_depth: float) -> None:
-        """Turn, size and sort them for a camera. `plane_depth` is how far away their other siblings are."""
+    def place(self, view: Array, projection: Array, screen_height: float, scale: float, front: Array) -> None:
+        """Turn, size and sort them for a camera. `front @ (x, y, z, 1)` is positive on its side of the canvas."""
         FOREST.sync()
         if self._version != store.state.order_version:
             self._version, self._settings = store.state.order_version, None
             slots = views.own_board.array.nonzero()[0]
             self.slots = slots[FOREST.within(views.node.array[slots], self._root)]
-        slots, settings = self.slots, (view.tobytes(), projection.tobytes(), screen_height, scale, plane_depth)
+            parents = store.parent.array
+            children = (parents[FOREST.subtree(self._root)] == self._root).sum()
+            self._has_plane = bool(children > (parents[views.node.array[self.slots]] == self._root).sum())
+        slots, settings = self.slots, (view.tobytes(), projection.tobytes(), screen_height, scale, front.tobytes())
         if settings == self._settings and not (edited and edited.array[slots].any()):
             return
         self._settings, edited.array[slots] = settings, False
@@ -195,13 +199,13 @@ class Boards:
         self.shown = w > 0
         self.matrices[~self.shown] = _NOWHERE
         views.set_boards(views.own_board.array[slots], self.matrices)
-        self._sort(depth, plane_depth)
+        self._sort(depth, (points @ front[:3] + front[3] < 0) & self._has_plane)
 
-    def _sort(self, depth: Array, plane_depth: float) -> None:
-        rows = views.node.array[self.slots]
-        ranks = np.empty(len(rows) + 1)
-        ranks[np.argsort(-np.append(depth, plane_depth), kind="stable")] = np.arange(len(ranks))
-        ranks, own = ranks[:-1] - ranks[-1], spaces.space.array[rows]
+    def _sort(self, depth: Array, behind: Array) -> None:
+        """Rank them from far to near: below zero behind the plane, whose nodes have no rank, and else above."""
+        ranks, own = np.empty(len(depth)), spaces.space.array[views.node.array[self.slots]]
+        ranks[np.argsort(-depth, kind="stable")] = np.arange(1, len(depth) + 1)
+        ranks -= behind * (len(depth) + 1)
         if (ranks != spaces.rank.array[own]).any():
             spaces.rank.array[own], spaces.ranked.array[own] = ranks, True
             spaces.events.shuffles += 1

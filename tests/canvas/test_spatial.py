@@ -196,6 +196,14 @@ def test_billboards_and_the_plane_draw_from_back_to_front():
     assert picture(canvas)[80, [120, 123, 130]].tolist() == [[0, 0, 255]] * 3
 
 
+def test_a_billboard_in_front_of_the_far_end_of_a_wall_covers_it():
+    canvas = scene(200, 60, model=pose(yaw=60))
+    plate(canvas, (pose(yaw=60) @ (3, 0, 0.3, 1))[:3], "red")
+    canvas.root.add(px.PxRectNode(dock="fill", color="lime"))
+    x, y = on_screen(canvas, canvas.root.children[0].location)
+    assert picture(canvas)[int(y), int(x)].tolist() == [255, 0, 0]
+
+
 def test_rays_reach_the_nearest_interactive_surface_and_a_drag_keeps_to_it():
     canvas = scene(200, 200)
     wall = canvas.root.add(px.PxRectNode(dock="fill", interactive=True))

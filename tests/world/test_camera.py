@@ -274,3 +274,10 @@ def test_a_camera_that_has_arrived_uploads_nothing():
         canvas.update(1)
         render(canvas)
     assert (canvas.stats.nodes_laid_out, canvas.stats.bytes_uploaded) == (0, 0)
+
+
+def test_a_camera_can_be_tweened():
+    canvas, world, camera = scene()
+    camera.tween(1, x=100, zoom=3)
+    canvas.update(0.5)
+    assert world.to_canvas((60, 0)) == (120, 50)

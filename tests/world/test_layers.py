@@ -4,7 +4,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import pxengine as px
-from pxengine.render.tables import VIEW
 from pxengine.scene import views
 from pxengine.scene.handle import node_at
 from tests.support import render
@@ -86,11 +85,13 @@ def test_a_repeated_layer_looks_like_copies_made_by_hand(repeat, y_up):
         for x in range(-5, 5) if repeat[0] else [0]:
             motif(by_hand, x * 40, y * 30)
     wanted = render(expected).astype(int)
+    render(canvas)
+    rows = canvas._order.rows()
     for turns in (0, -3, 25000):
         camera.position = 7.3 + turns * repeat[0], 4.1 + turns * repeat[1]
         assert np.abs(render(canvas) - wanted).max() <= 2
         assert canvas.stats.draw_calls == 1
-    assert canvas.stats.nodes_laid_out == 0 and canvas.stats.bytes_uploaded <= 3 * VIEW.itemsize
+        assert canvas.stats.nodes_laid_out == 0 and canvas._order.rows() is rows
 
 
 def test_repeats_follow_the_zoom_and_can_be_turned_off():
@@ -168,7 +169,7 @@ def test_visible_rect_is_in_the_pictures_pixels():
 def test_a_tilemap_repeats_upright_and_agrees_with_its_cells(y_up):
     canvas, world, camera = scene(y_up, position=(16, 16))
     tiles = px.PxTileset([CORNERS[:1, :1].repeat(16, 0).repeat(16, 1), CORNERS[1:, :1].repeat(16, 0).repeat(16, 1)])
-    level = world.add(px.PxLayer(repeat=(32, 0))).add(px.PxTilemap(2, 2, 16, tilesets=tiles, y_up=False))
+    level = world.add(px.PxLayer(repeat=(32, 0))).add(px.PxTilemap(2, 2, 16, tilesets=tiles))
     level.add_layer().set_tiles(0, 0, [[0, 0], [1, 1]])
     assert camera.world_to_screen(level.cell_to_world((0, 0))) == (92, 42)
     camera.x = 5000
@@ -225,3 +226,12 @@ def test_plates_track_their_targets():
         world.track(plates, plates[:2])
     with pytest.raises(TypeError, match="followers"):
         world.track("plate", plates)
+
+
+def test_an_effect_recolours_every_copy_of_its_layer_and_no_other():
+    canvas, world, _ = scene()
+    swap = px.PxEffect("vec4 effect(vec4 color, vec2 uv) { return color.bgra; }")
+    world.add(px.PxLayer()).add(px.PxRectNode(y=-20, size=(10, 10), color="red"))
+    world.add(px.PxLayer(effect=swap, repeat=(10, 0))).add(px.PxRectNode(size=(10, 10), color="red"))
+    pixels = render(canvas)[..., :3]
+    assert pixels[35, 105].tolist() == [255, 0, 0] and (pixels[55] == (0, 0, 255)).all()

@@ -1,0 +1,187 @@
+#!/usr/bin/env python3
+"""Canvases in a 3D scene that plain pyglet draws: a working menu on a wall, and health bars over moving robots.
+
+Click the menu, or a health bar to hit its robot. Drag to orbit; the wheel zooms.
+"""
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from pyglet.math import Mat4, Vec3
+
+import pxengine as px
+
+NAMES = ["Ada", "Bolt", "Cog", "Dynamo", "Echo", "Flux", "Gizmo"]
+COLORS = ["#ff7a6b", "#ffc857", "#7ee081", "#4fd6d2", "#6cc4ff", "#b79cff", "#ff9ed2"]
+NIGHT = (0.05, 0.06, 0.1)
+VERTEX = """#version 330 core
+in vec3 position, normal;
+uniform mat4 model, view_projection;
+out vec3 place, facing;
+void main() {
+    place = (model * vec4(position, 1.0)).xyz;
+    facing = normalize(mat3(model) * normal);
+    gl_Position = view_projection * vec4(place, 1.0);
+}"""
+FRAGMENT = f"""#version 330 core
+in vec3 place, facing;
+uniform vec3 color;
+out vec4 result;
+void main() {{
+    vec2 gap = abs(fract(place.xz) - 0.5) / fwidth(place.xz);
+    float line = place.y < 0.001 && facing.y > 0.5 ? 1.0 - min(min(gap.x, gap.y), 1.0) : 0.0;
+    vec3 lit = color * (0.62 + 0.45 * dot(facing, normalize(vec3(0.35, 0.8, 0.5)))) + 0.09 * line;
+    result = vec4(mix(lit, vec3{NIGHT}, smoothstep(4.0, 12.0, length(place.xz))), 1.0);
+}}"""
+
+
+class Arena:
+    """The robots, the camera, and the one canvas that holds both the menu and the health bars."""
+
+    def __init__(self) -> None:
+        wall = Mat4.from_translation(Vec3(0, 2.1, -3.89))  # a centimetre off the wall, so the two don't fight
+        self.canvas = px.PxCanvas3D(640, 360, pixels_per_unit=110, model=wall)
+        self.health = np.linspace(1, 0.3, len(NAMES))
+        self.angles, self.marching = np.linspace(0, math.tau, len(NAMES), endpoint=False), True
+        self.yaw, self.pitch, self.distance, self.aspect = 0.4, 0.24, 8.5, 16 / 9
+        self.add_menu()
+        self.plates = px.PxBillboardArray(self.add_plate(index) for index in range(len(NAMES)))
+        self.bars = px.PxNodeArray(plate.find("bar") for plate in self.plates)
+        self.update(0)
+
+    def add_menu(self) -> None:
+        panel = self.canvas.root.add(px.PxRectNode(dock="fill", radius=22, color="#1c2340", gradient="#10142a"))
+        panel.border_width, panel.border_color = 3, "#4fd6d2"
+        panel.add(px.PxTextNode("ARENA CONTROL", position=(36, 26), font_size=44, letter_spacing=2))
+        self.status = panel.add(px.PxTextNode(position=(38, 84), font_size=24, color="#8fa0d8"))
+        actions = {
+            "Heal all": lambda: self.hurt(slice(None), -1),
+            "Shock all": lambda: self.hurt(slice(None), 0.2),
+            "Halt / march": self.halt,
+            "Bar size": self.resize_bars,
+        }
+        grid = panel.add(px.PxGrid(columns=2, gap=20, position=(36, 146)))
+        for label, action in actions.items():
+            grid.add(button(label, action))
+
+    def add_plate(self, index: int) -> px.PxBillboard:
+        plate = self.canvas.root.add(px.PxBillboard(size=(104, 44), pivot=(0.5, 1), pixels_per_unit=110))
+        plate.add(px.PxTextNode(NAMES[index], dock="top", font_size=20, outline_width=2, outline_color="#0b0e1a"))
+        track = plate.add(px.PxRectNode(dock="bottom-wide", height=16, radius=8, color="#0b0e1a"))
+        track.add(px.PxRectNode(dock="left", margin=3, height=10, radius=5, name="bar"))
+        plate.interactive, plate.cursor = True, "hand"
+        plate.on("click", lambda _: self.hurt(index, 0.25))
+        return plate
+
+    def hurt(self, which: int | slice, amount: float) -> None:
+        self.health[which] = np.clip(self.health[which] - amount, 0, 1)
+
+    def halt(self) -> None:
+        self.marching = not self.marching
+
+    def resize_bars(self) -> None:
+        for plate in self.plates:
+            plate.constant_size = not plate.constant_size
+
+    def update(self, dt: float) -> None:
+        self.angles += 0.3 * dt * self.marching
+        hop = 0.12 * np.abs(np.sin(self.angles * 14)) * self.health
+        self.places = np.column_stack([3.4 * np.cos(self.angles), hop, 0.2 + 2.3 * np.sin(self.angles)])
+        self.plates.location = np.add(self.places, (0, 1.0, 0))
+        self.bars.size = np.column_stack([98 * self.health, np.full(len(NAMES), 10)])
+        levels = ((255, 255, 110), (84, 200, 224), (84, 87, 129))
+        self.bars.color = np.column_stack([np.interp(self.health, (0.2, 0.5, 0.9), c) for c in levels]).astype(np.uint8)
+        self.status.text = f"{'Marching' if self.marching else 'Halted'}, at {self.health.mean():.0%} health"
+        level = math.cos(self.pitch)
+        eye = Vec3(level * math.sin(self.yaw), math.sin(self.pitch), level * math.cos(self.yaw)) * self.distance
+        self.view = Mat4.look_at(eye + Vec3(0, 1.1, -0.5), Vec3(0, 1.1, -0.5), Vec3(0, 1, 0))
+        self.projection = Mat4.perspective_projection(self.aspect, 0.1, 100, fov=42)
+        self.canvas.view, self.canvas.projection = self.view, self.projection
+
+    def boxes(self) -> list[tuple[Mat4, tuple[float, ...]]]:
+        """The scene: a matrix and a colour for each cube."""
+
+        def box(place: tuple[float, ...], size: tuple[float, ...]) -> Mat4:
+            return Mat4.from_translation(Vec3(*place)) @ Mat4.from_scale(Vec3(*size))
+
+        stone = (0.25, 0.29, 0.44)
+        found = [(box((0, -0.5, 0), (40, 1, 40)), (0.13, 0.15, 0.24)), (box((0, 2.1, -4.1), (7.2, 4.2, 0.4)), stone)]
+        found += [(box((x, 1.4, -1.6), (0.5, 2.8, 0.5)), stone) for x in (-4.4, 4.4)]
+        for place, angle, color in zip(self.places, self.angles, COLORS, strict=True):
+            pose = Mat4.from_translation(Vec3(*place)) @ Mat4.from_rotation(-angle, Vec3(0, 1, 0))
+            paint = tuple(channel / 255 for channel in bytes.fromhex(color[1:]))
+            found.append((pose @ box((0, 0.25, 0), (0.42, 0.46, 0.34)), paint))
+            found.append((pose @ box((0, 0.7, 0), (0.56, 0.38, 0.48)), paint))
+            found.append((pose @ box((0, 0.72, 0.22), (0.42, 0.14, 0.08)), NIGHT))
+        return found
+
+
+def button(label: str, action: Callable[[], None]) -> px.PxNode2D:
+    node = px.PxRectNode(size=(274, 80), radius=14, color="#2f3b6e", interactive=True, cursor="hand", name=label)
+    node.add(px.PxTextNode(label, dock="center", font_size=30))
+    node.on("pointer_enter", lambda _: node.tween(0.1, color="#4a5cb0"))
+    node.on("pointer_leave", lambda _: node.tween(0.2, color="#2f3b6e"))
+    node.on("click", lambda _: action())
+    return node
+
+
+def cube(program: Any) -> Any:
+    """A unit cube as a pyglet vertex list."""
+    from pyglet import gl
+
+    faces = [
+        (sign * np.eye(3)[axis], np.eye(3)[axis - 1], np.eye(3)[axis - 2]) for axis in range(3) for sign in (1, -1)
+    ]
+    steps = [(-1, -1), (1, -1), (1, 1), (-1, -1), (1, 1), (-1, 1)]
+    corners = np.array([((normal + a * u + b * v) / 2, normal) for normal, u, v in faces for a, b in steps])
+    position, normal = (("f", corners[:, i].ravel().tolist()) for i in (0, 1))
+    return program.vertex_list(len(corners), gl.GL_TRIANGLES, position=position, normal=normal)
+
+
+def build() -> tuple[px.PxCanvas3D, Callable[[float], None]]:
+    arena = Arena()
+    return arena.canvas, arena.update
+
+
+def main() -> None:
+    import pyglet
+    from pyglet import gl
+    from pyglet.graphics.shader import Shader, ShaderProgram
+
+    window = pyglet.window.Window(1120, 630, "pxengine: canvases in 3D", resizable=True)
+    program = ShaderProgram(Shader(VERTEX, "vertex"), Shader(FRAGMENT, "fragment"))
+    arena, mesh = Arena(), cube(program)
+    arena.canvas.attach(window)
+
+    @window.event
+    def on_draw() -> None:
+        gl.glClearColor(*NIGHT, 1)
+        window.clear()
+        gl.glEnable(gl.GL_DEPTH_TEST)
+        program.use()
+        program["view_projection"] = arena.projection @ arena.view
+        for program["model"], program["color"] in arena.boxes():
+            mesh.draw(gl.GL_TRIANGLES)
+        arena.canvas.draw()
+
+    @window.event
+    def on_mouse_drag(x: int, y: int, dx: int, dy: int, buttons: int, modifiers: int) -> None:
+        arena.yaw, arena.pitch = arena.yaw - dx / 200, min(max(arena.pitch - dy / 200, 0.02), 1.4)
+
+    @window.event
+    def on_mouse_scroll(x: int, y: int, dx: float, dy: float) -> None:
+        arena.distance = min(max(arena.distance * 0.9**dy, 1.5), 25)
+
+    def update(dt: float) -> None:
+        arena.aspect = window.width / max(window.height, 1)
+        arena.update(dt)
+        arena.canvas.update(dt)
+
+    pyglet.clock.schedule_interval(update, 1 / 60)
+    pyglet.app.run()
+
+
+if __name__ == "__main__":
+    main()
