@@ -107,7 +107,7 @@ def ridge(seed: int, height: int, color: str, trees: int = 0) -> px.PxImage:
     """A skyline whose ends meet, 320 pixels wide."""
     rng, x = np.random.default_rng(seed), np.arange(320)
     waves = sum(np.abs(np.sin(x * math.pi * k / 320 + rng.uniform(0, 7))) / k for k in (3, 5, 11, 23))
-    tops = np.interp(waves, (np.min(waves), np.max(waves)), (height * 0.45 if trees else 1, height * 0.7))
+    tops = np.asarray(np.interp(waves, (np.min(waves), np.max(waves)), (height * 0.45 if trees else 1, height * 0.7)))
     picture, pen = _blank(320, height)
     pen.polygon([(0, height), *zip(x.tolist(), tops.tolist(), strict=True), (319, height)], color)
     for at, tall in zip(rng.integers(0, 320, trees), rng.uniform(0.2, 0.42, trees) * height, strict=True):

@@ -108,13 +108,14 @@ def duel(root: px.PxNode2D, glow: px.PxImage) -> tuple[px.PxImageNode, Update]:
     slime = root.add(px.PxImageNode(position=(1000, FLOOR + ZOOM), scale=ZOOM, use_frame_pivot=True, effect=flash))
     px.PxSpriteAnimator(slime, blob, play="wobble")
     knight = root.add(px.PxImageNode(position=(620, FLOOR + ZOOM), scale=ZOOM, use_frame_pivot=True))
-    dust = root.add(px.PxParticleNode(
-        seed=3, lifetime=0.45, speed=(20, 70), spread=140, particle_size=(6, 12), color="#cdb8d6", opacity_over_life=[0.6, 0]
-    ))  # fmt: skip
-    sparks = root.add(px.PxParticleNode(
-        image=glow, blend="additive", seed=4, lifetime=(0.3, 0.7), speed=(150, 520), drag=3, gravity=(0, 600),
-        particle_size=(10, 24), size_over_life=[1, 0.2], color_over_life=["white", "#7dffb0", "#2c9c6a"],
-    ))  # fmt: skip
+    dust = px.PxParticleNode(
+        parent=root, seed=3, lifetime=0.45, speed=(20, 70), spread=140, particle_size=(6, 12), color="#cdb8d6",
+        opacity_over_life=[0.6, 0],
+    )  # fmt: skip
+    sparks = px.PxParticleNode(
+        parent=root, image=glow, blend="additive", seed=4, lifetime=(0.3, 0.7), speed=(150, 520), drag=3,
+        gravity=(0, 600), particle_size=(10, 24), size_over_life=[1, 0.2], color_over_life=["white", "#7dffb0"],
+    )  # fmt: skip
     animator = px.PxSpriteAnimator(knight, sheet, play="run")
 
     @animator.event.connect
@@ -155,7 +156,7 @@ def hud(root: px.PxNode2D, knight: px.PxImageNode) -> Update:
     card.add(px.PxImageNode(target.image, position=(16, 16), radius=38, border_width=3, border_color="#d9a441"))
     card.add(
         px.PxTextNode(
-            "Sir Quadwell", position=(106, 14), font_size=22, color="#f2c14e", effect=px.PxEffect(SHEEN, rate=0.4)
+            "Knight  Lv 12", position=(106, 14), font_size=22, color="#f2c14e", effect=px.PxEffect(SHEEN, rate=0.4)
         )
     )
     bars = []

@@ -155,6 +155,8 @@ class PxSpriteAnimator:
 
         A clip that is already under way just goes on, so this can be called every frame; `restart` starts it afresh.
         """
+        if self._single and loop is None and restart is False and self._is_playing(clip):
+            return
         slots = self._slots()
         source = self._playable(clip, self._rows[slots != 0])
         looping, restart = None if loop is None else check.flag("loop", loop), check.flag("restart", restart)
@@ -231,13 +233,23 @@ class PxSpriteAnimator:
         slots = self._slots()
         self._set_loop(slots[playback.track.array[slots] != 0], check.flag("loop", value))
 
+    def _is_playing(self, clip: object) -> bool:
+        """For one node, without numpy: games ask for the same clip frame after frame."""
+        row = self._rows.item()
+        slot = playback.player.flat[row]
+        wanted = self._clips.get(clip) if isinstance(clip, str) else clip
+        if not playback.playing.flags[slot] or playback.clip.flat[slot] is not wanted:
+            return False
+        return state.generation.item(row) == self._generations.item() and not playback.doomed(row)
+
     def _set_loop(self, slots: Array, loop: bool) -> None:
         left = playback.passes.array[slots]
         playback.passes.array[slots] = math.inf if loop else np.where(left == math.inf, 1, left)
 
     def _slots(self) -> Array:
         """Each sprite's row in `PLAYERS`; 0 for one of an array that has been destroyed."""
-        FOREST.sync()
+        if FOREST.dead_roots and (len(self._rows) != 1 or playback.doomed(int(self._rows[0]))):
+            FOREST.sync()
         slots = np.where(state.generation[self._rows] == self._generations, playback.player.array[self._rows], 0)
         if self._single and not slots[0]:
             raise PxError("the node of this PxSpriteAnimator has been destroyed")

@@ -67,7 +67,7 @@ class PxImageNode(PxRectNode):
         return low.x, low.y, high.x, high.y
 
     def _blend_changed(self) -> None:
-        as_stored = getattr(self, "blend", None) in ("premultiplied", "opaque")
+        as_stored = self.blend in ("premultiplied", "opaque")
         self._set_options(frames.AS_STORED, frames.AS_STORED * as_stored)
         self._show(self.image, self._fit, self._nine_slice)
 

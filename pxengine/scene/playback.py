@@ -97,6 +97,15 @@ class Tracks:
 TRACKS = Tracks()
 
 
+def doomed(row: int) -> bool:
+    """Whether a node is destroyed but not yet freed. Freeing it would cost a pass over every tree."""
+    if not FOREST.dead_roots:
+        return False
+    while above := store.parent.flat[row]:
+        row = above
+    return row in FOREST.dead_roots
+
+
 def seek(slots: Array, source: PxClip, seconds: Array) -> None:
     """Show a clip at some time into a pass. Events of a frame that starts just there are yet to be announced."""
     found = TRACKS.of(source)
@@ -156,8 +165,7 @@ def _announce(slot: int, stamp: int, before: int, reached: int, ended: bool) -> 
     """Fire the events of the frames after `before`, counting on through laps; stop if a handler changes the play."""
 
     def current() -> bool:
-        FOREST.sync()  # a handler may have destroyed the node
-        return bool(serial.flat[slot] == stamp)
+        return serial.flat[slot] == stamp and not doomed(node.flat[slot])
 
     signals: Any = current() and listener.flat[slot]()
     if not signals:

@@ -193,4 +193,4 @@ def test_bad_arguments(hero, sheet):
     assert animator.playing
     hero.destroy()
     with pytest.raises(px.PxError, match="destroyed"):
-        animator.pause()
+        animator.play("run")
