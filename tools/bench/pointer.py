@@ -15,7 +15,7 @@ import numpy as np
 import pxengine as px
 
 
-def best_ms(action: Callable[[], object], calls: int = 100, runs: int = 7) -> float:
+def best_ms(action: Callable[[], object], calls: int = 50, runs: int = 40) -> float:
     action()
     times = []
     for _ in range(runs):
@@ -49,11 +49,11 @@ def measure(count: int) -> dict[str, float]:
     results = {"array update of the rects, with layout": best_ms(update)}
     results["pointer move, to another node each time"] = best_ms(move)
     results["canvas.update under a still pointer"] = best_ms(lambda: canvas.update(0.01))
-    results["array update, then a pointer move"] = best_ms(both, 20)
+    results["array update, then a pointer move"] = best_ms(both, 10)
     canvas.input.pointer_leave()
     for node in rects:
         node.tween(60, ease="out_cubic", loop=True, position=(0, 0), rotation=0, scale=1, opacity=0.5, color="red")
-    results["as many tweens of five properties, with layout"] = best_ms(lambda: canvas.update(0.01), 20)
+    results["as many tweens of five properties, with layout"] = best_ms(lambda: canvas.update(0.01), 5)
     return results
 
 

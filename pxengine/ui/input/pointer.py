@@ -204,8 +204,8 @@ class Pointer(Focus):
         self._under = None
         if self._present and self._enabled:
             self._settle()
-            self._hovered_among = self._stage.targets(), self._trap
             self._under = self._stage.hit(self._position, self._trap, drag.ghost.node if drag and drag.ghost else None)
+            self._hovered_among = self._stage.latest, self._trap
         path = under = lineage(self._under)
         carrying = drag is not None and drag.payload is not None
         if carrying or (holder not in path if holder else not all(self._buttons.values())):  # or the game is dragging

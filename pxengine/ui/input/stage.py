@@ -30,6 +30,7 @@ class Stage:
         self._chosen_at = -1
         self._placement: object = None
         self._targets: hit.Targets | None = None
+        self.latest: hit.Targets | None = None  # what the last `hit` chose among
         self.add_root(root)
 
     def add_root(self, root: PxNode2D) -> None:
@@ -94,7 +95,7 @@ class Stage:
         self, point: Sequence[float], within: PxNode2D | None = None, ignore: PxNode2D | None = None
     ) -> PxNode2D | None:
         """The topmost interactive node at a point: only from the subtree `within`, and never from `ignore`."""
-        targets = self.targets()
+        targets = self.latest = self.targets()
         if targets is None:
             return None
         allowed = None if within is None else FOREST.within(targets.rows, within._row)
