@@ -98,9 +98,9 @@ def add_scenery(world: px.PxWorld) -> None:
     px.PxNodeArray.images(clouds, 3, cloud, position=[(10, 62), (104, 80), (186, 54)])
     clouds.tween(60, x=260, loop=True)
     for name, parallax, top, image in (
-        ("mountains", 0.2, 96, hills(150, 14, (134, 168, 216), (236, 244, 255), peaks=True)),
-        ("far hills", 0.4, 142, hills(110, 8, (96, 170, 160), (126, 196, 170))),
-        ("near hills", 0.65, 164, hills(90, 6, (58, 132, 112), (84, 162, 118))),
+        ("mountains", 0.2, 96, hills(92, 14, (134, 168, 216), (236, 244, 255), peaks=True)),
+        ("far hills", 0.4, 142, hills(64, 8, (96, 170, 160), (126, 196, 170))),
+        ("near hills", 0.65, 164, hills(62, 6, (58, 132, 112), (84, 162, 118))),
     ):
         layer = world.add(px.PxLayer(name, parallax=parallax, parallax_origin=origin, repeat=(256, 0)))
         layer.add(px.PxImageNode(image, y=top))
@@ -129,16 +129,16 @@ class Hero(px.PxImageNode):
     def __init__(self, level: px.PxTilemap, keys: set[str]) -> None:
         self.poses = [sprite(drawing(f"{BODY} {legs}")) for legs in LEGS]
         super().__init__(self.poses[0], pivot=(0.5, 1), position=START, name="hero")
-        self.level, self.keys, self.safe = level, keys, START
+        self.level, self.room, self.keys, self.safe = level, level.local_size, keys, START
         self.vx = self.vy = self.unspent = self.airborne = self.pressed_for = 0.0
 
     def on_update(self, dt: float) -> None:
-        self.unspent += min(dt, 0.1)
-        nearby = self.level.colliders((self.x - 40, self.y - 64, 80, 128))
+        self.unspent += min(dt, 0.25)
+        nearby = self.level.colliders((self.x - 40, self.y - 110, 80, 220))
         while self.unspent >= STEP:
             self.unspent -= STEP
             self.step(nearby)
-        if self.y > self.level.local_size.y + 24:
+        if self.y > self.room.y + 24:
             self.position, self.vx, self.vy = self.safe, 0.0, 0.0
         self.image = self.poses[1 if self.airborne else int(self.x / 9) % 2 + 1 if abs(self.vx) > 10 else 0]
 
@@ -152,7 +152,7 @@ class Hero(px.PxImageNode):
         self.vy = min(self.vy + GRAVITY * STEP * (1 if self.pressed_for or self.vy > 0 else 2.5), 400.0)
         self.airborne += STEP
 
-        x, y = min(self.x + self.vx * STEP, self.level.local_size.x - 4), self.y
+        x, y = min(self.x + self.vx * STEP, self.room.x - 4), self.y
         if any(not shape.one_way and self.touches(shape, x, y) for shape in nearby):
             x, self.vx = self.x, 0.0
         y += self.vy * STEP
