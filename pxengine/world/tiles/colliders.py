@@ -51,7 +51,7 @@ def tile_shapes(code: int, grid: Grid, palette: Palette, solid: bool) -> list[Sh
 def merged(placed: list[tuple[Shape, Array, int]], to_world: Array) -> list[PxCollider]:
     """Colliders for shapes that each stand at several corners and have a value."""
     boxes: dict[tuple[bool, int], list[Array]] = {}
-    result = []
+    result: list[PxCollider] = []
     for shape, corners, value in placed:
         points = np.array(shape.points)
         if shape.kind != "line" and _upright(points):

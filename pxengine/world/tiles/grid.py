@@ -112,8 +112,8 @@ class Grid:
         if self.stagger_axis == "x":
             far, near = self._step.real, self._step.real - side
             return np.array([near, far, far + near + h * 0.5j, far + h * 1j, near + h * 1j, h * 0.5j])
-        far, near = self._step.imag * 1j, (self._step.imag - side) * 1j
-        return np.array([w / 2, w + near, w + far, w / 2 + far + near, far, near])
+        low, high = self._step.imag * 1j, (self._step.imag - side) * 1j
+        return np.array([w / 2, w + high, w + low, w / 2 + low + high, low, high])
 
     def cells_at(self, points: Array) -> tuple[Array, Array]:
         """The cell that holds each point."""

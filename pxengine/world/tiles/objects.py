@@ -76,7 +76,7 @@ class PxMapObject:
         self.text = None if self.text is None else check.string("text", self.text)
         picture = self.tile.image if self.tile else self.image
         if picture is not None and self.size == (0, 0):
-            self.size = Vec2(*picture.size)
+            self.size = check.point("size", picture.size)
 
     def point_at(self, fractions: Any) -> Vec2:
         """A point of the object's box in the layer's pixels: (0.5, 0.5) is its centre, (0.5, 1) its feet."""

@@ -133,7 +133,7 @@ class Surface:
 
         def inside(corners: Array) -> Array:
             x, y = corners.real, corners.imag
-            return ((x > left) & (x < right) & (y > top) & (y < bottom)).nonzero()[0]  # type: ignore[no-any-return]
+            return ((x > left) & (x < right) & (y > top) & (y < bottom)).nonzero()[0]
 
         chunks = self._cells.keys_in(grid.cover((left, top, right, bottom)))
         if len(chunks) > MAX_CHUNKS:

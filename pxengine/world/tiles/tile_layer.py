@@ -10,7 +10,6 @@ import numpy as np
 
 from pxengine.core import affine, check
 from pxengine.core.arrays import Array
-from pxengine.core.vector import Vec2
 from pxengine.scene import clock, layout, spaces, views
 from pxengine.scene.node import PxNode2D
 from pxengine.world.tiles import colliders
@@ -44,7 +43,7 @@ def cells_under(grid: Grid, to_world: Array, point: Any) -> Any:
         if not np.isfinite(local).all():
             raise ValueError("no cell is there: the point is not finite, or the map is scaled to nothing")
         x, y = grid.cells_at(local.reshape(-1))
-        return (x + 1j * y).reshape(local.shape)  # type: ignore[no-any-return]
+        return (x + 1j * y).reshape(local.shape)
 
     found = affine.map_points(point, cells)
     return found.astype(np.int64) if isinstance(found, np.ndarray) else (int(found[0]), int(found[1]))
@@ -108,7 +107,7 @@ class PxTileLayer(PxMapLayer):
         self._put(self._span(x, y, codes.shape[1], codes.shape[0]), codes)
 
     def _read_rows(self, rows: Any, legend: Mapping[str, TileLike] | None) -> Array:
-        listed = list(rows) if isinstance(rows, Iterable) and not isinstance(rows, str) else [None]
+        listed: list[Any] = list(rows) if isinstance(rows, Iterable) and not isinstance(rows, str) else [None]
         if not all(isinstance(row, (Sequence, np.ndarray)) and isinstance(row, str) == bool(legend) for row in listed):
             raise TypeError(f"rows must be lists of tiles, or strings with a legend, not {reprlib.repr(rows)}")
         known: dict[Any, int] = {-1: 0} if legend is None else {" ": 0, ".": 0}
@@ -165,7 +164,7 @@ class PxTileLayer(PxMapLayer):
         named = (numbers[check.choice("solid_values", v, numbers)] if isinstance(v, str) else v for v in value or ())
         self._solid_values = None if value is None else frozenset(check.integer("solid_values", v, 1) for v in named)
 
-    def cell_to_world(self, cell: Any) -> Vec2 | Any:
+    def cell_to_world(self, cell: Any) -> Any:
         """As for `PxTilemap`, with this layer's grid and offset."""
         return cell_centres(self._grid, self._to_world(), cell)
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import reprlib
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, TypeVar
@@ -273,7 +273,9 @@ class PxTilemap(PxNode2D):
         """Add a group. Give it to other layers as their `parent`."""
         return self._add_layer(PxMapLayer, name, properties)
 
-    def _add_layer(self, kind: Any, name: str | None, properties: dict[str, Any], *arguments: Any) -> Any:
+    def _add_layer(
+        self, kind: Callable[..., LayerT], name: str | None, properties: dict[str, Any], *arguments: Any
+    ) -> LayerT:
         parent = properties.pop("parent", None) or self
         layer = kind(self, *arguments, name=name, **properties)
         layer.parent = parent

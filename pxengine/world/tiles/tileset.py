@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import reprlib
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
@@ -191,7 +191,7 @@ class PxTileset:
             raise ValueError(f"the tileset has no tile {tile!r}{suggest(tile, self._names)}")
         return self._names[tile]
 
-    def __iter__(self) -> Any:
+    def __iter__(self) -> Iterator[PxTile]:
         return (PxTile(self, index) for index in range(self._count))
 
     def _image(self, index: int) -> PxImage | None:

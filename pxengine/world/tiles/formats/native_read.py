@@ -176,7 +176,7 @@ class _Reader:
         tilemap, kind = self._map, entry["kind"].choice(_LAYER_KEYS)
         _only(entry, f"kind type properties layers {' '.join(LAYER_DEFAULTS)} {_LAYER_KEYS[kind]}")
         keys = (*LAYER_DEFAULTS, "tile_size", "solid", "solid_values", "repeat_x", "repeat_y")
-        options = {key: entry[key].value for key in keys if entry[key]} | {"parent": group}
+        options: dict[str, Any] = {key: entry[key].value for key in keys if entry[key]} | {"parent": group}
         name = options.pop("name", None)
         layer: PxMapLayer
         with blame(entry):

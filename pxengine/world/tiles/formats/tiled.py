@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from pxengine.core.vector import Vec2
 from pxengine.images.formats.fields import Field
 from pxengine.world.tiles.cells import CHUNK, MAX_CELLS, Cells, chunk_span
@@ -116,8 +118,8 @@ class _Map:
         for block, x, y, width, height in _blocks(layer):
             if not width * height:
                 continue
-            left, top, right, bottom = span = chunk_span((x, y, x + width, y + height))
-            new = (right - left) * (bottom - top) - len(cells.keys_in((*(side * CHUNK for side in span),)))  # type: ignore[arg-type]
+            left, top, right, bottom = chunk_span((x, y, x + width, y + height))
+            new = (right - left) * (bottom - top) - len(cells.keys_in((x, y, x + width, y + height)))
             self._reading.spend("cells of storage", new * CHUNK * CHUNK, block)
             codes = self._parts.renumber(decode(layer, block["data"], width * height), block)
             cells.write(x, y, codes.reshape(height, width))
@@ -129,7 +131,7 @@ class _Map:
             (x * per + across, y * per + down)
             for cells in self._cells.values()
             for (x, y), chunk in cells.chunks.items()
-            for down, across in zip(*chunk.reshape(per, _BLOCK, per, _BLOCK).any(axis=(1, 3)).nonzero(), strict=True)
+            for down, across in np.argwhere(chunk.reshape(per, _BLOCK, per, _BLOCK).any(axis=(1, 3))).tolist()
         ]
         before = self._grid
         if used:

@@ -75,7 +75,7 @@ def _outline(shape: str, size: complex) -> Array:
     if shape == "rectangle":
         return np.array([0, size.real, size, size.imag * 1j])
     if shape == "ellipse":
-        return (size + _ROUND.real * size.real + 1j * _ROUND.imag * size.imag) / 2  # type: ignore[no-any-return]
+        return (size + _ROUND.real * size.real + 1j * _ROUND.imag * size.imag) / 2
     radius, turns = min(size.real, size.imag) / 2, _ROUND * cmath.rect(1, math.pi / 16)
     half = size / 2 - radius * (1 + 1j)
     return size / 2 + turns * radius + np.sign(turns.real) * half.real + 1j * np.sign(turns.imag) * half.imag  # type: ignore[no-any-return]
@@ -267,8 +267,10 @@ class Parts:
 
     def _read_text(self, item: PxMapObject, entry: Field) -> None:
         item.text, item.color = text(entry["text"]), color(entry["color"]) or (0, 0, 0, 255)
+        size = number(entry["pixelsize"], 16, 1, 4096)
         item.text_style = {
-            "font_size": number(entry["pixelsize"], 16, 1, 4096),
+            "font_size": size,
+            "min_font_size": 0.75 * size,  # the box was drawn around another font
             "align": choice(entry["halign"], ("left", "center", "right", "justify")),
             "valign": choice(entry["valign"], ("top", "center", "bottom")),
             "wrap": flag(entry["wrap"]),

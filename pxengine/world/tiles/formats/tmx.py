@@ -36,12 +36,15 @@ class _Parser:
         self.expat = parser = expat.ParserCreate()
         parser.buffer_text, parser.buffer_size = True, 1 << 20
         parser.StartElementHandler, parser.EndElementHandler = self.start, self.end
-        parser.CharacterDataHandler = lambda text: self.stack[-1][2].append(text)
+        parser.CharacterDataHandler = self.text
         parser.StartDoctypeDeclHandler = self.doctype
         parser.SkippedEntityHandler = lambda name, _: self.refuse(f"the XML entity &{name[:40]}; is not supported")
 
     def refuse(self, cause: str) -> NoReturn:
         raise PxAssetError(self.file, cause, f"line {self.expat.CurrentLineNumber}")
+
+    def text(self, text: str) -> None:
+        self.stack[-1][2].append(text)
 
     def doctype(self, name: str, system: str | None, public: str | None, has_subset: bool) -> None:
         if has_subset:  # old maps name a DTD, which is harmless: it is never fetched
@@ -57,13 +60,13 @@ class _Parser:
             attributes[LINE] = f"line {self.expat.CurrentLineNumber}, {tag[:40]}"
         self.stack.append((tag, attributes, [], {}))
 
-    def end(self, _: str) -> None:
+    def end(self, name: str) -> None:
         tag, element, texts, lists = self.stack.pop()
         element.update(lists)
         if not self.stack:
             self.root = element | {"type": tag}
             return
-        outer, parent, _, siblings = self.stack[-1]
+        outer, parent, _texts, siblings = self.stack[-1]
         if tag == "tile" and outer in ("data", "chunk"):
             gid = element.get("gid", "0")
             siblings.setdefault("data", []).append(int(gid) if gid.isdecimal() and len(gid) < 12 else gid)
