@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from pxengine.core.arrays import Array, Rows, expand, gather
-from pxengine.scene import labels, store
+from pxengine.scene import labels, spaces, store
 from pxengine.scene.spaces import space
 from pxengine.scene.store import TABLES
 from pxengine.scene.tree import FOREST
@@ -58,6 +58,21 @@ def fills_parent(rows: Rows) -> Array:
     return grows
 
 
+def space_minds_box(rows: Rows) -> Array:
+    """Which nodes must hand down a new space when their box changes. Call it before writing their BOX records.
+
+    Containers are resized by every edit inside them, so it pays to tell when that moves none of their descendants.
+    """
+    own = space.array[rows]
+    minds: Array = own != 0
+    if np.count_nonzero(minds) and np.count_nonzero(plain := store.mode.array[rows] & store.ARRANGES != 0):
+        plain &= (store.pivot.array[rows] == 0) & (TABLES.boxes.data["corner"][rows] == 0)
+        plain &= (store.flags.array[rows] & store.CLIPS == 0) & (spaces.opens_view.array[own] == 0)
+        plain &= spaces.y_up.array[own] == spaces.y_up.array[space.array[store.parent.array[rows]]]
+        minds &= ~plain
+    return minds
+
+
 def _couples_axes(rows: Array) -> Array:
     result: Array = store.aspect_ratio.array[store.extra.array[rows]] != 0
     result |= store.flags.array[rows] & store.KEEPS_ASPECT != 0
@@ -94,7 +109,7 @@ def _evaluate(rows: Rows) -> Array:
 
     sizes, anchor_points = _as_pairs(size), _as_pairs(anchor_point)
     changed = sizes != store.local_size.array[rows]
-    store.moved.array[rows] |= (anchor_points != store.anchor_point.array[rows]) | (space.array[rows] != 0)
+    store.moved.array[rows] |= (anchor_points != store.anchor_point.array[rows]) | space_minds_box(rows)
     store.local_size.array[rows], store.anchor_point.array[rows] = sizes, anchor_points
     TABLES.boxes.data["size"][rows] = sizes
     TABLES.boxes.data["corner"][rows] = _as_pairs(-pivot * size)

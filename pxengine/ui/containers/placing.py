@@ -6,7 +6,6 @@ import numpy as np
 
 from pxengine.core.arrays import Array, expand
 from pxengine.scene import labels, sizing, store
-from pxengine.scene.spaces import space
 from pxengine.scene.store import TABLES
 from pxengine.ui.containers import tables as c
 from pxengine.ui.containers.plan import Plan, plan_for
@@ -93,7 +92,7 @@ def commit() -> None:
     _grown.array[rows] = False
     to_pivot = (store.pivot.array[rows].view(np.float64) * sizes.view(np.float64)).view(np.complex128)
     points = c.corner.array[seats] + to_pivot
-    store.moved.array[rows] |= (points != store.anchor_point.array[rows]) | (space.array[rows] != 0)
+    store.moved.array[rows] |= (points != store.anchor_point.array[rows]) | sizing.space_minds_box(rows)
     store.anchor_point.array[rows] = points
     TABLES.boxes.data["size"][rows], TABLES.boxes.data["corner"][rows] = sizes, -to_pivot
     TABLES.boxes.touch(rows)

@@ -188,6 +188,16 @@ def test_an_edit_lays_out_only_what_it_can_affect():
     assert laid_out() == 1
 
 
+def test_a_container_that_only_grows_moves_none_of_its_other_rows():
+    canvas = px.PxCanvas2D(800, 600)
+    rows = [px.PxRow(rect(), rect()) for _ in range(50)]
+    column = canvas.root.add(px.PxColumn(rows))
+    canvas.layout()
+    rows[7].children[0].width = 99
+    canvas.layout()
+    assert (column.local_size.x, canvas.stats.nodes_laid_out) == (109, 4)
+
+
 def test_pixels_agree_with_boxes_and_a_bare_container_has_no_quad():
     canvas = px.PxCanvas2D(60, 40)
     row = canvas.root.add(px.PxRow(rect(color="red"), rect("grow", color="blue"), width=50, padding=5, gap=4))

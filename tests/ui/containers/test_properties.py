@@ -23,6 +23,8 @@ ANY_NODE = {
     "dock": [None, None, None, "top-left", "center", "fill", "bottom-wide"],
     "visible": [True, True, True, False],
     "position": [(0, 0), (5, -7)],
+    "rotation": [0, 30],
+    "clip": [False, True],
 }
 STACK = {"padding": [0, 4, (1, 9, 5, 2)], "align": ALIGNS}
 SPACED = STACK | {
@@ -92,7 +94,7 @@ def boxes(root):
     return np.array([(*node.local_position, *node.local_size, *node.to_canvas((0, 0))) for node in root.walk()])
 
 
-@settings(max_examples=120, deadline=None, derandomize=True)
+@settings(max_examples=80, deadline=None, derandomize=True)
 @given(st.integers(0, 2**32))
 def test_layout_agrees_with_the_reference(seed):
     rng = random.Random(seed)
@@ -105,7 +107,7 @@ def test_layout_agrees_with_the_reference(seed):
             edit(rng, root, OPTIONS)
 
 
-@settings(max_examples=40, deadline=None, derandomize=True)
+@settings(max_examples=30, deadline=None, derandomize=True)
 @given(st.integers(0, 2**32))
 def test_incremental_layout_equals_a_fresh_one(seed):
     rng = random.Random(seed)

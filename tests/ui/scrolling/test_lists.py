@@ -70,7 +70,7 @@ def test_rows_tile_the_view_whatever_is_done():
 
 def test_scrolling_a_long_list_does_the_work_of_a_short_one():
     def work(count):
-        canvas, rows, bound = build(count, bar_width=0)
+        canvas, _, bound = build(count, bar_width=0)
         laid_out = []
         for _ in range(40):
             canvas.input.wheel((20, 20), dy=-1)
