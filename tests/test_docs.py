@@ -19,6 +19,7 @@ import fontpkg_inter
 import pytest
 
 import pxengine as px
+from pxengine.gpu import platform
 from tests.support import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
@@ -35,7 +36,22 @@ def each_page(test):
 
 
 @pytest.fixture
-def run_page(tmp_path, monkeypatch, caplog):
+def headless_hosts(monkeypatch):
+    """Let a page use pyglet and arcade with no display, and undo its windows and options afterwards."""
+    platform.load_gl()
+    import pyglet.app
+
+    if pyglet.options["headless"]:
+        monkeypatch.setenv("ARCADE_HEADLESS", "True")
+    windows, options = set(pyglet.app.windows), dict(vars(pyglet.options))
+    yield
+    for window in set(pyglet.app.windows) - windows:
+        window.close()
+    vars(pyglet.options).update(options)
+
+
+@pytest.fixture
+def run_page(tmp_path, monkeypatch, caplog, headless_hosts):
     folder = tmp_path / "work"
     folder.mkdir()
     shutil.copy(fontpkg_inter.ROOT / "files" / "Inter[opsz,wght].ttf", folder / "Inter.ttf")

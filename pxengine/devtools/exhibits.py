@@ -52,13 +52,13 @@ def chain(box: PxNode2D, count: int) -> Pose:
     along = np.linspace(0, 1, count)
     nodes: list[PxNode2D] = []
     for color in ramp(along).tolist():
-        link = PxRectNode(size=(min(60, 1000 / count), 26), anchor=(1, 0.5), pivot=(0, 0.5), x=2, color=color)
+        link = PxRectNode(size=(min(60, 800 / count), 26), anchor=(1, 0.5), pivot=(0, 0.5), x=2, color=color)
         nodes.append((nodes[-1] if nodes else box).add(link))
-    nodes[0].anchor, nodes[0].position = (0.2, 1), (0, -12)
+    nodes[0].anchor, nodes[0].position = (0.27, 1), (0, -12)
     links = PxNodeArray(nodes)
 
     def pose(time: float) -> None:
-        curl = (-40 + 1500 * along**1.4 + 190 * np.sin(1.3 * time - 8 * along)) / count
+        curl = (-10 + 1450 * along**1.3 + 80 * np.sin(1.3 * time - 8 * along)) / count
         curl[0] = -96 + 4 * np.sin(time)
         squash = 0.5 * np.sin(2 * time - 9 * along)
         links.rotation = curl

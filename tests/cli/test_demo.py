@@ -55,6 +55,17 @@ def test_every_exhibit_moves_in_one_draw_call():
         assert changed[top:bottom, left:right].sum() > 500
 
 
+def test_the_chain_stays_in_its_card():
+    scene = StressScene()
+    body = scene.canvas.find("panel").children[3]
+    links = list(body.children[-1].walk())
+    assert len(links) == 64
+    for _ in range(40):
+        scene.update(0.37)
+        points = np.array([body.from_canvas(link.to_canvas(link.local_size / 2)) for link in links[::4]])
+        assert (points > 8).all() and (points < np.array(body.local_size) - 8).all()
+
+
 def test_hundreds_of_labels_change_every_frame_unless_paused():
     scene = StressScene()
     labels = px.PxNodeArray(node for node in scene.canvas.find("panel").walk() if isinstance(node, px.PxTextNode))
