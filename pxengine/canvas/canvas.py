@@ -63,6 +63,15 @@ class PxCanvas2D:
         return self._order.roots[1]
 
     @property
+    def theme(self) -> Any:
+        """The `PxTheme` of every widget that has none nearer: `root.theme`."""
+        return self._root.theme
+
+    @theme.setter
+    def theme(self, value: Any) -> None:
+        self._root.theme = value
+
+    @property
     def input(self) -> PxInput:
         """Takes pointer, key and gamepad events, and keeps the focus, the hover and the modals."""
         return self._input
@@ -168,9 +177,10 @@ class PxCanvas2D:
             self._attachment.refresh()
         self._refresh_input(0.0)
         for root in self._order.roots:  # one of them may make the overlay
-            for node in clock.marked_nodes(clock.preparing, root._row):
-                if not node.destroyed:
-                    node._before_draw(self)
+            for marks in (clock.preparing, clock.preparing_last):
+                for node in clock.marked_nodes(marks, root._row):
+                    if not node.destroyed:
+                        node._before_draw(self)
         self.layout()
         self._order.build(self._stream)
         return self._stream

@@ -16,7 +16,8 @@ from pxengine.scene.tree import FOREST
 systems: list[Callable[[int, float], None]] = []
 
 updating = store.NODES.marks()  # nodes whose `on_update` is called
-preparing = store.NODES.marks()  # nodes whose `_before_draw` is called, after layout
+preparing = store.NODES.marks()  # nodes whose `_before_draw` is called
+preparing_last = store.NODES.marks()  # likewise, but after all of those
 
 
 def clocks(rows: Array) -> Array:

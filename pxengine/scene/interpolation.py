@@ -52,7 +52,7 @@ class PxFixedStepNode(PxNode2D):
     """Calls `on_step(dt)` at a steady `rate`, and draws the nodes that it tracks between their last two steps.
 
     Position, rotation and scale glide at any frame rate, one step behind; what you read of a node is always what you
-    set. Add it after any world or emitter that it affects; its inherited `time_scale` slows or pauses the steps.
+    set. Its inherited `time_scale` slows or pauses the steps.
     If you have a fixed loop of your own, give no `on_step`, call `snapshot` before each step, and set `alpha`.
     """
 
@@ -66,7 +66,7 @@ class PxFixedStepNode(PxNode2D):
         super()._prepare()
         self._on_step: Callable[[float], object] | None = None
         self._rate, self._max_steps, self._alpha = 60.0, 8, 0.0
-        for marks in (clock.updating, clock.preparing, _steppers):
+        for marks in (clock.updating, clock.preparing_last, _steppers):
             marks.flags[self._row] = 1
 
     def _release(self) -> None:
