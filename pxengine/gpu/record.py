@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from typing import Any, ClassVar, Generic, Self, TypeVar, overload
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
 from pxengine.core.errors import suggest
+from pxengine.core.field import Field as Field
 from pxengine.gpu.table import Table
-
-T = TypeVar("T")
 
 
 class SlotTable(Table):
@@ -26,29 +24,6 @@ class SlotTable(Table):
             return self.free.pop()
         self.reserve(self.used + 1)
         return self.used - 1
-
-
-class Field(Generic[T]):
-    """A property of a `Record`: `clean(name, value)` checks what is assigned."""
-
-    def __init__(self, default: T, clean: Callable[[str, Any], T], doc: str) -> None:
-        self.default, self.clean, self.__doc__ = default, clean, doc
-
-    def __set_name__(self, owner: type[Record], name: str) -> None:
-        self.name = name
-
-    @overload
-    def __get__(self, record: None, owner: type) -> Self: ...
-    @overload
-    def __get__(self, record: Record, owner: type) -> T: ...
-    def __get__(self, record: Record | None, owner: type) -> Self | T:
-        return self if record is None else record._values.get(self.name, self.default)
-
-    def __set__(self, record: Record, value: Any) -> None:
-        value = self.clean(self.name, value)
-        if value != record._values.get(self.name, self.default):
-            record._values[self.name] = value
-            record._write()
 
 
 class Record:
@@ -85,6 +60,9 @@ class Record:
 
     def _pack(self) -> tuple[Any, ...]:
         raise NotImplementedError
+
+    def _field_changed(self, name: str) -> None:
+        self._write()
 
     def _write(self) -> None:
         self._table.data[self._slot] = self._pack()

@@ -5,13 +5,14 @@ from __future__ import annotations
 import math
 import reprlib
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar, overload
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from pxengine.core import affine, check
 from pxengine.core.arrays import Array
 from pxengine.core.color import WHITE, Rgba, parse_color
+from pxengine.core.field import Field
 from pxengine.core.vector import Vec2
 from pxengine.images import many
 from pxengine.images.clip import PxClip
@@ -24,7 +25,6 @@ from pxengine.scene.node import PxNode2D
 if TYPE_CHECKING:
     from pxengine.canvas.canvas import PxCanvas2D
 
-T = TypeVar("T")
 Span = float | tuple[float, float]
 
 MAX_PARTICLES = 1 << 22
@@ -90,27 +90,6 @@ def _along(keys: Any, shares: Array) -> Array:
     return result
 
 
-class _Setting(Generic[T]):
-    def __init__(self, default: T, clean: Callable[[str, Any], T], doc: str) -> None:
-        self._default, self._clean, self.__doc__ = default, clean, doc
-
-    def __set_name__(self, owner: type, name: str) -> None:
-        self._name = name
-
-    @overload
-    def __get__(self, node: None, owner: type) -> Self: ...
-    @overload
-    def __get__(self, node: PxParticleNode, owner: type) -> T: ...
-    def __get__(self, node: PxParticleNode | None, owner: type) -> Self | T:
-        return self if node is None else node._settings.get(self._name, self._default)
-
-    def __set__(self, node: PxParticleNode, value: Any) -> None:
-        node._settings[self._name] = self._clean(self._name, value)
-        node._stale = True
-        if self._name.endswith("_over_life"):
-            node._shades = None
-
-
 class PxParticleNode(Instanced):
     """An emitter: particles are born at random in its box, fly, change over their lives and die, all in one node.
 
@@ -118,40 +97,45 @@ class PxParticleNode(Instanced):
     property is a list of values, spread evenly from birth to death.
     """
 
-    __slots__ = ("_last_origin", "_owed", "_particles", "_random", "_seed", "_settings", "_shades", "_space", "_stale")
+    __slots__ = ("_last_origin", "_owed", "_particles", "_random", "_seed", "_shades", "_space", "_stale", "_values")
 
-    rate = _Setting(0.0, lambda name, value: check.number(name, value, 0, 1e9), "Particles born a second; 0 at first.")
-    emitting = _Setting(True, check.flag, "False stops `rate`; living particles fly on, and `burst` still works.")
-    max_particles = _Setting(
+    rate = Field(0.0, lambda name, value: check.number(name, value, 0, 1e9), "Particles born a second; 0 at first.")
+    emitting = Field(True, check.flag, "False stops `rate`; living particles fly on, and `burst` still works.")
+    max_particles = Field(
         10_000, lambda name, value: check.integer(name, value, 0, MAX_PARTICLES), "None are born while this many live."
     )
-    lifetime: _Setting[Span] = _Setting(1.0, _span(1e-6), "A range of seconds.")
-    speed: _Setting[Span] = _Setting(100.0, _span(0), "A range of pixels a second, at birth.")
-    direction = _Setting(-90.0, check.coordinate, "Degrees clockwise from the right; at first -90, straight up.")
-    spread = _Setting(360.0, lambda name, value: check.number(name, value, 0, 360), "The whole fan, in degrees.")
-    gravity = _Setting(Vec2(0.0, 0.0), check.point, "Acceleration, in pixels a second squared.")
-    drag = _Setting(0.0, check.length, "How fast speed is lost: it falls by a factor of e in 1 / drag seconds.")
-    particle_size: _Setting[Span | None] = _Setting(
+    lifetime: Field[Span] = Field(1.0, _span(1e-6), "A range of seconds.")
+    speed: Field[Span] = Field(100.0, _span(0), "A range of pixels a second, at birth.")
+    direction = Field(-90.0, check.coordinate, "Degrees clockwise from the right; at first -90, straight up.")
+    spread = Field(360.0, lambda name, value: check.number(name, value, 0, 360), "The whole fan, in degrees.")
+    gravity = Field(Vec2(0.0, 0.0), check.point, "Acceleration, in pixels a second squared.")
+    drag = Field(0.0, check.length, "How fast speed is lost: it falls by a factor of e in 1 / drag seconds.")
+    particle_size: Field[Span | None] = Field(
         None, check.optional(_span(0)), "A range of widths in pixels. None is the image's own, or 4 without one."
     )
-    angle: _Setting[Span] = _Setting(0.0, _span(-check.LIMIT), "A range of rotations at birth, in degrees.")
-    spin: _Setting[Span] = _Setting(0.0, _span(-check.LIMIT), "A range of degrees a second.")
-    face_motion = _Setting(False, check.flag, "Whether each particle also turns its right side to where it is going.")
-    size_over_life: _Setting[tuple[float, ...]] = _Setting((1.0,), _curve(check.LIMIT), "Factors of the size.")
-    opacity_over_life: _Setting[tuple[float, ...]] = _Setting((1.0,), _curve(1), "Opacities, from 0 to 1.")
-    color_over_life: _Setting[tuple[Rgba, ...]] = _Setting((WHITE,), _ramp, "Colours, which tint an image.")
-    image: _Setting[Any] = _Setting(
+    angle: Field[Span] = Field(0.0, _span(-check.LIMIT), "A range of rotations at birth, in degrees.")
+    spin: Field[Span] = Field(0.0, _span(-check.LIMIT), "A range of degrees a second.")
+    face_motion = Field(False, check.flag, "Whether each particle also turns its right side to where it is going.")
+    size_over_life: Field[tuple[float, ...]] = Field((1.0,), _curve(check.LIMIT), "Factors of the size.")
+    opacity_over_life: Field[tuple[float, ...]] = Field((1.0,), _curve(1), "Opacities, from 0 to 1.")
+    color_over_life: Field[tuple[Rgba, ...]] = Field((WHITE,), _ramp, "Colours, which tint an image.")
+    image: Field[Any] = Field(
         None, _pictures, "None for squares; an image; a list or sheet to pick from; or a `PxClip` to play once a life."
     )
 
     def _prepare(self) -> None:
         super()._prepare()
-        self._settings: dict[str, Any] = {}
+        self._values: dict[str, Any] = {}
         self._shades: Array | None = None
         self._space: str | PxNode2D = "local"
         self._seed: int | None = None
         self.reset()
         clock.updating.flags[self._row] = 1
+
+    def _field_changed(self, name: str) -> None:
+        self._stale = True
+        if name.endswith("_over_life"):
+            self._shades = None
 
     @property
     def seed(self) -> int | None:

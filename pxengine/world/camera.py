@@ -5,13 +5,13 @@ from __future__ import annotations
 import cmath
 import math
 import reprlib
-from collections.abc import Callable
-from typing import Any, Generic, Self, TypeVar, overload
+from typing import Any
 
 import numpy as np
 
 from pxengine.core import affine, check
 from pxengine.core.errors import PxError
+from pxengine.core.field import Field
 from pxengine.core.vector import Vec2
 from pxengine.scene import clock, layout, spaces, store, views
 from pxengine.scene.handle import node_at
@@ -20,33 +20,9 @@ from pxengine.scene.store import TABLES
 from pxengine.world import places
 from pxengine.world.follow import trail
 
-T = TypeVar("T")
 Rect = tuple[float, float, float, float]
 
 is_camera = store.NODES.marks()
-
-
-class _Setting(Generic[T]):
-    """A checked property of a camera. Changing it has the worlds aimed afresh, and lays out nothing."""
-
-    def __init__(self, default: T, clean: Callable[[str, Any], T], doc: str) -> None:
-        self._default, self._clean, self.__doc__ = default, clean, doc
-
-    def __set_name__(self, owner: type, name: str) -> None:
-        self._name = name
-
-    @overload
-    def __get__(self, camera: None, owner: type) -> Self: ...
-    @overload
-    def __get__(self, camera: PxCamera2D, owner: type) -> T: ...
-    def __get__(self, camera: PxCamera2D | None, owner: type) -> Self | T:
-        return self if camera is None else camera._settings.get(self._name, self._default)
-
-    def __set__(self, camera: PxCamera2D, value: Any) -> None:
-        value = self._clean(self._name, value)
-        if value != self.__get__(camera, PxCamera2D):
-            camera._settings[self._name] = value
-            views.refocused.flags[0] = 1
 
 
 def _factor(name: str, value: Any) -> float:
@@ -81,33 +57,33 @@ class PxCamera2D(PxNode2D):
     Moving, turning or zooming it lays out nothing.
     """
 
-    __slots__ = ("_follow", "_goal", "_settings", "_step")
+    __slots__ = ("_follow", "_goal", "_step", "_values")
 
-    zoom = _Setting(1.0, _factor, "Magnification: 2 shows things twice as large.")
-    pixels_per_unit = _Setting(1.0, _factor, "Pixels of art in a unit of the world.")
-    half_height = _Setting(
+    zoom = Field(1.0, _factor, "Magnification: 2 shows things twice as large.")
+    pixels_per_unit = Field(1.0, _factor, "Pixels of art in a unit of the world.")
+    half_height = Field(
         None, check.optional(_factor), "World units from the middle to the top at a `zoom` of 1, or None."
     )
-    reference_size = _Setting(
+    reference_size = Field(
         None, check.optional(_size), "Pixels of art that must fit in the world's box at a `zoom` of 1, or None."
     )
-    pixel_perfect = _Setting(
+    pixel_perfect = Field(
         False, check.flag, "Whether a pixel of art is rounded down to n or 1/n pixels, and the view keeps to the grid."
     )
-    bounds = _Setting(
+    bounds = Field(
         None, check.optional(_bounds), "(min x, min y, max x, max y) that the view stays inside, or None."
     )
-    priority = _Setting(0, check.integer, "The enabled camera with the highest is used; among equals, the last.")
-    enabled = _Setting(True, check.flag, "False leaves the world to its other cameras.")
-    offset = _Setting(Vec2(0.0, 0.0), check.point, "Where to look, in world units from the followed node's pivot.")
-    dead_zone = _Setting(
+    priority = Field(0, check.integer, "The enabled camera with the highest is used; among equals, the last.")
+    enabled = Field(True, check.flag, "False leaves the world to its other cameras.")
+    offset = Field(Vec2(0.0, 0.0), check.point, "Where to look, in world units from the followed node's pivot.")
+    dead_zone = Field(
         Vec2(0.0, 0.0), _extent, "The size of a box, in world units, in which the followed node moves freely."
     )
-    damping = _Setting(0.0, check.length, "Seconds in which following closes 63% of a gap; 0 keeps up exactly.")
+    damping = Field(0.0, check.length, "Seconds in which following closes 63% of a gap; 0 keeps up exactly.")
 
     def _bind(self, row: int) -> None:
         super()._bind(row)
-        self._settings: dict[str, Any] = {}
+        self._values: dict[str, Any] = {}
         self._follow: PxNode2D | None = None
         self._goal: complex | None = None  # where following last aimed
         self._step: tuple[complex, complex, float, complex] | None = None  # its start, first goal, length and end
@@ -121,6 +97,9 @@ class PxCamera2D(PxNode2D):
         super()._release()
         self._follow = None
         views.refocused.flags[0] = 1
+
+    def _field_changed(self, name: str) -> None:
+        views.refocused.flags[0] = 1  # the worlds are aimed afresh; nothing is laid out
 
     @property
     def follow(self) -> PxNode2D | None:
