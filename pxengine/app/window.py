@@ -101,9 +101,11 @@ class PxApp:
         else:
             pyglet.clock.schedule_interval(frame, self._interval)
         self._running = True
+        queueing = type(window)._enable_event_queue
         try:
             pyglet.app.run(None)
         finally:
+            type(window)._enable_event_queue = queueing  # the loop turns it off, and the next headless window would fail
             pyglet.clock.unschedule(frame)
             self._running, self._window = False, None
             self._canvas.detach()
