@@ -133,9 +133,12 @@ class Grid:
     def cover(self, rect: Rect) -> Span:
         """A span with every cell whose box meets `rect`."""
         left, top, right, bottom = rect
+        if self.orientation == "orthogonal":
+            (width, height), (column, row) = self.tile_size, self.first
+            near = int(left // width) + column, int(top // height) + row
+            return *near, int(right // width) + column + 1, int(bottom // height) + row + 1
         x, y = self.cells_at(np.array([complex(a, b) for a in (left, right) for b in (top, bottom)]))
-        more = int(self.orientation != "orthogonal")
-        return int(x.min()) - more, int(y.min()) - more, int(x.max()) + 1 + more, int(y.max()) + 1 + more
+        return int(x.min()) - 1, int(y.min()) - 1, int(x.max()) + 2, int(y.max()) + 2
 
     def order(self, x: Array, y: Array) -> Array:
         """Numbers, below 2**54 in size, that sort cells into the order in which they draw."""

@@ -274,7 +274,7 @@ class PxTileLayer(PxMapLayer):
         time = float(rate.real * canvas.time + rate.imag)
         if seen != self._seen or surface.stale:
             self._seen = seen
-            if view := views.visible_rect(self._row, canvas.size):
+            if view := self._map._view_in(self._row, canvas.size):
                 left, top, right, bottom = (min(max(side, -1e14), 1e14) for side in view)
                 surface.show((left, top, right, bottom), time)
         surface.animate(time)

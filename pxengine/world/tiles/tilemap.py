@@ -24,7 +24,7 @@ from pxengine.scene.node import PxNode2D
 from pxengine.scene.rect import PxRectNode
 from pxengine.world.tiles.cells import MAX_CELLS
 from pxengine.world.tiles.colliders import PxCollider
-from pxengine.world.tiles.grid import MAX_TILE_SIDE, ORIENTATIONS, REACH, RENDER_ORDERS, Grid
+from pxengine.world.tiles.grid import MAX_TILE_SIDE, ORIENTATIONS, REACH, RENDER_ORDERS, Grid, Rect
 from pxengine.world.tiles.layer import PxImageLayer, PxMapLayer
 from pxengine.world.tiles.objects import Factory, PxMapObject, PxObjectLayer
 from pxengine.world.tiles.palette import Palette
@@ -99,6 +99,7 @@ class PxTilemap(PxNode2D):
         self._backdrop: PxRectNode | None = None
         self._world_position = Vec2(0.0, 0.0)
         self._type = ""
+        self._last_view: tuple[object, Rect | None] = None, None
         self.size = grid.pixel_size
         own = spaces.own_space(self._row)
         spaces.y_choice.flat[own] = spaces.DOWN  # in a y-up world too, its inside counts down
@@ -349,9 +350,19 @@ class PxTilemap(PxNode2D):
 
     def _to_world(self) -> Array:
         """From the map's pixels to its parent's."""
-        layout.run()
+        # Games ask between moving things: only lay out if that could change the answer.
+        if store.resized or store.relinked or self.anchor_min != (0, 0) or self.anchor_max != (0, 0):
+            layout.run()
         result: Array = spaces.local_maps(np.array([self._row + 0]))[0]
         return result
+
+    def _view_in(self, row: int, canvas_size: Vec2) -> Rect | None:
+        """What shows of a layer. Most layers lie alike, and share the answer."""
+        own = spaces.space.flat[row]
+        key = spaces.events.passes, spaces.world.array[own].tobytes(), spaces.view.flat[own], canvas_size
+        if key != self._last_view[0]:
+            self._last_view = key, views.visible_rect(row, canvas_size)
+        return self._last_view[1]
 
     def _before_draw(self, canvas: PxCanvas2D) -> None:
         if not self._sliding:
@@ -359,7 +370,7 @@ class PxTilemap(PxNode2D):
         layout.run()
         travel = Vec2(0.0, 0.0)
         under_camera = views.window.flat[spaces.view.flat[spaces.space.flat[self._row]]]
-        if under_camera and (view := views.visible_rect(self._row, canvas.size)):
+        if under_camera and (view := self._view_in(self._row, canvas.size)):
             travel = Vec2(view[0] + view[2], view[1] + view[3]) / 2 - self._parallax_origin
         for layer in self._sliding:
             if not layer.destroyed:
