@@ -10,7 +10,7 @@ import numpy as np
 
 from pxengine.core import affine, check
 from pxengine.core.arrays import Array
-from pxengine.scene import clock, layout, spaces, views
+from pxengine.scene import clock, layout, spaces
 from pxengine.scene.node import PxNode2D
 from pxengine.world.tiles import colliders
 from pxengine.world.tiles.cells import MAX_CELLS, SHIFT, Cells, Key

@@ -19,7 +19,7 @@ from pxengine.core.files import Source
 from pxengine.core.signal import Signal
 from pxengine.core.vector import Vec2
 from pxengine.images.image import FILTERS, ImageLike, pinned
-from pxengine.scene import clock, layout, spaces, views
+from pxengine.scene import clock, layout, spaces, store, views
 from pxengine.scene.node import PxNode2D
 from pxengine.scene.rect import PxRectNode
 from pxengine.world.tiles.cells import MAX_CELLS
