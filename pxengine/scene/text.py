@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-import dataclasses
 import reprlib
-import weakref
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar, overload
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
 
 from pxengine.core import check
 from pxengine.core.color import Color, Rgba, parse_color
-from pxengine.gpu.record import Field
 from pxengine.render import tables as t
 from pxengine.scene import clock, labels, store
 from pxengine.scene.geometry import read_pair
@@ -21,107 +20,46 @@ from pxengine.scene.store import TABLES, state
 from pxengine.text.block import PxTextBlock
 from pxengine.text.holder import as_content
 from pxengine.text.material import PxMsdfTextMaterial
+from pxengine.text.properties import BlockProperties, LineProperties, Painted, names_of
 from pxengine.text.spans import PxSpan
-from pxengine.text.style import OPTION_DOCS, TextStyle
+from pxengine.text.style import DEFAULT_STYLE, OPTION_DOCS, TextStyle, style_for
 
 if TYPE_CHECKING:
     from pxengine.canvas.canvas import PxCanvas2D
 
-T = TypeVar("T")
-
 MAX_FONT_SIZE = 1e6
 _ALIGN_BITS = 15 << t.ALIGN_X_SHIFT | t.IS_TEXT
-_DEFAULT_STYLE = TextStyle()
-_styles: weakref.WeakKeyDictionary[TextStyle, weakref.ref[TextStyle]] = weakref.WeakKeyDictionary()
+_OPTIONS, _PAINTS = frozenset(OPTION_DOCS), names_of(Painted, LineProperties)
+_GROUPED = _OPTIONS | _PAINTS  # keywords that are cheaper applied together
+_DEFAULT_KEY = id(DEFAULT_STYLE)
+_NO_GLYPHS = np.array((0, 0, t.F_GLYPHS, t.GLYPHS, 0), t.SOURCE)  # numpy copies a record faster than it reads a tuple
 
 
-def _intern(style: TextStyle) -> TextStyle:
-    """One object for equal styles, so that their labels are typeset together."""
-    return _styles.setdefault(style, weakref.ref(style))() or style
-
-
-_intern(_DEFAULT_STYLE)
-
-
-class _Option:
-    """A property that lives in the node's `TextStyle`."""
-
-    def __set_name__(self, owner: type, name: str) -> None:
-        self._name, self.__doc__ = name, OPTION_DOCS[name]
-
-    def __get__(self, node: PxTextNode | None, owner: type) -> Any:
-        return self if node is None else getattr(labels.style.flat[node._label], self._name)
-
-    def __set__(self, node: PxTextNode, value: Any) -> None:
-        node._set_options({self._name: value})
-
-
-class _Painted(Generic[T]):
-    """A property that lives in the node's material."""
-
-    def __init__(self, field: Field[T]) -> None:
-        self._field, self.__doc__ = field, field.__doc__
-
-    @overload
-    def __get__(self, node: None, owner: type) -> Self: ...
-    @overload
-    def __get__(self, node: PxTextNode, owner: type) -> T: ...
-    def __get__(self, node: PxTextNode | None, owner: type) -> Self | T:
-        if node is None:
-            return self
-        return self._field.__get__(node._material, PxMsdfTextMaterial) if node._material else self._field.default
-
-    def __set__(self, node: PxTextNode, value: Any) -> None:
-        value = self._field.clean(self._field.name, value)
-        if value != self.__get__(node, PxTextNode):
-            self._field.__set__(node._own_material(), value)
-
-
-class PxTextNode(PxNode2D):
+class PxTextNode(PxNode2D, BlockProperties):
     """Text. It measures itself on an axis with neither a size nor a stretch; otherwise it wraps to its width."""
 
     __slots__ = ("_block", "_label", "_material", "_owns_material", "_reveal_speed")
     _FIRST = (*PxNode2D._FIRST, "material")
 
-    font = _Option()
-    align = _Option()
-    valign = _Option()
-    line_spacing = _Option()
-    letter_spacing = _Option()
-    kerning = _Option()
-    tab_size = _Option()
-    wrap = _Option()
-    features = _Option()
-    language = _Option()
-    direction = _Option()
-    system_fallback = _Option()
-    markup = _Option()
-    fonts = _Option()
-    images = _Option()
-    max_lines = _Option()
-    ellipsis = _Option()
-    min_font_size = _Option()
-
-    outline_width = _Painted(PxMsdfTextMaterial.outline_width)
-    outline_color = _Painted(PxMsdfTextMaterial.outline_color)
-    shadow_color = _Painted(PxMsdfTextMaterial.shadow_color)
-    shadow_offset = _Painted(PxMsdfTextMaterial.shadow_offset)
-    shadow_blur = _Painted(PxMsdfTextMaterial.shadow_blur)
-    glow_radius = _Painted(PxMsdfTextMaterial.glow_radius)
-    glow_color = _Painted(PxMsdfTextMaterial.glow_color)
-    weight = _Painted(PxMsdfTextMaterial.weight)
-    gradient = _Painted(PxMsdfTextMaterial.gradient)
-    gradient_angle = _Painted(PxMsdfTextMaterial.gradient_angle)
-    wave = _Painted(PxMsdfTextMaterial.wave)
-    shake = _Painted(PxMsdfTextMaterial.shake)
-    rainbow = _Painted(PxMsdfTextMaterial.rainbow)
-    animation_speed = _Painted(PxMsdfTextMaterial.animation_speed)
-
     def __init__(self, text: str | Sequence[PxSpan | str] = "", **properties: Any) -> None:
-        if not properties.keys().isdisjoint(OPTION_DOCS):
-            self._set_options({name: properties.pop(name) for name in OPTION_DOCS if name in properties})
-        labels.text.flat[self._label] = as_content(text)
-        super().__init__(**properties)
+        labels.text.flat[self._label] = text if type(text) is str else as_content(text)
+        if not _GROUPED.isdisjoint(properties):
+            if options := {name: properties.pop(name) for name in _OPTIONS.intersection(properties)}:
+                self._restyle(style_for(options))
+            if self._material is None and "material" not in properties and not _PAINTS.isdisjoint(properties):
+                self._take_paint(properties)
+        if properties:
+            super().__init__(**properties)
+
+    def _take_paint(self, properties: dict[str, Any]) -> None:
+        """Make the material from a constructor's keywords in one step."""
+        paint = {}
+        for name in _PAINTS.intersection(properties):
+            field = PxMsdfTextMaterial._fields[name]
+            if (value := field.clean(name, properties.pop(name))) != field.default:
+                paint[name] = value
+        if paint:
+            self._use_material(PxMsdfTextMaterial(properties.get("color", self.color), **paint), owned=True)
 
     def _prepare(self) -> None:
         super()._prepare()
@@ -131,17 +69,19 @@ class PxTextNode(PxNode2D):
         self._block: tuple[object, PxTextBlock] | None = None
         self._owns_material, self._reveal_speed = False, 0.0
         labels.node.flat[slot], labels.retext.flags[slot] = row, 1
-        labels.style.flat[slot], labels.style_key.flat[slot] = _DEFAULT_STYLE, id(_DEFAULT_STYLE)
-        TABLES.sources[row] = (0, 0, t.F_GLYPHS, t.GLYPHS, 0)
+        labels.style.flat[slot], labels.style_key.flat[slot] = DEFAULT_STYLE, _DEFAULT_KEY
+        TABLES.sources[row] = _NO_GLYPHS
         state.box_words[row * 8 + store.FLAGS_WORD] = t.IS_TEXT
 
     def _release(self) -> None:
         super()._release()
         self._label, self._material, self._block = DESTROYED, None, None
 
-    def _set_options(self, options: dict[str, Any]) -> None:
+    def _text_style(self) -> TextStyle:
+        return labels.style.flat[self._label]  # type: ignore[no-any-return]
+
+    def _restyle(self, style: TextStyle) -> None:
         slot = self._label
-        style = _intern(dataclasses.replace(labels.style.flat[slot], **options))
         if style is not labels.style.flat[slot]:
             labels.style.flat[slot], labels.style_key.flat[slot], labels.retext.flags[slot] = style, id(style), 1
             store.set_box_flags(self._row, _ALIGN_BITS, t.text_flags(style.align_point))
@@ -169,7 +109,7 @@ class PxTextNode(PxNode2D):
 
     @font_size.setter
     def font_size(self, value: float) -> None:
-        if type(value) is not float or not 0.0 < value <= 1e6:
+        if type(value) not in (float, int) or not 0.0 < value <= 1e6:
             value = check.positive("font_size", value, MAX_FONT_SIZE)
         slot, sizes = self._label, labels.font_size.flat
         if sizes[slot] != value:

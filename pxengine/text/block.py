@@ -11,10 +11,11 @@ from pxengine.core import check
 from pxengine.core.vector import Vec2
 from pxengine.text.flow import plain_text
 from pxengine.text.geometry import Box
-from pxengine.text.holder import StyleOption, Text, TextHolder, as_content
+from pxengine.text.holder import Text, TextHolder, as_content
 from pxengine.text.line import PxMsdfTextLayout
 from pxengine.text.looks import Content
 from pxengine.text.material import PxMsdfTextMaterial
+from pxengine.text.properties import BlockProperties, Option, names_of
 from pxengine.text.style import TextStyle
 
 _MOTIONS = "left", "right", "up", "down", "home", "end", "word-left", "word-right"
@@ -24,7 +25,7 @@ def _limit(name: str, value: float | None) -> float:
     return math.inf if value is None or (isinstance(value, float) and value == math.inf) else check.length(name, value)
 
 
-class PxTextBlock(TextHolder):
+class PxTextBlock(TextHolder, BlockProperties):
     """Text laid out in lines. Measuring it needs no OpenGL context.
 
     Its box is `max_width` by `max_height`, or the text's own size where those are None. Points and boxes are in pixels
@@ -34,14 +35,7 @@ class PxTextBlock(TextHolder):
     """
 
     __slots__ = ()
-
-    align = StyleOption()
-    valign = StyleOption()
-    line_spacing = StyleOption()
-    wrap = StyleOption()
-    max_lines = StyleOption()
-    ellipsis = StyleOption()
-    min_font_size = StyleOption()
+    _options = TextHolder._options | names_of(Option, BlockProperties)
 
     def __init__(
         self,

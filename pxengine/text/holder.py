@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import dataclasses
 import math
 import reprlib
 from collections.abc import Sequence
@@ -18,14 +17,13 @@ from pxengine.text.geometry import Geometry
 from pxengine.text.layout import lay_out, parsed
 from pxengine.text.looks import Content
 from pxengine.text.material import PxMsdfTextMaterial
+from pxengine.text.properties import LineProperties, Option, Painted, names_of
 from pxengine.text.records import Typeset
 from pxengine.text.spans import MAX_SIZE, PxSpan
-from pxengine.text.style import OPTION_DOCS, TextStyle
+from pxengine.text.style import TextStyle, style_for
 from pxengine.text.typeset import typeset
 
 Text: TypeAlias = str | PxSpan | Sequence[str | PxSpan]
-
-DEFAULT_STYLE = TextStyle()
 
 
 def as_content(value: Any, name: str = "text") -> Content:
@@ -38,37 +36,14 @@ def as_content(value: Any, name: str = "text") -> Content:
     raise TypeError(f"{name} must be a str or a list of PxSpan, not {type(value).__name__} {reprlib.repr(value)}")
 
 
-class StyleOption:
-    """A field of the holder's `TextStyle`."""
-
-    def __set_name__(self, owner: type[TextHolder], name: str) -> None:
-        self.name, self.__doc__ = name, OPTION_DOCS[name]
-        owner._options = {*owner._options, name}
-
-    def __get__(self, holder: TextHolder | None, owner: type) -> Any:
-        return self if holder is None else getattr(holder._style, self.name)
-
-    def __set__(self, holder: TextHolder, value: Any) -> None:
-        holder._change("_style", dataclasses.replace(holder._style, **{self.name: value}))
-
-
-class TextHolder:
+class TextHolder(LineProperties):
     """Text with a style, a size, a box and a material."""
 
     __slots__ = ("__weakref__", "_box", "_font_size", "_laid", "_material", "_records", "_style", "_text")
-    _options: ClassVar[set[str]] = set()
+    _options: ClassVar[frozenset[str]] = names_of(Option, LineProperties)
 
-    font = StyleOption()
-    letter_spacing = StyleOption()
-    kerning = StyleOption()
-    tab_size = StyleOption()
-    features = StyleOption()
-    language = StyleOption()
-    direction = StyleOption()
-    system_fallback = StyleOption()
-    markup = StyleOption()
-    fonts = StyleOption()
-    images = StyleOption()
+    color = Painted(PxMsdfTextMaterial.color)
+    reveal = Painted(PxMsdfTextMaterial.reveal)
 
     def _start(self, text: Content, style: TextStyle, font_size: float, box: tuple[float, float]) -> None:
         self._text, self._style, self._font_size, self._box = text, style, font_size, box
@@ -82,7 +57,7 @@ class TextHolder:
         for name in options.keys() - self._options:
             known = [*self._options, *PxMsdfTextMaterial._fields, *(n for n in dir(type(self)) if n[0] != "_")]
             raise TypeError(f"{type(self).__name__} has no option {name!r}{suggest(name, set(known) - {name})}")
-        style = DEFAULT_STYLE if options == {"font": None} else TextStyle(**options)
+        style = style_for(options)
         self._start(as_content(text), style, check.positive("font_size", font_size, MAX_SIZE), (math.inf, math.inf))
         if material is not None:
             self.material = material
@@ -93,6 +68,15 @@ class TextHolder:
         if value != getattr(self, slot):
             setattr(self, slot, value)
             self._forget()
+
+    def _text_style(self) -> TextStyle:
+        return self._style
+
+    def _restyle(self, style: TextStyle) -> None:
+        self._change("_style", style)
+
+    def _own_material(self) -> PxMsdfTextMaterial:
+        return self.material
 
     def _forget(self) -> None:
         self._laid = self._records = None
@@ -113,7 +97,7 @@ class TextHolder:
         if self._records is None and self._laid is not None:
             self._records = emit(self._laid.layout)
         elif self._records is None:
-            style = dataclasses.replace(self._style, markup=False) if self._style.markup else self._style
+            style = self._style.changed("markup", False)
             self._records = typeset([self._content()], style, np.array([self._font_size]), np.array([self._box]))
         return self._records
 
@@ -141,15 +125,3 @@ class TextHolder:
 
     def _paint_with(self, material: PxMsdfTextMaterial) -> None:
         self._material = material
-
-
-def _paint_property(name: str) -> property:
-    return property(
-        lambda holder: getattr(holder.material, name),
-        lambda holder, value: setattr(holder.material, name, value),
-        doc=f"The same as `material.{name}`.",
-    )
-
-
-for _name in PxMsdfTextMaterial._fields:
-    setattr(TextHolder, _name, _paint_property(_name))

@@ -21,7 +21,7 @@ MATERIAL = np.dtype(
         ("gradient_angle", "f4"),
         ("motion", "f4", 4),  # wave, shake, rainbow, speed
         ("reveal", "f4", 3),  # graphemes shown (negative: all), more each second, counted from this time
-        ("has_gradient", "u4"),
+        ("switches", "u4"),  # 1: gradient, 2: pixel snap
     ]
 )
 
@@ -57,7 +57,7 @@ class PxMsdfTextMaterial(Record):
     Lengths are in pixels. Every property is also a constructor keyword.
     """
 
-    __slots__ = ("_typing",)
+    __slots__ = ("_reach", "_typing")
     _table = MATERIALS
 
     outline_width = Field(0.0, check.length, "How far the outline reaches outside each glyph.")
@@ -72,6 +72,7 @@ class PxMsdfTextMaterial(Record):
         None, check.optional(color.checked), "The colour that `color` fades to across the label's box, or None."
     )
     gradient_angle = Field(90.0, check.coordinate, "Degrees clockwise: 0 runs left to right, 90 top to bottom.")
+    pixel_snap = Field(False, check.flag, "Whether upright glyphs sit on whole screen pixels: crisper, but they step.")
     wave = Field(0.0, check.length, "How far glyphs bob up and down.")
     shake = Field(0.0, check.length, "How far glyphs tremble.")
     rainbow = Field(0.0, check.fraction, "How much of the colour is replaced by moving hues, from 0 to 1.")
@@ -83,6 +84,7 @@ class PxMsdfTextMaterial(Record):
 
     def __init__(self, color: Any = WHITE, **properties: Any) -> None:
         self._typing = (0.0, 0.0)  # graphemes a second, since when
+        self._reach = 0.0  # outline and weight, as last written
         super().__init__(color=color, **properties)
 
     def copy(self, **changes: Any) -> PxMsdfTextMaterial:
@@ -94,18 +96,24 @@ class PxMsdfTextMaterial(Record):
         return self._values.keys() <= {"color"}
 
     def _pack(self) -> tuple[Any, ...]:
-        shadow = self.shadow_color[3] and (self.shadow_blur or any(self.shadow_offset))
-        passes = FILL | (SHADOW if shadow else 0) | (GLOW if self.glow_radius else 0)
-        MATERIALS.set_passes(self._slot, passes | (OUTLINE if self.outline_width else 0))
-        if self.outline_width + self.weight > MATERIALS.data["widths"][self._slot, :2].sum() + 1e-4:
+        v = _DEFAULTS | self._values  # far cheaper than reading each property
+        outline, weight, blur, glow = widths = v["outline_width"], v["weight"], v["shadow_blur"], v["glow_radius"]
+        shadow = v["shadow_color"][3] and (blur or any(v["shadow_offset"]))
+        passes = FILL | (SHADOW if shadow else 0) | (GLOW if glow else 0) | (OUTLINE if outline else 0)
+        MATERIALS.set_passes(self._slot, passes)
+        if outline + weight > self._reach:
             MATERIALS.widenings += 1
+        self._reach = outline + weight
         return (
-            tuple(map(pack, (self.color, self.outline_color, self.shadow_color, self.glow_color))),
-            (self.outline_width, self.weight, self.shadow_blur, self.glow_radius),
-            self.shadow_offset,
-            pack(self.gradient or WHITE),
-            self.gradient_angle,
-            (self.wave, self.shake, self.rainbow, self.animation_speed),
-            (-1.0 if self.reveal is None else self.reveal, *self._typing),
-            self.gradient is not None,
+            (pack(v["color"]), pack(v["outline_color"]), pack(v["shadow_color"]), pack(v["glow_color"])),
+            widths,
+            v["shadow_offset"],
+            pack(v["gradient"] or WHITE),
+            v["gradient_angle"],
+            (v["wave"], v["shake"], v["rainbow"], v["animation_speed"]),
+            (-1.0 if v["reveal"] is None else v["reveal"], *self._typing),
+            (v["gradient"] is not None) | v["pixel_snap"] << 1,
         )
+
+
+_DEFAULTS: dict[str, Any] = {name: field.default for name, field in PxMsdfTextMaterial._fields.items()}

@@ -121,3 +121,30 @@ def test_a_shared_material_moves_all_its_labels_and_node_edits_stay_their_own():
     assert render(canvas)[70, 13::40, :3].tolist() == [[0, 255, 0], [0, 0, 255], [255, 0, 0]]
     assert (a.color, a.outline_width, b.outline_width, c.outline_width) == ((0, 255, 0, 255), 5, 5, 2)
     assert render(canvas)[70, 6::40, 1].tolist() == [255, 255, 0]
+
+
+@pytest.mark.parametrize("scale", [1, 2])
+def test_pixel_snap_puts_glyphs_on_whole_device_pixels(scale):
+    def shot(offset, **properties):
+        canvas = px.PxCanvas2D(90, 40)
+        canvas.root.add(px.PxTextNode("Hill\nHE", font_size=13, position=(5 + offset / scale,) * 2, **properties))
+        return render(canvas, scale=scale)[..., 0].astype(int)
+
+    snapped = shot(0, pixel_snap=True)
+    assert np.abs(shot(0.3, pixel_snap=True) - snapped).max() <= 2 < np.abs(shot(0.3) - shot(0)).max()
+    assert np.abs(shot(0.7, pixel_snap=True) - np.roll(snapped, (1, 1), axis=(0, 1))).max() <= 2
+    assert snapped[snapped.max(axis=1) > 8][-1].max() > 240  # the baseline is a hard edge
+    assert np.abs(shot(0.3, rotation=5, pixel_snap=True) - shot(0.3, rotation=5)).max() <= 1
+
+
+def test_paint_keywords_equal_setters_in_any_order():
+    shared = px.PxMsdfTextMaterial("red", glow_radius=2)
+    for keywords in ({"color": "lime", "outline_width": 2}, {"outline_width": 2, "material": shared}, {"wave": 0}):
+        made, set_later = px.PxTextNode("a", **keywords), px.PxTextNode("a", material=keywords.get("material"))
+        for name in keywords.keys() - {"material"}:
+            setattr(set_later, name, keywords[name])
+        for name in ("color", "outline_width", "glow_radius"):
+            assert getattr(made, name) == getattr(set_later, name)
+    assert shared.outline_width == 0
+    with pytest.raises(ValueError, match="outline_width"):
+        px.PxTextNode("a", outline_width=-1)

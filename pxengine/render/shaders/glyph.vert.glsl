@@ -4,6 +4,17 @@
 struct Paint { float weight, outline, softness, fill_alpha; };
 
 #ifdef EFFECTS
+const uint HAS_GRADIENT = 1u, PIXEL_SNAP = 2u;
+
+// The nearest point to `pen` that is on a whole device pixel, if the node is upright. The node is rounded first, so
+// that its glyphs step together as it moves; the bias keeps exact halves from falling either way.
+vec2 snapped(Node node, vec2 pen) {
+    vec4 at = project(node, node.origin, 1.0), x = project(node, node.linear[0], 0.0), y = project(node, node.linear[1], 0.0);
+    vec2 scale = vec2(x.x, y.y) / at.w * u_viewport, corner = (at.xy / at.w + 1.0) * u_viewport;
+    if (abs(x.y) + abs(y.x) + abs(x.w) + abs(y.w) > 1e-5 * min(abs(x.x), abs(y.y))) return pen;
+    return (floor(corner + 0.504) - corner + floor(pen * scale + 0.504)) / scale;
+}
+
 vec2 noise(uint seed) {
     uvec2 bits = uvec2(seed) * uvec2(2654435761u, 2246822519u);
     bits = (bits ^ bits >> 15) * 2246822507u;
@@ -17,6 +28,8 @@ Paint apply_material(inout Quad quad, Node node, uint pass, uint options, uint c
     vec4 widths = F(material_at(node.style, 1)), motion = F(material_at(node.style, 3));
     vec4 base = plain || has(node.flags, OWN_COLOR) ? node.color : premultiplied(colors.x);
     quad.color = own_color ? quad.color * base.a : base;
+
+    if (!plain && has(reveal.w, PIXEL_SNAP)) quad.origin = snapped(node, quad.origin);
 
     float shown = F(reveal.x) + F(reveal.y) * max(node.time - F(reveal.z), 0.0);
     if (!plain && F(reveal.x) >= 0.0) quad.opacity *= clamp(shown - float(cluster), 0.0, 1.0);
@@ -35,7 +48,7 @@ Paint apply_material(inout Quad quad, Node node, uint pass, uint options, uint c
     Paint paint = Paint(widths.y, widths.x, 0.0, quad.color.a * quad.opacity);
     if (pass == PASS_FILL || has(options, PIECE_BEHIND)) {
         paint.outline = 0.0;
-        quad.fades = reveal.w != 0u && !own_color && rainbow == 0.0;
+        quad.fades = has(reveal.w, HAS_GRADIENT) && !own_color && rainbow == 0.0;
         quad.color_to = premultiplied(more.z);
         quad.fade_angle = F(more.w);
     } else if (pass == PASS_OUTLINE) {
