@@ -68,8 +68,8 @@ def _inflate(data: Field, packed: bytes, method: str, count: int) -> bytes:
     if method == "zstd":
         try:
             zstd = importlib.import_module(_ZSTD)
-        except ImportError:
-            raise data.error(f"zstd compression needs the module {_ZSTD}; install it, or save with zlib") from None
+        except ImportError:  # Python 3.14 can be built without it
+            raise data.error(f"zstd compression needs {_ZSTD}, which this Python lacks; save with zlib") from None
         inflater, failure = zstd.ZstdDecompressor(), zstd.ZstdError
     try:
         raw: bytes = inflater.decompress(packed, 4 * count + 1)
