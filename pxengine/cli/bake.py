@@ -144,6 +144,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         return int(stop.code or 0)
     console = _Console()
     log.addHandler(console)
+    interval = sys.getswitchinterval()
+    sys.setswitchinterval(2e-4)  # or starting OpenGL would wait 5 ms for the outline threads at every system call
     try:
         return _bake(args, console)
     except (PxError, ValueError) as error:
@@ -156,6 +158,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         return INTERRUPTED
     finally:
         log.removeHandler(console)
+        sys.setswitchinterval(interval)
 
 
 def _bake(args: argparse.Namespace, console: _Console) -> int:

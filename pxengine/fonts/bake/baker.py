@@ -16,7 +16,7 @@ from pxengine.core import check
 from pxengine.core.errors import PxAssetError, PxError, log
 from pxengine.core.files import Source, locate, parse_json, read_text, write_files
 from pxengine.fonts.bake import binary as external
-from pxengine.fonts.bake import chain, draw, pages, review
+from pxengine.fonts.bake import chain, draw, pages, png, review
 from pxengine.fonts.bake import kerning as kern
 from pxengine.fonts.bake.charsets import Request
 from pxengine.fonts.bake.survey import FontSurvey, open_freetype, recommended_range, survey
@@ -114,7 +114,7 @@ def bake_font(
     program = _choose_program(check.choice("backend", backend, BACKENDS), binary, timeout)
 
     links = chain.open_chain(sources, face, variations, instance)
-    missing = chain.assign(links, request)
+    missing = chain.assign(links, request, partial(report, "outlines"), None if program else draw.warm_up)
     chain.check_coverage(links, request, missing, allow_missing)
     surveys = [survey(link.font, list(link.outlines)) for link in links]
     texels = texels or float(max(found.size for found in surveys))
@@ -134,11 +134,11 @@ def bake_font(
 
     contents = {json_file: pages.to_json(atlas, texels, spread)}
     for file, page in zip(_page_paths(json_file, len(atlas.pages)), atlas.pages, strict=True):
-        contents[file] = pages.to_png(page if kind == "mtsdf" else page[..., :3])
+        contents[file] = png.encode(page if kind == "mtsdf" else page[..., :3])
     if preview_file is not None:
         if preview_file.resolve() in {file.resolve() for file in contents}:
             raise ValueError(f"preview must not be {preview_file}, which is part of the atlas")
-        contents[preview_file] = pages.to_png(review.specimen(atlas))
+        contents[preview_file] = png.encode(review.specimen(atlas))
     scores = _verify(atlas, links, partial(report, "verifying")) if verify else []
     _write(json_file, contents)
     return BakeResult(

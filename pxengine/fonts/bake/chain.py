@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 import unicodedata
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
 
 from pxengine.core.errors import PxAssetError
 from pxengine.core.files import Source
 from pxengine.fonts import sfnt
 from pxengine.fonts.bake.charsets import Request, describe
 from pxengine.fonts.face import FontFile
+from pxengine.fonts.generator import Outline
+from pxengine.fonts.threads import ahead
+
+_BATCH = 250  # glyphs read at a time
 
 
 @dataclass
@@ -20,7 +23,7 @@ class Link:
 
     font: FontFile
     gids: dict[int, int] = field(default_factory=dict)  # by code point
-    outlines: dict[int, Any] = field(default_factory=dict)  # by glyph id; blank glyphs have none
+    outlines: dict[int, Outline] = field(default_factory=dict)  # by glyph id; blank glyphs have none
 
 
 def open_chain(
@@ -52,23 +55,32 @@ def open_chain(
     return links
 
 
-def assign(links: Sequence[Link], request: Request) -> set[int]:
-    """Give each character to the first font that can draw it. Returns those that none can."""
+def assign(
+    links: Sequence[Link],
+    request: Request,
+    progress: Callable[[int, int], None],
+    meanwhile: Callable[[], object] | None = None,
+) -> set[int]:
+    """Give each character to the first font that can draw it, and return those that none can.
+
+    `meanwhile` is called while many outlines are read.
+    """
     wanted = request.wanted()
     if request.everything:
         wanted.update(c for link in links for c in link.font.hb_face.unicodes if unicodedata.category(chr(c)) != "Cc")
     for link in links:
-        for code in sorted(wanted.intersection(link.font.hb_face.unicodes)):
-            gid = link.font.hb_font.get_nominal_glyph(code)
-            if not gid or gid >= link.font.glyph_count:
-                continue
-            if gid not in link.outlines:
-                outline = link.font.outline(gid)
-                if outline.area >= 0.5:
+        font = link.font
+        found = {code: font.hb_font.get_nominal_glyph(code) for code in sorted(wanted & set(font.hb_face.unicodes))}
+        gids = [gid for gid in dict.fromkeys(found.values()) if gid and gid < font.glyph_count]
+        batches, usable = [gids[at : at + _BATCH] for at in range(0, len(gids), _BATCH)], set()
+        for n, outlines in enumerate(ahead(font.outlines, batches, 2, meanwhile)):
+            for gid, outline in zip(batches[n], outlines, strict=True):
+                if outline is not None:
                     link.outlines[gid] = outline
-                elif _is_colour(link.font, gid):
-                    continue  # its picture is not an outline, and it would bake as a blank
-            link.gids[code] = gid
+                if outline is not None or not _is_colour(font, gid):  # a picture would bake as a blank
+                    usable.add(gid)
+            progress(n * _BATCH + len(outlines), len(gids))
+        link.gids = {code: gid for code, gid in found.items() if gid in usable}
         wanted.difference_update(link.gids)
     return {c for c in wanted if c in request.required or unicodedata.category(chr(c))[0] != "C"}
 

@@ -56,6 +56,7 @@ class Request:
     optional: set[int] = field(default_factory=set)
     groups: dict[str, set[int]] = field(default_factory=dict)  # sets and ranges; a font may have gaps in them
     everything: bool = False
+    _spanned: int = 0  # code points in all the ranges
 
     def wanted(self) -> set[int]:
         return self.required.union(self.optional, *self.groups.values())
@@ -90,12 +91,11 @@ class Request:
             raise ValueError(f"U+{first:04X}-{last:04X} is not a rising range of code points")
         if first == last:
             self.add_chars(chr(first))
-        else:
-            self.groups[f"U+{first:04X}-{last:04X}"] = (
-                set(range(first, last + 1)) - set(range(0x20)) - set(range(0x7F, 0xA0))
-            )
-        if sum(map(len, self.groups.values())) > 4 * MAX_CODEPOINT:
-            raise ValueError("the ranges cover Unicode several times over")
+        elif (name := f"U+{first:04X}-{last:04X}") not in self.groups:
+            self._spanned += last - first + 1
+            if self._spanned > 2 * (MAX_CODEPOINT + 1):
+                raise ValueError("the ranges cover Unicode more than twice over")
+            self.groups[name] = {*range(max(first, 0x20), min(last + 1, 0x7F)), *range(max(first, 0xA0), last + 1)}
 
     def add_charset_file(self, file: Traversable) -> None:
         """A file in msdf-atlas-gen's charset syntax. What that tool would silently skip or misread is an error."""

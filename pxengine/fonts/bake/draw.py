@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import contextlib
 import time
 from collections.abc import Callable, Sequence
-from typing import Any
 
 import numpy as np
 
 from pxengine.core.arrays import Array
+from pxengine.core.errors import PxError
+from pxengine.fonts import generator
 from pxengine.fonts.bake import binary
 from pxengine.fonts.bake.chain import Link
 from pxengine.fonts.bake.pages import Settings, Sprite, check_room
@@ -19,8 +21,14 @@ from pxengine.fonts.records import MSDF
 
 def check_size(links: Sequence[Link], settings: Settings, page_size: int) -> None:
     """Refuse, before any work, glyphs that could never be packed."""
-    boxes = np.array([np.divide(path.bounds, link.font.upem) for link in links for path in link.outlines.values()])
+    boxes = np.vstack([np.divide([o.bounds for o in k.outlines.values()], k.font.upem) for k in links if k.outlines])
     check_room((boxes[:, 2:] - boxes[:, :2]) * settings.size + settings.pxrange + 2 * settings.padding, page_size)
+
+
+def warm_up() -> None:
+    """Start OpenGL early. If it can't be had, drawing will say so."""
+    with contextlib.suppress(PxError):
+        generator.warm_up()
 
 
 def draw(
@@ -46,7 +54,9 @@ def draw(
         if program is None:
             drawn = _builtin(paths, link.font.upem, own, report)
         else:
-            drawn = binary.draw(program, paths, link.font.upem, own, deadline, report)
+            drawn = binary.draw(
+                program, [outline.to_path() for outline in paths], link.font.upem, own, deadline, report
+            )
         if found.pixel_grid:
             for sprite in drawn:
                 _square_crossings(sprite.pixels)
@@ -54,16 +64,16 @@ def draw(
     return sprites
 
 
-def _builtin(paths: Sequence[Any], upem: int, settings: Settings, progress: Callable[[int, int], None]) -> list[Sprite]:
-    from pxengine.fonts.generator import generate
-
+def _builtin(
+    paths: Sequence[generator.Outline], upem: int, settings: Settings, progress: Callable[[int, int], None]
+) -> list[Sprite]:
     kind, size, pxrange, padding = settings
     sprites = []
-    for tile in generate(
+    for tile in generator.generate(
         paths, [size / upem] * len(paths), pxrange, padding=padding, mtsdf=kind == "mtsdf", progress=progress
     ):
         assert tile is not None  # blank outlines never get here
-        sprites.append(Sprite(tile.pixels, tuple(side / upem for side in tile.plane)))
+        sprites.append(Sprite(tile.pixels, tuple([side / upem for side in tile.plane])))
     return sprites
 
 

@@ -38,6 +38,8 @@ _SQUARE = ("Hani", "Hang", "Yiii")  # set solid, and so many that trying every p
 
 def script_of(code: int) -> str | None:
     """The ISO 15924 tag; None for a character that all scripts share."""
+    if 0x4E00 <= code <= 0x9FFF:  # most of any large bake
+        return "Hani"
     buffer = hb.Buffer()
     buffer.add_codepoints([code])
     buffer.guess_segment_properties()

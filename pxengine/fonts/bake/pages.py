@@ -2,21 +2,19 @@
 
 from __future__ import annotations
 
-import io
 import json
 import math
-import zlib
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from pxengine.core.arrays import Array
-from pxengine.core.packing import ShelfPacker
 from pxengine.fonts.baked import BakedAtlas
 from pxengine.fonts.formats.atlas_gen import VERSION
 from pxengine.fonts.formats.table import MAX_PAGES, MAX_TEXELS
 from pxengine.fonts.records import MTSDF
+from pxengine.fonts.rows import in_rows
 
 _GUTTER = 1  # texels between boxes, for engines that sample less carefully
 
@@ -56,10 +54,10 @@ def pack(sprites: Sequence[Sprite], page_size: int) -> tuple[list[Array], list[t
     boxes = (sizes + _GUTTER).tolist()
     side = max(math.sqrt(sum(w * h for w, h in boxes) * 1.05), sizes.max(initial=0) + _GUTTER)
     width = min(_multiple_of_4(side), page_size)
-    places, height = _place(boxes, width, page_size)
+    places, height = in_rows(boxes, width, page_size)
     if width < page_size and any(page for page, _, _ in places):
         width = page_size
-        places, height = _place(boxes, width, page_size)
+        places, height = in_rows(boxes, width, page_size)
     count = 1 + max((page for page, _, _ in places), default=0)
     height = min(_multiple_of_4(height), page_size)
     if count > MAX_PAGES or count * width * height > MAX_TEXELS:
@@ -74,51 +72,39 @@ def _multiple_of_4(length: float) -> int:
     return max(4, math.ceil(length / 4) * 4)  # rows then suit GL's default alignment
 
 
-def _place(boxes: list[list[int]], width: int, height: int) -> tuple[list[tuple[int, int, int]], int]:
-    packers = [ShelfPacker(width, height)]
-    places = [(0, 0, 0)] * len(boxes)
-    for n in sorted(range(len(boxes)), key=lambda n: (-boxes[n][1], -boxes[n][0])):
-        while (corner := packers[-1].place(*boxes[n])) is None:
-            packers.append(ShelfPacker(width, height))
-        places[n] = len(packers) - 1, *corner
-    return places, max(packer.used_height for packer in packers)
-
-
-def to_png(pixels: Array) -> bytes:
-    """An RGB or RGBA array as a PNG, with no colour profile."""
-    from PIL import Image
-
-    out = io.BytesIO()
-    # On a large page, run lengths alone pack within 4% of the default in under a third of the time.
-    Image.fromarray(pixels).save(
-        out, "PNG", compress_type=zlib.Z_RLE if pixels.size > 8 << 20 else zlib.Z_DEFAULT_STRATEGY
-    )
-    return out.getvalue()
-
-
 def _short(value: float) -> float:
     """A number as msdf-atlas-gen writes it: whole values have no decimal point."""
     value = round(float(value), 7)
     return int(value) if value.is_integer() else value
 
 
-def _bounds(box: Sequence[float], flip: float) -> dict[str, float]:
-    left, top, right, bottom = box
-    return {"left": _short(left), "bottom": _short(flip - bottom), "right": _short(right), "top": _short(flip - top)}
+def _shorts(values: Array) -> list[Any]:
+    """`_short` of a whole array, as nested lists."""
+    rounded = values.astype(float).round(7)
+    mixed, whole = rounded.astype(object), rounded % 1 == 0
+    mixed[whole] = rounded[whole].astype(np.int64)
+    return list(mixed.tolist())
+
+
+def _bounds(boxes: Array, flip: float) -> list[dict[str, float]]:
+    rows = _shorts(boxes[:, [0, 3, 2, 1]].astype(float) * (1, -1, 1, -1) + (0, flip, 0, flip))
+    return [{"left": left, "bottom": bottom, "right": right, "top": top} for left, bottom, right, top in rows]
 
 
 def to_json(atlas: BakedAtlas, size: float, pxrange: float) -> bytes:
     """The description of `atlas`."""
     height, width = atlas.pages[0].shape[:2]
-    glyphs = []
-    for code, _, advance, plane, box, page in atlas.glyphs.tolist():
-        glyph: dict[str, Any] = {"unicode": code, "advance": _short(advance)}
-        if box[2] > 0:
-            glyph |= {"planeBounds": _bounds(plane, 0), "atlasBounds": _bounds(box, height)}
+    table, metrics, glyphs = atlas.glyphs, atlas.metrics, []
+    codes = table["codepoint"].tolist()
+    columns = _shorts(table["advance"]), _bounds(table["plane"], 0), _bounds(table["atlas"], height)
+    for code, advance, plane, box, page in zip(codes, *columns, table["page"].tolist(), strict=True):
+        glyph: dict[str, Any] = {"unicode": code, "advance": advance}
+        if box["right"] > 0:
+            glyph["planeBounds"], glyph["atlasBounds"] = plane, box
             if len(atlas.pages) > 1:
                 glyph["page"] = page
         glyphs.append(glyph)
-    metrics, codes = atlas.metrics, atlas.glyphs["codepoint"].tolist()
+    lefts, rights = (table["codepoint"][atlas.kerning[side]].tolist() for side in ("left", "right"))
     document = {
         "atlas": {
             "type": "mtsdf" if atlas.mode == MTSDF else "msdf",
@@ -147,8 +133,8 @@ def to_json(atlas: BakedAtlas, size: float, pxrange: float) -> bytes:
         },
         "glyphs": glyphs,
         "kerning": [
-            {"unicode1": codes[left], "unicode2": codes[right], "advance": _short(ems)}
-            for left, right, ems in atlas.kerning.tolist()
+            {"unicode1": left, "unicode2": right, "advance": ems}
+            for left, right, ems in zip(lefts, rights, _shorts(atlas.kerning["ems"]), strict=True)
         ],
     }
     return json.dumps(document, separators=(",", ":")).encode() + b"\n"

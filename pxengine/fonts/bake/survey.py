@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ctypes
 import io
 import math
 from collections.abc import Sequence
@@ -54,37 +55,44 @@ def open_freetype(font: FontFile) -> Any:
 def survey(font: FontFile, gids: Sequence[int]) -> FontSurvey:
     """Look at a sample of the glyphs `gids`."""
     face = open_freetype(font)
-    glyphs = [found for gid in gids[:: len(gids) // _SAMPLE + 1] if (found := _contours(font, face, gid))]
+    glyphs = [found for gid in gids[:: len(gids) // _SAMPLE + 1] if len((found := _edges(font, face, gid))[0])]
     grid = _pixel_grid(glyphs, font.upem)
     if grid is not None:
         size = grid * max(_TEXELS_A_PIXEL, math.ceil(_SMALLEST / grid))
     else:
-        thin = float(np.percentile([_stroke(contours) for contours in glyphs] or [font.upem], 15)) / font.upem
+        thin = float(np.percentile([_stroke(*edges) for edges in glyphs] or [font.upem], 15)) / font.upem
         size = max(_SMALLEST, 8 * math.ceil(_TEXELS_A_STROKE / max(thin, 1e-3) / 8))
     return FontSurvey(font.name, font.glyph_count, font.upem, grid, min(size, _LARGEST))
 
 
-def _contours(font: FontFile, face: Any, gid: int) -> list[Array]:
-    """A glyph's control polygons, as complex numbers in font units."""
+def _edges(font: FontFile, face: Any, gid: int) -> tuple[Array, Array]:
+    """The starts and ends of the sides of a glyph's control polygons, as complex numbers in font units."""
     try:
         face.load_glyph(gid, freetype.FT_LOAD_NO_SCALE)
     except freetype.FT_Exception as error:
         raise PxAssetError(font.label, f"the outline is damaged: {error}", f"glyph index {gid}") from None
     outline = face.glyph.outline
-    points = np.array([complex(x, y) for x, y in outline.points], complex)
-    return [part for part in np.split(points, [end + 1 for end in outline.contours]) if len(part) > 2]
+    ends = np.array(outline.contours, np.intp)
+    if not len(ends):
+        return np.zeros(0, complex), np.zeros(0, complex)
+    # The `points` property makes a tuple of each, which would be most of the time taken.
+    values = ctypes.cast(outline._FT_Outline.points, ctypes.POINTER(freetype.FT_Pos))[: 2 * outline.n_points]
+    points, following = np.array(values, float).view(complex), np.arange(1, outline.n_points + 1)
+    following[ends] = np.append(0, ends[:-1] + 1)
+    sizes = ends + 1 - following[ends]
+    keep = (sizes > 2).repeat(sizes)
+    return points[keep], points[following[keep]]
 
 
-def _stroke(contours: list[Array]) -> float:
+def _stroke(starts: Array, ends: Array) -> float:
     """The mean stroke width: a long thin shape's area is its width times half its perimeter."""
-    twice_area = sum((c.conj() * np.roll(c, -1)).imag.sum() for c in contours)
-    return float(abs(twice_area) / max(sum(abs(np.roll(c, -1) - c).sum() for c in contours), 1))
+    return float(abs((starts.conj() * ends).imag.sum()) / max(abs(ends - starts).sum(), 1))
 
 
-def _pixel_grid(glyphs: list[list[Array]], upem: int) -> int | None:
+def _pixel_grid(glyphs: list[tuple[Array, Array]], upem: int) -> int | None:
     if len(glyphs) < 8:  # any font's H, I and L lie on some grid
         return None
-    steps = np.concatenate([np.roll(c, -1) - c for contours in glyphs for c in contours])
+    steps = np.concatenate([ends - starts for starts, ends in glyphs])
     if ((steps.real == 0) | (steps.imag == 0)).mean() < 0.95:
         return None
     lengths = abs(steps[steps != 0])  # lengths, not places: side bearings often leave the grid

@@ -16,9 +16,9 @@ import pathops
 from pxengine.core import check
 from pxengine.core.arrays import Array
 from pxengine.fonts.generator.field import Field, Outline, remove_overlaps
-from pxengine.fonts.generator.passes import render
+from pxengine.fonts.generator.passes import render, warm_up
 
-__all__ = ["Field", "Outline", "Tile", "generate", "remove_overlaps", "render"]
+__all__ = ["Field", "Outline", "Tile", "generate", "remove_overlaps", "render", "warm_up"]
 
 
 class Tile(NamedTuple):
@@ -29,7 +29,7 @@ class Tile(NamedTuple):
 
 
 def generate(
-    paths: Sequence[pathops.Path],
+    paths: Sequence[pathops.Path | Outline],
     scales: Sequence[float],
     pxrange: float | Sequence[float],
     *,
@@ -44,15 +44,17 @@ def generate(
     """
     padding = check.number("padding", padding, 0, 1024)
     ranges = np.broadcast_to(pxrange, len(paths)).tolist()
+    for scale, span in set(zip(scales, ranges, strict=True)):
+        check.positive("scale", scale)
+        check.positive("pxrange", span, 1024)
     fields = {}
     for i, (path, scale, span) in enumerate(zip(paths, scales, ranges, strict=True)):
-        scale, span = check.positive("scale", scale), check.positive("pxrange", span, 1024)
-        clean = remove_overlaps(path)
-        left, bottom, right, top = clean.bounds
+        outline = path if isinstance(path, Outline) else Outline.of(remove_overlaps(path))
+        left, bottom, right, top = outline.bounds
         if right > left and top > bottom:
             width, height = (math.ceil(side * scale + span + 2 * padding) for side in (right - left, top - bottom))
             corner = (left + right - width / scale) / 2, -(top + bottom + height / scale) / 2
-            fields[i] = Field(Outline.of(clean), scale, *corner, width + 1, height + 1, span)
+            fields[i] = Field(outline, scale, *corner, width + 1, height + 1, span)
 
     def report(done: int) -> None:
         if progress:

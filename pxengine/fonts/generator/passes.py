@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from importlib import resources
 
 import numpy as np
@@ -11,6 +11,8 @@ from pxengine.core.arrays import Array
 from pxengine.core.errors import PxError
 from pxengine.fonts.generator import segments
 from pxengine.fonts.generator.field import Field
+from pxengine.fonts.rows import in_rows
+from pxengine.fonts.threads import ahead
 from pxengine.gpu.context import Context, current
 from pxengine.gpu.framebuffer import Framebuffer
 from pxengine.gpu.program import Program
@@ -37,20 +39,26 @@ class _Programs:
         self.resolve = Program(context, source("resolve.vert"), source("resolve.frag"))
 
 
+def warm_up() -> _Programs:
+    """Make the context and the programs, if they don't exist yet."""
+    context = current()
+    return context.mirror(_Programs, lambda: _Programs(context))
+
+
 def render(fields: Sequence[Field], progress: Callable[[int], object] | None = None) -> list[Array]:
     """The MTSDF pixels of each field, (h, w, 4) uint8, top row first. `progress` hears how many are done."""
     if not fields:
         return []
     if (side := max(max(field.width, field.height) for field in fields)) > _MAX_TILE:
         raise PxError(f"a glyph would be {side:,} texels across; the limit is {_MAX_TILE:,}, so use a smaller size")
-    context = current()
-    programs = context.mirror(_Programs, lambda: _Programs(context))
-    sheets = list(_lay_out(fields, max(_SHEET, side)))
+    context, programs = current(), warm_up()
+    sheets = _lay_out(fields, max(_SHEET, side))
     width, height = (max(box[axis] + box[axis + 2] for sheet in sheets for box in sheet.values()) for axis in (0, 1))
     targets = Framebuffer(context, width, 2 * height, floats=True), Framebuffer(context, width, height)
     tiles: dict[int, Array] = {}
-    for sheet in sheets:
-        pixels = _draw(context, programs, targets, [fields[i] for i in sheet], list(sheet.values()))
+    groups = [[fields[i] for i in sheet] for sheet in sheets]
+    for sheet, group, curves in zip(sheets, groups, ahead(segments.build, groups, 3), strict=True):
+        pixels = _draw(context, programs, targets, group, curves, list(sheet.values()))
         tiles.update((i, pixels[y : y + h, x : x + w]) for i, (x, y, w, h) in sheet.items())
         if progress:
             progress(len(tiles))
@@ -59,20 +67,13 @@ def render(fields: Sequence[Field], progress: Callable[[int], object] | None = N
     return [tiles[i] for i in range(len(fields))]
 
 
-def _lay_out(fields: Sequence[Field], side: int) -> Iterator[dict[int, tuple[int, int, int, int]]]:
-    """Sheets of boxes by field index, in rows, the tallest first."""
-    sheet: dict[int, tuple[int, int, int, int]] = {}
-    x = y = bottom = 0
-    for i in sorted(range(len(fields)), key=lambda i: -fields[i].height):
-        width, height = fields[i].width, fields[i].height
-        if x + width > side:
-            x, y = 0, bottom
-        if y + height > side:
-            yield sheet
-            sheet, x, y, bottom = {}, 0, 0, 0
-        sheet[i] = (x, y, width, height)
-        x, bottom = x + width, max(bottom, y + height)
-    yield sheet
+def _lay_out(fields: Sequence[Field], side: int) -> list[dict[int, tuple[int, int, int, int]]]:
+    """Sheets of boxes by field index."""
+    sizes = [(field.width, field.height) for field in fields]
+    sheets: dict[int, dict[int, tuple[int, int, int, int]]] = {}
+    for i, (sheet, x, y) in enumerate(in_rows(sizes, side, side)[0]):
+        sheets.setdefault(sheet, {})[i] = (x, y, *sizes[i])
+    return list(sheets.values())
 
 
 def _table(records: Array) -> Table:
@@ -87,9 +88,10 @@ def _draw(
     programs: _Programs,
     targets: tuple[Framebuffer, Framebuffer],
     fields: list[Field],
+    curves: Array,
     boxes: list[tuple[int, int, int, int]],
 ) -> Array:
-    gl, curves, tiles = context.gl, segments.build(fields), np.zeros(len(fields), _TILE)
+    gl, tiles = context.gl, np.zeros(len(fields), _TILE)
     tiles["box"], tiles["range"], tiles["edge"] = boxes, [f.range for f in fields], [f.edge for f in fields]
     # However small the range, the four texels round a corner must all see both of its edges.
     tiles["reach"] = np.maximum(tiles["range"] * np.maximum(tiles["edge"], 1 - tiles["edge"]), 2)

@@ -68,6 +68,7 @@ vec2 compensation(float own, float other, float levels) {
 }
 
 void main() {
+    if (neighbours == 0) discard;  // never; but llvmpipe compiles a shader twice if it is sure to cover its pixels
     vec4 own = distances(vec2(0.0)), before = own, other = own;
     float middle = median(own.rgb), levels = 255.0 / measures.y, worst = 0.0;
     vec2 nudge = vec2(0.0, 1e-4), way = vec2(1.0, -1.0);

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from pxengine.core.arrays import Array, ranges
-from pxengine.fonts.generator.field import CLOSE, CUBIC, MOVE, QUAD, Field, point_counts
+from pxengine.fonts.generator.field import Field, cubics, firsts, previous
 
 # Points are in texels of the tile, y down. `channels` has a bit each for red, green and blue.
 SEGMENT = np.dtype([("start", "c8"), ("control", "c8"), ("end", "c8"), ("tile", "f4"), ("channels", "f4")])
@@ -24,57 +24,23 @@ _MAX_PIECES = 32
 
 def build(fields: Sequence[Field]) -> Array:
     """The `SEGMENT`s of all `fields`."""
-    curves, contour, tile = _cubics(fields)
+    curves, contour, tile = cubics([field.outline for field in fields])
+    corners, scales = np.array([complex(f.left, f.top) for f in fields]), np.array([f.scale for f in fields])
+    curves = (curves.conj() - corners[tile]) * scales[tile] + (0.5 + 0.5j)
     keep = abs(np.diff(curves, axis=0)).sum(axis=0) > 2 * _TOLERANCE  # anything shorter has no direction to trust
-    curves, contour, tile = curves[:, keep], contour[keep], tile[keep]
+    curves, contour, tile = curves.compress(keep, axis=1), contour[keep], tile[keep]
     if not len(tile):
         return np.zeros(0, SEGMENT)
-    previous = _previous(contour)
-    curves += (curves[3, previous] - curves[0]) * np.array([1, 2 / 3, 1 / 3, 0])[:, None]  # close the gaps left
-    turn = np.angle(_direction(curves) * -_direction(curves[::-1])[previous].conj())
+    before = previous(contour)
+    curves += (curves[3, before] - curves[0]) * np.array([1, 2 / 3, 1 / 3, 0])[:, None]  # close the gaps left
+    turn = np.angle(_direction(curves) * -_direction(curves[::-1])[before].conj())
 
     parent, start, control, end = _subdivide(curves)
-    corner = (abs(turn) > _CORNER)[parent] & _firsts(parent)
+    corner = (abs(turn) > _CORNER)[parent] & firsts(parent)
     segments = np.empty(len(parent), SEGMENT)
     segments["start"], segments["control"], segments["end"] = start, control, end
     segments["tile"], segments["channels"] = tile[parent], _COLORS[_color(contour[parent], corner, start, end)]
     return segments.compress(abs(segments["start"] - segments["end"]) > 1e-5)
-
-
-def _cubics(fields: Sequence[Field]) -> tuple[Array, Array, Array]:
-    """Every edge as a cubic, (4, n), with its contour and tile."""
-    raw = b"".join(field.outline.verbs for field in fields)
-    verbs, last = np.frombuffer(raw, np.uint8), point_counts(raw).cumsum(dtype=np.intp) - 1
-    tile = np.arange(len(fields)).repeat([len(field.outline.verbs) for field in fields])
-    verbs, last, tile = (column[verbs != CLOSE] for column in (verbs, last, tile))
-
-    counts = [len(field.outline.points) for field in fields]
-    points = np.concatenate([field.outline.points for field in fields]).conj()
-    points -= np.repeat([complex(field.left, field.top) for field in fields], counts)
-    points = points * np.repeat([field.scale for field in fields], counts) + (0.5 + 0.5j)
-
-    # A move stands for the line that closes its contour.
-    contour = (verbs == MOVE).cumsum()
-    end = points[last]
-    start = end[_previous(contour)]
-    before = points[last - 1]
-    middle = np.where(verbs == QUAD, before, (start + end) / 2)
-    first = np.where(verbs == CUBIC, points.take(last - 2, mode="clip"), (start + 2 * middle) / 3)
-    second = np.where(verbs == CUBIC, before, (end + 2 * middle) / 3)
-    return np.array([start, first, second, end]), contour, tile
-
-
-def _firsts(group: Array) -> Array:
-    """Which items begin a run of equal values."""
-    firsts: Array = np.diff(group, prepend=-1) != 0
-    return firsts
-
-
-def _previous(contour: Array) -> Array:
-    """The index of the item before each, going round its contour."""
-    previous, starts = np.arange(len(contour)) - 1, _firsts(contour).nonzero()[0]
-    previous[starts] = np.append(starts[1:], len(contour))[: len(starts)] - 1
-    return previous
 
 
 def _direction(curves: Array) -> Array:
@@ -116,19 +82,19 @@ def _color(contour: Array, corner: Array, start: Array, end: Array) -> Array:
 
     Going round all three colours gives the two sides of a stroke different ones, so that thin strokes survive.
     """
-    begins = _firsts(contour)
-    firsts, which = begins.nonzero()[0], begins.cumsum() - 1
-    corners = np.add.reduceat(corner.astype(np.intp), firsts)[which]
+    begins = firsts(contour)
+    heads, which = begins.nonzero()[0], begins.cumsum() - 1
+    corners = np.add.reduceat(corner.astype(np.intp), heads)[which]
     passed = corner.cumsum()
-    edge = (passed - (passed - corner)[firsts][which] - 1) % np.maximum(corners, 1)
+    edge = (passed - (passed - corner)[heads][which] - 1) % np.maximum(corners, 1)
     color = np.where((edge == corners - 1) & (edge % 3 == 0), 1, edge % 3)  # the last edge also meets the first
 
     # With one corner, both sides of it are the same edge: cut that in three.
-    sizes = np.diff(firsts, append=len(contour))[which]
+    sizes = np.diff(heads, append=len(contour))[which]
     index = np.arange(len(contour))
-    since = (index - np.add.reduceat(index * corner, firsts)[which]) % sizes
+    since = (index - np.add.reduceat(index * corner, heads)[which]) % sizes
     color = np.where(corners == 1, since * 3 // sizes, color)
 
     # With none, any colour will do; holes take another than outer contours, for the sake of thin rings.
-    hole = np.add.reduceat((end * start.conj()).imag, firsts) > 0
+    hole = np.add.reduceat((end * start.conj()).imag, heads) > 0
     return np.where(corners == 0, hole[which], color)
