@@ -18,6 +18,7 @@ from pxengine.scene.node import PxNode2D, Root
 from pxengine.scene.store import TABLES
 from pxengine.ui.input.router import PxInput
 from pxengine.ui.input.stage import Stage
+from pxengine.ui.theme.theme import PxTheme
 
 _FITS = {"contain": min, "cover": max, "width": lambda x, y: x, "height": lambda x, y: y}
 
@@ -58,17 +59,18 @@ class PxCanvas2D:
     def overlay(self) -> PxNode2D:
         """A second root, drawn above all of `root` at its size and scale: for popups, tooltips and drag ghosts."""
         if len(self._order.roots) == 1:
-            self._order.add_root(Root(self))
+            self._order.add_root(overlay := Root(self))
+            overlay._spread_theme(self._root.theme)
             self._fit_root()
         return self._order.roots[1]
 
     @property
-    def theme(self) -> Any:
-        """The `PxTheme` of every widget that has none nearer: `root.theme`."""
-        return self._root.theme
+    def theme(self) -> PxTheme:
+        """The theme of every widget, in the overlay too, that has none nearer; `PxTheme.dark()` at first."""
+        return self._root.theme or PxTheme.dark()
 
     @theme.setter
-    def theme(self, value: Any) -> None:
+    def theme(self, value: PxTheme | None) -> None:
         self._root.theme = value
 
     @property

@@ -65,12 +65,13 @@ def node_at(row: int) -> PxNode2D:
 class Hooks:
     """What few nodes have. The node owns it, so a callback that refers to the node doesn't keep the tree alive."""
 
-    __slots__ = ("handlers", "input", "payload", "tweens")
+    __slots__ = ("handlers", "input", "payload", "theme", "tweens")
 
     def __init__(self) -> None:
         self.handlers: dict[str, tuple[Callable[[Any], object], ...]] = {}
         self.input: Any = None  # the canvas's input, while that has the node hovered, pressed or focused
         self.payload: Any = None
+        self.theme: Any = None
         self.tweens: list[Any] = []
 
 

@@ -9,14 +9,15 @@ import numpy as np
 
 from pxengine.core import check
 from pxengine.scene import clock, store, tweens
-from pxengine.scene.interaction import Interaction
+from pxengine.scene.theming import Theming
 from pxengine.scene.tween_values import PARTS
 
 if TYPE_CHECKING:
     from pxengine.canvas.canvas import PxCanvas2D
+    from pxengine.ui.theme.theme import PxTheme
 
 
-class PxNode2D(Interaction):
+class PxNode2D(Theming):
     """A box in its parent that draws nothing itself. Every property is also a constructor keyword.
 
     Subclass it freely: your own properties become keywords too, and `on_update` is called if you define it.
@@ -105,6 +106,15 @@ class Root(PxNode2D):
     def __init__(self, canvas: PxCanvas2D, **properties: Any) -> None:
         self._canvas = canvas
         super().__init__(**properties)
+
+    def _outer_theme(self) -> PxTheme | None:
+        return None if self is self._canvas.root else self._canvas.root.theme
+
+    def _theme_changed(self) -> None:
+        if self is self._canvas.root:
+            for overlay in self._canvas._order.roots[1:]:
+                if overlay.theme is None:
+                    overlay._spread_theme(self.theme)
 
     def _check_adoptable(self) -> None:
         raise ValueError("the root of a canvas can't be a child")

@@ -1,0 +1,1 @@
+"""Themes: what widgets look like."""

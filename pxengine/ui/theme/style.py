@@ -1,0 +1,113 @@
+"""A style: the look of one widget, or of one part of it, in one state."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from pxengine.core import check, color
+from pxengine.core.color import WHITE, Rgba
+from pxengine.core.vector import Vec2
+from pxengine.fonts.font import PxMsdfFont
+from pxengine.images.image import PxImage, as_image
+from pxengine.render.box_style import BoxStyle, Four
+from pxengine.text.style import font_chain
+
+CLEAR: Rgba = (0, 0, 0, 0)
+STATES = ("checked", "hover", "focused", "pressed", "disabled")  # a later one wins
+
+
+@dataclass(frozen=True, slots=True)
+class PxStyle:
+    """What a theme says of one widget or part in one state, with every gap filled in. `theme.style` makes one."""
+
+    color: Rgba = CLEAR
+    """The fill, with `highlight` mixed in. It tints a `skin`."""
+    gradient: Rgba | None = None
+    """The colour that the fill fades to at the bottom, or None."""
+    highlight: Rgba = CLEAR
+    """A translucent colour laid over the fill, so that one hover state suits any fill."""
+    radius: float | Four = 0.0
+    """As on a rect."""
+    border_width: float = 0.0
+    """As on a rect."""
+    border_color: Rgba = CLEAR
+    """As on a rect."""
+    shadow_color: Rgba = (0, 0, 0, 160)
+    """As on a rect."""
+    shadow_offset: tuple[float, float] = (0.0, 0.0)
+    """As on a rect."""
+    shadow_blur: float = 0.0
+    """As on a rect."""
+    skin: PxImage | None = None
+    """A picture drawn in place of the plain fill, or None."""
+    nine_slice: Four | None = None
+    """The borders of `skin` that don't stretch; None for the image's own."""
+    font: PxMsdfFont | tuple[PxMsdfFont, ...] | None = None
+    """A font, several to fall back through, or None for the default font."""
+    font_size: float = 16.0
+    """The em in pixels, times `font_scale`."""
+    font_scale: float = 1.0
+    """Keeps a heading in proportion to the theme's `font_size`."""
+    text_color: Rgba = WHITE
+    """The colour of text and icons."""
+    placeholder_color: Rgba = WHITE
+    """The colour of a hint that stands in for a value."""
+    caret_color: Rgba = WHITE
+    """The colour of a text field's caret."""
+    selection_color: Rgba = CLEAR
+    """The colour behind selected text."""
+    padding: float | Four = 0.0
+    """Room inside the edges."""
+    gap: float = 0.0
+    """Room between the things inside."""
+    size: Vec2 = Vec2(0.0, 0.0)  # noqa: RUF009
+    """The size of a part, or of a widget that has no content to fit and is given none."""
+
+
+def _size(name: str, value: Any) -> Vec2:
+    sides = value if isinstance(value, (tuple, list)) else (value, value)
+    return Vec2(*check.pair(name, sides, 0, check.LIMIT))
+
+
+def _padding(name: str, value: Any) -> float | Four:
+    sides = BoxStyle.slices.clean(name, value)
+    return sides[0] if len(set(sides)) == 1 else sides
+
+
+COLORS = frozenset(name for name in PxStyle.__slots__ if name.endswith(("color", "gradient", "highlight")))
+CHECKS: dict[str, Callable[[str, Any], Any]] = {
+    **dict.fromkeys(sorted(COLORS), color.checked),
+    "gradient": check.optional(color.checked),
+    "radius": BoxStyle.radius.clean,
+    "border_width": check.length,
+    "shadow_offset": check.point,
+    "shadow_blur": check.length,
+    "skin": check.optional(lambda name, value: as_image(value)),
+    "nine_slice": check.optional(BoxStyle.slices.clean),
+    "font": font_chain,
+    "font_size": lambda name, value: check.positive(name, value, 1000),
+    "font_scale": lambda name, value: check.positive(name, value, 100),
+    "padding": _padding,
+    "gap": check.length,
+    "size": _size,
+}
+
+
+def _over(top: Rgba, under: Rgba) -> Rgba:
+    """One straight-alpha colour laid on another."""
+    cover, rest = top[3] / 255, under[3] / 255 * (1 - top[3] / 255)
+    r, g, b = (round((a * cover + b * rest) / (cover + rest)) for a, b in zip(top[:3], under[:3], strict=True))
+    return r, g, b, round((cover + rest) * 255)
+
+
+def finished(values: dict[str, Any], palette: Mapping[str, Rgba]) -> PxStyle:
+    """The style that checked values add up to; a colour among them may still be a `$name` of the palette."""
+    values = {name: palette[value[1:]] if isinstance(value, str) else value for name, value in values.items()}
+    if values.get("highlight", CLEAR)[3]:
+        values["color"] = _over(values["highlight"], values.get("color", CLEAR))
+        if values.get("gradient") is not None:
+            values["gradient"] = _over(values["highlight"], values["gradient"])
+    values["font_size"] *= values.get("font_scale", 1.0)
+    return PxStyle(**values)

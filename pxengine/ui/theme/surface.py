@@ -1,0 +1,124 @@
+"""Nodes that show a style."""
+
+from __future__ import annotations
+
+import math
+import reprlib
+from typing import Any
+
+from pxengine.core import check
+from pxengine.scene.image import PxImageNode
+from pxengine.scene.node import PxNode2D
+from pxengine.scene.rect import PxRectNode
+from pxengine.scene.text import PxTextNode
+from pxengine.ui.theme.style import PxStyle
+
+_AT_ONCE = ("radius", "gradient", "shadow_color", "shadow_offset", "shadow_blur")
+
+
+def move(node: PxNode2D, duration: float, **values: Any) -> None:
+    """Set properties, by a tween if there is a duration. Those that are there already start none."""
+    node.cancel_tweens(*values)
+    if duration <= 0:
+        for name, value in values.items():
+            setattr(node, name, value)
+    elif changed := {name: value for name, value in values.items() if getattr(node, name) != value}:
+        node.tween(duration, ease="out_quad", **changed)
+
+
+def paint_text(node: PxTextNode, style: PxStyle, duration: float = 0.0) -> None:
+    node.font, node.font_size = style.font, style.font_size
+    move(node, duration, color=style.text_color)
+
+
+class PxSurface(PxNode2D):
+    """A box that shows a style: as a rect, or as the style's skin. Widgets draw all their boxes with these."""
+
+    __slots__ = ("_fill", "_painted", "_shape")
+
+    def _prepare(self) -> None:
+        super()._prepare()
+        self._painted: PxStyle | None = None
+        self._shape: PxRectNode | None = None
+        self._fill: dict[str, Any] = {}
+
+    def paint(self, style: PxStyle, duration: float = 0.0) -> None:
+        """Take a style's fill, border, shadow and skin. The colours change over `duration` seconds."""
+        if not isinstance(style, PxStyle):
+            raise TypeError(f"style must be a PxStyle, not {reprlib.repr(style)}")
+        duration = check.length("duration", duration)
+        if style is self._painted or style == self._painted:
+            return
+        self._painted, shape = style, self._shape
+        if shape is None and not (style.color[3] or style.border_width or style.gradient):
+            return  # there is nothing to draw yet
+        if shape is None or isinstance(shape, PxImageNode) != (style.skin is not None):
+            duration *= shape is None
+            shape = self._replace_shape(PxRectNode if style.skin is None else PxImageNode)
+        if isinstance(shape, PxImageNode) and (shape.image, shape._nine_slice) != (style.skin, style.nine_slice):
+            shape._show(style.skin, None, style.nine_slice)
+            duration = 0.0  # the old tint was for the old picture
+        shape._restyle({name: getattr(style, name) for name in _AT_ONCE})
+        if not style.color[3] and duration:  # fading to clear black would pass through grey
+            fill = (*shape.color[:3], 0)
+        else:
+            fill = style.color
+        move(shape, duration, color=fill, border_color=style.border_color, border_width=style.border_width)
+
+    def _replace_shape(self, kind: type[PxRectNode]) -> PxRectNode:
+        if self._shape is not None:
+            self._shape.destroy()
+        self._shape = self.insert(0, kind(dock="fill", color="transparent", border_color="transparent", **self._fill))
+        return self._shape
+
+    @property
+    def fill_mode(self) -> str | None:
+        """As on a rect: `horizontal`, `vertical`, `radial` or None."""
+        return self._fill.get("fill_mode")
+
+    @fill_mode.setter
+    def fill_mode(self, value: str | None) -> None:
+        self._fill["fill_mode"] = PxRectNode.fill_mode._field.clean("fill_mode", value)
+        if self._shape is not None:
+            self._shape.fill_mode = value
+
+    @property
+    def fill_amount(self) -> float:
+        """As on a rect: how much shows under `fill_mode`, from 0 to 1."""
+        return float(self._fill.get("fill_amount", 1.0))
+
+    @fill_amount.setter
+    def fill_amount(self, value: float) -> None:
+        if self._shape is None:
+            check.fraction("fill_amount", value)
+        else:
+            self._shape.fill_amount = value
+        self._fill["fill_amount"] = value
+
+
+Stroke = tuple[complex, complex]  # its ends, as fractions of the box
+TICK = ((0.1 + 0.54j, 0.38 + 0.8j), (0.38 + 0.8j, 0.9 + 0.22j))
+CHEVRON = ((0.14 + 0.34j, 0.5 + 0.7j), (0.5 + 0.7j, 0.86 + 0.34j))
+CROSS = ((0.14 + 0.14j, 0.86 + 0.86j), (0.86 + 0.14j, 0.14 + 0.86j))
+
+
+class Mark(PxSurface):
+    """A small sign of the style's `size`, drawn as strokes unless the style has a skin for it."""
+
+    __slots__ = ("_strokes",)
+
+    def __init__(self, strokes: tuple[Stroke, ...], **properties: Any) -> None:
+        self._strokes = {stroke: self.add(PxRectNode(pivot=(0.5, 0.5), radius=999)) for stroke in strokes}
+        super().__init__(**properties)
+
+    def paint(self, style: PxStyle, duration: float = 0.0) -> None:
+        self.size, side = style.size, min(style.size)
+        if style.skin is not None:
+            super().paint(style, duration)
+        if self._shape is not None:
+            self._shape.visible = style.skin is not None
+        for (start, end), line in self._strokes.items():
+            middle, run = (start + end) / 2, (end - start) * side
+            line.visible, line.anchor = style.skin is None, (middle.real, middle.imag)
+            line.size, line.rotation = (abs(run) + side / 6, side / 6), math.degrees(math.atan2(run.imag, run.real))
+            move(line, duration, color=style.color)

@@ -1,0 +1,172 @@
+"""The base of every widget."""
+
+from __future__ import annotations
+
+import dataclasses
+import reprlib
+from collections.abc import Callable
+from typing import Any, cast
+
+from pxengine.core.field import Field
+from pxengine.scene import tree
+from pxengine.scene.handle import Handle, NodeT, node_at
+from pxengine.scene.node import PxNode2D
+from pxengine.scene.text import PxTextNode
+from pxengine.ui.containers import tables as c
+from pxengine.ui.containers.nodes import Container, Line, Spacing
+from pxengine.ui.theme.style import PxStyle
+from pxengine.ui.theme.surface import PxSurface, paint_text
+from pxengine.ui.theme.themed import Override, Themed, input_states
+
+Callback = Callable[..., object] | None
+_ON_TOP = 2**30
+
+
+def _callable(name: str, value: Any) -> Callback:
+    if value is not None and not callable(value):
+        raise TypeError(f"{name} must be callable or None, not {reprlib.repr(value)}")
+    return cast("Callback", value)
+
+
+def callback(doc: str) -> Field[Callback]:
+    """A property that holds a function of the user's, or None."""
+    return Field(None, _callable, doc)
+
+
+class PxWidget(Themed, Line):
+    """A row that wears a style of the theme, with a focus ring. Subclass it to make a widget of your own.
+
+    Name its style in `default_style`, make its nodes in `on_build`, and paint them in `on_style`.
+    """
+
+    _KIND = c.ROW
+
+    color = Override("color")
+    gradient = Override("gradient")  # type: ignore[assignment]
+    radius = Override("radius")  # type: ignore[assignment]
+    border_width = Override("border_width")  # type: ignore[assignment]
+    border_color = Override("border_color")  # type: ignore[assignment]
+    shadow_color = Override("shadow_color")  # type: ignore[assignment]
+    shadow_offset = Override("shadow_offset")  # type: ignore[assignment]
+    shadow_blur = Override("shadow_blur")  # type: ignore[assignment]
+    padding = Override("padding")
+    gap = Override("gap")
+    font = Override("font")
+    font_size = Override("font_size")
+    text_color = Override("text_color")
+
+    def __init__(self, *children: PxNode2D, **properties: Any) -> None:
+        self._values: dict[str, Any] = {}  # of `Field` properties
+        self._parts: list[PxNode2D] = []
+        self._duration = 0.0
+        self._ring: PxSurface | None = None
+        self._host: PxNode2D = self  # where the user's children go, and where the padding is
+        self.y_up = False
+        self._back = self.add_part(PxSurface(dock="fill", z_index=-_ON_TOP))
+        self._ringed: PxSurface | None = self._back  # what the focus ring goes around
+        self.on_build()
+        super().__init__(*children, **properties)
+        self._built = True
+        self._refresh(animate=False)
+
+    def on_build(self) -> None:
+        """Override this to make the widget's nodes, with `add_part`. It runs before any keyword is applied."""
+
+    def on_style(self, style: PxStyle) -> None:
+        """Override this to `paint` the widget's parts. It runs when the state, the style or the theme changes.
+
+        The background, the padding and the gap are already done.
+        """
+
+    def add_part(self, part: NodeT) -> NodeT:
+        """Add a node that belongs to the widget, and return it. Parts come before `children`, and aren't among them."""
+        if self._host is self and self.children:
+            PxNode2D.insert(self, len(self._parts), part)
+        else:
+            PxNode2D.add(self, part)
+        self._parts.append(cast("PxNode2D", part))
+        return part
+
+    def part_style(self, part: str) -> PxStyle:
+        """The style named after the widget's and a part, such as `slider_thumb` for `"thumb"`, in the widget's state."""
+        return self.active_theme.style(self._part_name(part), *self._states())
+
+    def paint(self, node: PxSurface | PxTextNode, style: PxStyle) -> None:
+        """Give a surface or a text node a style. For a change of state, it takes the theme's transition."""
+        if isinstance(node, PxTextNode):
+            paint_text(node, style, self._duration)
+        elif isinstance(node, PxSurface):
+            node.paint(style, self._duration)
+        else:
+            raise TypeError(f"node must be a PxSurface or a PxTextNode, not {reprlib.repr(node)}")
+
+    def restyle(self) -> None:
+        """Run `on_style` again, as for a change of state: call it when something of yours changes the look."""
+        self._refresh()
+
+    @property
+    def children(self) -> tuple[PxNode2D, ...]:
+        """The nodes that you added, without the widget's own parts. Setting it replaces them."""
+        if self._host is not self:
+            return self._host.children
+        return tuple(node for node in map(node_at, tree.children(self._row)) if node not in self._parts)
+
+    @children.setter
+    def children(self, value: Any) -> None:
+        vars(Handle)["children"].__set__(self, value)
+
+    def add(self, child: NodeT) -> NodeT:
+        """Make `child` the last of the widget's content, and return it."""
+        return super().add(child) if self._host is self else self._host.add(child)
+
+    def insert(self, index: int, child: NodeT) -> NodeT:
+        """Put `child` at `index` in the widget's content, and return it."""
+        if self._host is not self:
+            return self._host.insert(index, child)
+        start = slice(index, None).indices(len([node for node in self.children if node is not child]))[0]
+        return super().insert(len(self._parts) + start, child)
+
+    def _user_children(self) -> tuple[PxNode2D, ...]:
+        return self.children
+
+    def _field_changed(self, name: str) -> None:
+        if not name.startswith("on_"):
+            self._refresh()
+
+    def _part_name(self, part: str) -> str:
+        rules = self.active_theme._rules
+        owners = (*rules.lineage(self._style_name()), *(getattr(k, "default_style", "") for k in type(self).__mro__))
+        return next((name for owner in owners if (name := f"{owner}_{part}") in rules), "default")
+
+    def _transition(self) -> float:
+        """Zero where no time passes to finish one."""
+        canvas = self.canvas
+        return self.active_theme.transition if canvas is not None and canvas.time > 0 else 0.0
+
+    def _refresh(self, *, animate: bool = True) -> None:
+        if not self._built or self.destroyed:
+            return
+        style, self._duration = self._look(), self._transition() if animate else 0.0
+        self.paint(self._back, style)
+        self._space(style)
+        self.on_style(style)
+        self._show_ring()
+
+    def _space(self, style: PxStyle) -> None:
+        vars(Container)["padding"].__set__(self._host, style.padding)
+        vars(Spacing)["gap"].__set__(self._host, style.gap)
+
+    def _show_ring(self) -> None:
+        canvas = self.canvas if "focused" in input_states(self) else None
+        if canvas is None or not canvas.input.focus_visible or self._ringed is None:
+            if self._ring is not None:
+                self._ring.visible = False
+            return
+        if self._ring is None:
+            self._ring = self._ringed.add(PxSurface(dock="fill"))
+        style, inner = self.active_theme.style("focus_ring"), self._ringed._painted or PxStyle()
+        reach = style.gap + style.border_width
+        corners = inner.radius if isinstance(inner.radius, tuple) else (inner.radius,) * 4
+        radius: Any = tuple(corner and corner + reach for corner in corners)
+        self._ring.paint(style if style.skin else dataclasses.replace(style, radius=radius))
+        self._ring.margin, self._ring.visible = -reach, True
