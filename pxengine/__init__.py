@@ -51,6 +51,13 @@ _HOMES = {
     "PxChatLog": "ui.scrolling.lists",
     "PxVirtualList": "ui.scrolling.lists",
     "PxScrollView": "ui.scrolling.view",
+    "PxStyle": "ui.theme.style",
+    "PxSurface": "ui.theme.surface",
+    "PxTheme": "ui.theme.theme",
+    "PxButton": "ui.widgets.button",
+    "PxLabel": "ui.widgets.panel",
+    "PxPanel": "ui.widgets.panel",
+    "PxWidget": "ui.widgets.widget",
     "PxBillboard": "world.billboard",
     "PxBillboardArray": "world.billboard",
     "PxCamera2D": "world.camera",
@@ -111,6 +118,13 @@ if TYPE_CHECKING:
     from pxengine.ui.scrolling.lists import PxChatLog as PxChatLog
     from pxengine.ui.scrolling.lists import PxVirtualList as PxVirtualList
     from pxengine.ui.scrolling.view import PxScrollView as PxScrollView
+    from pxengine.ui.theme.style import PxStyle as PxStyle
+    from pxengine.ui.theme.surface import PxSurface as PxSurface
+    from pxengine.ui.theme.theme import PxTheme as PxTheme
+    from pxengine.ui.widgets.button import PxButton as PxButton
+    from pxengine.ui.widgets.panel import PxLabel as PxLabel
+    from pxengine.ui.widgets.panel import PxPanel as PxPanel
+    from pxengine.ui.widgets.widget import PxWidget as PxWidget
     from pxengine.world.billboard import PxBillboard as PxBillboard
     from pxengine.world.billboard import PxBillboardArray as PxBillboardArray
     from pxengine.world.camera import PxCamera2D as PxCamera2D
