@@ -24,6 +24,7 @@ _MOTIONS = {
     5: ("home", True), 6: ("end", True), 7: ("c", True), 8: ("v", True),
 }  # fmt: skip
 _MAC_LINE_KEYS = {"left": ("home", 0), "right": ("end", 0), "up": ("home", _CTRL), "down": ("end", _CTRL)}
+_MAC_LINE_KEYS["backspace"] = "backspace", _CTRL | _SHIFT
 
 
 def _name(symbol: int) -> str:
