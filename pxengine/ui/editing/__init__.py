@@ -1,0 +1,1 @@
+"""Text fields and text areas."""

@@ -1,0 +1,182 @@
+"""What shows a buffer: its text, placeholder, selection and caret, scrolled to keep the caret in sight."""
+
+from __future__ import annotations
+
+import math
+from typing import Any
+
+from pxengine.core.color import Rgba
+from pxengine.core.vector import Vec2
+from pxengine.fonts.font import PxMsdfFont
+from pxengine.scene import clock, layout
+from pxengine.scene.node import PxNode2D
+from pxengine.scene.rect import PxRectNode
+from pxengine.scene.text import PxTextNode
+from pxengine.text.block import PxTextBlock
+from pxengine.ui.editing.buffer import Buffer
+from pxengine.ui.scrolling import settling
+from pxengine.ui.scrolling.scroller import Scroller
+
+BLINK = 0.53  # seconds on, then as many off
+CARET_WIDTH = 1.5
+_BAR_WIDTH, _BAR_ROOM = 6.0, 12.0
+_BREAK_WIDTH = 0.3  # ems: how wide a selected empty line shows
+
+
+class Caret(PxRectNode):
+    """It blinks by unscaled time, so that a field works in a paused game. Hidden, it is never called."""
+
+    __slots__ = ("_lit_for",)
+
+    def show(self, shown: bool) -> None:
+        self.visible, self.opacity, self._lit_for = shown, 1, 0.0
+        clock.updating.flags[self._row] = shown
+
+    def _tick(self, dt: float, rate: float) -> None:
+        self._lit_for = (self._lit_for + dt) % (2 * BLINK)
+        self.opacity = float(self._lit_for < BLINK)
+
+
+class View(Scroller):
+    """Indices here are the buffer's, and points are in the pixels of the text, which scrolls."""
+
+    __slots__ = (
+        "_active", "_boxes", "_caret", "_follow", "_hint", "_label", "_marks", "_page", "_shift", "_sizer", "_tint",
+        "buffer", "masked",
+    )  # fmt: skip
+
+    def __init__(self, buffer: Buffer) -> None:
+        super().__init__(interactive=False, drag_to_scroll=False, bar_width=_BAR_WIDTH * buffer.multiline)
+        self.buffer = buffer
+        self._sizer = self.add(PxNode2D())
+        self._page = self.insert(0, PxNode2D(dock="top-left"))
+        self._marks = self._page.add(PxNode2D())
+        self._boxes: list[PxRectNode] = []
+        self._hint = self._page.add(PxTextNode(wrap=buffer.multiline, ellipsis=True))
+        self._label = self._page.add(PxTextNode(wrap=buffer.multiline))
+        self._caret = self._page.add(Caret(visible=False))
+        self.masked = self._active = self._follow = False
+        self._shift = 0.0  # one line scrolls sideways from its start: below zero, if it reads from the right
+        self._tint: Rgba = (0, 0, 0, 0)
+        for bar in self._bars:
+            bar.cursor = "default"
+
+    def paint(self, text: Rgba, hint: Rgba, caret: Rgba, selection: Rgba) -> None:
+        self._label.color, self._hint.color, self._caret.color, self._tint = text, hint, caret, selection
+        for box in self._boxes:
+            box.color = selection
+
+    def typeset(self, placeholder: str, font: Any, font_size: float, system_fallback: bool) -> None:
+        for node in (self._label, self._hint):
+            node.font, node.font_size, node.system_fallback = font, font_size, system_fallback
+        self._hint.text = placeholder
+        self._show_text()
+
+    def prefer(self, width: float, lines: int) -> None:
+        """The size to have where nothing else decides it. One line is as tall as a button's."""
+        least = 1.3 * self._label.font_size if self._label.font is None else 0.0
+        self._sizer.size = width, math.ceil(max(lines * self._line_height(), least))
+
+    def refresh(self, active: bool) -> None:
+        """The buffer has changed, or whether it is being edited has."""
+        self._active = self._follow = active
+        self._caret.show(active and self.buffer.anchor == self.buffer.caret)
+        self._show_text()
+
+    def _font(self) -> PxMsdfFont:
+        fonts = self._label.font or PxMsdfFont.default()
+        return fonts if isinstance(fonts, PxMsdfFont) else fonts[0]
+
+    def _line_height(self) -> float:
+        return self._font().metrics.line_height * self._label.font_size
+
+    def _show_text(self) -> None:
+        text = self.buffer.text
+        if self.masked:
+            text = ("•" if self._font().has("•") else "*") * self.buffer.graphemes_before(len(text))
+        self._label.text, self._hint.visible = text, not text
+        settling.request(self)
+
+    def _block(self) -> PxTextBlock:
+        layout.run()
+        return self._label.block
+
+    def _shown(self, index: int) -> int:
+        return self.buffer.graphemes_before(index) if self.masked else index
+
+    def _stored(self, index: int) -> int:
+        return int(self.buffer.edges[index]) if self.masked else index
+
+    def point(self, index: int) -> Vec2:
+        """The top of a caret."""
+        return self._block().index_to_point(self._shown(index))
+
+    def holds(self, position: Vec2) -> bool:
+        """Whether a canvas point is inside the view."""
+        return all(0 <= at <= side for at, side in zip(self.from_canvas(position), self.local_size, strict=True))
+
+    def index_at(self, position: Vec2) -> int:
+        """The caret nearest to a canvas point."""
+        return self._stored(self._block().point_to_index(self._label.from_canvas(position)))
+
+    def character_at(self, position: Vec2) -> int:
+        """The character under a canvas point, or the nearest one."""
+        index, (x, y) = self.index_at(position), self._label.from_canvas(position)
+        before = self.buffer.grapheme_from(index, False)
+        boxes = self._block().selection_boxes(self._shown(before), self._shown(index))
+        return before if any(0 <= x - left < w and 0 <= y - top < h for left, top, w, h in boxes) else index
+
+    def moved(self, index: int, motion: str, x: float | None = None) -> int:
+        """As `PxTextBlock.move_caret`."""
+        return self._stored(self._block().move_caret(self._shown(index), motion, x))
+
+    def runs_leftwards(self, start: int, stop: int) -> bool:
+        """Whether the later of two carets lies on the left; across lines, whether the first line reads that way."""
+        if self.point(start).y != self.point(stop).y:
+            start, stop = self.moved(start, "home"), self.moved(start, "end")
+        return self.point(stop).x < self.point(start).x
+
+    def turn_page(self, index: int, step: int, x: float) -> int:
+        """Scroll by the lines in sight, and give the caret that many lines away."""
+        block, line = self._block(), self._line_height()
+        distance = step * line * max(self.local_size.y // line, 1)
+        y = self.point(index).y + line / 2 + distance
+        self._scroll_by(Vec2(0.0, distance))
+        if not 0 <= y < block.height:
+            return 0 if step < 0 else len(self.buffer.text)
+        return block.point_to_index((x, y))
+
+    def _settle(self) -> None:
+        multiline, (width, height) = self.buffer.multiline, self._view_size()
+        room = max(width - (_BAR_ROOM if multiline else CARET_WIDTH), 1.0)
+        self._label.width, self._hint.size = room, (room, height)
+        block, line = self._label.block, self._line_height()
+        x, y = block.index_to_point(self._shown(self.buffer.caret))
+        follow, self._follow = self._follow, False
+        wanted, self._wanted = (self._wanted or self._offset).y, None
+        if multiline:
+            x = min(max(x, 0.0), room)  # spaces may hang past the end of a line
+            limit = max(block.height - height, 0.0)
+            top = min(max(wanted, y + line - height), y) if follow else wanted
+            top = min(max(top, 0.0), limit)
+            self._arrive(Vec2(0.0, top), Vec2(0.0, limit))
+        else:
+            first, end = block.lines[0], block.index_to_point(len(self._label.text)).x
+            low, high = min(first.x, end, x, 0.0), max(first.x + first.width, end, x, room) - room
+            self._shift = min(max(min(max(self._shift, x - room), x), low), high) if self._active else 0.0
+            top = (line - height) / 2
+        self._page.position = -self._shift, -top
+        self._caret.position, self._caret.size = (x, y), (CARET_WIDTH, line)
+        self._mark(block, top, top + height)
+
+    def _mark(self, block: PxTextBlock, top: float, bottom: float) -> None:
+        """Put a box behind each part of the selection that is in sight."""
+        start, stop = map(self._shown, self.buffer.span)
+        found = block.selection_boxes(start, stop) if self._active and start != stop else []
+        found = [box for box in found if box[1] < bottom and box[1] + box[3] > top]
+        while len(self._boxes) > len(found):
+            self._boxes.pop().destroy()
+        while len(self._boxes) < len(found):
+            self._boxes.append(self._marks.add(PxRectNode(color=self._tint)))
+        for node, (x, y, width, height) in zip(self._boxes, found, strict=True):
+            node.position, node.size = (x, y), (width or _BREAK_WIDTH * block.font_size, height)
