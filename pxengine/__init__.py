@@ -57,6 +57,8 @@ _HOMES = {
     "PxButton": "ui.widgets.button",
     "PxLabel": "ui.widgets.panel",
     "PxPanel": "ui.widgets.panel",
+    "PxTextArea": "ui.widgets.text_area",
+    "PxTextField": "ui.widgets.text_field",
     "PxWidget": "ui.widgets.widget",
     "PxBillboard": "world.billboard",
     "PxBillboardArray": "world.billboard",
@@ -124,6 +126,8 @@ if TYPE_CHECKING:
     from pxengine.ui.widgets.button import PxButton as PxButton
     from pxengine.ui.widgets.panel import PxLabel as PxLabel
     from pxengine.ui.widgets.panel import PxPanel as PxPanel
+    from pxengine.ui.widgets.text_area import PxTextArea as PxTextArea
+    from pxengine.ui.widgets.text_field import PxTextField as PxTextField
     from pxengine.ui.widgets.widget import PxWidget as PxWidget
     from pxengine.world.billboard import PxBillboard as PxBillboard
     from pxengine.world.billboard import PxBillboardArray as PxBillboardArray
