@@ -6,7 +6,9 @@ import codecs
 import json
 import os
 import secrets
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
 from importlib.resources.abc import Traversable
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -22,6 +24,7 @@ _BOMS = (
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
+_listener: ContextVar[Callable[[Traversable], object] | None] = ContextVar("listener", default=None)
 
 
 def locate(source: Source) -> Traversable:
@@ -73,8 +76,20 @@ def _walk(at: Traversable, parts: tuple[str, ...]) -> Traversable | None:
     return at
 
 
+@contextmanager
+def reporting_reads(listener: Callable[[Traversable], object]) -> Iterator[None]:
+    """Tell `listener` of each file that this thread is about to read, so that live reload knows what to watch."""
+    token = _listener.set(listener)
+    try:
+        yield
+    finally:
+        _listener.reset(token)
+
+
 def read_bytes(file: Traversable, limit: int = MAX_FILE_BYTES) -> bytes:
     """The whole of `file`, which must be neither empty nor over `limit` bytes."""
+    if (listener := _listener.get()) is not None:
+        listener(file)
     too_large = PxAssetError(file, f"the file is larger than the limit of {limit:,} bytes")
     try:
         if not file.is_file():
