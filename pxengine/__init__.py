@@ -15,6 +15,9 @@ _HOMES = {
     "PxCanvas3D": "canvas.spatial",
     "PxAssetError": "core.errors",
     "PxError": "core.errors",
+    "save_scene": "devtools.scenes.save",
+    "PxScene": "devtools.scenes.scene",
+    "load_scene": "devtools.scenes.scene",
     "bake_font": "fonts.bake",
     "PxMsdfFont": "fonts.font",
     "PxClip": "images.clip",
@@ -84,6 +87,9 @@ if TYPE_CHECKING:
     from pxengine.canvas.spatial import PxCanvas3D as PxCanvas3D
     from pxengine.core.errors import PxAssetError as PxAssetError
     from pxengine.core.errors import PxError as PxError
+    from pxengine.devtools.scenes.save import save_scene as save_scene
+    from pxengine.devtools.scenes.scene import PxScene as PxScene
+    from pxengine.devtools.scenes.scene import load_scene as load_scene
     from pxengine.fonts.bake import bake_font as bake_font
     from pxengine.fonts.font import PxMsdfFont as PxMsdfFont
     from pxengine.images.clip import PxClip as PxClip
