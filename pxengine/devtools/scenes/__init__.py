@@ -1,0 +1,1 @@
+"""Scene files: trees of nodes, written in TOML."""

@@ -1,0 +1,149 @@
+"""`PxScene` and `load_scene`."""
+
+from __future__ import annotations
+
+import reprlib
+from collections.abc import Callable
+from importlib.resources.abc import Traversable
+from typing import Any, TypeVar
+
+from pxengine.core import check
+from pxengine.core.errors import suggest
+from pxengine.core.files import Source
+from pxengine.devtools.scenes import bindings, build, kinds, patch
+from pxengine.devtools.scenes.bindings import Binding
+from pxengine.devtools.scenes.document import Document
+from pxengine.devtools.scenes.sources import Loaded
+from pxengine.devtools.scenes.specs import Spec
+from pxengine.images.image import pinned
+from pxengine.scene import clock
+from pxengine.scene.events import EVENTS
+from pxengine.scene.node import PxNode2D
+
+KindT = TypeVar("KindT", bound=type[PxNode2D])
+Handler = Callable[..., object]
+
+
+class PxScene(PxNode2D):
+    """The node that `load_scene` returns. It fills its parent unless the file says otherwise.
+
+    `scene["name"]` is the first node with that name, and `scene["a/b"]` is `b` inside `a`; where `find` gives None,
+    it raises a `KeyError` with the nearest names.
+    """
+
+    __slots__ = ("_bindings", "_connections", "_document", "_file", "_loaded", "_preview", "_spec", "_values")
+    __iter__ = None  # it is indexed by name, not a sequence
+
+    def __init__(self, source: Source, values: Any = None) -> None:
+        self._file, self._values, self._loaded = pinned(source), values, Loaded()
+        self._connections: list[tuple[str, str, Handler]] = []
+        self._bindings: list[Binding] = []
+        self._spec = Spec(PxNode2D, ("scene",))
+        self._spec.node = self
+        self.reload()
+
+    @staticmethod
+    def register(kind: KindT, name: str | None = None) -> KindT:
+        """Let files use your own node class as a `type`, by `name` or else the class's. It is a decorator too."""
+        if not (isinstance(kind, type) and issubclass(kind, PxNode2D)):
+            raise TypeError(f"kind must be a subclass of PxNode2D, not {reprlib.repr(kind)}")
+        name = kind.__name__ if name is None else check.string("name", name)
+        if name in kinds.known() and name not in kinds.registered:
+            raise ValueError(f"{name!r} is a built-in type; give yours another name: PxScene.register(cls, name)")
+        kinds.registered[name] = kind
+        return kind
+
+    @property
+    def file(self) -> Traversable:
+        """The scene file."""
+        return self._file
+
+    def __getitem__(self, name: str) -> Any:
+        return build.named(self, check.string("name", name))
+
+    def __contains__(self, name: str) -> bool:
+        try:
+            return self[name] is not None
+        except KeyError:
+            return False
+
+    def bind(self, values: Any) -> None:
+        """Make the file's `bind` entries follow a mapping or an object, now and on every `canvas.update`.
+
+        A key that it lacks raises `PxAssetError`. None goes back to the file's `[preview]` values.
+        """
+        self._bindings, self._values = _bound(self._document, self._spec, values, self._preview), values
+
+    def connect(self, name: str, /, **handlers: Handler) -> None:
+        """Give handlers to the node with that name, and to any that takes its place in a reload.
+
+        Each keyword is a property that takes a function, such as `on_click`, or an event, such as `pointer_enter`.
+        """
+        node = self[name]
+        for what, handler in handlers.items():
+            if not callable(handler):
+                raise TypeError(f"{what} must be callable, not {reprlib.repr(handler)}")
+            if what not in EVENTS and what not in node._settable:
+                raise ValueError(
+                    f"{node!r} has no event or property {what!r}{suggest(what, [*EVENTS, *node._settable])}"
+                )
+        for what, handler in handlers.items():
+            _connect(node, what, handler)
+            self._connections.append((name, what, handler))
+
+    def reload(self) -> None:
+        """Read the file again, and change only what differs from the last reading.
+
+        If the file is broken it raises `PxAssetError` and changes nothing.
+        """
+        self._loaded.begin()
+        self._loaded.uses(self._file)
+        document = Document(self._file)
+        builder = build.Builder(document, self._loaded)
+        spec = builder.build()
+        _bound(document, spec, self._values, builder.preview)
+        before = {name: self[name] for name, _, _ in self._connections if name in self}
+        patch.merge(self._spec, spec)
+        build.link(document, spec, self)
+        self._document, self._spec, self._preview = document, spec, builder.preview
+        self._loaded.forget_unused()
+        self.bind(self._values)
+        for name, what, handler in self._connections:
+            if name in self and self[name] is not before.get(name):
+                _connect(self[name], what, handler)
+        clock.updating.flags[self._row] = 1
+
+    def _tick(self, dt: float, rate: float) -> None:
+        if self._values is not None:
+            bindings.refresh(self._bindings, self._values, self._file)
+        super()._tick(dt, rate)
+
+
+def _connect(node: PxNode2D, what: str, handler: Handler) -> None:
+    if what in EVENTS:
+        node.on(what, handler)
+    elif what in node._settable:
+        setattr(node, what, handler)
+
+
+def _bound(document: Document, top: Spec, values: Any, preview: Any) -> list[Binding]:
+    """The tree's bindings, applied once."""
+    found = []
+    for spec in top.walk():
+        for name, source in spec.binds.items() if not spec.node.destroyed else ():
+            with document.at(spec.places[f"bind.{name}"]):
+                found.append(binding := Binding(spec.node, name, source))
+                if values is not None:
+                    binding.apply(values)
+                elif preview:
+                    binding.apply(preview)
+    return found
+
+
+def load_scene(source: Source, values: Any = None) -> PxScene:
+    """Read a scene file, and return its node.
+
+    `values` is a mapping or an object for the file's `bind` entries to follow. A file that can't be used raises
+    `PxAssetError`.
+    """
+    return PxScene(source, values)
