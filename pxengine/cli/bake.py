@@ -9,7 +9,7 @@ import time
 from typing import TYPE_CHECKING, TextIO
 
 from pxengine.core.errors import PxError, log
-from pxengine.fonts.bake import BACKENDS, TYPES, BakeResult, bake_font, charsets
+from pxengine.fonts.bake import BACKENDS, TYPES, PxBakeResult, bake_font, charsets
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
@@ -117,7 +117,7 @@ class _Console(logging.Handler):
             self._width = 0
 
 
-def _summary(result: BakeResult) -> list[str]:
+def _summary(result: PxBakeResult) -> list[str]:
     lines = []
     for font in result.fonts:
         grid = f", drawn on a pixel grid of {font.pixel_grid} to the em" if font.pixel_grid else ""
@@ -154,7 +154,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         return FAILED if isinstance(error, PxError) else 2
     except KeyboardInterrupt:
         console.clear()
-        _say("interrupted", sys.stderr)
+        _say("interrupted; the output is whole, as the last finished bake left it", sys.stderr)
         return INTERRUPTED
     finally:
         log.removeHandler(console)

@@ -18,7 +18,6 @@ from pxengine.gpu.table import Table
 
 if TYPE_CHECKING:
     from pxengine.fonts.generator import Field
-    from pxengine.gpu.context import Context
 
 
 class Picture(NamedTuple):
@@ -40,15 +39,6 @@ class User(Protocol):
     def live_glyphs(self) -> Array: ...
 
 
-class _FieldPages(Pages):
-    def bind(self, context: Context, unit: int) -> None:
-        super().bind(context, unit)
-        # Tiles never wrap, but llvmpipe filters clamped textures in 8 bits, which doubles the error of large text.
-        gl = context.gl
-        for axis in (gl.GL_TEXTURE_WRAP_S, gl.GL_TEXTURE_WRAP_T):
-            gl.glTexParameteri(gl.GL_TEXTURE_2D_ARRAY, axis, gl.GL_MIRRORED_REPEAT)
-
-
 class GlyphAtlas:
     """Gives out glyph ids, and keeps the tiles of those in use in `pages`. Only `flush` needs a GL context."""
 
@@ -56,7 +46,7 @@ class GlyphAtlas:
         self.table = Table(GLYPH_RECORD, 256)
         self.table.reserve(1)
         self.page_size, self.budget = 1024, 64 << 20
-        self.pages: Pages = _FieldPages(self.page_size, self.page_size)
+        self.pages = Pages(self.page_size, self.page_size, fields=True)
         self.tiles_made = self.passes = self.sweeps = 0  # running totals
         self._packers: list[ShelfPacker] = []
         self._sweep_above = 0  # pages; raised when live glyphs alone are over the budget
@@ -209,7 +199,7 @@ class GlyphAtlas:
         room, records, old = self._room[ids], self.table.data[ids], self.pages.layers
         side = max(side, int(room[:, 2:].max(initial=0)))
         side = self.page_size if side <= self.page_size else -(-side // 256) * 256
-        self.pages, self._packers, self._wasted = _FieldPages(side, side), [], 0
+        self.pages, self._packers, self._wasted = Pages(side, side, fields=True), [], 0
         places = zip(ids.tolist(), records["layer"].astype(int).tolist(), room.tolist(), strict=True)
         tiles = {glyph: old[layer][y : y + h, x : x + w] for glyph, layer, (x, y, w, h) in places}
         self._store(tiles, dict(zip(tiles, (records["atlas"] - room[:, [0, 1, 0, 1]]).tolist(), strict=True)))

@@ -25,22 +25,25 @@ KERNING_PAIR = np.dtype([("left", "i4"), ("right", "i4"), ("ems", "f4")])
 
 
 @dataclass(frozen=True)
-class FontMetrics:
-    """A font's vertical measures, in ems.
-
-    All are positive magnitudes: `descender` reaches down from the baseline and `ascender`, `x_height` and
-    `cap_height` up. `underline_y` is the middle of the underline, down positive; `strike_y` is the middle of the
-    strike-through, as a height above the baseline.
-    """
+class PxFontMetrics:
+    """A font's vertical measures, in ems: multiply them by the font size."""
 
     line_height: float
+    """From one baseline to the next."""
     ascender: float
+    """From the baseline up to the top of the line."""
     descender: float
+    """From the baseline down to the bottom of the line; positive."""
     x_height: float = 0.5
+    """The height of small letters."""
     cap_height: float = 0.7
+    """The height of capitals."""
     underline_y: float = 0.1
+    """From the baseline down to the middle of the underline."""
     underline_thickness: float = 0.05
+    """The thickness of the underline."""
     strike_y: float = 0.28
+    """From the baseline up to the middle of the strike-through."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,7 +51,7 @@ class BakedAtlas:
     """Glyph pictures and measures, read from a file and checked."""
 
     name: str
-    metrics: FontMetrics
+    metrics: PxFontMetrics
     pages: list[Array]  # (h, w, 4) uint8, top row first, in the channel convention of `mode`
     mode: int  # one of those in records.py
     range: float  # ems of distance between stored values 0 and 1; 0 for bitmaps

@@ -14,7 +14,7 @@ from pxengine.core import check
 from pxengine.core.errors import PxAssetError, suggest
 from pxengine.core.files import Source, locate, read_bytes
 from pxengine.fonts import sfnt
-from pxengine.fonts.baked import FontMetrics
+from pxengine.fonts.baked import PxFontMetrics
 from pxengine.fonts.generator import Outline, remove_overlaps
 from pxengine.fonts.generator.field import CUBIC, LINE, MOVE, QUAD
 from pxengine.fonts.generator.untangled import untangled
@@ -80,7 +80,7 @@ class FontFile:
         return f"{self.family} {style}".strip() or self.label
 
     @cached_property
-    def metrics(self) -> FontMetrics:
+    def metrics(self) -> PxFontMetrics:
         font, em, tag = self.hb_font, self.upem, hb.OTMetricsTag
 
         def read(which: Any, default: float) -> float:
@@ -96,7 +96,7 @@ class FontFile:
             ascender, descender = 0.8, 0.2
         x_height = abs(read(tag.X_HEIGHT, top_of("x", 0.5)))
         thickness = abs(read(tag.UNDERLINE_SIZE, 0.05))
-        return FontMetrics(
+        return PxFontMetrics(
             line_height=ascender + descender + max(extents.line_gap, 0) / em,
             ascender=ascender,
             descender=descender,

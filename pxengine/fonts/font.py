@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import functools
 import weakref
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from importlib import resources
 from importlib.resources.abc import Traversable
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -18,11 +18,12 @@ from pxengine.core.errors import PxAssetError, suggest
 from pxengine.core.files import Source, locate
 from pxengine.fonts import catalogue, sfnt
 from pxengine.fonts.atlas import ATLAS
-from pxengine.fonts.baked import FontMetrics
+from pxengine.fonts.baked import PxFontMetrics
 from pxengine.fonts.baked_glyphs import BakedGlyphs
 from pxengine.fonts.face import FontFile, fold
 from pxengine.fonts.file_glyphs import FileGlyphs
 from pxengine.fonts.glyphs import Glyphs
+from pxengine.fonts.indexed_glyphs import IndexedGlyphs
 
 if TYPE_CHECKING:
     from concurrent.futures import Future, ThreadPoolExecutor
@@ -62,32 +63,46 @@ class PxMsdfFont:
         variations: Mapping[str, float] | None = None,
         instance: str | None = None,
         features: Mapping[str, int | bool] | None = None,
-        image: Source | None = None,
+        image: Source | Sequence[Source] | None = None,
         pxrange: float | None = None,
+        font_file: Source | None = None,
     ) -> PxMsdfFont:
         """Load a font file (TTF, OTF, TTC, WOFF, WOFF2) or a baked atlas (msdf-atlas-gen JSON, BMFont).
 
         `face` picks from a collection, or from an atlas of several fonts, by index or name. For font files,
         `variations` sets axes (`{"wght": 700}`), `instance` picks a named setting of them (`"Bold"`), and `features`
         switches OpenType features (`{"tnum": True}`). For atlases, `image` and `pxrange` supply what the file
-        omits or has wrong. A file that can't be used raises `PxAssetError`.
+        omits or has wrong. An atlas keyed by glyph index needs the `font_file` that it was baked from, which then
+        takes `face` and the options for font files. A file that can't be used raises `PxAssetError`.
         """
         file, switches = locate(source), _check_features(features)
         for_files = {"variations": variations, "instance": instance, "features": switches}
-        for_atlases = {"image": image, "pxrange": pxrange}
+        for_atlases = {
+            "image": image,
+            "pxrange": pxrange,
+            "font_file": None if font_file is None else locate(font_file),
+        }
+        open_font = functools.partial(
+            FontFile.open, face=0 if face is None else face, variations=variations, instance=instance
+        )
         glyphs: Glyphs
         if _is_font_file(file):
             _refuse(for_atlases, f"baked atlases, and {file.name} is a font file")
-            opened = FontFile.open(file, face=0 if face is None else face, variations=variations, instance=instance)
-            glyphs = FileGlyphs(opened)
-            for_files["variations"] = variations and dict(variations)
+            glyphs = FileGlyphs(open_font(file))
         else:
             from pxengine.fonts.formats import load_atlas
 
-            glyphs = BakedGlyphs(load_atlas(file, face=face, image=image, pxrange=pxrange))
-            _refuse(for_files, f"font files, and {file.name} is a baked atlas")
+            if font_file is None:
+                glyphs = BakedGlyphs(load_atlas(file, face=face, image=image, pxrange=pxrange))
+                _refuse(for_files, f"font files, and {file.name} is a baked atlas")
+            else:
+                baked = load_atlas(file, face=0, image=image, pxrange=pxrange, by_index=True)
+                glyphs = IndexedGlyphs(open_font(font_file), baked, file)
+        for_files["variations"] = variations and dict(variations)
         options = {"face": face, **for_files, **for_atlases}
-        return cls(glyphs, switches, Origin(file, {name: value for name, value in options.items() if value}))
+        return cls(
+            glyphs, switches, Origin(file, {name: value for name, value in options.items() if value not in (None, {})})
+        )
 
     @classmethod
     def load_async(cls, source: Source, *, preload: str = "", **options: Any) -> Future[PxMsdfFont]:
@@ -144,7 +159,7 @@ class PxMsdfFont:
         return self._glyphs.name
 
     @property
-    def metrics(self) -> FontMetrics:
+    def metrics(self) -> PxFontMetrics:
         """Line height, ascender and other vertical measures, in ems."""
         return self._glyphs.metrics
 
@@ -206,7 +221,8 @@ class PxMsdfFont:
         file = self._file
         if file is None:
             return self if (weight or 400) < 600 and not italic else None
-        own = entry = catalogue.Entry.of(self._origin.source, file.index, file.hb_font)
+        source = self._origin.options.get("font_file", self._origin.source)
+        own = entry = catalogue.Entry.of(source, file.index, file.hb_font)
         weight, italic = weight or own.weight, own.italic if italic is None else italic
         if own.nearest(weight, italic)[:2] != (weight, italic):
             if self._relatives is None:

@@ -11,7 +11,7 @@ import pathops
 from pxengine.core.arrays import Array
 from pxengine.core.color import Rgba
 from pxengine.fonts.atlas import ATLAS, Picture
-from pxengine.fonts.baked import FontMetrics
+from pxengine.fonts.baked import PxFontMetrics
 from pxengine.fonts.generator import Field, Outline
 from pxengine.fonts.records import GLYPH_RECORD, MTSDF
 
@@ -28,7 +28,7 @@ class Glyphs(ABC):
     """The glyphs of one font, by font-local index; 0 stands for a missing character. None of this needs GL."""
 
     name: str
-    metrics: FontMetrics
+    metrics: PxFontMetrics
     is_color = False
 
     def __init__(self, count: int) -> None:
@@ -109,7 +109,7 @@ def _resolution(outline: Outline, area: float, upem: float) -> float:
     return min(max(math.ceil(wanted / 16) * 16, 64), 160)
 
 
-def missing_box(advance: float, metrics: FontMetrics) -> tuple[pathops.Path, Box]:
+def missing_box(advance: float, metrics: PxFontMetrics) -> tuple[pathops.Path, Box]:
     """A hollow box for fonts that have none: its outline at 1,000 units an em, and its ink box."""
     half, middle, height = min(advance, 1.0) * 380, advance * 500, min(max(metrics.cap_height, 0.4), 1.0) * 1000
     path, wall = pathops.Path(), min(60, half / 2)

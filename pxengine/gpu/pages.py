@@ -16,11 +16,11 @@ from pxengine.gpu.state import PAGE_UNITS, Borrowed
 class Pages:
     """The pixels live here, top row first, so any number of contexts can mirror them. It needs no GL context.
 
-    Write to `layers[i]`, then `touch` the rectangle.
+    Write to `layers[i]`, then `touch` the rectangle. Distance `fields` get finer filtering.
     """
 
-    def __init__(self, width: int, height: int, *, mipmaps: bool = False) -> None:
-        self.width, self.height, self.mipmaps = width, height, mipmaps
+    def __init__(self, width: int, height: int, *, mipmaps: bool = False, fields: bool = False) -> None:
+        self.width, self.height, self.mipmaps, self.fields = width, height, mipmaps, fields
         self.layers: list[Array] = []
         self._version = 0
         self._history: deque[tuple[int, int, int, int, int]] = deque(maxlen=512)
@@ -135,5 +135,6 @@ class _PageTexture:
             target, gl.GL_TEXTURE_MIN_FILTER, gl.GL_LINEAR_MIPMAP_LINEAR if pages.mipmaps else gl.GL_LINEAR
         )
         gl.glTexParameteri(target, gl.GL_TEXTURE_MAG_FILTER, gl.GL_LINEAR)
-        gl.glTexParameteri(target, gl.GL_TEXTURE_WRAP_S, gl.GL_CLAMP_TO_EDGE)
-        gl.glTexParameteri(target, gl.GL_TEXTURE_WRAP_T, gl.GL_CLAMP_TO_EDGE)
+        # llvmpipe filters clamped textures in 8 bits, which doubles the error of large text.
+        for axis in (gl.GL_TEXTURE_WRAP_S, gl.GL_TEXTURE_WRAP_T):
+            gl.glTexParameteri(target, axis, gl.GL_MIRRORED_REPEAT if pages.fields else gl.GL_CLAMP_TO_EDGE)

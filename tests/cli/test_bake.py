@@ -1,3 +1,4 @@
+import errno
 import io
 import itertools
 import json
@@ -89,3 +90,37 @@ def test_the_launcher_bakes_from_any_folder_and_says_what_to_install(tmp_path):
     launcher = shutil.copy(ROOT / "tools" / "bake_font.py", tmp_path / "tools")
     bare = subprocess.run([sys.executable, "-I", "-S", launcher, *words], capture_output=True, text=True)
     assert bare.returncode == 1 and "pip install" in bare.stderr and "Traceback" not in bare.stderr
+
+
+def fail_on_call(monkeypatch, owner, name, number, error):
+    real, calls = getattr(owner, name), itertools.count(1)
+
+    def failing(*arguments):
+        if next(calls) == number:
+            raise error
+        return real(*arguments)
+
+    monkeypatch.setattr(owner, name, failing)
+
+
+FULL = OSError(errno.ENOSPC, "No space left on device")
+
+
+@pytest.mark.parametrize(
+    ("owner", "name", "number", "error", "status", "message"),
+    [
+        (os, "fsync", 2, FULL, 1, "no file was changed: [Errno 28] No space left"),
+        (os, "replace", 4, FULL, 1, "no file was changed"),
+        (bake._Console, "progress", 2, KeyboardInterrupt, 130, "interrupted"),
+        *((os, "replace", number, KeyboardInterrupt, 130, "interrupted") for number in (1, 2, 3, 4)),
+    ],
+)
+def test_a_full_disk_or_ctrl_c_leaves_earlier_output_whole(
+    owner, name, number, error, status, message, run, tmp_path, monkeypatch
+):
+    assert run(PIXEL, "--chars", "x")[0] == 0
+    before = {file: file.read_bytes() for file in (tmp_path / "out").iterdir()}
+    fail_on_call(monkeypatch, owner, name, number, error)
+    got, out, err = run(PIXEL, "--chars", "yz")
+    assert (got, out) == (status, "") and message in err
+    assert {file: file.read_bytes() for file in (tmp_path / "out").iterdir()} == before

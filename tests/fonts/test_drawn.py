@@ -6,7 +6,7 @@ import pxengine as px
 from pxengine.fonts import glyphs
 from pxengine.fonts.atlas import ATLAS
 from tests.fonts import yardstick as ys
-from tests.support import system_font
+from tests.support import data, render, system_font
 
 SIZE = 256
 
@@ -57,3 +57,24 @@ def test_a_live_label_stays_right_while_3000_han_stream_past():
     assert abs(frame - first).max() <= 3  # evicted, and made again
     assert ATLAS.sweeps - sweeps > 5
     assert max(pages) <= max(pages[0] + pages[0] // 4 + 1, 4)
+
+
+def picture_of(text, font):
+    canvas = px.PxCanvas2D(300, 80)
+    canvas.root.add(px.PxTextNode(text, font=font, font_size=48))
+    return render(canvas).astype(int)
+
+
+def test_an_atlas_by_glyph_index_draws_with_its_font_file(caplog):
+    dejavu, by_index = system_font("DejaVuSans.ttf"), data("atlases/dejavu32-glyphset.json")
+    font, passes = px.PxMsdfFont.load(by_index, font_file=dejavu), ATLAS.passes
+    by_character = picture_of("Hg& AV", px.PxMsdfFont.load(data("atlases/dejavu32-msdf.json")))
+    assert abs(picture_of("Hg& AV", font) - by_character).max() <= 2 and by_character[..., 0].sum() > 100_000
+    assert ATLAS.passes == passes and not caplog.text
+    assert abs(picture_of("Ωé", font) - picture_of("Ωé", px.PxMsdfFont.load(dejavu))).max() <= 2  # not in the atlas
+    assert font.styled(weight=700).name == "DejaVu Sans Bold"
+    assert px.PxMsdfFont.load(font._origin.source, **font._origin.options).has("H")
+    with pytest.raises(px.PxAssetError, match="don't match those of Inter"):
+        px.PxMsdfFont.load(by_index, font_file=ys.INTER)
+    with pytest.raises(ValueError, match="keyed by character"):
+        px.PxMsdfFont.load(data("atlases/dejavu32-msdf.json"), font_file=dejavu)

@@ -19,7 +19,7 @@ from pxengine.fonts.bake import binary as external
 from pxengine.fonts.bake import chain, draw, pages, png, review
 from pxengine.fonts.bake import kerning as kern
 from pxengine.fonts.bake.charsets import Request
-from pxengine.fonts.bake.survey import FontSurvey, open_freetype, recommended_range, survey
+from pxengine.fonts.bake.survey import PxFontSurvey, open_freetype, recommended_range, survey
 from pxengine.fonts.baked import BAKED_GLYPH, KERNING_PAIR, BakedAtlas
 from pxengine.fonts.formats.table import MAX_BYTES, MAX_PAGES, MAX_PAIRS, Record, visible
 from pxengine.fonts.records import MSDF, MTSDF
@@ -31,7 +31,7 @@ _Progress = Callable[[int, int], None]
 
 
 @dataclass(frozen=True)
-class BakeResult:
+class PxBakeResult:
     """What `bake_font` wrote and found."""
 
     files: list[Path]
@@ -50,10 +50,10 @@ class BakeResult:
     """Each page's width and height."""
     kerning_pairs: int
     """How many pairs are kerned."""
-    fonts: list[FontSurvey]
-    """For each font: `name`, `glyph_count`, `units_per_em`, `pixel_grid` and the recommended `size`."""
-    scores: list[review.GlyphScore]
-    """With `verify`, each glyph's `char`, `soft_iou`, `holes` and `specks` against FreeType, worst first."""
+    fonts: list[PxFontSurvey]
+    """What was found in each font."""
+    scores: list[review.PxGlyphScore]
+    """With `verify`, each glyph's score against FreeType, worst first."""
 
 
 def bake_font(
@@ -79,7 +79,7 @@ def bake_font(
     verify: bool = False,
     preview: bool | str | os.PathLike[str] = False,
     progress: Callable[[str, int, int], None] | None = None,
-) -> BakeResult:
+) -> PxBakeResult:
     """Bake a font file, or a chain of them, into `stem.json` and `stem.png`. A failed bake changes no file.
 
     `size` is texels an em (4 to 1024) and `pxrange` the distance range in texels (1 to 256); `"auto"` takes either
@@ -141,7 +141,7 @@ def bake_font(
         contents[preview_file] = png.encode(review.specimen(atlas))
     scores = _verify(atlas, links, partial(report, "verifying")) if verify else []
     _write(json_file, contents)
-    return BakeResult(
+    return PxBakeResult(
         files=list(contents),
         missing=[chr(code) for code in sorted(missing)],
         characters="".join(map(chr, atlas.glyphs["codepoint"])),
@@ -259,7 +259,7 @@ def _assemble(
     return BakedAtlas(first.name, first.metrics, pictures, mode, range_ems, 0.5, glyphs, kerning)
 
 
-def _verify(atlas: BakedAtlas, links: Sequence[chain.Link], progress: _Progress) -> list[review.GlyphScore]:
+def _verify(atlas: BakedAtlas, links: Sequence[chain.Link], progress: _Progress) -> list[review.PxGlyphScore]:
     faces = {}
     for link in links:
         faces.update(dict.fromkeys(link.gids, open_freetype(link.font)))
@@ -280,7 +280,7 @@ def _write(json_file: Path, contents: Mapping[Path, bytes]) -> None:
     try:
         write_files(contents)
     except OSError as error:
-        raise PxAssetError(json_file, f"the atlas can't be written: {error}") from error
+        raise PxAssetError(json_file, f"the atlas can't be written, so no file was changed: {error}") from error
     for page in earlier:  # pages of our own earlier bake that this one has no use for
         if page not in contents:
             with contextlib.suppress(OSError):

@@ -7,13 +7,14 @@ are kept: packing, metrics and kerning are ours, whichever back end draws.
 
 from __future__ import annotations
 
+import contextlib
 import os
 import re
 import shutil
 import subprocess
 import tempfile
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -52,17 +53,27 @@ def on_path() -> str | None:
 
 def check_version(program: str, timeout: float) -> None:
     """Refuse a version that would ignore our settings."""
-    said = _run([program, "-version"], None, min(timeout, 30), check=False)
+    with _scratch() as folder:
+        said = _run([program, "-version"], folder, min(timeout, 30), check=False)
     match = re.search(r"atlas\D*?v(\d+)\.(\d+)", said, re.IGNORECASE)
     if match is None or (int(match[1]), int(match[2])) < _OLDEST:
         raise PxError(f"{program} is not {NAME} {_OLDEST[0]}.{_OLDEST[1]} or later; it says: {_tail(said)}")
+
+
+@contextlib.contextmanager
+def _scratch() -> Iterator[Path]:
+    try:
+        with tempfile.TemporaryDirectory(prefix="pxengine-bake-") as name:
+            yield Path(name)
+    except OSError as error:
+        raise PxError(f"{NAME}'s temporary files can't be written: {error.strerror or error}") from error
 
 
 def _tail(output: str) -> str:
     return " | ".join(output.strip().splitlines()[-4:])[-400:] or "nothing"
 
 
-def _run(command: list[str], folder: Path | None, timeout: float, *, check: bool = True) -> str:
+def _run(command: list[str], folder: Path, timeout: float, *, check: bool = True) -> str:
     """Run the program and return all that it printed. It reports success on stderr too, so that means nothing."""
     with tempfile.TemporaryFile() as log:  # not a pipe, which a wrapper's child could hold open past the time-out
         try:
@@ -98,28 +109,20 @@ def draw(
     sprites: list[Sprite] = []
     for start in range(0, len(outlines), batch):
         some = outlines[start : start + batch]
-        with tempfile.TemporaryDirectory(prefix="pxengine-bake-") as name:
+        with _scratch() as folder:
             # Plain relative names: on Windows the program can't open a path outside the code page.
-            folder = Path(name)
             _write_font(some, upem, folder / "in.ttf")
             (folder / "in.txt").write_text(f"[0x1, {len(some):#x}]\n", encoding="ascii")
             command = [program, "-font", "in.ttf", "-glyphset", "in.txt", "-type", kind, "-size", f"{size:.12g}"]
-            command += [
-                "-pxrange",
-                f"{pxrange:.12g}",
-                "-pxalign",
-                "off",
-                "-pxpadding",
-                f"{padding:g}",
-                "-outerpxpadding",
-                "1",
-            ]
+            command += ["-pxrange", f"{pxrange:.12g}", "-pxalign", "off"]
+            command += ["-pxpadding", f"{padding:g}", "-outerpxpadding", "1"]
             command += ["-nooverlap", "-nokerning", "-format", "png", "-imageout", "out.png", "-json", "out.json"]
             _run(command, folder, max(deadline - time.monotonic(), 0.001))
             try:
                 sprites += _read_sprites(folder / "out.json", len(some), (kind, size, pxrange))
             except PxAssetError as error:
-                raise PxError(f"{program} wrote a bad atlas: {str(error).replace(name + os.sep, '')}") from error
+                cause = str(error).replace(f"{folder}{os.sep}", "")
+                raise PxError(f"{program} wrote a bad atlas: {cause}") from error
         progress(len(sprites), len(outlines))
     return sprites
 

@@ -14,7 +14,7 @@ from pxengine.fonts import generator
 from pxengine.fonts.bake import binary
 from pxengine.fonts.bake.chain import Link
 from pxengine.fonts.bake.pages import Settings, Sprite, check_room
-from pxengine.fonts.bake.survey import FontSurvey
+from pxengine.fonts.bake.survey import PxFontSurvey
 from pxengine.fonts.formats.probe import field_of
 from pxengine.fonts.records import MSDF
 
@@ -33,7 +33,7 @@ def warm_up() -> None:
 
 def draw(
     links: Sequence[Link],
-    surveys: Sequence[FontSurvey],
+    surveys: Sequence[PxFontSurvey],
     settings: Settings,
     program: str | None,
     timeout: float,

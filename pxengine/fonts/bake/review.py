@@ -22,10 +22,11 @@ _PANGRAM = "Sphinx of black quartz, judge my vow! 0123456789 AVATAR Today (&@%?)
 
 
 @dataclass(frozen=True)
-class GlyphScore:
+class PxGlyphScore:
     """How one baked glyph, drawn at 256 px, compares with FreeType's unhinted drawing of it."""
 
     char: str
+    """The character."""
     soft_iou: float
     """Shared coverage over joint coverage; 1 is identical."""
     holes: int
@@ -34,7 +35,7 @@ class GlyphScore:
     """Pixels inked more than 2 px outside the outline."""
 
 
-def score(atlas: BakedAtlas, glyph: Any, face: Any, gid: int) -> GlyphScore:
+def score(atlas: BakedAtlas, glyph: Any, face: Any, gid: int) -> PxGlyphScore:
     """Compare a row of the atlas with glyph `gid` of a FreeType face."""
     import freetype
 
@@ -51,7 +52,7 @@ def score(atlas: BakedAtlas, glyph: Any, face: Any, gid: int) -> GlyphScore:
         ink = np.ctypeslib.as_array(bitmap._FT_Bitmap.buffer, (bitmap.rows, bitmap.pitch))[:, : bitmap.width]
         theirs[top - y0 : top - y0 + bitmap.rows, left - x0 : left - x0 + bitmap.width] = ink / 255
     joint = np.maximum(ours, theirs).sum()
-    return GlyphScore(
+    return PxGlyphScore(
         chr(glyph["codepoint"]),
         float(np.minimum(ours, theirs).sum() / joint) if joint else 1.0,
         holes=int(((ours < 0.5) & ~_grown(theirs < 0.99)).sum()),

@@ -24,12 +24,15 @@ _SMALLEST, _LARGEST = 48, 256  # below 48, fine points and gaps blur visibly in 
 
 
 @dataclass(frozen=True)
-class FontSurvey:
-    """What the baker found in a font."""
+class PxFontSurvey:
+    """What `bake_font` found in a font."""
 
     name: str
+    """Family and style."""
     glyph_count: int
+    """The glyphs in the whole font."""
     units_per_em: int
+    """The size of the font's design grid."""
     pixel_grid: int | None
     """Pixels to the em, if the font is drawn on a grid."""
     size: int
@@ -52,7 +55,7 @@ def open_freetype(font: FontFile) -> Any:
     return face
 
 
-def survey(font: FontFile, gids: Sequence[int]) -> FontSurvey:
+def survey(font: FontFile, gids: Sequence[int]) -> PxFontSurvey:
     """Look at a sample of the glyphs `gids`."""
     face = open_freetype(font)
     glyphs = [found for gid in gids[:: len(gids) // _SAMPLE + 1] if len((found := _edges(font, face, gid))[0])]
@@ -62,7 +65,7 @@ def survey(font: FontFile, gids: Sequence[int]) -> FontSurvey:
     else:
         thin = float(np.percentile([_stroke(*edges) for edges in glyphs] or [font.upem], 15)) / font.upem
         size = max(_SMALLEST, 8 * math.ceil(_TEXELS_A_STROKE / max(thin, 1e-3) / 8))
-    return FontSurvey(font.name, font.glyph_count, font.upem, grid, min(size, _LARGEST))
+    return PxFontSurvey(font.name, font.glyph_count, font.upem, grid, min(size, _LARGEST))
 
 
 def _edges(font: FontFile, face: Any, gid: int) -> tuple[Array, Array]:

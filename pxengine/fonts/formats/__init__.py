@@ -18,10 +18,6 @@ _NOT_ATLASES = {
     b"\x89PNG": "this is a picture; load the .json or .fnt file that describes it",
     b"BMF\x03": "this is BMFont's binary form; export it as text or XML",
 }
-_NO_CHARACTER_MAP = (
-    "is keyed by glyph index and has no character map, so every character will draw as a missing glyph. "
-    "Bake it again by character (-charset, not -glyphset or -allglyphs), or load the font file itself."
-)
 
 
 def load_atlas(
@@ -30,12 +26,30 @@ def load_atlas(
     face: int | str | None = None,
     image: Source | Sequence[Source] | None = None,
     pxrange: float | None = None,
+    by_index: bool = False,
 ) -> BakedAtlas:
     """Read an atlas and its pictures. The format is told from the content, not the name.
 
     `face` picks one font of several, by index or name; without it they act as a chain. `image` is the picture, or a
-    list with one for each page. `pxrange` is the distance range in texels, or 0 for a plain bitmap.
+    list with one for each page. `pxrange` is the distance range in texels, or 0 for a plain bitmap. `by_index` says
+    that the caller has the font file, without which an atlas keyed by glyph index could draw no character.
     """
+    atlas = _read(file, face, image, pxrange)
+    indexed = (atlas.glyphs["codepoint"] < 0).all()
+    if by_index and not indexed:
+        raise ValueError(f"font_file= is for atlases keyed by glyph index, and {file.name} is keyed by character")
+    if indexed and not by_index:
+        warn_once(
+            ("no character map", str(file)),
+            f"{file} is keyed by glyph index and has no character map, so all text will draw as missing glyphs. "
+            "Give the font that it was baked from as font_file=, or bake it again by character (-charset).",
+        )
+    return atlas
+
+
+def _read(
+    file: Traversable, face: int | str | None, image: Source | Sequence[Source] | None, pxrange: float | None
+) -> BakedAtlas:
     if isinstance(face, bool) or not isinstance(face, (int, str, type(None))):
         raise TypeError(f"face must be an index or a name, not {face!r}")
     if pxrange is not None:
@@ -50,10 +64,7 @@ def load_atlas(
     if text.startswith(("{", "[")):
         document = parse_json(text, file)
         if isinstance(document, dict) and document.keys() & {"atlas", "glyphs", "variants"}:
-            atlas = atlas_gen.read(file, document, face, given, pxrange)
-            if (atlas.glyphs["codepoint"] < 0).all():
-                warn_once(("no character map", str(file)), f"{file} {_NO_CHARACTER_MAP}")
-            return atlas
+            return atlas_gen.read(file, document, face, given, pxrange)
         if not (isinstance(document, dict) and document.keys() & {"chars", "common"}):
             raise PxAssetError(file, "this JSON is not a font atlas: it has neither 'atlas' and 'glyphs' nor 'chars'")
     elif text.startswith("<"):

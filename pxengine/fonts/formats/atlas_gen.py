@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from pxengine.core.errors import PxAssetError
-from pxengine.fonts.baked import BAKED_GLYPH, BakedAtlas, FontMetrics
+from pxengine.fonts.baked import BAKED_GLYPH, BakedAtlas, PxFontMetrics
 from pxengine.fonts.formats import pictures, probe
 from pxengine.fonts.formats.table import (
     MAX_GLYPHS,
@@ -136,12 +136,12 @@ def read_box(bounds: Record, flip: int | None) -> tuple[float, float, float, flo
     return left, top, right, bottom
 
 
-def _read_metrics(metrics: Record, em: float, y_up: bool, heights: dict[str, float]) -> FontMetrics:
+def _read_metrics(metrics: Record, em: float, y_up: bool, heights: dict[str, float]) -> PxFontMetrics:
     ascender, descender = (abs(metrics.number(key)) / em for key in ("ascender", "descender"))
     thickness = metrics.number("underlineThickness", 0) / em
     if thickness > 0 and "underlineY" in metrics:
         below = metrics.number("underlineY") / (-em if y_up else em)
         heights = {**heights, "underline_y": below, "underline_thickness": thickness}
-    return FontMetrics(
+    return PxFontMetrics(
         metrics.number("lineHeight", None, 0) / em or ascender + descender, ascender, descender, **heights
     )

@@ -12,7 +12,7 @@ import numpy as np
 
 from pxengine.core.arrays import Array
 from pxengine.core.errors import PxAssetError
-from pxengine.fonts.baked import BAKED_GLYPH, BakedAtlas, FontMetrics
+from pxengine.fonts.baked import BAKED_GLYPH, BakedAtlas, PxFontMetrics
 from pxengine.fonts.formats import pictures, probe
 from pxengine.fonts.formats.table import (
     MAX_GLYPHS,
@@ -123,7 +123,7 @@ def read(
         pictures.check_field(file, files, pages, glyphs, texels, 0.5)
         _fix_baseline(pages, glyphs, em, texels, "distanceField" in root)
     heights = probe.letter_heights(pages, glyphs, mode, 0.5)
-    metrics = FontMetrics(line_height / em, max(base, 0) / em, max(line_height - base, 0) / em, **heights)
+    metrics = PxFontMetrics(line_height / em, max(base, 0) / em, max(line_height - base, 0) / em, **heights)
     return BakedAtlas(name, metrics, pages, mode, texels / em, 0.5, glyphs, kerning)
 
 

@@ -96,7 +96,7 @@ def ink_span(pages: Sequence[Array], glyphs: Array, mode: int, edge: float, lett
 
 
 def letter_heights(pages: Sequence[Array], glyphs: Array, mode: int, edge: float) -> dict[str, float]:
-    """Those of `FontMetrics`' x-height, cap height and strike-through that the letters show."""
+    """Those of `PxFontMetrics`' x-height, cap height and strike-through that the letters show."""
     heights = {}
     for name, letters in (("x_height", "xz"), ("cap_height", "HEZ")):
         if (span := ink_span(pages, glyphs, mode, edge, letters)) and span[0] < 0:

@@ -71,7 +71,8 @@ def _touching(curves: Array, boxes: Array, owner: Array, before: Array) -> Array
         (a0, a1), (b0, b1) = _halves(a), _halves(b)
         a, b = np.hstack([a1, a1, a0, a0]), np.hstack([b0, b1, b0, b1])
         joined, i = np.pad(joined, (0, 3 * len(i))), np.tile(i, 4)
-    return i
+    doubtful: Array = i
+    return doubtful
 
 
 def _unit(way: Array) -> Array:

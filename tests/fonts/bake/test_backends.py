@@ -141,3 +141,12 @@ def test_how_the_back_end_is_chosen(stand_in, inter, tmp_path, monkeypatch, capl
     monkeypatch.setenv("STAND_IN_FAULT", "old")
     assert chosen() == "builtin"
     assert "1.3 or later" in caplog.text
+
+
+def test_a_full_temporary_folder_is_an_error_of_ours(stand_in, inter, tmp_path, monkeypatch):
+    def full(*_):
+        raise OSError(28, "No space left on device")
+
+    monkeypatch.setattr(binary, "_write_font", full)
+    with pytest.raises(PxError, match="temporary files can't be written: No space"):
+        bake_font(inter, tmp_path / "a", chars="x", binary=stand_in)
