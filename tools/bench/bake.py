@@ -9,11 +9,15 @@ from __future__ import annotations
 import argparse
 import json
 import os
-import subprocess
 import sys
 import tempfile
 import time
 from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
+sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
+
+from bench.process import Launcher
 
 ROOT = Path(__file__).resolve().parents[2]
 FONT = "NotoSansCJK-Regular.ttc"
@@ -25,15 +29,15 @@ def installed_font() -> str | None:
     return next((str(file) for file in get_system_fonts_filename() if Path(file).name == FONT), None)
 
 
-def measure(command: list[str], atlas: Path, glyphs: int, runs: int) -> dict[str, float]:
+def measure(launcher: Launcher, command: list[str], atlas: Path, glyphs: int, runs: int) -> dict[str, float]:
     """Seconds of the fastest run. Windows reports no CPU time for a child."""
     times = []
     for _ in range(runs):
         before, start = os.times(), time.perf_counter()
-        done = subprocess.run(command, capture_output=True, text=True, errors="replace")
+        launcher.run(command)
         wall, after = time.perf_counter() - start, os.times()
-        if done.returncode or len(json.loads(atlas.read_bytes())["glyphs"]) != glyphs:
-            sys.exit(f"{command[0]} did not bake {glyphs} glyphs:\n{done.stderr}")
+        if len(json.loads(atlas.read_bytes())["glyphs"]) != glyphs:
+            sys.exit(f"{command[0]} did not bake {glyphs} glyphs")
         times.append(
             (wall, after.children_user + after.children_system - before.children_user - before.children_system)
         )
@@ -50,7 +54,6 @@ def main() -> int:
     parser.add_argument("--json", action="store_true", help="print the result as JSON")
     args = parser.parse_args()
 
-    sys.path.insert(0, str(ROOT))
     from pxengine.fonts.bake import binary
     from pxengine.fonts.face import FontFile
     from pxengine.gpu import context
@@ -59,16 +62,19 @@ def main() -> int:
         parser.error(f"{FONT} is not installed; give --font")
     codes = sorted(code for code in FontFile.open(font).hb_face.unicodes if 0x4E00 <= code <= 0x9FFF)[: args.glyphs]
     results = {}
-    with tempfile.TemporaryDirectory() as name:
+    with tempfile.TemporaryDirectory() as name, Launcher() as launcher:
         charset, stem, atlas = Path(name, "han.txt"), Path(name, "han"), Path(name, "han.json")
         charset.write_text(" ".join(map(hex, codes)), encoding="ascii")
         ours = [sys.executable, str(ROOT / "tools" / "bake_font.py"), font, "-o", str(stem), "--backend", "builtin"]
-        ours += ["--size", str(args.size), "--pxrange", str(args.pxrange), "--charset-file", str(charset)]
-        results["builtin"] = measure(ours, atlas, len(codes), args.runs)
+        ours += ["--size", str(args.size), "--pxrange", str(args.pxrange)]
+        launcher.run([*ours, "--charset", "U+4E00-4F2F", "--allow-missing"])  # fills the bytecode and shader caches
+        results["builtin"] = measure(launcher, [*ours, "--charset-file", str(charset)], atlas, len(codes), args.runs)
         if program := binary.named(None) or binary.on_path():
             theirs = [program, "-font", font, "-charset", str(charset), "-type", "msdf", "-pxalign", "off"]
             theirs += ["-size", str(args.size), "-pxrange", str(args.pxrange), "-json", str(atlas)]
-            results[binary.NAME] = measure([*theirs, "-imageout", f"{stem}.png"], atlas, len(codes), args.runs)
+            results[binary.NAME] = measure(
+                launcher, [*theirs, "-imageout", f"{stem}.png"], atlas, len(codes), args.runs
+            )
 
     renderer, cores = context.current().renderer, os.cpu_count()
     if args.json:
