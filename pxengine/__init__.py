@@ -18,7 +18,11 @@ _HOMES = {
     "save_scene": "devtools.scenes.save",
     "PxScene": "devtools.scenes.scene",
     "load_scene": "devtools.scenes.scene",
+    "PxBakeResult": "fonts.bake",
     "bake_font": "fonts.bake",
+    "PxGlyphScore": "fonts.bake.review",
+    "PxFontSurvey": "fonts.bake.survey",
+    "PxFontMetrics": "fonts.baked",
     "PxMsdfFont": "fonts.font",
     "PxClip": "images.clip",
     "PxImage": "images.image",
@@ -90,7 +94,11 @@ if TYPE_CHECKING:
     from pxengine.devtools.scenes.save import save_scene as save_scene
     from pxengine.devtools.scenes.scene import PxScene as PxScene
     from pxengine.devtools.scenes.scene import load_scene as load_scene
+    from pxengine.fonts.bake import PxBakeResult as PxBakeResult
     from pxengine.fonts.bake import bake_font as bake_font
+    from pxengine.fonts.bake.review import PxGlyphScore as PxGlyphScore
+    from pxengine.fonts.bake.survey import PxFontSurvey as PxFontSurvey
+    from pxengine.fonts.baked import PxFontMetrics as PxFontMetrics
     from pxengine.fonts.font import PxMsdfFont as PxMsdfFont
     from pxengine.images.clip import PxClip as PxClip
     from pxengine.images.image import PxImage as PxImage
