@@ -52,11 +52,11 @@ class Editable(PxWidget):
 
     def on_style(self, style: PxStyle) -> None:
         """Paints the text, the caret and the selection."""
-        editor, (left, _, right, _) = self._editor, check.four("padding", style.padding)
+        editor, (left, top, right, bottom) = self._editor, check.four("padding", style.padding)
         editor.read_only, editor.buffer.max_length = self.read_only, self.max_length
         editor.view.paint(style.text_color, style.placeholder_color, style.caret_color, style.selection_color)
         editor.view.typeset(self.placeholder, style.font, style.font_size, self.system_fallback)
-        editor.view.prefer(max(style.size.x - left - right, 0.0), self._rows())
+        editor.view.prefer(max(style.size.x - left - right, 0.0), self._rows(), min(top, bottom))
 
     def _rows(self) -> int:
         return 1

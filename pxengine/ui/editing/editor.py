@@ -83,7 +83,11 @@ class Editor:
         if self._clicks == 1:
             return (index := self.view.index_at(position)), index
         index = self.view.character_at(position)
-        return self.buffer.word_at(index) if self._clicks == 2 and not self.view.masked else self.buffer.paragraph_at(index)
+        return (
+            self.buffer.word_at(index)
+            if self._clicks == 2 and not self.view.masked
+            else self.buffer.paragraph_at(index)
+        )
 
     def _types(self, key: str) -> bool:
         """Such a key's text comes as an event of its own, but the game must not see the key either."""
@@ -97,7 +101,9 @@ class Editor:
         if key in ("home", "end"):
             return (0 if key == "home" else len(buffer.text)) if ctrl else view.moved(buffer.caret, key)
         if ctrl:  # a password's words are no one's business
-            return view.moved(buffer.caret, {"left": "home", "right": "end"}[key] if self.view.masked else f"word-{key}")
+            return view.moved(
+                buffer.caret, {"left": "home", "right": "end"}[key] if self.view.masked else f"word-{key}"
+            )
         if extend or buffer.anchor == buffer.caret:
             return view.moved(buffer.caret, key)
         start, stop = buffer.span  # an arrow leaves a selection by its own side

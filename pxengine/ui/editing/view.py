@@ -72,10 +72,12 @@ class View(Scroller):
         self._hint.text = placeholder
         self._show_text()
 
-    def prefer(self, width: float, lines: int) -> None:
+    def prefer(self, width: float, lines: int, padding: float) -> None:
         """The size to have where nothing else decides it. One line is as tall as a button's."""
         least = 1.3 * self._label.font_size if self._label.font is None else 0.0
-        self._sizer.size = width, math.ceil(max(lines * self._line_height(), least))
+        bleed = 0.0 if self.buffer.multiline else padding  # tall scripts overflow their line, and must not be cut
+        self._sizer.size = width, math.ceil(max(lines * self._line_height(), least)) + 2 * bleed
+        self.margin = 0, -bleed
 
     def refresh(self, active: bool) -> None:
         """The buffer has changed, or whether it is being edited has."""

@@ -171,7 +171,14 @@ def test_a_long_line_scrolls_to_the_caret(word):
 def test_up_and_down_keep_their_column():
     user = Typist(px.PxTextArea, "0123456789\n01\n0123456789")
     user.field.selection = 8, 8
-    assert [user.keys(key) and user.caret for key in ("down", "down", "down", "up", "left", "up")] == [13, 22, 24, 13, 12, 1]
+    assert [user.keys(key) and user.caret for key in ("down", "down", "down", "up", "left", "up")] == [
+        13,
+        22,
+        24,
+        13,
+        12,
+        1,
+    ]
 
 
 def test_an_area_pages_and_takes_the_wheel():
@@ -296,3 +303,11 @@ app.run(lambda dt: next(steps, None))
         command = [sys.executable, "-X", "utf8", "-c", code, program("xdotool")]
         done = subprocess.run(command, cwd=ROOT, env=environment, capture_output=True, text=True, timeout=60)
     assert done.stdout == "done\n", done.stderr
+
+
+def test_a_field_is_as_tall_as_a_button_and_does_not_cut_stacked_marks():
+    user = Typist(text="A\u030a\u0301\u0308", text_color="red", read_only=True)
+    assert user.field.local_size == (240, px.PxButton("Go").local_size.y)
+    pixels = render(user.canvas).astype(int)
+    inked = (pixels[..., 0] - pixels[..., 2] > 60).any(axis=1).nonzero()[0]
+    assert inked[0] < user.field.y + user.field.padding[1]
