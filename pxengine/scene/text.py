@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import reprlib
+import weakref
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -22,7 +23,7 @@ from pxengine.text.holder import as_content
 from pxengine.text.material import PxMsdfTextMaterial
 from pxengine.text.properties import BlockProperties, LineProperties, Painted, names_of
 from pxengine.text.spans import PxSpan
-from pxengine.text.style import DEFAULT_STYLE, OPTION_DOCS, TextStyle, style_for
+from pxengine.text.style import OPTION_DOCS, TextStyle, style_for
 
 if TYPE_CHECKING:
     from pxengine.canvas.canvas import PxCanvas2D
@@ -31,14 +32,14 @@ MAX_FONT_SIZE = 1e6
 _ALIGN_BITS = 15 << t.ALIGN_X_SHIFT | t.IS_TEXT
 _OPTIONS, _PAINTS = frozenset(OPTION_DOCS), names_of(Painted, LineProperties)
 _GROUPED = _OPTIONS | _PAINTS  # keywords that are cheaper applied together
-_DEFAULT_KEY = id(DEFAULT_STYLE)
 _NO_GLYPHS = np.array((0, 0, t.F_GLYPHS, t.GLYPHS, 0), t.SOURCE)  # numpy copies a record faster than it reads a tuple
+_common_materials: weakref.WeakValueDictionary[object, PxMsdfTextMaterial] = weakref.WeakValueDictionary()
 
 
 class PxTextNode(PxNode2D, BlockProperties):
     """Text. It measures itself on an axis with neither a size nor a stretch; otherwise it wraps to its width."""
 
-    __slots__ = ("_block", "_label", "_material", "_owns_material", "_reveal_speed")
+    __slots__ = ("_block", "_borrows_material", "_label", "_material", "_owns_material", "_reveal_speed")
     _FIRST = (*PxNode2D._FIRST, "material")
 
     def __init__(self, text: str | Sequence[PxSpan | str] = "", **properties: Any) -> None:
@@ -52,14 +53,18 @@ class PxTextNode(PxNode2D, BlockProperties):
             super().__init__(**properties)
 
     def _take_paint(self, properties: dict[str, Any]) -> None:
-        """Make the material from a constructor's keywords in one step."""
+        """Labels made with equal effects share a material, unseen: each takes a copy before it changes or shows it."""
         paint = {}
         for name in _PAINTS.intersection(properties):
             field = PxMsdfTextMaterial._fields[name]
             if (value := field.clean(name, properties.pop(name))) != field.default:
                 paint[name] = value
         if paint:
-            self._use_material(PxMsdfTextMaterial(properties.get("color", self.color), **paint), owned=True)
+            key = frozenset(paint.items())
+            material = _common_materials.get(key) or _common_materials.setdefault(key, PxMsdfTextMaterial(**paint))
+            self._use_material(material, owned=True)
+            self._borrows_material = True
+            store.set_box_flags(self._row, t.OWN_COLOR, t.OWN_COLOR)
 
     def _prepare(self) -> None:
         super()._prepare()
@@ -67,9 +72,8 @@ class PxTextNode(PxNode2D, BlockProperties):
         self._label = slot = labels.label.flat[row] = labels.LABELS.claim()
         self._material: PxMsdfTextMaterial | None = None
         self._block: tuple[object, PxTextBlock] | None = None
-        self._owns_material, self._reveal_speed = False, 0.0
+        self._owns_material, self._borrows_material, self._reveal_speed = False, False, 0.0
         labels.node.flat[slot], labels.retext.flags[slot] = row, 1
-        labels.style.flat[slot], labels.style_key.flat[slot] = DEFAULT_STYLE, _DEFAULT_KEY
         TABLES.sources[row] = _NO_GLYPHS
         state.box_words[row * 8 + store.FLAGS_WORD] = t.IS_TEXT
 
@@ -109,12 +113,13 @@ class PxTextNode(PxNode2D, BlockProperties):
 
     @font_size.setter
     def font_size(self, value: float) -> None:
-        if type(value) not in (float, int) or not 0.0 < value <= 1e6:
+        if (type(value) is not float and type(value) is not int) or not 0.0 < value <= 1e6:
             value = check.positive("font_size", value, MAX_FONT_SIZE)
         slot, sizes = self._label, labels.font_size.flat
         if sizes[slot] != value:
             sizes[slot] = value
-            labels.rezoom.flags[slot] = 1
+            if not labels.retext.flags[slot]:
+                labels.rezoom.flags[slot] = 1
 
     @property
     def block(self) -> PxTextBlock:
@@ -137,14 +142,14 @@ class PxTextNode(PxNode2D, BlockProperties):
         color = parse_color(value)
         write_color(self._row, color)
         if self._material is not None:
-            if self._owns_material:
+            if alone := self._owns_material and not self._borrows_material:
                 self._material.color = color
-            store.set_box_flags(self._row, t.OWN_COLOR, 0 if self._owns_material else t.OWN_COLOR)
+            store.set_box_flags(self._row, t.OWN_COLOR, 0 if alone else t.OWN_COLOR)
 
     @property
     def material(self) -> PxMsdfTextMaterial:
         """The paint. Assign one to share it; setting an effect on the node then gives the node its own copy."""
-        return self._material or self._own_material()
+        return self._material if self._material and not self._borrows_material else self._own_material()
 
     @material.setter
     def material(self, value: PxMsdfTextMaterial | None) -> None:
@@ -157,14 +162,14 @@ class PxTextNode(PxNode2D, BlockProperties):
 
     def _own_material(self) -> PxMsdfTextMaterial:
         material = self._material
-        if material is None or not self._owns_material:
+        if material is None or not self._owns_material or self._borrows_material:
             material = material.copy(color=self.color) if material else PxMsdfTextMaterial(self.color)
             self._use_material(material, owned=True)
         return material
 
     def _use_material(self, material: PxMsdfTextMaterial | None, *, owned: bool) -> None:
         row = self._row
-        self._material, self._owns_material = material, owned
+        self._material, self._owns_material, self._borrows_material = material, owned, False
         state.box_words[row * 8 + store.STYLE_WORD] = material._slot if material else 0
         TABLES.boxes.marks.flags[row] = 1
         store.set_box_flags(row, t.OWN_COLOR, 0)

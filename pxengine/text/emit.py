@@ -96,7 +96,7 @@ def emit(placed: Placement, line: int | None = None) -> Typeset:
     if style.minds_height:
         elastic &= box[:, 1] == np.inf
     pieces = {}
-    if rich.any() or line is not None:
+    if np.count_nonzero(rich) or line is not None:
         plain = ~rich.take(label)
         wanted = rich.take(flow.label)
         if line is not None:
@@ -104,7 +104,8 @@ def emit(placed: Placement, line: int | None = None) -> Typeset:
             wanted &= placed.line == line
         glyphs, label = glyphs[plain], label[plain]
         pieces = _pieces(placed, marks, wanted, rich.nonzero()[0])
-        elastic[flow.label[np.array([look.span.size is not None for look in flow.looks]).take(flow.look)]] = False
+        if any(sized := [look.span.size is not None for look in flow.looks]):
+            elastic[flow.label[np.array(sized).take(flow.look)]] = False
     counts = np.bincount(label, minlength=len(box))
     return Typeset(glyphs, counts, placed.lines.size, placed.font_size.astype(np.float64), elastic, pieces)
 
@@ -113,7 +114,9 @@ def _pieces(placed: Placement, marks: Marks, wanted: Array, labels: Array) -> di
     """The pieces of the `wanted` graphemes, for each of `labels`."""
     flow, looks = placed.flow, placed.flow.looks
     parts = []
-    lined = wanted & placed.untrimmed()
+    lined = wanted
+    if any(look.span.highlight or look.span.underline or look.span.strike for look in looks):
+        lined = wanted & placed.untrimmed()
     if any(look.span.highlight for look in looks):
         parts.append(_highlights(placed, lined))
     parts.append(_glyphs(placed, marks, wanted))
@@ -127,6 +130,8 @@ def _pieces(placed: Placement, marks: Marks, wanted: Array, labels: Array) -> di
     pieces = np.concatenate([part.view(f"V{PIECE.itemsize}") for part in parts]).view(PIECE)
     label = flow.label.take(pieces["cluster"])
     pieces["cluster"] -= flow.first.take(label).astype(np.uint32)
+    if len(flow.first) == 2:
+        return dict.fromkeys(labels.tolist(), pieces)
     order = label.argsort(kind="stable")
     pieces, label = pieces.take(order), label.take(order)
     bounds = zip(label.searchsorted(labels).tolist(), label.searchsorted(labels, "right").tolist(), strict=True)

@@ -59,9 +59,10 @@ class Flow:
         self.paragraph_starts: Array = np.concatenate([[0], self.paragraph_ends[:-1] + 1])
         self.tabs: Array = (self.codes == _TAB).nonzero()[0]
 
-        self.rich = np.array([not isinstance(content, str) for content in contents])
+        rich = [not isinstance(content, str) for content in contents]
+        self.rich = np.array(rich)
         self.looks = [Look.of(PLAIN, style.chain, 1.0)]
-        self.look: Array = self._read_spans(contents, font_size) if self.rich.any() else np.zeros(self.count, np.intp)
+        self.look: Array = self._read_spans(contents, font_size) if any(rich) else np.zeros(self.count, np.intp)
         chooser = FaceChooser(self.text, codes, char_bits, self.starts, self.bits, style.system_fallback)
         self.faces, self.face = chooser.choose(self.looks, self.look)
         self.images: Array = np.empty(0, np.intp)  # the graphemes that are pictures
@@ -182,7 +183,7 @@ class Flow:
             rows = slice(None) if len(places) == len(glyphs) else places
             face, unit, index = self.faces[number], units[number], self.glyph_index[rows]
             own, step = face.font._advances(index), glyphs["advance"][rows] * unit
-            if not index.all():
+            if np.count_nonzero(index) < len(index):
                 self._warn_missing(places[index == 0], face.font.name)
                 step = np.where(index == 0, own, step)  # the box may be the engine's own
             moves = step != 0

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -80,17 +81,16 @@ class FaceChooser:
 
     def __init__(self, text: str, codes: Array, char_bits: Array, starts: Array, bits: Array, system: bool) -> None:
         self._text, self._codes, self._starts, self._bits, self._system = text, codes, starts, bits, system
-        self._optional = char_bits & (traits.CONTROL | traits.IGNORABLE) != 0
-        self._blank = char_bits & traits.BLANK != 0
+        self._char_bits = char_bits
         self._found: dict[PxMsdfFont, Array] = {}
         self._installed: dict[str, PxMsdfFont | None] = {}
         self._faces: dict[Face, int] = {}
 
     def choose(self, looks: Sequence[Look], look: Array) -> tuple[list[Face], Array]:
         """The faces in use, and each grapheme's index among them."""
-        first = looks[0]
-        if len(looks) == 1 and len(first.chain) == 1 and not self._system:
-            return [first.face(first.chain[0])], np.zeros(len(look), np.intp)
+        if not self._system and all(len(one.chain) == 1 for one in looks):
+            numbers = np.array([self._number(one.face(one.chain[0])) for one in looks])
+            return list(self._faces), numbers.take(look)
         kinds: dict[object, int] = {}  # looks that differ only in colour and the like share their faces
         keys = [(one.chain, one.size, one.rise, one.span.bold, one.span.italic) for one in looks]
         kind = np.array([kinds.setdefault(key, at) for at, key in enumerate(keys)]).take(look)
@@ -102,7 +102,7 @@ class FaceChooser:
     def _fill(self, chosen: Array, look: Look, todo: Array) -> None:
         faces = [look.face(font) for font in look.chain]
         wish = self._bits.take(todo) & (traits.EMOJI | traits.MONO)
-        if wish.any():
+        if np.count_nonzero(wish):
             colored, plain = [f for f in faces if f.font._is_color], [f for f in faces if not f.font._is_color]
             emoji = self._from_chain(chosen, colored, todo[wish == traits.EMOJI])
             emoji = self._from_system(chosen, look, emoji, colored_only=True)
@@ -126,9 +126,8 @@ class FaceChooser:
 
     def _covered(self, font: PxMsdfFont) -> Array:
         if font not in self._found:
-            has = (font._lookup(self._codes) != 0) | self._optional
-            if font.has(" "):
-                has |= self._blank
+            optional = traits.CONTROL | traits.IGNORABLE | (traits.BLANK if font.has(" ") else 0)
+            has = (font._lookup(self._codes) != 0) | (self._char_bits & optional != 0)
             self._found[font] = np.logical_and.reduceat(has, self._starts[:-1])
         return self._found[font]
 
@@ -155,4 +154,6 @@ def grouped(values: Array) -> list[tuple[int, Array]]:
     if not np.count_nonzero(values != values[0]):
         return [(int(values[0]), np.arange(len(values)))]
     order = values.argsort(kind="stable")
-    return [(int(values[part[0]]), part) for part in np.split(order, np.diff(values[order]).nonzero()[0] + 1)]
+    ordered = values.take(order)
+    starts = [0, *((ordered[1:] != ordered[:-1]).nonzero()[0] + 1).tolist(), len(order)]
+    return [(int(ordered[start]), order[start:stop]) for start, stop in pairwise(starts)]

@@ -7,9 +7,10 @@ from functools import cache
 import numpy as np
 
 from pxengine.core.arrays import Array
+from pxengine.fonts.font import PxMsdfFont
 from pxengine.text import traits
 from pxengine.text.lookups import Hazards
-from pxengine.text.shaping import Shaper
+from pxengine.text.shaping import Options, Shaper, shaper_for
 from pxengine.text.unicode import bidi, script, segment
 
 # Text is turned into slots, a byte a character. ASCII is its own slot, and the upper half is lent to whatever else is
@@ -22,6 +23,8 @@ _SHARED = (0x20, 0x7F), (0xA0, 0x100), (0x2010, 0x2044), (0x2045, 0x2C00)
 _LETTERS = {"Latn": ((0x100, 0x2B0), (0x1E00, 0x1F00)), "Cyrl": ((0x400, 0x530),), "Grek": ((0x384, 0x3E2),)}
 _NOT_PLAIN = traits.CONTROL | traits.IGNORABLE | traits.EMOJI | traits.COMPLEX
 _LIGATURE, _MARK = 2, 3  # glyph classes that a font's rules may look past
+# In place of a step, and below any: only the shaped path will do; the pair hasn't been met.
+SHAPE_IT, UNKNOWN = -(1 << 62), -(1 << 62) - 1
 
 
 @cache
@@ -41,11 +44,12 @@ def _stands_alone(char: str, tag: str | None) -> bool:
 
 
 class PairTable:
-    """`steps[a | b << 8]` is in ems; NaN until learnt, and infinite where only the shaped path will do."""
+    """`steps[a | b << 8]` counts `unit`s, and is even. Whole numbers add up exactly, and far faster than floats."""
 
     def __init__(self, shaper: Shaper, tag: str) -> None:
         self._shaper, self._font, self._tag = shaper, shaper.font, tag
-        self.steps: Array = np.full(1 << 16, np.nan)
+        self.unit = shaper.unit / 2  # in ems; halved, so that the middle of a label is a whole number too
+        self.steps: Array = np.full(1 << 16, UNKNOWN, np.int64)
         self.ids: Array = np.zeros(256, np.uint32)  # in the atlas
         self._slots: Array = np.full(_LENT + 1, _UNASSIGNED, np.uint8)  # by code point; the last stands for all above
         self._slots[:_LENT] = np.arange(_LENT)
@@ -53,7 +57,7 @@ class PairTable:
         self._chars = [chr(code) for code in range(_LENT)]  # by slot
         self._met: Array = np.zeros(256, np.bool_)
         self._index: Array = np.zeros(256, np.intp)  # in the font
-        self.advances: Array = np.full(256, np.inf)
+        self.advances: Array = np.full(256, np.inf)  # in ems
         self._masks = [(0, 0)] * 256
         self._met[0], self.advances[0] = True, 0
         if (file := self._font._file) is not None:
@@ -96,7 +100,7 @@ class PairTable:
         del self._chars[_LENT:]
         self._met[_LENT:], self.advances[_LENT:] = False, np.inf
         square = self.steps.reshape(256, 256)
-        square[_LENT:], square[:, _LENT:] = np.nan, np.nan
+        square[_LENT:], square[:, _LENT:] = UNKNOWN, UNKNOWN
 
     def learn(self, pairs: Array) -> None:
         """Fill in `steps` for `pairs`."""
@@ -111,7 +115,8 @@ class PairTable:
             steps[inner] = [self._step(a, b) for a, b in zip(left[inner].tolist(), right[inner].tolist(), strict=True)]
         elif self._shaper.features.get("kern", 1):
             steps[inner] += self._font._kerning(self._index[left[inner]], self._index[right[inner]])
-        self.steps[pairs] = steps
+        whole = 2 * np.rint(steps.clip(-1e6, 1e6) / self._shaper.unit).astype(np.int64)
+        self.steps[pairs] = np.where(np.isfinite(steps), whole, SHAPE_IT)
 
     def _meet(self, slot: int) -> None:
         self._met[slot] = True
@@ -141,3 +146,12 @@ class PairTable:
         # An old `kern` table puts half of a pair's value on the second glyph, as both offset and advance.
         same = (first, second, (next_advance - next_dx) * unit) == (self._index[a], self._index[b], self.advances[b])
         return (advance + next_dx) * unit if same and not (dx or dy or next_dy) else np.inf
+
+
+def table_for(font: PxMsdfFont, options: Options, tag: str) -> PairTable:
+    """A font's table, for one script."""
+    shaper = shaper_for(font, options)
+    if tag not in shaper.pairs:
+        shaper.pairs[tag] = PairTable(shaper, tag)
+    table: PairTable = shaper.pairs[tag]
+    return table

@@ -2,18 +2,16 @@
 
 from __future__ import annotations
 
-import math
 import re
 from collections.abc import Sequence
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 
 from pxengine.core.arrays import Array
 from pxengine.text.looks import line_box
-from pxengine.text.pairs import REFUSED, PairTable
+from pxengine.text.pairs import REFUSED, SHAPE_IT, UNKNOWN, table_for
 from pxengine.text.records import GLYPH_QUAD, Typeset
-from pxengine.text.shaping import shaper_for
 from pxengine.text.style import TextStyle
 from pxengine.text.wrap import SLACK, TINY
 
@@ -21,17 +19,22 @@ Result: TypeAlias = tuple[Typeset, Array | None]
 
 # Kerning is by script, so each has a table. Text with no letters counts as Latin.
 OTHER_ALPHABETS = {"Cyrl": re.compile("[\u0400-\u0481]"), "Grek": re.compile("[\u0391-\u03c9]")}
+_MANY = 2000  # glyphs; past this, naming every glyph of the table is much cheaper than naming those in use
 NOT_PLAIN = chr(REFUSED)  # stands in for a label that is known to need the shaped path
 
 
-def set_plain(texts: Sequence[str], style: TextStyle, font_size: Array, box: Array, script: str) -> Result:
+def set_plain(texts: Sequence[Any], style: TextStyle, font_size: Array, box: Array, script: str) -> Result:
     """Lay out one or more labels. Also returns which of them, if any, were left empty for the shaped path."""
     font, count = style.chain[0], len(texts)
-    joined = "\0" + "\0".join(texts) + "\0"
+    try:
+        joined = "\0" + "\0".join(texts) + "\0"
+    except TypeError:  # spans among them
+        return set_plain(
+            [text if isinstance(text, str) else NOT_PLAIN for text in texts], style, font_size, box, script
+        )
     if "\n" in joined and not (style.minds_height or style.max_lines):
         return _set_lines(texts, style, font_size, box, script)
-    shaper = shaper_for(font, style.shaping)
-    table = shaper.pairs.get(script) or shaper.pairs.setdefault(script, PairTable(shaper, script))
+    table = table_for(font, style.shaping, script)
     slots = joined.encode("ascii") if joined.isascii() else table.slots(joined)
     # Overlapping words: each slot with the one before it. Like every array here, it skips the opening 0.
     pairs = np.ndarray((len(slots) - 1,), "<u2", slots, 0, (1,)).astype(np.intp)
@@ -40,32 +43,31 @@ def set_plain(texts: Sequence[str], style: TextStyle, font_size: Array, box: Arr
         return set_plain([text.replace("\0", NOT_PLAIN) for text in texts], style, font_size, box, script)
 
     refused = padded = None
-    steps = table.steps.take(pairs)
-    pen = steps.cumsum()
-    if not math.isfinite(pen[-1]):
-        if np.count_nonzero(unknown := np.isnan(steps)):
+    steps = table.steps.take(pairs, mode="clip")  # "clip" is the fastest, and no index needs it
+    if steps[steps.argmin()] <= SHAPE_IT:
+        if np.count_nonzero(unknown := steps == UNKNOWN):
             table.learn(pairs[unknown])
             steps = table.steps.take(pairs)
-        odd = np.isinf(steps).nonzero()[0]
+        odd = (steps == SHAPE_IT).nonzero()[0]
         steps[odd] = 0
-        pen = steps.cumsum()
         owners, spaces = ends.searchsorted(odd), pairs.take(odd) == ord(" ")
-        if np.count_nonzero(spaces) and math.isfinite(table.advances[ord(" ")]):
+        if np.count_nonzero(spaces) and np.isfinite(table.advances[ord(" ")]):
             padded, owners = owners[spaces], owners[~spaces]
         if len(owners):
             refused = np.zeros(count, np.bool_)
             refused[owners] = True
 
-    starts = np.zeros(count, np.intp)
-    starts[1:] = ends[:-1] + 1
+    pen, starts = steps.cumsum(out=steps), np.zeros(count, np.intp)
+    np.add(ends[:-1], 1, out=starts[1:])
     origin, inked = pen.take(starts), ends
-    width = pen.take(ends) - origin
+    reach = pen.take(ends) - origin
     if padded is not None:  # these labels end in spaces, which don't count
         inked = ends.copy()
         inked[padded] = starts[padded] + [len(texts[label].rstrip(" ")) for label in padded.tolist()]
         last = inked[padded] - 1
-        reach = pen[last] + np.nan_to_num(table.advances[pairs[last] >> 8], posinf=0) - origin[padded]
-        width[padded] = reach * (last >= starts[padded])
+        final = np.rint(np.nan_to_num(table.advances[pairs[last] >> 8], posinf=0) / table.unit)
+        reach[padded] = (pen[last] - origin[padded] + final) * (last >= starts[padded])
+    width = reach * table.unit
     if style.letter_spacing:
         spacing = style.letter_spacing / np.maximum(font_size, TINY)
         width = np.maximum(width + spacing * np.maximum(inked - starts - 1, 0), 0)
@@ -80,10 +82,14 @@ def set_plain(texts: Sequence[str], style: TextStyle, font_size: Array, box: Arr
         over = width * font_size > box[:, 0] + SLACK
         if style.min_font_size is not None:
             over |= (ascent + descent) * font_size > box[:, 1] + SLACK
-        if over.any():
+        if np.count_nonzero(over):
             refused = over if refused is None else refused | over
 
-    ids = table.ids.take(pairs >> 8)
+    if refused is not None and np.count_nonzero(refused) == count:
+        nothing = np.empty(0, GLYPH_QUAD)
+        return Typeset(nothing, np.zeros(count, np.intp), size, font_size.astype(np.float64), free, {}), refused
+    pairs >>= 8
+    ids = table.ids.take(pairs, mode="clip")
     if refused is not None:
         ids[refused.repeat(ends + 1 - starts)] = 0
     kept = (ids != 0).nonzero()[0]
@@ -91,16 +97,18 @@ def set_plain(texts: Sequence[str], style: TextStyle, font_size: Array, box: Arr
     counts[1:] -= counts[:-1].copy()
     align_x, align_y = style.align_point
     if align_x:
-        origin += align_x * width
-    x, cluster = pen.take(kept) - origin.repeat(counts), kept - starts.repeat(counts)
+        origin += reach if align_x == 1 else reach >> 1
+    glyphs, x = np.empty(len(kept), GLYPH_QUAD), pen.take(kept, mode="clip")
+    x -= origin.repeat(counts)
+    glyphs["y"], glyphs["glyph"] = ascent - align_y * (ascent + descent), ids.take(kept, mode="clip")
+    kept -= starts.repeat(counts)
+    glyphs["x"], glyphs["cluster"] = x * table.unit, kept
     if style.letter_spacing:
-        x += cluster * spacing.repeat(counts)
+        glyphs["x"] += kept * spacing.repeat(counts) - (align_x * (width - reach * table.unit)).repeat(counts)
     if not style.elastic:
         free[:] = False
-    glyphs = np.empty(len(kept), GLYPH_QUAD)
-    glyphs["x"], glyphs["y"] = x, ascent - align_y * (ascent + descent)
-    glyphs["glyph"], glyphs["cluster"] = ids.take(kept), cluster
-    return Typeset(glyphs, counts, size, font_size.astype(np.float64), free, {}), refused
+    uses = table.ids.copy() if len(glyphs) > _MANY else None
+    return Typeset(glyphs, counts, size, font_size.astype(np.float64), free, {}, uses), refused
 
 
 def _set_lines(texts: Sequence[str], style: TextStyle, font_size: Array, box: Array, script: str) -> Result:

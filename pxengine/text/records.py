@@ -30,3 +30,4 @@ class Typeset:
     font_size: Array  # (n,) float64: the em in pixels; what was asked for, unless auto-fit chose less
     elastic: Array  # (n,) bool: unwrapped and unfitted, with nothing in pixels: the same records suit any font size
     pieces: dict[int, Array]  # label index -> PIECE records, for rich labels only
+    uses: Array | None = None  # if given, a short list of atlas ids that has all those of `glyphs`

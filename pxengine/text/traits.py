@@ -54,7 +54,7 @@ def _of(char: str) -> int:
 def traits(codes: Array) -> Array:
     """The bits of each code point."""
     bits: Array = _TABLE.take(codes)
-    if not bits.all():
+    if np.count_nonzero(bits) < len(bits):
         for code in set(codes[bits == 0].tolist()):
             _TABLE[code] = _of(chr(code))
         bits = _TABLE.take(codes)

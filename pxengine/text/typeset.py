@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 
@@ -11,7 +10,7 @@ from pxengine.core.arrays import Array, ranges
 from pxengine.text.emit import emit
 from pxengine.text.layout import lay_out, parsed
 from pxengine.text.looks import Content
-from pxengine.text.plain import NOT_PLAIN, OTHER_ALPHABETS, set_plain
+from pxengine.text.plain import OTHER_ALPHABETS, set_plain
 from pxengine.text.records import GLYPH_QUAD, Typeset
 from pxengine.text.style import TextStyle
 
@@ -27,17 +26,18 @@ def typeset(texts: Sequence[Content], style: TextStyle, font_size: Array, box: A
         texts = [parsed(text, style) for text in texts]
     if style.direction == "rtl":
         return emit(lay_out(texts, style, font_size, box))
-    strings: Any = texts
-    if tuple in set(map(type, texts)):
-        strings = [text if isinstance(text, str) else NOT_PLAIN for text in texts]
-    result, refused = set_plain(strings, style, font_size, box, "Latn")
+    if type(texts[0]) is tuple and str not in map(type, texts):
+        return emit(lay_out(texts, style, font_size, box))
+    result, refused = set_plain(texts, style, font_size, box, "Latn")
     if refused is None:
         return result
-    for script, letter in OTHER_ALPHABETS.items() if style.chain[0]._file else ():
-        rows = np.array([row for row in refused.nonzero()[0].tolist() if letter.search(strings[row])], np.intp)
-        if len(rows):
-            chosen = [strings[row] for row in rows.tolist()]
-            part, left = set_plain(chosen, style, font_size[rows], box[rows], script)
+    foreign = {
+        row: text for row in refused.nonzero()[0].tolist() if isinstance(text := texts[row], str) and not text.isascii()
+    }
+    for script, letter in OTHER_ALPHABETS.items() if foreign and style.chain[0]._file else ():
+        if chosen := {row: text for row, text in foreign.items() if refused[row] and letter.search(text)}:
+            rows = np.array(list(chosen))
+            part, left = set_plain(list(chosen.values()), style, font_size[rows], box[rows], script)
             result, refused[rows] = _merged(result, part, rows), False if left is None else left
     rows = refused.nonzero()[0]
     if len(rows):
@@ -56,6 +56,18 @@ def _merged(plain: Typeset, shaped: Typeset, rows: Array) -> Typeset:
     theirs[ranges(plain.counts.cumsum()[rows] - shaped.counts, shaped.counts)] = True
     glyphs = np.empty(len(theirs), "V16")  # numpy copies opaque records far faster than ones with fields
     glyphs[theirs], glyphs[~theirs] = shaped.glyphs.view("V16"), plain.glyphs.view("V16")
-    plain.glyphs = glyphs.view(GLYPH_QUAD)
+    plain.glyphs, plain.uses = glyphs.view(GLYPH_QUAD), None
     plain.pieces = {int(rows[label]): pieces for label, pieces in shaped.pieces.items()}
     return plain
+
+
+def joined(parts: Sequence[Typeset]) -> Typeset:
+    """The labels of all `parts`, in turn."""
+    pieces, known = {}, 0
+    for part in parts:
+        pieces |= {known + label: records for label, records in part.pieces.items()}
+        known += len(part.counts)
+    glyphs = np.concatenate([part.glyphs.view("V16") for part in parts]).view(GLYPH_QUAD)
+    columns = zip(*[(part.counts, part.size, part.font_size, part.elastic) for part in parts], strict=True)
+    counts, size, font_size, elastic = map(np.concatenate, columns)
+    return Typeset(glyphs, counts, size, font_size, elastic, pieces)

@@ -148,3 +148,26 @@ def test_paint_keywords_equal_setters_in_any_order():
     assert shared.outline_width == 0
     with pytest.raises(ValueError, match="outline_width"):
         px.PxTextNode("a", outline_width=-1)
+
+
+def test_labels_made_with_equal_effects_stay_independent():
+    canvas = px.PxCanvas2D(160, 130)
+    a, b, c, d = (
+        canvas.root.add(
+            px.PxTextNode("I", font_size=100, x=40 * i, color=color, outline_width=5, outline_color="white")
+        )
+        for i, color in enumerate(["red", "lime", "blue", "red"])
+    )
+    b.material.outline_color, c.outline_width, d.color = "blue", 0, "lime"
+    pixels = render(canvas)
+    assert pixels[70, 13::40, :3].tolist() == [[255, 0, 0], [0, 255, 0], [0, 0, 255], [0, 255, 0]]
+    assert pixels[70, 6::40, :3].tolist() == [[255, 255, 255], [0, 0, 255], [0, 0, 0], [255, 255, 255]]
+    assert a.material is a.material is not d.material and a.material.color == (255, 0, 0, 255)
+
+
+@pytest.mark.parametrize("text", ["Hi", "Hil", "Hill"])
+def test_a_snapped_pixel_font_has_no_grey_even_when_centred(text):
+    look = {"font": px.PxMsdfFont.pixel(), "font_size": 16, "width": 101.3, "align": "center", "position": (0.2, 0.4)}
+    for snap in (True, False):
+        red = picture(text, pixel_snap=snap, **look)[..., 0]
+        assert ((red > 48) & (red < 207)).any() != snap and red.max() > 128

@@ -103,3 +103,28 @@ def test_the_fps_node_averages_real_time():
     for dt in [0.01, 0.04] * 20:
         canvas.update(dt)
     assert counter.fps == pytest.approx(40, abs=2.5)
+
+
+@pytest.mark.parametrize("count", [12, 50, 2100])
+def test_counters_of_several_styles_draw_and_measure_as_fresh_ones(count, monkeypatch):
+    styles = [{}, {"align": "right", "width": 70}, {"pivot": (1, 0), "valign": "bottom"}, {"markup": True}]
+    words = ["HP ", "Счёт ", "é", "[u]x[/u]"]
+
+    def scene(value):
+        canvas = px.PxCanvas2D(200, 160)
+        made = [px.PxTextNode(value(i), position=(90, 13 * i), font_size=12, **styles[i % 4]) for i in range(count)]
+        return canvas, [canvas.root.add(label) for label in made]
+
+    canvas, labels = scene(lambda i: "0" * 9)
+    for number in (123456789, 88, 1, 77, 4321):
+        for i, label in enumerate(labels):
+            label.text = f"{words[i % 3 if i != 7 else 3]}{number}"
+        canvas.layout()
+    fresh, others = scene(lambda i: labels[i].text)
+    np.testing.assert_allclose([one.local_size for one in labels], [one.local_size for one in others], atol=1e-9)
+    with px.PxOffscreen(200, 160) as target:
+        assert np.abs(target.render(canvas, "black").astype(int) - target.render(fresh, "black")).max() <= 1
+
+    monkeypatch.setattr("pxengine.scene.labels.typeset", None)  # a few counters need no array pass
+    labels[0].text, labels[1].text = "HP 88", "Счёт 77"
+    assert labels[0].local_size[0] < others[0].local_size[0]

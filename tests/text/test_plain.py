@@ -17,6 +17,8 @@ from pxengine.text import typeset as typesetting
 from pxengine.text.emit import emit
 from pxengine.text.layout import lay_out
 from pxengine.text.lookups import Hazards
+from pxengine.text.records import GLYPH_QUAD
+from pxengine.text.single import setter_for
 from pxengine.text.style import TextStyle
 from tests.text.fonts import INF, columns, font, harfbuzz, set_all
 
@@ -65,6 +67,11 @@ def test_array_path_equals_shaped_path(name, texts, width, **options):
     assert fast.elastic.tolist() == slow.elastic.tolist()
     np.testing.assert_allclose(columns(fast.glyphs), columns(slow.glyphs), atol=1e-5)
     np.testing.assert_allclose(fast.size, slow.size, atol=1e-6)
+    setter = setter_for(style) if width == INF else None
+    for text, glyphs, size in zip(texts, np.split(slow.glyphs, slow.counts.cumsum()), slow.size, strict=False):
+        if line := setter and setter.set(text):
+            np.testing.assert_allclose(columns(np.frombuffer(line[0], GLYPH_QUAD)), columns(glyphs), atol=1e-5)
+            np.testing.assert_allclose((line[1], setter.height), size, atol=1e-6)
 
 
 def assert_like_harfbuzz(face, texts, **options):

@@ -6,13 +6,17 @@ struct Paint { float weight, outline, softness, fill_alpha; };
 #ifdef EFFECTS
 const uint HAS_GRADIENT = 1u, PIXEL_SNAP = 2u;
 
-// The nearest point to `pen` that is on a whole device pixel, if the node is upright. The node is rounded first, so
-// that its glyphs step together as it moves; the bias keeps exact halves from falling either way.
+// `pen`, once an upright label's alignment point and baselines are on whole device pixels. Letters keep their spacing,
+// but pens on exact halves move on: those are a centred pixel font's. The bias keeps halves from falling either way.
 vec2 snapped(Node node, vec2 pen) {
-    vec4 at = project(node, node.origin, 1.0), x = project(node, node.linear[0], 0.0), y = project(node, node.linear[1], 0.0);
-    vec2 scale = vec2(x.x, y.y) / at.w * u_viewport, corner = (at.xy / at.w + 1.0) * u_viewport;
+    vec2 anchor = 0.5 * vec2(node.flags >> 8 & 3u, node.flags >> 10 & 3u) * node.size;
+    vec4 at = project(node, node.linear * anchor + node.origin, 1.0);
+    vec4 x = project(node, node.linear[0], 0.0), y = project(node, node.linear[1], 0.0);
     if (abs(x.y) + abs(y.x) + abs(x.w) + abs(y.w) > 1e-5 * min(abs(x.x), abs(y.y))) return pen;
-    return (floor(corner + 0.504) - corner + floor(pen * scale + 0.504)) / scale;
+    vec2 scale = vec2(x.x, y.y) / at.w * u_viewport, point = (at.xy / at.w + 1.0) * u_viewport;
+    vec2 offset = (pen - anchor) * scale, whole = floor(offset + 0.504);
+    if (abs(fract(offset.x) - 0.5) > 0.002) whole.x = offset.x;
+    return anchor + (floor(point + 0.504) - point + whole) / scale;
 }
 
 vec2 noise(uint seed) {
