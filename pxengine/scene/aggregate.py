@@ -10,7 +10,7 @@ import numpy as np
 
 from pxengine.core import bulk, check, pieces
 from pxengine.core.arrays import Array
-from pxengine.core.color import WHITE, Color, Rgba, pack_many, parse_color
+from pxengine.core.color import WHITE, pack_many
 from pxengine.core.errors import PxError
 from pxengine.images import many
 from pxengine.images.image import PxImage
@@ -18,7 +18,7 @@ from pxengine.images.store import FRAMES
 from pxengine.render import tables as t
 from pxengine.scene import clock, layout, pools, spaces, store, views
 from pxengine.scene.node import PxNode2D
-from pxengine.scene.rect import read_color, write_color
+from pxengine.scene.rect import Colored
 from pxengine.scene.store import TABLES
 
 if TYPE_CHECKING:
@@ -49,7 +49,7 @@ def counts_up(row: int) -> bool:
     return bool(spaces.y_up.array[spaces.inherited(np.array([row]))[0]])
 
 
-class Instanced(PxNode2D):
+class Instanced(Colored):
     """What aggregates and emitters share: a node whose pieces are worked out before each draw."""
 
     __slots__ = ("_pictures", "_written")
@@ -64,15 +64,6 @@ class Instanced(PxNode2D):
     def _release(self) -> None:
         super()._release()
         self._pictures, self._written = [], _NO_PIECES
-
-    @property
-    def color(self) -> Rgba:
-        """A tint over every instance; white at first."""
-        return read_color(self._row)
-
-    @color.setter
-    def color(self, value: Color) -> None:
-        write_color(self._row, parse_color(value))
 
     def _shows(self) -> bool:
         node: PxNode2D | None = self
@@ -170,12 +161,13 @@ class PxAggregateNode(Instanced):
             raise PxError("emit() can be called only from the node's source or on_emit")
         if image is None and frame is not None:
             raise TypeError("frame needs an image to index: a sheet, a clip or a list")
-        count = len(position)
+        if image is None and size is None:
+            raise TypeError("give a size, or an image to take it from")
+        count = 1 if len(position) == 2 and not np.ndim(position[0]) else len(position)  # one point is one instance
         place, scales = bulk.points("position", position, count), bulk.points("scale", scale, count, uniform=True)
         pictures, index = ([], None) if image is None else many.pick(image, count, frame)
         ids = 0 if index is None else many.frame_ids(pictures)[index]
-        own_size = image is not None and size is None
-        sizes = FRAMES.facts["size"][ids] if own_size else bulk.points("size", size, count, low=0, uniform=True)
+        sizes = FRAMES.facts["size"][ids] if size is None else bulk.points("size", size, count, low=0, uniform=True)
         turn, words = turns(bulk.numbers("rotation", rotation, count)), pack_many(color, count)
         if not isinstance(opacity, float) or opacity != 1:
             alpha = np.rint((words >> 24) * bulk.numbers("opacity", opacity, count, 0, 1)).astype(np.uint32)

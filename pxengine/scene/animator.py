@@ -78,6 +78,7 @@ class PxSpriteAnimator:
         clips: PxSpriteSheet | Mapping[str, PxClip] | None = None,
         *,
         play: str | PxClip | None = None,
+        loop: bool | None = None,
         speed: Any = 1.0,
         on_event: Callable[..., object] | None = None,
         on_ended: Callable[..., object] | None = None,
@@ -101,6 +102,9 @@ class PxSpriteAnimator:
         self._rows, self._generations = rows, state.generation[rows]
         speeds = bulk.numbers("speed", speed, len(rows), 0, MAX_SPEED)
         first = None if play is None else self._playable(play, rows)
+        if loop is not None and first is None:
+            raise TypeError("loop applies to the clip in play, so give that too")
+        loop = None if loop is None else check.flag("loop", loop)
 
         slots = self._claim(rows)
         playback.speed.array[slots] = speeds
@@ -112,7 +116,7 @@ class PxSpriteAnimator:
             if handler is not None:
                 signal.connect(handler)
         if first is not None:
-            self.play(first)
+            self.play(first, loop=loop)
 
     def _claim(self, rows: Array) -> Array:
         new = rows[playback.player.array[rows] == 0]

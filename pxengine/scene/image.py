@@ -81,6 +81,19 @@ class PxImageNode(PxRectNode):
         self._show(None if value is None else as_image(value), self._fit, self._nine_slice)
 
     @property
+    def filter(self) -> str | None:
+        """The picture's filter, `linear` or `nearest`; None if there is no picture. Another picture brings its own."""
+        return self.image.filter if self.image else None
+
+    @filter.setter
+    def filter(self, value: str | None) -> None:
+        if value is None:
+            return
+        if self.image is None:
+            raise ValueError(f"filter {value!r} needs an image; for an animation, give the filter to the sheet")
+        self.image = self.image.with_filter(value)
+
+    @property
     def fit(self) -> str:
         """`stretch`, `contain`, `cover`, `tile` or `nine-slice`. The default is the last if there are borders."""
         return self._fit or ("nine-slice" if self.nine_slice else "stretch")

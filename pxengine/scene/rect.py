@@ -47,7 +47,22 @@ class Styled(Generic[T]):
         node._restyle({self._field.name: self._field.clean(self._field.name, value)})
 
 
-class PxRectNode(PxNode2D):
+class Colored(PxNode2D):
+    """A node whose colour is the one in its row."""
+
+    __slots__ = ()
+
+    @property
+    def color(self) -> Rgba:
+        """The fill, read back as (r, g, b, a) from 0 to 255; white at first. It tints pictures and instances."""
+        return read_color(self._row)
+
+    @color.setter
+    def color(self, value: Color) -> None:
+        write_color(self._row, parse_color(value))
+
+
+class PxRectNode(Colored):
     """A filled box, with optional rounded corners, border, gradient and shadow."""
 
     __slots__ = ()
@@ -69,15 +84,6 @@ class PxRectNode(PxNode2D):
     def _prepare(self) -> None:
         super()._prepare()
         TABLES.sources[self._row] = (0, 1, t.F_BOXES, t.ONE_BOX, 0)
-
-    @property
-    def color(self) -> Rgba:
-        """The fill, read back as (r, g, b, a) from 0 to 255; white at first. It tints an image."""
-        return read_color(self._row)
-
-    @color.setter
-    def color(self, value: Color) -> None:
-        write_color(self._row, parse_color(value))
 
     def _restyle(self, values: dict[str, Any]) -> None:
         """Apply checked values of `BoxStyle` fields."""

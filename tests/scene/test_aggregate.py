@@ -74,3 +74,13 @@ def test_mistakes_are_named():
         stored(canvas)
     with pytest.raises(px.PxError, match="only from"):
         node.emit([(0, 0)], 1)
+    node.source = lambda node, _: node.emit([(0, 0)])
+    with pytest.raises(TypeError, match="give a size, or an image"):
+        stored(canvas)
+
+
+@pytest.mark.parametrize(("position", "count"), [((1, 1), 1), ([(1, 1)], 1), ([(1, 1), (2, 2)], 2), ([], 0)])
+def test_one_point_is_one_instance(position, count):
+    canvas = px.PxCanvas2D(4, 4)
+    node = canvas.root.add(px.PxAggregateNode(lambda node, _: node.emit(position, 1)))
+    assert (stored(canvas)[..., 3] > 0).sum() == node.count == count

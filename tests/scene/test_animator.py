@@ -194,3 +194,11 @@ def test_bad_arguments(hero, sheet):
     hero.destroy()
     with pytest.raises(px.PxError, match="destroyed"):
         animator.play("run")
+
+
+def test_loop_is_a_keyword(canvas, hero, sheet):
+    animator = px.PxSpriteAnimator(hero, sheet, play="run", loop=False)
+    canvas.update(1)
+    assert (animator.playing, animator.frame) == (False, 3)
+    with pytest.raises(TypeError, match="the clip in play"):
+        px.PxSpriteAnimator(hero, sheet, loop=False)

@@ -331,3 +331,14 @@ def test_a_drawn_image_shows_in_another_context():
     finally:
         window.close()
         home.native.set_current()
+
+
+def test_a_nodes_filter_leaves_a_shared_image_alone():
+    image = px.PxImage(np.array([[0, 255]], np.uint8))
+    canvas = px.PxCanvas2D(8, 2)
+    sharp = canvas.root.add(px.PxImageNode(image, size=(8, 1), filter="nearest"))
+    smooth = canvas.root.add(px.PxImageNode(image, y=1, size=(8, 1)))
+    assert (sharp.filter, smooth.filter) == ("nearest", "linear")
+    assert [len(set(row)) for row in stored(canvas)[..., 0].tolist()] == [2, 6]
+    with pytest.raises(ValueError, match="needs an image"):
+        px.PxImageNode(filter="nearest")
