@@ -70,9 +70,7 @@ class PxCamera2D(PxNode2D):
     pixel_perfect = Field(
         False, check.flag, "Whether a pixel of art is rounded down to n or 1/n pixels, and the view keeps to the grid."
     )
-    bounds = Field(
-        None, check.optional(_bounds), "(min x, min y, max x, max y) that the view stays inside, or None."
-    )
+    bounds = Field(None, check.optional(_bounds), "(min x, min y, max x, max y) that the view stays inside, or None.")
     priority = Field(0, check.integer, "The enabled camera with the highest is used; among equals, the last.")
     enabled = Field(True, check.flag, "False leaves the world to its other cameras.")
     offset = Field(Vec2(0.0, 0.0), check.point, "Where to look, in world units from the followed node's pivot.")

@@ -68,7 +68,7 @@ class PxWorld(PxNode2D):
         """The layer with that name among the world's children."""
         layers = {child.name: child for child in reversed((self._held or {}).values()) if isinstance(child, PxLayer)}
         if check.string("name", name) not in layers:
-            raise ValueError(f"the world has no layer {name!r}{suggest(name, [n for n in layers if n])}")
+            raise KeyError(f"the world has no layer {name!r}{suggest(name, [n for n in layers if n])}")
         return layers[name]
 
     def pick(self, point: Any) -> PxPick | None:

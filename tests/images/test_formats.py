@@ -295,3 +295,10 @@ def test_a_wrong_value_anywhere_loads_or_is_an_asset_error(load, tmp_path, kind)
                 for frame in (*sheet, *sheet.slices.values()):
                     assert_array_equal(sampled(frame), premultiply(frame.to_array()))
     assert refused > 100
+
+
+def test_huge_lists_are_refused_before_their_entries_are_read(load):
+    with pytest.raises(PxAssetError, match="more frames than the limit"):
+        load({"frames": [0] * 70_000})
+    with pytest.raises(PxAssetError, match="textures: there are 2,097,153 entries"):
+        load('{"textures": [' + "0," * 2**21 + "0]}")

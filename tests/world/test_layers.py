@@ -28,7 +28,7 @@ def test_layers_draw_by_order_and_are_found_by_name():
     a, b, c = front.add(px.PxNode2D(z_index=-9)), back.add(px.PxNode2D(z_index=9)), back.add(px.PxNode2D())
     assert drawn(canvas, {a, b, c}) == [c, b, a]
     assert world.layer("back") is back
-    with pytest.raises(ValueError, match=r"no layer 'frnt'.*front"):
+    with pytest.raises(KeyError, match=r"no layer 'frnt'.*front"):
         world.layer("frnt")
 
 
@@ -235,3 +235,29 @@ def test_an_effect_recolours_every_copy_of_its_layer_and_no_other():
     world.add(px.PxLayer(effect=swap, repeat=(10, 0))).add(px.PxRectNode(size=(10, 10), color="red"))
     pixels = render(canvas)[..., :3]
     assert pixels[35, 105].tolist() == [255, 0, 0] and (pixels[55] == (0, 0, 255)).all()
+
+
+@pytest.mark.parametrize("flip", [False, True])
+@pytest.mark.parametrize(
+    "look",
+    [
+        {"fit": "contain"},
+        {"fit": "cover", "uv_scroll": (0.25, 0)},
+        {"fit": "tile", "uv_scroll": (0.25, 0.5), "uv_repeat": (0.5, 0.25)},
+        {"uv_repeat": (2, 3)},
+        {"nine_slice": (1, 2, 3, 1)},
+        {"nine_slice": (3, 1, 3, 1), "size": (3, 4), "scale": 12},
+    ],
+    ids=str,
+)
+def test_pick_names_the_texel_that_is_drawn_in_every_fit(look, flip):
+    canvas, world, _ = scene(position=(24.1, 12.1), zoom=4)
+    art = np.random.default_rng(0).integers(1, 256, (4, 8, 3), np.uint8)
+    options = {"size": (37, 22), "flip_x": flip, "flip_y": flip, "filter": "nearest", "pickable": True}
+    world.add(px.PxImageNode(art, **options | look))
+    pixels, agreed = render(canvas), []
+    for x, y in np.random.default_rng(1).integers((6, 4), (146, 88), (100, 2)).tolist():
+        pick = world.pick((x + 0.5, y + 0.5))
+        expected = art[int(pick.uv.y * 4), int(pick.uv.x * 8)].tolist() if pick else [0, 0, 0]
+        agreed.append(pixels[y, x, :3].tolist() == expected)
+    assert sum(agreed) >= 96  # a few lie on an edge

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import reprlib
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sized
 from importlib.resources.abc import Traversable
 from typing import Any, TypeVar
 
@@ -14,6 +14,7 @@ from pxengine.core.files import decode_text, parse_json, read_bytes
 from pxengine.images.bitmap import Box
 
 MAX_JSON_BYTES = 64 << 20
+MAX_ENTRIES = 1 << 21  # in one list or object that is read entry by entry
 FAR = 1 << 20
 _PICTURES = (b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"RIFF")
 T = TypeVar("T")
@@ -68,13 +69,22 @@ class Field:
     def items(self) -> list[Field]:
         """A list's values; none if it is absent."""
         values = self._of(list, "a list") if self else []
+        self._count(values)
         return [Field(self.file, value, f"{self.place}[{index}]") for index, value in enumerate(values)]
 
     def pairs(self) -> list[tuple[str, Field]]:
         """An object's keys and values; none if it is absent."""
         values = self._of(dict, "an object") if self else {}
         pairs = values.pairs if isinstance(values, _Repeating) else values.items()
+        self._count(pairs)
         return [(key, Field(self.file, value, f"{self.place}[{key[:80]!r}]")) for key, value in pairs]
+
+    def only(self, keys: str) -> None:
+        """Refuse an object with a key that is not among these words."""
+        known = keys.split()
+        for key in self._of(dict, "an object"):
+            if key not in known:
+                raise self.error(f"unknown key {key[:80]!r}{suggest(key, known)}")
 
     def text(self) -> str:
         return self._of(str, "a string")
@@ -116,10 +126,18 @@ class Field:
             raise self.error(f"must be {count} numbers, not {reprlib.repr(self.value)}")
         return self.items()
 
+    def numbers(self, count: int, limit: float = FAR) -> Any:
+        """A tuple of exactly `count` numbers; None if it is absent."""
+        return tuple(item.number(-limit, limit) for item in self.several(count)) if self else None
+
     def box(self) -> Box:
         """An object with x, y, w and h."""
         self._of(dict, "an object")
         return self["x"].whole(-FAR), self["y"].whole(-FAR), self["w"].whole(), self["h"].whole()
+
+    def _count(self, entries: Sized) -> None:
+        if len(entries) > MAX_ENTRIES:
+            raise self.error(f"there are {len(entries):,} entries; the limit is {MAX_ENTRIES:,}")
 
     def _of(self, kind: type[T], wanted: str) -> T:
         if not isinstance(self.value, kind):

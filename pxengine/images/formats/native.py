@@ -6,7 +6,6 @@ import json
 from pathlib import Path
 from typing import Any
 
-from pxengine.core.errors import suggest
 from pxengine.core.files import write_files
 from pxengine.images.bitmap import Bitmap, Box, Cut
 from pxengine.images.clip import DEFAULT_DURATION, MAX_DURATION, MIN_DURATION
@@ -26,7 +25,7 @@ def recognises(root: Field) -> bool:
 def read(builder: Builder, root: Field) -> None:
     if (version := root["version"].whole(1)) > VERSION:
         raise root["version"].error(f"this sheet is version {version}; this pxengine reads up to {VERSION}: upgrade it")
-    _only(root, "format version images premultiplied export_scale filter mipmaps frames clips slices")
+    root.only("format version images premultiplied export_scale filter mipmaps frames clips slices")
     data = builder.data
     data.filter = root["filter"].choice(FILTERS) if root["filter"] else "linear"
     data.mipmaps = root["mipmaps"].flag()
@@ -79,13 +78,6 @@ def write(data: SheetData, path: Path) -> list[Path]:
     return [path, *images]
 
 
-def _only(entry: Field, keys: str) -> None:
-    known = keys.split()
-    for key, _ in entry.pairs():
-        if key not in known:
-            raise entry.error(f"unknown key {key[:80]!r}{suggest(key, known)}")
-
-
 def _box(field: Field) -> Box:
     x, y, width, height = field.several(4)
     return x.whole(-FAR), y.whole(-FAR), width.whole(), height.whole()
@@ -98,29 +90,25 @@ def _whole_pair(field: Field, default: tuple[int, int]) -> tuple[int, int]:
     return x.whole(), y.whole()
 
 
-def _numbers(field: Field, count: int) -> Any:
-    return tuple(item.number() for item in field.several(count)) if field else None
-
-
 def _seconds(field: Field) -> float:
     return field.number(MIN_DURATION, MAX_DURATION)
 
 
 def _frame(entry: Field, bitmaps: list[Bitmap]) -> Frame:
-    _only(entry, "name image rect rotated offset size scale pivot nine_slice duration")
+    entry.only("name image rect rotated offset size scale pivot nine_slice duration")
     box, rotated = _box(entry["rect"]), entry["rotated"].flag()
     width, height = (box[3], box[2]) if rotated else box[2:]
     offset = _whole_pair(entry["offset"], (0, 0))
     size = _whole_pair(entry["size"], (offset[0] + width, offset[1] + height))
     scale = entry["scale"].number(MIN_SCALE, MAX_SCALE) if entry["scale"] else 1.0
-    cut = Cut(box, size, offset, rotated, scale, _numbers(entry["pivot"], 2), _numbers(entry["nine_slice"], 4))
+    cut = Cut(box, size, offset, rotated, scale, entry["pivot"].numbers(2), entry["nine_slice"].numbers(4))
     bitmap = bitmaps[entry["image"].whole(0, len(bitmaps) - 1) if entry["image"] else 0]
     seconds = _seconds(entry["duration"]) if entry["duration"] else DEFAULT_DURATION
     return Frame(entry["name"].text(), bitmap, cut, seconds)
 
 
 def _clip(builder: Builder, entry: Field, index_of: dict[str, int]) -> Clip:
-    _only(entry, "frames durations repeat events")
+    entry.only("frames durations repeat events")
     frames = [item.looked_up(index_of) for item in entry["frames"].items()]
     if not frames:
         raise entry["frames"].error("a clip needs at least one frame")
@@ -137,9 +125,9 @@ def _clip(builder: Builder, entry: Field, index_of: dict[str, int]) -> Clip:
 
 
 def _slice_key(key: Field, index_of: dict[str, int]) -> SliceKey:
-    _only(key, "frame rect pivot nine_slice")
+    key.only("frame rect pivot nine_slice")
     frame = key["frame"].looked_up(index_of)
-    return SliceKey(frame, _box(key["rect"]), _numbers(key["pivot"], 2), _numbers(key["nine_slice"], 4))
+    return SliceKey(frame, _box(key["rect"]), key["pivot"].numbers(2), key["nine_slice"].numbers(4))
 
 
 def _present(**values: Any) -> dict[str, Any]:

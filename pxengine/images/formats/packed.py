@@ -6,12 +6,14 @@ from pxengine.core.errors import warn_once
 from pxengine.images.bitmap import Bitmap, Box, Cut
 from pxengine.images.clip import DEFAULT_DURATION, MAX_DURATION, MIN_DURATION
 from pxengine.images.formats.builder import Builder
-from pxengine.images.formats.data import MAX_SCALE, MIN_SCALE, Frame
+from pxengine.images.formats.data import MAX_FRAMES, MAX_SCALE, MIN_SCALE, Frame
 from pxengine.images.formats.fields import Field
 
 
 def read_frames(builder: Builder, frames: Field, meta: Field) -> None:
     """Add `frames`, which lie in the image that `meta` describes."""
+    if isinstance(frames.value, dict | list) and len(frames.value) > MAX_FRAMES:
+        raise frames.error(f"the sheet has more frames than the limit of {MAX_FRAMES:,}")
     if isinstance(frames.value, dict):
         entries = frames.pairs()
     else:

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import math
+import reprlib
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -24,20 +26,46 @@ if TYPE_CHECKING:
 MAX_REPEATS = 1 << 16
 
 
-class PxMapLayer(PxNode2D):
+class Described(PxNode2D):
+    """What editors let one say about a map or a layer."""
+
+    def _prepare(self) -> None:
+        super()._prepare()
+        self._properties: dict[str, Any] = {}
+        self._type = ""
+
+    @property
+    def properties(self) -> dict[str, Any]:
+        """Custom properties, or an LDtk level's fields. You may edit them."""
+        return self._properties
+
+    @properties.setter
+    def properties(self, value: Mapping[str, Any]) -> None:
+        if not isinstance(value, Mapping):
+            raise TypeError(f"properties must be a dict, not {reprlib.repr(value)}")
+        self._properties = dict(value)
+
+    @property
+    def type(self) -> str:
+        """The class that Tiled gave it, or a layer's kind in LDtk; else an empty string."""
+        return self._type
+
+    @type.setter
+    def type(self, value: str) -> None:
+        self._type = check.string("type", value)
+
+
+class PxMapLayer(Described):
     """A layer of a `PxTilemap`. Of this class itself, it is a group of layers.
 
     It is a node, so it has `name`, `visible`, `opacity` and `z_index`, and takes children of your own.
     """
 
-    def __init__(self, tilemap: PxTilemap, **properties: Any) -> None:
-        self._map = tilemap
+    def __init__(self, tilemap: PxTilemap, own: PxNode2D | None = None, /, **properties: Any) -> None:
+        self._map, self._own = tilemap, own  # `own` is a child that the layer draws with
         self._color, self._tint = WHITE, WHITE
         self._parallax = Vec2(1.0, 1.0)
         self._shift = Vec2(0.0, 0.0)  # what parallax has added to `position`
-        self._properties: dict[str, Any] = {}
-        self._type = ""
-        self._own: PxNode2D | None = None  # a child that the layer draws with
         super().__init__(**properties)
 
     @property
@@ -50,14 +78,15 @@ class PxMapLayer(PxNode2D):
         PxNode2D.children.fset(self, value)  # type: ignore[attr-defined]
 
     @property
-    def properties(self) -> dict[str, Any]:
-        """Custom properties. You may edit them."""
-        return self._properties
+    def y_sort(self) -> bool:
+        """Whether the layer's children draw by the y of their pivots. Its own tiles or picture stay under them all."""
+        return super().y_sort
 
-    @property
-    def type(self) -> str:
-        """The class that Tiled gave the layer, or its kind in LDtk; else an empty string."""
-        return self._type
+    @y_sort.setter
+    def y_sort(self, value: bool) -> None:
+        PxNode2D.y_sort.fset(self, value)  # type: ignore[attr-defined]
+        if self._own is not None:
+            self._own.z_index = -(2**31) if value else 0
 
     @property
     def offset(self) -> Vec2:
@@ -96,6 +125,10 @@ class PxMapLayer(PxNode2D):
             layers.append(parent)
         return layers
 
+    def _reparented(self) -> None:
+        super()._reparented()
+        self._retint()
+
     def _retint(self) -> None:
         outer = self.parent._tint if isinstance(self.parent, PxMapLayer) else WHITE
         self._tint = mix(outer, self._color)
@@ -129,8 +162,7 @@ class PxImageLayer(PxMapLayer):
         self._repeat = [False, False]
         self._shown: object = None
         self._part = add_part(self, 0, WHITE)
-        super().__init__(tilemap, **properties)
-        self._own = self._part
+        super().__init__(tilemap, self._part, **properties)
         clock.preparing.flags[self._row] = 1
 
     @property
@@ -162,6 +194,9 @@ class PxImageLayer(PxMapLayer):
 
     def _apply_tint(self) -> None:
         write_color(self._part._row, self._tint)
+
+    def _blend_changed(self) -> None:
+        self._part.blend = self.blend
 
     def _before_draw(self, canvas: PxCanvas2D) -> None:
         image, copies = self._image, [range(1), range(1)]

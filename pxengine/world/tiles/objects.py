@@ -38,6 +38,7 @@ class PxMapObject:
     `position` is the point `pivot` (in fractions) of a box of `size`, which `rotation` turns about it. `points`, for a
     polygon or polyline, count from `position`. An object shows if it has a `tile`, an `image` or `text`; `fit` says
     how a picture meets the box, `text_style` holds keywords for a `PxTextNode`, and `node` is what stands for it.
+    The node is made once, when the object is added: to move what shows, move the node.
     """
 
     type: str = ""
@@ -72,6 +73,8 @@ class PxMapObject:
         self.color, self.image = parse_color(self.color), None if self.image is None else as_image(self.image)
         if not isinstance(self.tile, PxTile | None):
             raise TypeError(f"tile must be a PxTile or None, not {reprlib.repr(self.tile)}")
+        if self.tile is not None and (self.tile.flip_diagonal or self.tile.turn_120):
+            raise ValueError("an object's tile can't have flip_diagonal or turn_120; give the object a rotation")
         self.nine_slice = None if self.nine_slice is None else check.four("nine_slice", self.nine_slice, 0)
         self.text = None if self.text is None else check.string("text", self.text)
         picture = self.tile.image if self.tile else self.image
@@ -81,8 +84,8 @@ class PxMapObject:
     def point_at(self, fractions: Any) -> Vec2:
         """A point of the object's box in the layer's pixels: (0.5, 0.5) is its centre, (0.5, 1) its feet."""
         x, y = check.point("fractions", fractions) - self.pivot
-        point = complex(x * self.size.x, y * self.size.y) * cmath.rect(1, math.radians(self.rotation))
-        return self.position + (point.real, point.imag)  # noqa: RUF005
+        point = complex(x * self.size[0], y * self.size[1]) * cmath.rect(1, math.radians(self.rotation))
+        return Vec2(point.real, point.imag) + self.position
 
 
 def _picture(item: PxMapObject, image: PxImage) -> PxImageNode:
@@ -123,7 +126,7 @@ class PxObjectLayer(PxMapLayer):
     """A layer of `PxMapObject`s, whose nodes are its children. Make one with `PxTilemap.add_object_layer`."""
 
     def __init__(self, tilemap: PxTilemap, **properties: Any) -> None:
-        self._objects: list[PxMapObject] = []
+        self._objects: dict[PxMapObject, None] = {}
         self._plain: dict[PxMapObject, PxNode2D] = {}  # nodes that no factory made
         self._moving: dict[int, list[PxMapObject]] = {}  # those of them with an animated tile, by its code
         self._steady, self._edits = (0.0, 0.0), -1
@@ -138,6 +141,8 @@ class PxObjectLayer(PxMapLayer):
         """Add an object and return it. It gets a node from its type's factory, or else from its picture or text."""
         if not isinstance(item, PxMapObject):
             raise TypeError(f"an object must be a PxMapObject, not {reprlib.repr(item)}")
+        if item in self._objects:
+            raise ValueError(f"the {item.type!r} object at {item.position} is already on this layer; add a copy")
         if item.tile is not None:
             self._map._palette.code(item.tile)
             clock.preparing.flags[self._row], self._edits = 1, -1
@@ -147,14 +152,14 @@ class PxObjectLayer(PxMapLayer):
             item.node = self._plain[item] = self.add(node)
             node.name, node.visible, node.data = item.name or None, item.visible, item
             self._paint(item)
-        self._objects.append(item)
+        self._objects[item] = None
         return item
 
     def remove_object(self, item: PxMapObject) -> None:
         """Take an object off the layer, and destroy its node."""
         if item not in self._objects:
             raise ValueError(f"{reprlib.repr(item)} is not on this layer")
-        self._objects.remove(item)
+        del self._objects[item]
         self._set_node(item, None)
 
     def _spawn(self, item: PxMapObject, factory: Factory) -> None:
@@ -181,6 +186,10 @@ class PxObjectLayer(PxMapLayer):
         node = self._plain[item]
         if isinstance(node, (PxImageNode, PxTextNode)) and not node.destroyed:
             node.color = mix(item.color, self._tint) if isinstance(node, PxImageNode) else item.color
+            node.blend = self.blend
+
+    def _blend_changed(self) -> None:
+        self._apply_tint()
 
     def _apply_tint(self) -> None:
         for item in self._plain:

@@ -76,7 +76,7 @@ class Surface:
         self._node, self._grid, self._palette, self._cells = node, grid, palette, cells
         self.loose: Array = np.zeros(0, LOOSE)
         self.edited = False
-        self._tint = WHITE
+        self._tint, self._blend = WHITE, "alpha"
         self._parts: list[PxNode2D] = []
         self._cuts: Array = NO_ROWS  # the first key of each part but the first
         self._window: Rect | None = None
@@ -86,10 +86,6 @@ class Surface:
         self._steady = (0.0, 0.0)  # the times between which none of them changes
 
     @property
-    def animates(self) -> bool:
-        return self._moving is not None
-
-    @property
     def stale(self) -> bool:
         return self.edited or self._edits != Edits.count
 
@@ -97,6 +93,11 @@ class Surface:
         self._tint = color
         for part in self._parts:
             write_color(part._row, color)
+
+    def blend(self, mode: str) -> None:
+        self._blend = mode
+        for part in self._parts:
+            part.blend = mode
 
     def show(self, view: Rect, time: float) -> None:
         """Make sure that every tile which meets `view` has a record."""
@@ -216,7 +217,7 @@ class Surface:
         while len(self._parts) > len(self._cuts) + 1:
             self._parts.pop().destroy()
         while len(self._parts) < len(self._cuts) + 1:
-            self._parts.append(add_part(self._node, len(self._parts), self._tint))
+            self._insert_part(len(self._parts))
         while True:
             edges = np.concatenate([[0], keys.searchsorted(self._cuts), [len(keys)]])
             counts: Array = edges[1:] - edges[:-1]
@@ -224,4 +225,8 @@ class Surface:
             if counts[full] <= PART + SLACK:
                 return counts
             self._cuts = np.insert(self._cuts, full, keys[edges[full] + min(PART, counts[full] // 2)])
-            self._parts.insert(full + 1, add_part(self._node, full + 1, self._tint))
+            self._insert_part(full + 1)
+
+    def _insert_part(self, index: int) -> None:
+        self._parts.insert(index, add_part(self._node, index, self._tint))
+        self._parts[index].blend = self._blend

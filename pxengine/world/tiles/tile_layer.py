@@ -12,13 +12,13 @@ from pxengine.core import affine, check
 from pxengine.core.arrays import Array
 from pxengine.scene import clock, layout, spaces
 from pxengine.scene.node import PxNode2D
-from pxengine.world.tiles import colliders
-from pxengine.world.tiles.cells import MAX_CELLS, SHIFT, Cells, Key
+from pxengine.world.tiles.cells import MAX_CELLS, Cells
 from pxengine.world.tiles.colliders import PxCollider
 from pxengine.world.tiles.grid import REACH, Grid, Span
 from pxengine.world.tiles.layer import PxMapLayer
+from pxengine.world.tiles.solids import Solids
 from pxengine.world.tiles.surface import Surface
-from pxengine.world.tiles.tileset import Edits, PxTile
+from pxengine.world.tiles.tileset import PxTile
 
 if TYPE_CHECKING:
     from pxengine.canvas.canvas import PxCanvas2D
@@ -59,15 +59,11 @@ class PxTileLayer(PxMapLayer):
         self._grid, self._palette = grid, tilemap._palette
         self._cells, self._values = Cells(), Cells()
         self._value_names: dict[int, str] = {}
-        self._solid = False
-        self._solid_values: frozenset[int] | None = None
-        self._colliders: dict[Key, list[PxCollider]] = {}
-        self._collider_state: object = None
+        self._solids = Solids(grid, self._palette, self._cells, self._values)
         self._seen: object = None
         own = self.add(PxNode2D())
         self._surface = Surface(own, grid, self._palette, self._cells)
-        super().__init__(tilemap, **properties)
-        self._own = own
+        super().__init__(tilemap, own, **properties)
         clock.preparing.flags[self._row] = 1
 
     @property
@@ -145,16 +141,16 @@ class PxTileLayer(PxMapLayer):
     @property
     def solid(self) -> bool:
         """Whether tiles that were given no collider fill their cell with one; False at first."""
-        return self._solid
+        return self._solids.all_tiles
 
     @solid.setter
     def solid(self, value: bool) -> None:
-        self._solid = check.flag("solid", value)
+        self._solids.all_tiles = check.flag("solid", value)
 
     @property
     def solid_values(self) -> frozenset[int] | None:
         """The IntGrid values that are solid, set by number or name. None, as at first, means all but 0."""
-        return self._solid_values
+        return self._solids.values
 
     @solid_values.setter
     def solid_values(self, value: Iterable[int | str] | None) -> None:
@@ -162,7 +158,7 @@ class PxTileLayer(PxMapLayer):
             raise TypeError(f"solid_values must be a list of values or names, or None, not {reprlib.repr(value)}")
         numbers = {name: number for number, name in self._value_names.items()}
         named = (numbers[check.choice("solid_values", v, numbers)] if isinstance(v, str) else v for v in value or ())
-        self._solid_values = None if value is None else frozenset(check.integer("solid_values", v, 1) for v in named)
+        self._solids.values = None if value is None else frozenset(check.integer("solid_values", v, 1) for v in named)
 
     def cell_to_world(self, cell: Any) -> Any:
         """As for `PxTilemap`, with this layer's grid and offset."""
@@ -174,7 +170,7 @@ class PxTileLayer(PxMapLayer):
 
     def colliders(self, area: Sequence[float] | None = None) -> list[PxCollider]:
         """This layer's share of `PxTilemap.colliders`."""
-        return self._colliders_in(area, self._to_world())
+        return self._solids.within(area, self._to_world())
 
     def _to_world(self, outer: Array | None = None) -> Array:
         result = self._map._to_world() if outer is None else outer
@@ -185,46 +181,6 @@ class PxTileLayer(PxMapLayer):
             elif any(offset := layer.offset):
                 result = affine.compose(result, np.array([1, 1j, complex(*offset)]))
         return result
-
-    def _colliders_in(self, area: Sequence[float] | None, to_world: Array) -> list[PxCollider]:
-        state = (to_world.tobytes(), Edits.count, self._solid, self._solid_values)
-        if state != self._collider_state:
-            self._collider_state, self._colliders = state, {}
-            self._palette.refresh()
-            self._collider_reach = max(self._palette.overhang(self._grid)) + max(self._grid.tile_size)
-            self._from_world = affine.invert(to_world).tolist()
-        span: Span = (-REACH, -REACH, REACH, REACH)
-        if area is not None:
-            if not isinstance(area, (Sequence, np.ndarray)) or len(area) != 4:
-                raise TypeError(f"area must be (x, y, width, height), not {reprlib.repr(area)}")
-            (x, y), (width, height) = check.point("area", area[:2]), check.pair("area", area[2:], 0, check.LIMIT)
-            across, down, zero = self._from_world
-            points = [zero + across * a + down * b for a in (x, x + width) for b in (y, y + height)]
-            xs, ys, reach = [p.real for p in points], [p.imag for p in points], self._collider_reach
-            if not np.isfinite(zero):
-                return []
-            span = self._grid.cover((min(xs) - reach, min(ys) - reach, max(xs) + reach, max(ys) + reach))
-        found = []
-        for key in dict.fromkeys(self._cells.keys_in(span) + self._values.keys_in(span)):
-            if key not in self._colliders:
-                self._colliders[key] = self._merge(key, to_world)
-            found += self._colliders[key]
-        if area is None:
-            return found
-        return [c for c in found if -c.rect[2] <= c.rect[0] - x <= width and -c.rect[3] <= c.rect[1] - y <= height]
-
-    def _merge(self, key: Key, to_world: Array) -> list[PxCollider]:
-        placed = []
-        for cells in (self._cells, self._values):
-            x, y, codes = cells.filled([key] if key in cells.chunks else [])
-            corners = self._grid.corners(x, y)
-            for code in np.unique(codes).tolist():
-                if cells is self._cells:
-                    shapes = colliders.tile_shapes(code, self._grid, self._palette, self._solid)
-                    placed += [(shape, corners[codes == code], 0) for shape in shapes]
-                elif self._solid_values is None or code in self._solid_values:
-                    placed.append((colliders.cell_shape(self._grid), corners[codes == code], code))
-        return colliders.merged(placed, to_world)
 
     def _span(self, x: int, y: int, width: int, height: int) -> Span:
         x, y = check.integer("x", x), check.integer("y", y)
@@ -255,14 +211,14 @@ class PxTileLayer(PxMapLayer):
     def _changed(self, span: Span) -> None:
         left, top, right, bottom = span
         self._surface.edited = True
-        if self._colliders:
-            for y in range(top >> SHIFT, (bottom - 1 >> SHIFT) + 1):
-                for x in range(left >> SHIFT, (right - 1 >> SHIFT) + 1):
-                    self._colliders.pop((x, y), None)
+        self._solids.forget(span)
         self._map.changed.emit(self, (left, top, right - left, bottom - top))
 
     def _apply_tint(self) -> None:
         self._surface.tint(self._tint)
+
+    def _blend_changed(self) -> None:
+        self._surface.blend(self.blend)
 
     def _before_draw(self, canvas: PxCanvas2D) -> None:
         if not self.visible:

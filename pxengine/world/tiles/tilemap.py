@@ -20,12 +20,11 @@ from pxengine.core.signal import Signal
 from pxengine.core.vector import Vec2
 from pxengine.images.image import FILTERS, ImageLike, pinned
 from pxengine.scene import clock, layout, spaces, store, views
-from pxengine.scene.node import PxNode2D
 from pxengine.scene.rect import PxRectNode
 from pxengine.world.tiles.cells import MAX_CELLS
 from pxengine.world.tiles.colliders import PxCollider
 from pxengine.world.tiles.grid import MAX_TILE_SIDE, ORIENTATIONS, REACH, RENDER_ORDERS, Grid, Rect
-from pxengine.world.tiles.layer import PxImageLayer, PxMapLayer
+from pxengine.world.tiles.layer import Described, PxImageLayer, PxMapLayer
 from pxengine.world.tiles.objects import Factory, PxMapObject, PxObjectLayer
 from pxengine.world.tiles.palette import Palette
 from pxengine.world.tiles.tile_layer import PxTileLayer, TileLike, cell_centres, cells_under
@@ -45,7 +44,7 @@ def _tile_size(value: Any) -> tuple[int, int]:
     return width, height
 
 
-class PxTilemap(PxNode2D):
+class PxTilemap(Described):
     """Layers of tiles, pictures and objects: a node as large as its `columns` by `rows` cells of `tile_size`.
 
     `orientation` is `orthogonal`, `isometric`, `staggered` or `hexagonal`; the options after it mean what they do in
@@ -83,7 +82,7 @@ class PxTilemap(PxNode2D):
         if not grid.infinite and grid.columns * grid.rows > MAX_CELLS:
             raise ValueError(f"{columns}x{rows} cells are over the limit of {MAX_CELLS:,}; use infinite=True")
         self._set_up(grid)
-        for tileset in [tilesets] if isinstance(tilesets, PxTileset) else tilesets:
+        for tileset in [tilesets] if isinstance(tilesets, PxTileset | str | os.PathLike) else tilesets:
             self.add_tileset(tileset)
         super().__init__(**properties)
 
@@ -92,13 +91,11 @@ class PxTilemap(PxNode2D):
         self._layers: list[PxMapLayer] = []
         self._sliding: list[PxMapLayer] = []
         self._factories: dict[str, Factory] = {}
-        self._properties: dict[str, Any] = {}
         self._changed = Signal()
         self._parallax_origin = Vec2(0.0, 0.0)
         self._background: Rgba | None = None
         self._backdrop: PxRectNode | None = None
         self._world_position = Vec2(0.0, 0.0)
-        self._type = ""
         self._last_view: tuple[object, Rect | None] = None, None
         self.size = grid.pixel_size
         own = spaces.own_space(self._row)
@@ -114,11 +111,13 @@ class PxTilemap(PxNode2D):
         world: str | None = None,
         factories: Mapping[str, Factory] | None = None,
         filter: str | None = None,
+        **properties: Any,
     ) -> Self:
         """Read a map from Tiled (.tmx, .tmj), LDtk (.ldtk) or `save`.
 
         For LDtk, `level` is a level's name, iid or index, by default the first; `world` says where to look for it.
         `factories` maps object types to functions, as `register` does. `filter` replaces the default, `"nearest"`.
+        Other keywords set the map's properties, such as `position` or `parent`.
         """
         from pxengine.world.tiles.formats import read_map
 
@@ -132,6 +131,7 @@ class PxTilemap(PxNode2D):
         filter = None if filter is None else check.choice("filter", filter, FILTERS)
         tilemap = cls.__new__(cls)
         read_map(tilemap, pinned(source), level, world, filter)
+        Described.__init__(tilemap, **properties)
         for kind, factory in (factories or {}).items():
             tilemap.register(kind, factory)
         return tilemap
@@ -173,16 +173,6 @@ class PxTilemap(PxNode2D):
     def orientation(self) -> str:
         """`orthogonal`, `isometric`, `staggered` or `hexagonal`."""
         return self._grid.orientation
-
-    @property
-    def properties(self) -> dict[str, Any]:
-        """Custom properties, or an LDtk level's fields. You may edit them."""
-        return self._properties
-
-    @property
-    def type(self) -> str:
-        """The class that Tiled gave the map, or an empty string."""
-        return self._type
 
     @property
     def world_position(self) -> Vec2:
@@ -239,8 +229,11 @@ class PxTilemap(PxNode2D):
 
     @property
     def layers(self) -> tuple[PxMapLayer, ...]:
-        """Every layer, those inside groups too, in the order in which they were added: the lowest first."""
-        return tuple(layer for layer in self._layers if not layer.destroyed)
+        """Every layer, those inside groups too, in the order in which they were added: the lowest first.
+
+        One that you have moved to another parent still counts; one that you have removed doesn't.
+        """
+        return tuple(layer for layer in self._layers if not layer.destroyed and layer._lineage()[-1].parent is not None)
 
     def layer(self, name: str) -> Any:
         """The first layer with that name."""
@@ -281,7 +274,6 @@ class PxTilemap(PxNode2D):
         layer = kind(self, *arguments, name=name, **properties)
         layer.parent = parent
         self._layers.append(layer)
-        layer._retint()
         if layer.parallax != (1, 1):
             self._sliding.append(layer)
         return layer
@@ -320,7 +312,7 @@ class PxTilemap(PxNode2D):
         """
         outer = self._to_world()
         layers = (layer for layer in self.layers if isinstance(layer, PxTileLayer))
-        return [shape for layer in layers for shape in layer._colliders_in(area, layer._to_world(outer))]
+        return [shape for layer in layers for shape in layer._solids.within(area, layer._to_world(outer))]
 
     @property
     def objects(self) -> tuple[PxMapObject, ...]:
@@ -346,7 +338,7 @@ class PxTilemap(PxNode2D):
         self._factories.clear()
 
     def _parallax_changed(self) -> None:
-        self._sliding = [layer for layer in self.layers if layer.parallax != (1, 1) or any(layer._shift)]
+        self._sliding = [layer for layer in self._layers if layer.parallax != (1, 1) or any(layer._shift)]
 
     def _to_world(self) -> Array:
         """From the map's pixels to its parent's."""

@@ -206,3 +206,33 @@ def test_a_layer_takes_children_and_keeps_its_tiles():
     assert not render(canvas)[..., :3].any()
     tilemap.destroy()
     assert not render(canvas)[..., :3].any()
+
+
+@pytest.mark.parametrize("kind", ["tiles", "image", "objects"])
+def test_a_layers_blend_mode_reaches_what_it_draws(kind):
+    tiles = swatches()
+    tilemap = px.PxTilemap(1, 1, tilesets=tiles)
+    tilemap.add_layer().set_tile(0, 0, 0)
+    if kind == "tiles":
+        (layer := tilemap.add_layer(blend="additive")).set_tile(0, 0, 1)
+    elif kind == "image":
+        layer = tilemap.add_image_layer("glow", tiles[1].image, blend="additive")
+    else:
+        (layer := tilemap.add_object_layer(blend="additive")).add_object(px.PxMapObject(tile=tiles[1]))
+    canvas = on_canvas(tilemap, 16, 16)
+    assert render(canvas)[8, 8, :3].tolist() == [255, 255, 0]
+    layer.blend = "multiply"
+    assert render(canvas)[8, 8, :3].tolist() == [0, 0, 0]
+
+
+def test_tiles_stay_under_children_that_sort_by_y():
+    tilemap = px.PxTilemap(2, 1, tilesets=swatches())
+    tilemap.add_layer(y_sort=True, children=[px.PxRectNode(y=-5, size=(16, 20), color="blue")]).fill(0, 0, 2, 1, 0)
+    assert render(on_canvas(tilemap, 32, 16))[8, 8::16, :3].tolist() == [[0, 0, 255], [255, 0, 0]]
+
+
+def test_a_layer_takes_the_tint_of_the_group_that_it_moves_to():
+    tilemap = px.PxTilemap(1, 1, tilesets=swatches())
+    (layer := tilemap.add_layer()).set_tile(0, 0, 3)
+    layer.parent = tilemap.add_group(color="red")
+    assert render(on_canvas(tilemap, 16, 16))[8, 8, :3].tolist() == [255, 0, 0]

@@ -147,3 +147,10 @@ def test_bad_projects_are_refused(level, words, tmp_path):
     made.write_json(tmp_path / "a.ldtkl", {"externalRelPath": "a.ldtkl"})
     with pytest.raises(px.PxAssetError, match=words):
         px.PxTilemap.load(made.write_json(tmp_path / "p.ldtk", made.ldtk(tmp_path, **level)))
+
+
+def test_padding_that_makes_a_tileset_too_large_is_refused(tmp_path):
+    project = made.ldtk(tmp_path, [{"px": [0, 0], "src": [0, 0]}])
+    project["defs"]["tilesets"][0]["padding"] = 16384
+    with pytest.raises(px.PxAssetError, match=r"defs.tilesets\[0\]: with its padding"):
+        px.PxTilemap.load(made.write_json(tmp_path / "a.ldtk", project))

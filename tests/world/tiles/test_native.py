@@ -163,3 +163,20 @@ def test_damaged_files_draw_or_raise_asset_errors(kind, tmp_path, rounds=40):
             tilemap.colliders()
             loaded += 1
     assert 0 < loaded < rounds
+
+
+def test_sorting_blending_and_premultiplied_pixels_are_saved(tmp_path):
+    glass = px.PxImage(np.full((16, 16, 4), 128, np.uint8), premultiplied=True)
+    tilemap = px.PxTilemap(2, 1, tilesets=px.PxTileset([glass]), type="cave", properties={"depth": np.int64(3)})
+    tilemap.add_layer(y_sort=True, blend="additive").set_tile(0, 0, 0)
+    assert_round_trip(tilemap, tmp_path)
+    loaded = px.PxTilemap.load(tmp_path / "a/map.json", position=(4, 5), name="mine")
+    assert (loaded.layers[0].y_sort, loaded.layers[0].blend) == (True, "additive")
+    assert (loaded.position, loaded.name, loaded.type) == ((4, 5), "mine", "cave")
+
+
+def test_a_map_too_large_to_load_again_is_not_saved(tmp_path, monkeypatch):
+    monkeypatch.setattr("pxengine.world.tiles.formats.native_write.MAX_BYTES", 500)
+    with pytest.raises(ValueError, match="the limit for a file is 500"):
+        built().save(tmp_path / "map.json")
+    assert not list(tmp_path.iterdir())

@@ -270,9 +270,24 @@ def test_entities_tilesets_and_missing_zstd_are_refused(tmp_path, monkeypatch):
 
 
 def test_what_is_not_drawn_is_warned_of(tmp_path, caplog):
-    body = made.tileset(tmp_path) + made.layer([[1, 99], [0, 0]], 'mode="multiply"')
+    body = made.tileset(tmp_path) + made.layer([[1, 99], [0, 0]], 'mode="overlay"')
     body += '<objectgroup><object><text italic="1" fontfamily="Papyrus">hi</text></object></objectgroup>'
     tilemap = px.PxTilemap.load(made.tmx(tmp_path, body))
     assert tilemap.layers[0].used_cells().tolist() == [[0, 0]]
-    for words in ("tile 99 is in no tileset", "blend mode 'multiply'", "'Papyrus'", "italic"):
+    for words in ("tile 99 is in no tileset", "blend mode 'overlay'", "'Papyrus'", "italic"):
         assert words in caplog.text
+
+
+def test_blend_modes_that_the_renderer_has_are_used(tmp_path, caplog):
+    layers = "".join(made.layer([[1, 0], [0, 0]], f'mode="{mode}"') for mode in ("add", "multiply", "normal"))
+    tilemap = px.PxTilemap.load(made.tmx(tmp_path, made.tileset(tmp_path) + layers))
+    assert [layer.blend for layer in tilemap.layers] == ["additive", "multiply", "alpha"] and not caplog.text
+
+
+def test_a_large_layer_is_renumbered_to_its_last_cell(tmp_path):
+    gids = np.zeros((600, 600), int)
+    gids[0, 0], gids[-1, -1] = 101, 103 | 1 << 31
+    body = f'<layer width="600" height="600"><data encoding="base64">{made.encode(gids)}</data></layer>'
+    tilemap = px.PxTilemap.load(made.tmx(tmp_path, made.tileset(tmp_path, first=100) + body, width=600, height=600))
+    tiles = tilemap.tilesets[0]
+    assert (tilemap.get_tile(0, 0), tilemap.get_tile(599, 599)) == (tiles[1], tiles[3].flipped(x=True))

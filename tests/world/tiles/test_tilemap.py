@@ -117,10 +117,10 @@ def test_colliders_are_few_and_lazy():
     tilemap, layer, _ = small(1000, 1000)
     layer.solid = True
     layer.fill(0, 0, 1000, 1000, 0)
-    assert not layer._colliders
+    assert not layer._solids.merged
     [shape] = tilemap.colliders((600, 600, 20, 20))
     assert shape.rect == (512, 512, 512, 512)
-    assert len(layer._colliders) == 1
+    assert len(layer._solids.merged) == 1
     layer.set_tile(0, 0, None)
     assert tilemap.colliders((600, 600, 20, 20))[0] is shape
     tilemap.x = 100
@@ -168,3 +168,25 @@ def test_factories_spawn_and_place_nodes():
     assert (tilemap.objects, layer.children) == ((sign, later), (later.node,))
     with pytest.raises(TypeError, match="must return a node"):
         tilemap.register("coin", lambda item: 5)
+
+
+def test_a_removed_layer_is_no_part_of_the_map_but_a_moved_one_is():
+    tilemap = px.PxTilemap(1, 1, tilesets=swatches())
+    group = tilemap.add_group()
+    (door := tilemap.add_layer(parent=group, solid=True)).set_tile(0, 0, 0)
+    group.remove()
+    assert (tilemap.layers, tilemap.colliders()) == ((), [])
+    door.parent = front = px.PxLayer("front")
+    assert tilemap.layers == front.children and len(tilemap.colliders()) == 1
+
+
+def test_objects_that_would_show_wrongly_are_refused():
+    tiles = swatches()
+    layer = px.PxTilemap(1, 1).add_object_layer()
+    item = layer.add_object(px.PxMapObject("crate", tile=tiles[0]))
+    with pytest.raises(ValueError, match="already on this layer"):
+        layer.add_object(item)
+    with pytest.raises(ValueError, match="give the object a rotation"):
+        px.PxMapObject(tile=tiles[0].flipped(diagonal=True))
+    item.position = 30, 30
+    assert item.point_at((0.5, 1)) == (38, 46) and len(layer.children) == 1

@@ -9,9 +9,10 @@ import numpy as np
 from pxengine.core.arrays import Array
 from pxengine.core.errors import suggest
 from pxengine.core.vector import Vec2
-from pxengine.images.bitmap import Bitmap, Cut
+from pxengine.images.bitmap import Cut
 from pxengine.images.formats.fields import Field
 from pxengine.images.image import PxImage
+from pxengine.images.pixels import size_problem
 from pxengine.world.tiles.cells import CHUNK, MAX_CELLS
 from pxengine.world.tiles.formats.reading import FAR, Reading, blame, color, flag, integers, number, text, whole
 from pxengine.world.tiles.grid import MAX_TILE_SIDE, REACH, Grid
@@ -228,7 +229,9 @@ class _Level:
         columns, rows = (max(-(-(length - 2 * margin) // (side + spacing)), 1) for length in image._cut.size)
         # LDtk keeps the partial tiles at the edges: a frame larger than its stored pixels makes them whole.
         size = margin + columns * (side + spacing) - spacing, margin + rows * (side + spacing) - spacing
-        bitmap: Bitmap = image._bitmap
+        if problem := size_problem(*size):
+            raise definition.error(f"with its padding and in whole tiles, {problem}")
+        bitmap = image._bitmap
         cut = Cut((0, 0, min(size[0], bitmap.size[0]), min(size[1], bitmap.size[1])), size)
         with blame(definition):
             tileset = PxTileset(

@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from pxengine.core.arrays import Array
-from pxengine.core.errors import suggest
 from pxengine.core.vector import Vec2
 from pxengine.images.bitmap import Cut
-from pxengine.images.formats.data import MAX_SCALE, MIN_SCALE
+from pxengine.images.formats.data import MAX_SCALE, MIN_SCALE, borders_fit
 from pxengine.images.formats.fields import Field
 from pxengine.images.image import FILTERS, PxImage
+from pxengine.images.pixels import size_problem
 from pxengine.world.tiles.cells import CHUNK, MAX_CELLS, Cells
 from pxengine.world.tiles.formats.reading import (
     FAR,
@@ -41,6 +41,7 @@ FORMAT, VERSION = "pxengine-map", 1
 LAYER_DEFAULTS = {
     "name": None, "offset": (0, 0), "visible": True, "opacity": 1, "color": (255, 255, 255, 255), "parallax": (1, 1),
     "z_index": 0, "size": (0, 0), "pivot": (0, 0), "scale": (1, 1), "rotation": 0, "clip": False, "time_scale": 1,
+    "y_sort": False, "blend": "alpha",
 }  # fmt: skip
 _LAYER_KEYS = {
     "tiles": "tile_size solid solid_values value_names cells values stacked",
@@ -59,10 +60,9 @@ def read(tilemap: PxTilemap, document: Field, reading: Reading) -> None:
         raise document["version"].error(
             f"this map is of version {version}; this pxengine reads up to {VERSION}: update it"
         )
-    _only(
-        document,
+    document.only(
         "format version grid size name type properties background_color show_background parallax_origin "
-        "world_position pages tilesets layers",
+        "world_position pages premultiplied tilesets layers",
     )
     tilemap._set_up(_grid(document["grid"]))
     with blame(document):
@@ -70,25 +70,19 @@ def read(tilemap: PxTilemap, document: Field, reading: Reading) -> None:
             if document[key]:
                 setattr(tilemap, key, document[key].value)
     tilemap._type, tilemap._properties = text(document["type"]), _dict(document["properties"])
-    tilemap._world_position = Vec2(*_numbers(document["world_position"], 2) or (0.0, 0.0))
-    reader = _Reader(tilemap, reading, [reading.image(page) for page in document["pages"].items()])
+    tilemap._world_position = Vec2(*document["world_position"].numbers(2, FAR) or (0.0, 0.0))
+    pages = [reading.image(page) for page in document["pages"].items()]
+    for entry in document["premultiplied"].items():
+        pages[entry.whole(0, len(pages) - 1)]._bitmap.premultiplied = True
+    reader = _Reader(tilemap, reading, pages)
     for entry in document["tilesets"].items():
         reader.tileset(entry)
     for entry in document["layers"].items():
         reader.layer(entry, None, 0)
 
 
-def _only(entry: Field, keys: str) -> None:
-    for key in entry._of(dict, "an object").keys() - set(keys.split()):
-        raise entry.error(f"{key[:80]!r} is not a known key{suggest(key, keys.split())}")
-
-
 def _dict(field: Field) -> dict[str, Any]:
     return field._of(dict, "an object") if field else {}
-
-
-def _numbers(field: Field, count: int) -> Any:
-    return tuple(item.number(-FAR, FAR) for item in field.several(count)) if field else None
 
 
 def _wholes(field: Field, count: int, low: int = 0, high: int = 1 << 20) -> Any:
@@ -96,7 +90,7 @@ def _wholes(field: Field, count: int, low: int = 0, high: int = 1 << 20) -> Any:
 
 
 def _grid(entry: Field) -> Grid:
-    _only(entry, " ".join(Grid.__dataclass_fields__))
+    entry.only(" ".join(Grid.__dataclass_fields__))
     grid = Grid(
         entry["columns"].whole(1, 2 * REACH),
         entry["rows"].whole(1, 2 * REACH),
@@ -124,7 +118,7 @@ class _Reader:
     def image(self, entry: Field) -> PxImage | None:
         if not entry:
             return None
-        _only(entry, "page rect filter size offset rotated scale mipmaps pivot nine_slice")
+        entry.only("page rect filter size offset rotated scale mipmaps pivot nine_slice")
         bitmap = self._pages[entry["page"].whole(0, len(self._pages) - 1)]._bitmap
         x, y, width, height = box = _wholes(entry["rect"], 4)
         cut = Cut(
@@ -133,17 +127,24 @@ class _Reader:
             _wholes(entry["offset"], 2) if entry["offset"] else (0, 0),
             flag(entry["rotated"]),
             number(entry["scale"], 1.0, MIN_SCALE, MAX_SCALE),
-            _numbers(entry["pivot"], 2),
-            _numbers(entry["nine_slice"], 4),
+            entry["pivot"].numbers(2, FAR),
+            entry["nine_slice"].numbers(4, FAR),
         )
         if x + width > bitmap.size[0] or y + height > bitmap.size[1] or not min(cut.size):
             raise entry["rect"].error(
                 f"{box} must cover a pixel or more, inside its {bitmap.size[0]}x{bitmap.size[1]} page"
             )
+        left, top, across, down = cut.trim
+        if problem := size_problem(*cut.size):
+            raise entry["size"].error(problem)
+        if left + across > cut.size[0] or top + down > cut.size[1]:
+            raise entry.error(f"{across}x{down} pixels at {cut.offset} lie outside the picture's size of {cut.size}")
+        if cut.nine_slice is not None and not borders_fit(cut.nine_slice, cut.size):
+            raise entry["nine_slice"].error(f"the borders {cut.nine_slice} don't fit in the size of {cut.size}")
         return PxImage._frame(bitmap, cut, self._filter(entry), flag(entry["mipmaps"]))
 
     def tileset(self, entry: Field) -> None:
-        _only(entry, "count filter image tile_size margin spacing name offset fit properties tiles")
+        entry.only("count filter image tile_size margin spacing name offset fit properties tiles")
         count = entry["count"].whole(0, MAX_TILES)
         self._reading.spend("tilesets", 1, entry)
         self._reading.spend("tiles", count, entry)
@@ -159,7 +160,7 @@ class _Reader:
         tileset.properties = _dict(entry["properties"])
         tileset._fit = entry["fit"].choice(("stretch", "contain")) if entry["fit"] else None
         for index, tile in tiles.items():
-            _only(tile, "index name image type properties frames durations colliders")
+            tile.only("index name image type properties frames durations colliders")
             tileset._properties[index], tileset._types[index] = _dict(tile["properties"]), text(tile["type"])
             if tile["name"]:
                 tileset._names[tile["name"].text()] = index
@@ -174,7 +175,7 @@ class _Reader:
             raise entry.error(f"groups are nested more than {MAX_DEPTH} deep")
         self._reading.spend("layers", 1, entry)
         tilemap, kind = self._map, entry["kind"].choice(_LAYER_KEYS)
-        _only(entry, f"kind type properties layers {' '.join(LAYER_DEFAULTS)} {_LAYER_KEYS[kind]}")
+        entry.only(f"kind type properties layers {' '.join(LAYER_DEFAULTS)} {_LAYER_KEYS[kind]}")
         keys = (*LAYER_DEFAULTS, "tile_size", "solid", "solid_values", "repeat_x", "repeat_y")
         options: dict[str, Any] = {key: entry[key].value for key in keys if entry[key]} | {"parent": group}
         name = options.pop("name", None)
@@ -234,7 +235,7 @@ class _Reader:
 
     def _object(self, entry: Field) -> PxMapObject:
         self._reading.spend("objects", 1, entry)
-        _only(entry, _OBJECT_KEYS)
+        entry.only(_OBJECT_KEYS)
         code = self._codes(entry["tile"], np.array([whole(entry["tile"], high=2**32 - 1)]))[0]
         values = entry.value | {"tile": self._map._palette.tile(int(code)), "image": self.image(entry["image"])}
         return PxMapObject(**values | {key: _dict(entry[key]) for key in ("properties", "text_style")})

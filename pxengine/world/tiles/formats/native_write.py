@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import json
-from dataclasses import MISSING, asdict, fields
+import reprlib
+from dataclasses import MISSING, asdict, fields, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -16,6 +17,7 @@ from pxengine.images.pixels import encode_png
 from pxengine.scene.node import PxNode2D
 from pxengine.world.tiles.cells import CHUNK, Cells
 from pxengine.world.tiles.formats.native_read import FORMAT, LAYER_DEFAULTS, VERSION
+from pxengine.world.tiles.formats.reading import MAX_BYTES
 from pxengine.world.tiles.layer import PxImageLayer, PxMapLayer
 from pxengine.world.tiles.objects import PxMapObject, PxObjectLayer
 from pxengine.world.tiles.tile_layer import PxTileLayer
@@ -39,6 +41,7 @@ def write(tilemap: PxTilemap, path: Path) -> list[Path]:
         parallax_origin=tilemap.parallax_origin,
         world_position=tilemap.world_position,
         pages=[page.name for page in pages],
+        premultiplied=[index for bitmap, index in writer.pages.items() if bitmap.premultiplied],
         tilesets=tilesets,
         layers=layers,
     )
@@ -46,6 +49,8 @@ def write(tilemap: PxTilemap, path: Path) -> list[Path]:
         body = ",\n".join(f"{_json(key)}: {_json(value)}" for key, value in document.items())
     except (TypeError, ValueError) as error:
         raise type(error)(f"a map's properties and text styles must be JSON values to be saved: {error}") from None
+    if len(body) + 5 > MAX_BYTES:
+        raise ValueError(f"the map would take {len(body):,} bytes, and the limit for a file is {MAX_BYTES:,}; split it")
     contents = {page: encode_png(bitmap.pixels) for page, bitmap in pages.items()}
     write_files(contents | {path: f"{{\n{body}\n}}\n".encode()})
     return [path, *pages]
@@ -57,7 +62,13 @@ def _json(value: Any) -> str:
         return "[\n" + ",\n".join(map(_json, value)) + "\n]"
     if isinstance(value, dict) and all(isinstance(key, str) for key in value):
         return "{" + ",".join(f"{json.dumps(key)}:{_json(item)}" for key, item in value.items()) + "}"
-    return json.dumps(value, separators=(",", ":"), allow_nan=False)
+    return json.dumps(value, separators=(",", ":"), allow_nan=False, default=_plain)
+
+
+def _plain(value: object) -> Any:
+    if isinstance(value, np.generic | np.ndarray):
+        return value.tolist()
+    raise TypeError(f"{reprlib.repr(value)} is not one")
 
 
 def _present(**values: Any) -> dict[str, Any]:
@@ -166,7 +177,7 @@ class _Writer:
         return entry | _present(layers=[self.layer(child) for child in _child_layers(layer) if child._map is self._map])
 
     def object(self, item: PxMapObject) -> dict[str, Any]:
-        entry = {}
+        item, entry = replace(item), {}  # which checks any fields that were edited
         for field in fields(item):
             value = getattr(item, field.name)
             if field.init and value != ({} if field.default is MISSING else field.default):

@@ -23,8 +23,9 @@ from pxengine.world.tiles.formats.reading import (
     text,
     whole,
 )
-from pxengine.world.tiles.formats.tiled_cells import decode
-from pxengine.world.tiles.formats.tiled_parts import Parts, properties
+from pxengine.world.tiles.formats.tiled_cells import Gids, decode
+from pxengine.world.tiles.formats.tiled_parts import Parts
+from pxengine.world.tiles.formats.tiled_properties import properties
 from pxengine.world.tiles.grid import MAX_TILE_SIDE, ORIENTATIONS, REACH, RENDER_ORDERS, Grid
 from pxengine.world.tiles.layer import PxMapLayer
 from pxengine.world.tiles.palette import NUMBER
@@ -33,6 +34,7 @@ if TYPE_CHECKING:
     from pxengine.world.tiles.tilemap import PxTilemap
 
 _KINDS = ("tilelayer", "objectgroup", "imagelayer", "group")
+_BLENDS = {"add": "additive", "multiply": "multiply"}
 _BLOCK = 16  # Tiled rounds an infinite map's bounds out to this many cells
 
 
@@ -85,7 +87,7 @@ class _Map:
                 if max(x + width, y + height) > REACH:
                     raise block.error(f"cells may lie no further than {REACH:,} from (0, 0)")
         ranges = [(entry["firstgid"].whole(1, NUMBER), parts.tileset(entry)) for entry in entries(document["tilesets"])]
-        parts.ranges = sorted(ranges, key=lambda pair: pair[0])
+        parts.gids = Gids(self._reading, tilemap._palette, ranges)
         self._cells = {id(layer.value): self._read_cells(layer) for layer in tile_layers}
         if self._grid.infinite:
             self._fit_to_cells()
@@ -121,7 +123,7 @@ class _Map:
             left, top, right, bottom = chunk_span((x, y, x + width, y + height))
             new = (right - left) * (bottom - top) - len(cells.keys_in((x, y, x + width, y + height)))
             self._reading.spend("cells of storage", new * CHUNK * CHUNK, block)
-            codes = self._parts.renumber(decode(layer, block["data"], width * height), block)
+            codes = self._parts.gids.renumber(decode(layer, block["data"], width * height), block)
             cells.write(x, y, codes.reshape(height, width))
         return cells
 
@@ -156,10 +158,10 @@ class _Map:
             "color": color(entry["tintcolor"]) or "#fff",
             "parallax": [number(entry[f"parallax{axis}"], 1, -1e6, 1e6) for axis in "xy"],
         }
-        if text(entry["mode"], "normal") != "normal":
-            self._reading.warn(
-                entry, f"the blend mode {entry['mode'].text()[:40]!r} is not supported; it is drawn as normal"
-            )
+        if (mode := text(entry["mode"], "normal")) in _BLENDS and kind != "group":
+            options["blend"] = _BLENDS[mode]
+        elif mode != "normal":
+            self._reading.warn(entry, f"the blend mode {mode[:40]!r} is not supported here; it is drawn as normal")
         layer: PxMapLayer
         found = properties(entry)
         if kind == "tilelayer":

@@ -1,4 +1,4 @@
-"""The cells of Tiled's layers, in each of their encodings."""
+"""The cells of Tiled's layers, in each of their encodings, and the tiles that they name."""
 
 from __future__ import annotations
 
@@ -12,9 +12,42 @@ import numpy as np
 
 from pxengine.core.arrays import Array
 from pxengine.images.formats.fields import Field
-from pxengine.world.tiles.formats.reading import integers, text
+from pxengine.world.tiles.formats.reading import Reading, integers, text
+from pxengine.world.tiles.palette import NUMBER, Palette
+from pxengine.world.tiles.tileset import PxTile, PxTileset
 
 _ZSTD = "compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd"
+_BATCH = 1 << 18  # cells renumbered at once, so that a huge layer needs little memory beyond its own
+
+
+class Gids:
+    """Tiled's numbering of tiles: tilesets, each with its first gid."""
+
+    def __init__(self, reading: Reading, palette: Palette, ranges: list[tuple[int, PxTileset]]) -> None:
+        self._reading, self._palette = reading, palette
+        rows = [(first, len(tileset), palette.add(tileset)) for first, tileset in sorted(ranges, key=lambda r: r[0])]
+        self._firsts, self._counts, self._starts = np.array([(0, 1, 0), *rows]).T.copy()
+        alike = np.array_equal(self._firsts, self._starts)
+        self._plain = self._starts[-1] + self._counts[-1] if alike else 0  # gids below this are codes already
+
+    def renumber(self, gids: Array, field: Field) -> Array:
+        """Turn gids into the map's codes, in place. One that names no tile becomes empty."""
+        for start in range(0, len(gids), _BATCH):
+            batch = gids[start : start + _BATCH]
+            numbers = batch & NUMBER
+            if numbers.max() < self._plain:
+                batch[numbers == 0] = 0
+                continue
+            which = self._firsts.searchsorted(numbers, "right") - 1
+            index = numbers - self._firsts[which]
+            missing = index >= self._counts[which]
+            if missing.any():
+                self._reading.warn(field, f"tile {numbers[missing][0]} is in no tileset; it is left out")
+            batch[:] = np.where(missing | (numbers == 0), 0, batch - numbers + self._starts[which] + index)
+        return gids
+
+    def tile(self, gid: Field) -> PxTile | None:
+        return self._palette.tile(int(self.renumber(np.array([gid.whole(0, 2**32 - 1)], np.uint32), gid)[0]))
 
 
 def decode(layer: Field, data: Field, count: int) -> Array:

@@ -1,4 +1,4 @@
-"""Tiled's properties, tilesets, templates and objects."""
+"""Tiled's tilesets, templates and objects."""
 
 from __future__ import annotations
 
@@ -14,7 +14,6 @@ from pxengine.core.vector import Vec2
 from pxengine.images.formats.fields import Field
 from pxengine.images.image import PxImage
 from pxengine.world.tiles.formats.reading import (
-    MAX_DEPTH,
     Reading,
     blame,
     choice,
@@ -26,6 +25,8 @@ from pxengine.world.tiles.formats.reading import (
     text,
     whole,
 )
+from pxengine.world.tiles.formats.tiled_cells import Gids
+from pxengine.world.tiles.formats.tiled_properties import class_of, properties
 from pxengine.world.tiles.grid import MAX_TILE_SIDE, Grid
 from pxengine.world.tiles.objects import PxMapObject
 from pxengine.world.tiles.palette import NUMBER, Palette
@@ -33,37 +34,7 @@ from pxengine.world.tiles.tileset import MAX_POINTS, MAX_TILES, PxTile, PxTilese
 
 _ALIGNMENTS = ("topleft", "top", "topright", "left", "center", "right", "bottomleft", "bottom", "bottomright")
 _ROUND = np.exp(2j * np.pi * np.arange(16) / 16)
-
-
-def properties(owner: Field) -> dict[str, Any]:
-    if isinstance(owner["properties"].value, dict):  # JSON from before Tiled 1.2
-        return dict(owner["properties"].value)
-    return {entry["name"].text(): _value(entry, 0) for entry in entries(owner["properties"])}
-
-
-def _value(entry: Field, depth: int) -> Any:
-    kind, value = text(entry["type"], "string"), entry["value"]
-    if depth > MAX_DEPTH:
-        raise entry.error(f"properties are nested more than {MAX_DEPTH} deep")
-    if kind in ("int", "object"):
-        return whole(value, 0, -(2**53), 2**53)
-    if kind == "float":
-        return number(value, 0.0, -math.inf, math.inf)
-    if kind == "bool":
-        return flag(value)
-    if kind == "color":
-        rgba = color(value)
-        return rgba and "#" + bytes(rgba).hex()
-    if kind == "class" and not isinstance(value.value, dict):
-        return {member["name"].text(): _value(member, depth + 1) for member in entries(entry["properties"])}
-    if kind == "list":
-        return [_value(item, depth + 1) for item in entries(value if isinstance(value.value, list) else entry["item"])]
-    return value.value
-
-
-def class_of(owner: Field) -> str:
-    """Tiled 1.9 alone wrote `class` for objects and tiles."""
-    return text(owner["class"]) or text(owner["type"])
+_Resolved = tuple[dict[str, Any], dict[str, Any], PxTile | None]
 
 
 def _shape_of(entry: Field) -> str:
@@ -88,8 +59,8 @@ class Parts:
         self._reading, self._palette = reading, palette
         self._by_file: dict[str, PxTileset] = {}
         self._pivots: dict[PxTileset, Vec2] = {}
-        self._templates: dict[tuple[str, str, bool], tuple[dict[str, Any], dict[str, Any], PxTile | None]] = {}
-        self.ranges: list[tuple[int, PxTileset]] = []  # the map's tilesets, each with its first gid
+        self._templates: dict[tuple[str, str, bool], _Resolved] = {}
+        self.gids = Gids(reading, palette, [])  # of the map's own tilesets
 
     def tileset(self, entry: Field) -> PxTileset:
         if not entry["source"]:
@@ -174,29 +145,7 @@ class Parts:
         if shapes:
             tileset._shapes[index] = shapes
 
-    def renumber(self, gids: Array, field: Field, ranges: list[tuple[int, PxTileset]] | None = None) -> Array:
-        """Tiled's gids as the map's codes. One that names no tile becomes empty."""
-        ranges = self.ranges if ranges is None else ranges
-        numbers = gids & NUMBER
-        firsts = np.array([0, *(first for first, _ in ranges)])
-        counts = np.array([1, *(len(tileset) for _, tileset in ranges)])
-        starts = np.array([0, *(self._palette.add(tileset) for _, tileset in ranges)])
-        if np.array_equal(firsts, starts) and numbers.max(initial=0) < starts[-1] + counts[-1]:
-            gids[numbers == 0] = 0
-            return gids
-        which = firsts.searchsorted(numbers, "right") - 1
-        index = numbers - firsts[which]
-        missing = index >= counts[which]
-        if missing.any():
-            self._reading.warn(field, f"tile {numbers[missing][0]} is in no tileset; it is left out")
-        return np.where(missing | (numbers == 0), 0, gids - numbers + starts[which] + index).astype(np.uint32)
-
-    def _tile(self, gid: Field, ranges: list[tuple[int, PxTileset]] | None = None) -> PxTile | None:
-        return self._palette.tile(int(self.renumber(np.array([gid.whole(0, 2**32 - 1)], np.uint32), gid, ranges)[0]))
-
-    def _resolve(
-        self, entry: Field, with_tile: bool, ranges: list[tuple[int, PxTileset]] | None = None
-    ) -> tuple[dict[str, Any], dict[str, Any], PxTile | None]:
+    def _resolve(self, entry: Field, with_tile: bool, gids: Gids) -> _Resolved:
         """An object's attributes, properties and tile, on top of those of its template."""
         values: dict[str, Any] = {}
         found: dict[str, Any] = {}
@@ -208,21 +157,20 @@ class Parts:
                     if not document["object"]:
                         raise entry["template"].error(f"{document.file.name!r} is not a template")
                     source = document["tileset"]
-                    own = (
-                        [(whole(source["firstgid"], 1, 1, NUMBER), self.tileset(source))]
-                        if source and with_tile
-                        else []
-                    )
-                    self._templates[key] = self._resolve(document["object"], with_tile, own)
+                    own = []
+                    if source and with_tile:
+                        own.append((whole(source["firstgid"], 1, 1, NUMBER), self.tileset(source)))
+                    numbering = Gids(self._reading, self._palette, own)
+                    self._templates[key] = self._resolve(document["object"], with_tile, numbering)
             values, found, tile = self._templates[key]
         if with_tile and entry["gid"]:
-            tile = self._tile(entry["gid"], ranges)
+            tile = gids.tile(entry["gid"])
         return values | entry._of(dict, "an object"), found | properties(entry), tile
 
     def object(self, entry: Field, grid: Grid | None) -> PxMapObject:
         """An object in the pixels of a map with this grid; with no grid, a part of a tile's collider."""
         self._reading.spend("objects", 1, entry)
-        values, found, tile = self._resolve(entry, grid is not None)
+        values, found, tile = self._resolve(entry, grid is not None, self.gids)
         entry = Field(entry.file, values, entry.place)
         shape, kind = _shape_of(entry), class_of(entry)
         lined = shape in ("polygon", "polyline")
