@@ -15,6 +15,8 @@ _HOMES = {
     "PxCanvas3D": "canvas.spatial",
     "PxAssetError": "core.errors",
     "PxError": "core.errors",
+    "PxWatch": "devtools.reload.watch",
+    "watch": "devtools.reload.watch",
     "save_scene": "devtools.scenes.save",
     "PxScene": "devtools.scenes.scene",
     "load_scene": "devtools.scenes.scene",
@@ -91,6 +93,8 @@ if TYPE_CHECKING:
     from pxengine.canvas.spatial import PxCanvas3D as PxCanvas3D
     from pxengine.core.errors import PxAssetError as PxAssetError
     from pxengine.core.errors import PxError as PxError
+    from pxengine.devtools.reload.watch import PxWatch as PxWatch
+    from pxengine.devtools.reload.watch import watch as watch
     from pxengine.devtools.scenes.save import save_scene as save_scene
     from pxengine.devtools.scenes.scene import PxScene as PxScene
     from pxengine.devtools.scenes.scene import load_scene as load_scene
