@@ -132,6 +132,9 @@ class Handle:
     def _reparented(self) -> None:
         """Called when the node has gained, lost or changed its parent."""
 
+    def _lost(self, child: Handle) -> None:
+        """Called when a child has been taken away."""
+
     def _own_hooks(self) -> Hooks:
         if self._row is DESTROYED:
             raise PxError("this node has been destroyed")
@@ -212,6 +215,7 @@ class Handle:
             del parent._held[self._row]
             self._parent = None
             FOREST.unlink(self._row)
+            parent._lost(self)
 
     def clear(self) -> None:
         """Detach every child."""

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 from pxengine.scene import store
 from pxengine.scene.events import PxEvent
 from pxengine.scene.geometry import read_pair
-from pxengine.scene.rect import PxRectNode
+from pxengine.ui.theme.surface import PxSurface
+from pxengine.ui.theme.themed import input_states, theme_of
 
 if TYPE_CHECKING:
     from pxengine.ui.scrolling.scroller import Scroller
@@ -16,29 +17,31 @@ INSET = 2.0  # from the edges of the view
 MIN_THUMB = 20.0
 
 
-class Bar(PxRectNode):
+class Bar(PxSurface):
     """A track, with a thumb, that floats over one edge of a scrolling node."""
 
-    __slots__ = ("_axis", "_grip", "_length", "_start", "_thumb", "_travel", "_view")
+    __slots__ = ("_axis", "_grip", "_length", "_start", "_thumb", "_travel", "_view", "_width")
 
     def __init__(self, view: Scroller, axis: int) -> None:
         super().__init__(dock=("bottom-wide", "right-tall")[axis], visible=False, interactive=True)
         self._view, self._axis = view, axis
-        self._thumb = self.add(PxRectNode())
-        self._grip = self._start = self._length = self._travel = 0.0
+        self._thumb = self.add(PxSurface())
+        self._grip = self._start = self._length = self._travel = self._width = 0.0
 
     def _ordered(self, along: float, across: float) -> tuple[float, float]:
         return (across, along) if self._axis else (along, across)
 
-    def paint(self) -> None:
-        view = self._view
-        self.color = view.track_color
-        self._thumb.color = view.bar_active_color if self.hovered or self.pressed else view.bar_color
-        self.radius = self._thumb.radius = view.bar_width / 2
-        self.size = self._ordered(0.0, view.bar_width)
+    def restyle(self) -> None:
+        view, theme, states = self._view, theme_of(self), input_states(self)
+        active = "hover" in states or "pressed" in states
+        thumb = (view.bar_active_color if active else None) or view.bar_color
+        for node, name, color in ((self, "scrollbar", view.track_color), (self._thumb, "scrollbar_thumb", thumb)):
+            node.paint(theme._style_with(name, states, {} if color is None else {"color": color}))
+        self._width = theme.style("scrollbar").size.x if view.bar_width is None else view.bar_width
+        self.size = self._ordered(0.0, self._width)
 
     def show(self, offset: float, limit: float, shares_corner: bool) -> None:
-        width = self._view.bar_width
+        width = self._width
         self.visible = limit > 0 and width > 0
         if not self.visible:
             return
@@ -53,7 +56,7 @@ class Bar(PxRectNode):
 
     def on_event(self, event: PxEvent) -> bool | None:
         if event.type == "state":
-            self.paint()
+            self.restyle()
         elif event.type == "pointer_down" and event.button == "left":
             self._view._halt()
             self._grip = event.local[self._axis] - self._start

@@ -42,25 +42,26 @@ def option(name: str, clean: Callable[[str, Any], Any], doc: str, then: str | No
     return property(lambda node: node._options[name], write, doc=doc)
 
 
+def _themed(name: str, clean: Callable[[str, Any], Any], doc: str) -> Any:
+    return option(name, check.optional(clean), f"{doc}; None, at first, leaves it to the theme.", "_paint")
+
+
 class Scroller(Container):
     """A clipped window onto something larger. It grows to fill its parent unless given a size."""
 
     __slots__ = ("_bars", "_dragged", "_limit", "_offset", "_options", "_velocity", "_wanted")
 
-    bar_color = option("bar_color", color.checked, "The colour of the bars' thumbs.", "_paint")
-    bar_active_color = option("bar_active_color", color.checked, "A thumb's colour under the pointer.", "_paint")
-    track_color = option("track_color", color.checked, "The colour behind the thumbs.", "_paint")
-    bar_width = option("bar_width", check.length, "How thick the bars are; 8 at first, and 0 for none.", "_paint")
+    bar_color = _themed("bar_color", color.checked, "The colour of the bars' thumbs")
+    bar_active_color = _themed("bar_active_color", color.checked, "A thumb's colour under the pointer")
+    track_color = _themed("track_color", color.checked, "The colour behind the thumbs")
+    bar_width = _themed("bar_width", check.length, "How thick the bars are, or 0 for none")
     wheel_step = option("wheel_step", check.length, "Pixels scrolled by a notch of the wheel; 48 at first.")
     drag_to_scroll = option("drag_to_scroll", check.flag, "Whether dragging the content scrolls it; True at first.")
 
     def _prepare(self) -> None:
         super()._prepare()
         self._options: dict[str, Any] = {
-            "bar_color": (160, 168, 184, 150),
-            "bar_active_color": (190, 198, 214, 230),
-            "track_color": (128, 128, 128, 28),
-            "bar_width": 8.0,
+            **dict.fromkeys(("bar_color", "bar_active_color", "track_color", "bar_width")),
             "wheel_step": 48.0,
             "drag_to_scroll": True,
         }
@@ -74,8 +75,11 @@ class Scroller(Container):
 
     def _paint(self) -> None:
         for bar in self._bars:
-            bar.paint()
+            bar.restyle()
         settling.request(self)
+
+    def _theme_changed(self) -> None:
+        self._paint()
 
     def _settle(self) -> None:
         """Called after layout: take up `_wanted`, put the content in place, and call `_arrive`."""

@@ -85,8 +85,8 @@ STYLES: dict[str, dict[str, Any]] = {
     },
     "focus_ring": _new(border_width=2, border_color="$focus", gap=2),
     "label": _new(),
-    "label_title": _like("label", font_scale=1.8),
-    "label_heading": _like("label", font_scale=1.2),
+    "label_title": _like("label", font_scale=1.8, font_weight=650),
+    "label_heading": _like("label", font_scale=1.2, font_weight=650),
     "label_caption": _like("label", font_scale=0.87, text_color="$muted"),
     "panel": _new(color="$surface", radius=12, padding=16, gap=12, shadow_blur=12, shadow_offset=(0, 3), **_EDGE),
     "panel_inset": _new(color="$well", radius=8, padding=12, gap=8, **_EDGE),
@@ -173,7 +173,9 @@ STYLES: dict[str, dict[str, Any]] = {
     "dialog_title": _like("label_heading"),
     "dialog_backdrop": _new(color="$backdrop"),
     "window": _new(radius=10, padding=14, gap=10, size=(200, 0), **_EDGE, **_FLOATS),
-    "window_bar": _new(color="$control", radius=(10, 10, 0, 0), padding=(14, 6, 6, 6), gap=12, **_EDGE),
+    "window_bar": _new(
+        color="$control", radius=(10, 10, 0, 0), padding=(14, 6, 6, 6), gap=12, font_weight=650, **_EDGE
+    ),
     "window_close": _like("button_flat", padding=7, radius=6),
     "window_close_mark": _like("dropdown_mark"),
     "scrollbar": _new(color="#8080801c", radius=_ROUND, size=8),

@@ -34,6 +34,11 @@ def table(place: str, value: Any) -> Mapping[str, Any]:
     return value
 
 
+def copied(value: Any, depth: int = 3) -> Any:
+    """Tables of tables, safe from later edits by whoever gave them."""
+    return {k: copied(v, depth - 1) for k, v in value.items()} if depth and isinstance(value, Mapping) else value
+
+
 @dataclass
 class Rules:
     """All that a theme says, its base's included."""

@@ -50,6 +50,8 @@ class PxStyle:
     """The em in pixels, times `font_scale`."""
     font_scale: float = 1.0
     """Keeps a heading in proportion to the theme's `font_size`."""
+    font_weight: float | None = None
+    """Such as 600, for a font that has several weights; None leaves the font as it is."""
     text_color: Rgba = WHITE
     """The colour of text and icons."""
     placeholder_color: Rgba = WHITE
@@ -89,6 +91,7 @@ CHECKS: dict[str, Callable[[str, Any], Any]] = {
     "font": font_chain,
     "font_size": lambda name, value: check.positive(name, value, 1000),
     "font_scale": lambda name, value: check.positive(name, value, 100),
+    "font_weight": check.optional(lambda name, value: check.number(name, value, 1, 1000)),
     "padding": _padding,
     "gap": check.length,
     "size": _size,
@@ -110,4 +113,8 @@ def finished(values: dict[str, Any], palette: Mapping[str, Rgba]) -> PxStyle:
         if values.get("gradient") is not None:
             values["gradient"] = _over(values["highlight"], values["gradient"])
     values["font_size"] *= values.get("font_scale", 1.0)
+    if (weight := values.get("font_weight")) is not None:
+        font = values.get("font") or PxMsdfFont.default()
+        chain = tuple(each.styled(weight) or each for each in (font if isinstance(font, tuple) else (font,)))
+        values["font"] = chain if len(chain) > 1 else chain[0]
     return PxStyle(**values)

@@ -59,10 +59,7 @@ class PxSurface(PxNode2D):
             shape._show(style.skin, None, style.nine_slice)
             duration = 0.0  # the old tint was for the old picture
         shape._restyle({name: getattr(style, name) for name in _AT_ONCE})
-        if not style.color[3] and duration:  # fading to clear black would pass through grey
-            fill = (*shape.color[:3], 0)
-        else:
-            fill = style.color
+        fill = style.color if style.color[3] else (*shape.color[:3], 0)  # clear black would fade through grey
         move(shape, duration, color=fill, border_color=style.border_color, border_width=style.border_width)
 
     def _replace_shape(self, kind: type[PxRectNode]) -> PxRectNode:

@@ -4,17 +4,23 @@ from __future__ import annotations
 
 import functools
 import reprlib
+import weakref
 from collections.abc import Mapping
+from importlib.resources.abc import Traversable
 from types import MappingProxyType
 from typing import Any
 
 from pxengine.core import check
 from pxengine.core.color import Color, Rgba
-from pxengine.core.errors import suggest
+from pxengine.core.errors import PxAssetError, suggest
+from pxengine.core.files import Source, locate
+from pxengine.fonts.font import PxMsdfFont
 from pxengine.scene import theming
-from pxengine.ui.theme import presets
-from pxengine.ui.theme.rules import ROOT_STYLE, Rules, table
+from pxengine.ui.theme import file, pixel, presets
+from pxengine.ui.theme.rules import ROOT_STYLE, Rules, copied, table
 from pxengine.ui.theme.style import STATES, PxStyle
+
+MAX_FILES = 16  # that extend one another
 
 
 class PxTheme(theming.Theme):
@@ -42,13 +48,16 @@ class PxTheme(theming.Theme):
         text = {key: value for key, value in (("font", font), ("font_size", font_size)) if value is not None}
         styles[ROOT_STYLE] = {**text, **table(f"styles.{ROOT_STYLE}", styles.get(ROOT_STYLE, {}))}
         name = None if name is None else check.string("name", name)
-        self._start(base or PxTheme.dark(), name, {} if colors is None else colors, styles, transition)
+        self._start(base or PxTheme.dark(), name, copied({} if colors is None else colors), copied(styles), transition)
 
     def _start(self, base: PxTheme | None, name: str | None, *changes: Any) -> None:
         super().__init__()
         self._rules: Rules = (base._rules if base else Rules()).extended(*changes)
         self._base, self._name, self._changes = base, name, changes
-        self._path: Any = None
+        self._path: Traversable | None = None
+        self._derived: weakref.WeakSet[PxTheme] = weakref.WeakSet()
+        if base is not None:
+            base._derived.add(self)
         self._styles: dict[tuple[str, tuple[str, ...]], PxStyle] = {}
 
     @staticmethod
@@ -65,13 +74,61 @@ class PxTheme(theming.Theme):
         """Dark text on white."""
         return PxTheme(name="light", colors=presets.LIGHT_COLORS)
 
+    @staticmethod
+    @functools.cache
+    def pixel() -> PxTheme:
+        """Pixel art: the pixel font, bevelled nine-slice skins, and no transitions."""
+        return PxTheme(name="pixel", colors=pixel.COLORS, transition=0, styles=pixel.styles(PxMsdfFont.pixel()))
+
+    @staticmethod
+    def load(source: Source) -> PxTheme:
+        """Read a TOML theme file. One that can't be used raises `PxAssetError`."""
+        return PxTheme._load(locate(source), 1)
+
+    @staticmethod
+    def _load(path: Traversable, depth: int) -> PxTheme:
+        name, base, colors, styles, transition = file.read(path)
+        if not isinstance(base, str) and depth == MAX_FILES:
+            raise PxAssetError(path, f"themes extend one another in a circle, or over {MAX_FILES} deep", "extends")
+        parent = getattr(PxTheme, base)() if isinstance(base, str) else PxTheme._load(base, depth + 1)
+        try:
+            theme = PxTheme(parent, name=name, colors=colors, styles=styles, transition=transition)
+        except (TypeError, ValueError) as error:
+            raise file.file_error(path, error) from None
+        theme._path = path
+        return theme
+
+    def reload(self) -> None:
+        """Read the theme's file again, or its base's, and restyle every widget that has it or a theme made from it.
+
+        A broken file raises `PxAssetError` and changes nothing. A theme that owes nothing to a file stays as it is.
+        """
+        if self._path is None:
+            if self._base is not None:
+                self._base.reload()
+            return
+        fresh = PxTheme._load(self._path, 1)
+        updates = [(self, fresh._rules)]
+        for theme, rules in updates:
+            try:
+                updates += ((derived, rules.extended(*derived._changes)) for derived in theme._derived)
+            except (TypeError, ValueError) as error:
+                raise PxAssetError(self._path, f"a theme made from this one would break: {error}") from None
+        self._name = fresh._name
+        for theme, rules in updates:
+            theme._rules, theme._styles = rules, {}
+        for theme, _ in updates:
+            for node in list(theme._wearers):
+                if not node.destroyed:
+                    node._spread_theme(theme)
+
     @property
     def name(self) -> str | None:
         """`"dark"`, `"light"` or `"pixel"` for a built-in theme; otherwise the name that it was given, or None."""
         return self._name
 
     @property
-    def path(self) -> Any:
+    def path(self) -> Traversable | None:
         """The file that the theme was loaded from, or None."""
         return self._path
 
@@ -100,6 +157,9 @@ class PxTheme(theming.Theme):
                 check.choice("a state", state, STATES)
             style = self._styles[name, states] = self._rules.resolve(name, states, {})
         return style
+
+    def _style_with(self, name: str, states: tuple[str, ...], overrides: dict[str, Any]) -> PxStyle:
+        return self._rules.resolve(name, states, overrides) if overrides else self.style(name, *states)
 
     def __repr__(self) -> str:
         return f"<PxTheme {self._name!r}>" if self._name else "<PxTheme>"

@@ -93,8 +93,7 @@ class Themed(PxNode2D):
         return own if own in rules else next(name for name in inherited if name in rules)
 
     def _look(self) -> PxStyle:
-        theme, name, states = theme_of(self), self._style_name(), self._states()
-        return theme._rules.resolve(name, states, self._overrides) if self._overrides else theme.style(name, *states)
+        return theme_of(self)._style_with(self._style_name(), self._states(), self._overrides)
 
     def _refresh(self, *, animate: bool = True) -> None:
         """Bring the node's look up to date, once it is `_built`."""

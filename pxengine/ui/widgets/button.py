@@ -19,8 +19,8 @@ Text = str | Sequence[PxSpan | str]
 
 
 def line_height(style: PxStyle) -> int:
-    """Whole pixels for a line of text, so that the edges of what is around it stay sharp."""
-    return math.ceil(style.font_size * 1.3) if style.font is None else math.ceil(style.font_size * 1.25)
+    """An even number of pixels for a line of text, so that the edges of what is around it stay sharp."""
+    return 2 * math.ceil(style.font_size * 0.625)
 
 
 class Captioned(PxWidget):

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import dataclasses
 import reprlib
-from collections.abc import Callable
-from typing import Any, cast
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, Any, cast
 
+from pxengine.core import check
 from pxengine.core.field import Field
 from pxengine.scene import tree
 from pxengine.scene.handle import Handle, NodeT, node_at
@@ -18,8 +19,12 @@ from pxengine.ui.theme.style import PxStyle
 from pxengine.ui.theme.surface import PxSurface, paint_text
 from pxengine.ui.theme.themed import Override, Themed, input_states
 
+if TYPE_CHECKING:
+    from pxengine.ui.widgets.tooltip import PxTooltip
+
 Callback = Callable[..., object] | None
-_ON_TOP = 2**30
+_BEHIND = -(2**30)
+_TEXT = ("font", "font_size", "text_color")
 
 
 def _callable(name: str, value: Any) -> Callback:
@@ -31,6 +36,17 @@ def _callable(name: str, value: Any) -> Callback:
 def callback(doc: str) -> Field[Callback]:
     """A property that holds a function of the user's, or None."""
     return Field(None, _callable, doc)
+
+
+def listed(name: str, value: Any) -> tuple[Any, ...]:
+    """The items of anything but a string."""
+    if isinstance(value, (str, bytes)) or not isinstance(value, Iterable):
+        raise TypeError(f"{name} must be a list, not {reprlib.repr(value)}")
+    return tuple(value)
+
+
+def strings(name: str, value: Any) -> tuple[str, ...]:
+    return tuple(check.string(f"each of {name}", item) for item in listed(name, value))
 
 
 class PxWidget(Themed, Line):
@@ -59,10 +75,11 @@ class PxWidget(Themed, Line):
         self._values: dict[str, Any] = {}  # of `Field` properties
         self._parts: list[PxNode2D] = []
         self._duration = 0.0
+        self._tooltip: PxTooltip | None = None
         self._ring: PxSurface | None = None
         self._host: PxNode2D = self  # where the user's children go, and where the padding is
         self.y_up = False
-        self._back = self.add_part(PxSurface(dock="fill", z_index=-_ON_TOP))
+        self._back = self.add_part(PxSurface(dock="fill", z_index=_BEHIND))
         self._ringed: PxSurface | None = self._back  # what the focus ring goes around
         self.on_build()
         super().__init__(*children, **properties)
@@ -88,7 +105,7 @@ class PxWidget(Themed, Line):
         return part
 
     def part_style(self, part: str) -> PxStyle:
-        """The style named after the widget's and a part, such as `slider_thumb` for `"thumb"`, in the widget's state."""
+        """The style of a part, such as `slider_thumb` for `"thumb"`, in the widget's state."""
         return self.active_theme.style(self._part_name(part), *self._states())
 
     def paint(self, node: PxSurface | PxTextNode, style: PxStyle) -> None:
@@ -103,6 +120,20 @@ class PxWidget(Themed, Line):
     def restyle(self) -> None:
         """Run `on_style` again, as for a change of state: call it when something of yours changes the look."""
         self._refresh()
+
+    @property
+    def tooltip(self) -> Any:
+        """Text that shows when the pointer or the focus rests on the widget, or None. `PxTooltip` can do more."""
+        return (self._tooltip and self._tooltip.text) or None
+
+    @tooltip.setter
+    def tooltip(self, value: Any) -> None:
+        from pxengine.ui.widgets.tooltip import PxTooltip  # its bubble is a widget
+
+        if self._tooltip is not None:
+            self._tooltip.text = "" if value is None else value
+        elif value is not None:
+            self._tooltip = self.add_part(PxTooltip(value))
 
     @property
     def children(self) -> tuple[PxNode2D, ...]:
@@ -153,8 +184,20 @@ class PxWidget(Themed, Line):
         self._show_ring()
 
     def _space(self, style: PxStyle) -> None:
-        vars(Container)["padding"].__set__(self._host, style.padding)
-        vars(Spacing)["gap"].__set__(self._host, style.gap)
+        self._space_out(self._host, style)
+
+    @staticmethod
+    def _space_out(container: PxNode2D, style: PxStyle) -> None:
+        vars(Container)["padding"].__set__(container, style.padding)
+        vars(Spacing)["gap"].__set__(container, style.gap)
+
+    def _text_overrides(self) -> dict[str, Any]:
+        return {name: self._overrides[name] for name in _TEXT if name in self._overrides}
+
+    def _lend_text(self, inner: PxWidget) -> None:
+        """Hand the user's font, size and colour to a widget that is a part of this one."""
+        for name in _TEXT:
+            setattr(inner, name, self._overrides.get(name))
 
     def _show_ring(self) -> None:
         canvas = self.canvas if "focused" in input_states(self) else None

@@ -1,0 +1,125 @@
+"""Reading a theme file: TOML, in which fonts and skins are the names of files."""
+
+from __future__ import annotations
+
+import re
+import tomllib
+from importlib.resources.abc import Traversable
+from typing import Any, NamedTuple
+
+from pxengine.core.errors import PxAssetError, suggest
+from pxengine.core.files import find_beside, read_text
+from pxengine.fonts.font import PxMsdfFont
+from pxengine.images.image import PxImage
+from pxengine.ui.theme.rules import ROOT_STYLE, at, table
+from pxengine.ui.theme.style import STATES
+
+VERSION = 1
+MAX_BYTES = 1 << 20
+BUILT_IN = ("dark", "light", "pixel")
+_KEYS = ("version", "name", "extends", "font", "font_size", "transition", "colors", "styles")
+_OPTIONAL = ("gradient", "skin", "nine_slice", "font_weight")  # TOML has no None, so these take "none"
+
+
+class Contents(NamedTuple):
+    name: str
+    base: str | Traversable  # one of `BUILT_IN`, or another file
+    colors: Any
+    styles: dict[str, Any]
+    transition: Any
+
+
+def file_error(file: Traversable, error: Exception) -> PxAssetError:
+    """From the error of a check whose message starts with its place."""
+    place, _, cause = str(error).partition(": ")
+    return PxAssetError(file, cause, place)
+
+
+def read(file: Traversable) -> Contents:
+    try:
+        data = tomllib.loads(read_text(file, MAX_BYTES))
+    except (ValueError, RecursionError) as error:
+        found = re.fullmatch(r"(.*) \(at (.*)\)", str(error), re.S)
+        cause, place = found.groups() if found else ("it is nested too deeply or holds too long a number", None)
+        raise PxAssetError(file, f"not valid TOML: {cause}", place) from None
+    try:
+        return _Reader(file).contents(data)
+    except (TypeError, ValueError) as error:
+        raise file_error(file, error) from None
+
+
+class _Reader:
+    def __init__(self, file: Traversable) -> None:
+        self._file = file
+        self._loaded: dict[tuple[str, ...], Any] = {}  # so that states which name one file share its image
+
+    def contents(self, data: dict[str, Any]) -> Contents:
+        version = data.get("version")
+        if type(version) is not int or version != VERSION:
+            found = f"this is version {version!r}" if "version" in data else "it is missing"
+            raise ValueError(f"version: {found}; this release reads theme files that start with `version = {VERSION}`")
+        for key in data:
+            if key not in _KEYS:
+                raise ValueError(f"{key}: a theme has no such key{suggest(key, _KEYS)}")
+        name, base = (
+            data.get("name", self._file.name.rpartition(".")[0] or self._file.name),
+            data.get("extends", "dark"),
+        )
+        if not isinstance(name, str):
+            raise TypeError(f"name: must be a string, not {name!r}")
+        with at("extends"):
+            base = self._built_in(base, BUILT_IN) or self._find(base, BUILT_IN)
+        given = table("styles", data.get("styles", {}))
+        styles = {key: self._style(f"styles.{key}.", table(f"styles.{key}", style)) for key, style in given.items()}
+        text = self._style("", {key: data[key] for key in ("font", "font_size") if key in data})
+        styles[ROOT_STYLE] = text | styles.get(ROOT_STYLE, {})
+        return Contents(name, base, data.get("colors", {}), styles, data.get("transition"))
+
+    def _style(self, prefix: str, given: Any) -> dict[str, Any]:
+        style = dict(given)
+        for key, value in given.items():
+            if key in STATES and isinstance(value, dict) and prefix.count(".") < 8:
+                style[key] = self._style(f"{prefix}{key}.", value)
+                continue
+            with at(prefix + key):
+                if key in _OPTIONAL and self._built_in(value, ("none",)):
+                    style[key] = None
+                elif key == "font":
+                    style[key] = [self._font(each) for each in (value if isinstance(value, list) else [value])]
+                elif key == "skin":
+                    style[key] = self._skin(value)
+        return style
+
+    @staticmethod
+    def _built_in(value: Any, names: tuple[str, ...]) -> str | None:
+        return name if isinstance(value, str) and (name := value.strip().lower()) in names else None
+
+    def _find(self, reference: Any, names: tuple[str, ...] = ()) -> Traversable:
+        if not isinstance(reference, str):
+            raise TypeError(f"must be the name of a file, not {reference!r}")
+        found = find_beside(self._file, reference)
+        if found is None:
+            raise ValueError(f"there is no file {reference!r} beside the theme{suggest(reference, names)}")
+        return found
+
+    def _once(self, load: Any, file: Traversable, **options: Any) -> Any:
+        if (key := (repr(load), str(file), repr(options))) not in self._loaded:
+            try:
+                self._loaded[key] = load(file, **options)
+            except PxAssetError as error:
+                raise ValueError(str(error)) from None
+        return self._loaded[key]
+
+    def _font(self, reference: Any) -> Any:
+        if name := self._built_in(reference, ("default", "pixel")):
+            return getattr(PxMsdfFont, name)()
+        return self._once(PxMsdfFont.load, self._find(reference, ("default", "pixel")))
+
+    def _skin(self, value: Any) -> Any:
+        options = dict(value) if isinstance(value, dict) else {"file": value}
+        for key in options:
+            if key not in ("file", "filter"):
+                raise ValueError(
+                    f"a skin has a `file` and a `filter`, but no {key!r}{suggest(key, ('file', 'filter'))}"
+                )
+        return self._once(PxImage, self._find(options.pop("file", None)), **options)
