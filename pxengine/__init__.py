@@ -64,11 +64,22 @@ _HOMES = {
     "PxSurface": "ui.theme.surface",
     "PxTheme": "ui.theme.theme",
     "PxButton": "ui.widgets.button",
+    "PxRadioGroup": "ui.widgets.choices",
+    "PxDialog": "ui.widgets.dialog",
+    "PxDropdown": "ui.widgets.dropdown",
     "PxLabel": "ui.widgets.panel",
     "PxPanel": "ui.widgets.panel",
+    "PxDial": "ui.widgets.ranges",
+    "PxProgressBar": "ui.widgets.ranges",
+    "PxSlider": "ui.widgets.slider",
+    "PxTabs": "ui.widgets.tabs",
     "PxTextArea": "ui.widgets.text_area",
     "PxTextField": "ui.widgets.text_field",
+    "PxCheckbox": "ui.widgets.toggles",
+    "PxSwitch": "ui.widgets.toggles",
+    "PxTooltip": "ui.widgets.tooltip",
     "PxWidget": "ui.widgets.widget",
+    "PxWindow": "ui.widgets.window",
     "PxBillboard": "world.billboard",
     "PxBillboardArray": "world.billboard",
     "PxCamera2D": "world.camera",
@@ -142,11 +153,22 @@ if TYPE_CHECKING:
     from pxengine.ui.theme.surface import PxSurface as PxSurface
     from pxengine.ui.theme.theme import PxTheme as PxTheme
     from pxengine.ui.widgets.button import PxButton as PxButton
+    from pxengine.ui.widgets.choices import PxRadioGroup as PxRadioGroup
+    from pxengine.ui.widgets.dialog import PxDialog as PxDialog
+    from pxengine.ui.widgets.dropdown import PxDropdown as PxDropdown
     from pxengine.ui.widgets.panel import PxLabel as PxLabel
     from pxengine.ui.widgets.panel import PxPanel as PxPanel
+    from pxengine.ui.widgets.ranges import PxDial as PxDial
+    from pxengine.ui.widgets.ranges import PxProgressBar as PxProgressBar
+    from pxengine.ui.widgets.slider import PxSlider as PxSlider
+    from pxengine.ui.widgets.tabs import PxTabs as PxTabs
     from pxengine.ui.widgets.text_area import PxTextArea as PxTextArea
     from pxengine.ui.widgets.text_field import PxTextField as PxTextField
+    from pxengine.ui.widgets.toggles import PxCheckbox as PxCheckbox
+    from pxengine.ui.widgets.toggles import PxSwitch as PxSwitch
+    from pxengine.ui.widgets.tooltip import PxTooltip as PxTooltip
     from pxengine.ui.widgets.widget import PxWidget as PxWidget
+    from pxengine.ui.widgets.window import PxWindow as PxWindow
     from pxengine.world.billboard import PxBillboard as PxBillboard
     from pxengine.world.billboard import PxBillboardArray as PxBillboardArray
     from pxengine.world.camera import PxCamera2D as PxCamera2D
