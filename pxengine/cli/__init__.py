@@ -12,6 +12,7 @@ from pxengine import __version__
 COMMANDS = {
     "demo": "run the stress test, and report its frame rate",
     "bake": "bake a font into a distance-field atlas",
+    "view": "show a scene, font, atlas, sheet or map, and reload it on save",
 }
 
 

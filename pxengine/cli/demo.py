@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import argparse
-import io
 import json
 import sys
 from collections.abc import Callable, Sequence
@@ -15,8 +14,8 @@ import numpy as np
 
 from pxengine.app.offscreen import PxOffscreen
 from pxengine.app.window import PxApp
+from pxengine.cli.pictures import picture_path, save_picture
 from pxengine.core.errors import PxError
-from pxengine.core.files import write_files
 from pxengine.devtools.stress import BACKGROUND, DEFAULT_NODES, MAX_NODES, MIN_NODES, PRESETS, SIZE, StressScene
 from pxengine.gpu.platform import has_display
 
@@ -54,7 +53,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--headless", action="store_true", help="draw offscreen for a few seconds, even if there is a display")
     add(
         "--screenshot",
-        type=_picture,
+        type=picture_path,
         metavar="FILE",
         help=f"save the last frame (offscreen default: {DEFAULT_PICTURE})",
     )
@@ -71,13 +70,6 @@ def _whole(least: int, most: int) -> Callable[[str], int]:
         return int(digits)
 
     return parse
-
-
-def _picture(text: str) -> Path:
-    path = Path(text)
-    if path.suffix.lower() not in (".png", ".jpg", ".jpeg", ".webp") or path.is_dir():
-        raise argparse.ArgumentTypeError(f"must name a .png, .jpg or .webp file, not {text!r}")
-    return path
 
 
 def _run(args: argparse.Namespace) -> None:
@@ -100,7 +92,7 @@ def _run(args: argparse.Namespace) -> None:
     }
     try:
         if picture := args.screenshot or (DEFAULT_PICTURE if offscreen else None):
-            _save(scene, picture)
+            save_picture(scene.canvas, BACKGROUND, picture)
             report["screenshot"] = str(picture)
     finally:  # a picture that can't be saved must not cost the measurement
         print(json.dumps(report) if args.json else _describe(report))
@@ -157,19 +149,6 @@ def _run_in_window(scene: StressScene, frames: int | None, vsync: bool) -> list[
     window.push_handlers(on_key_press=on_key_press)
     app.run(update)
     return times[WARM_UP_FRAMES:]
-
-
-def _save(scene: StressScene, path: Path) -> None:
-    from PIL import Image
-
-    with PxOffscreen(*(max(1, round(side)) for side in scene.canvas.size)) as target:
-        picture = Image.fromarray(target.render(scene.canvas, BACKGROUND)[..., :3])
-    encoded = io.BytesIO()
-    picture.save(encoded, Image.registered_extensions()[path.suffix.lower()])
-    try:
-        write_files({path: encoded.getvalue()})
-    except OSError as error:
-        raise PxError(f"could not save {path}: {error}") from error
 
 
 def _describe(report: dict[str, Any]) -> str:

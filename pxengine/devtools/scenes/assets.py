@@ -11,9 +11,9 @@ from typing import Any
 
 import pxengine as px
 from pxengine.core import check, files
+from pxengine.devtools.reload.sources import Loaded
 from pxengine.devtools.scenes.constants import Constants
 from pxengine.devtools.scenes.document import ASSET_SECTIONS, Document, nearest
-from pxengine.devtools.scenes.sources import Loaded
 
 MAX_ASSETS = 2_000
 _TEXT = ("file", "system", "source", "kind")
@@ -119,8 +119,8 @@ class Library:
             return getattr(px.PxMsdfFont, check.choice("built_in", table["built_in"], _built_in("fonts")))()
         if "system" in table:
             return call("a system font", px.PxMsdfFont.system, table, table.pop("system"))
-        if "image" in table:
-            table["image"] = self.file(table, "image")
+        for key in table.keys() & {"image", "font_file"}:
+            table[key] = self.file(table, key)
         return call("a font", px.PxMsdfFont.load, table, self.file(table))
 
     def _sheet(self, table: dict[str, Any]) -> Any:

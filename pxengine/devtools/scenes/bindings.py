@@ -12,8 +12,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from pxengine.core.errors import PxError, warn_once
-from pxengine.devtools.scenes.build import section_of
 from pxengine.devtools.scenes.document import nearest
+from pxengine.devtools.scenes.kinds import section_of
 from pxengine.scene.node import PxNode2D
 from pxengine.text.markup import escape
 

@@ -7,24 +7,16 @@ from typing import Any
 
 import pxengine as px
 from pxengine.core.errors import PxError
+from pxengine.devtools.reload.sources import Loaded
 from pxengine.devtools.scenes import kinds
 from pxengine.devtools.scenes.assets import Library, call
 from pxengine.devtools.scenes.constants import Constants
 from pxengine.devtools.scenes.document import Document, nearest
-from pxengine.devtools.scenes.sources import Loaded
 from pxengine.devtools.scenes.specs import Expander, Spec
 
 LINKS = ("follow", "space", "target")  # properties that may name another node
 _NOT_NODES = ("local", "world")
 _REFUSALS = (TypeError, ValueError, LookupError, OverflowError, PxError)
-
-
-def section_of(name: str) -> str | None:
-    """The kind of asset that a property takes, going by its name."""
-    word = name.rpartition("_")[2]
-    return {"icon": "images"}.get(
-        word, f"{word}s" if word in ("font", "image", "effect", "material", "theme") else None
-    )
 
 
 def is_link(name: str, value: Any) -> bool:
@@ -129,7 +121,7 @@ class Builder:
                 return library.animation(value["animation"])
             if isinstance(value, list):
                 return [library.get("images", item) for item in value]
-        if section := section_of(name):
+        if section := kinds.section_of(name):
             return library.get(section, value)
         if name in ("fonts", "images") and isinstance(value, dict):
             return {key: library.get(name, item) for key, item in value.items()}

@@ -95,7 +95,7 @@ class Describer:
         source, options = font._origin
         table = {"file": self._reference(source)}
         for name, option in options.items():
-            if name == "image":
+            if name in ("image", "font_file"):
                 table[name] = self._reference(Path(option) if isinstance(option, str) else option)
             elif option:
                 table[name] = self.value(name, option)

@@ -83,6 +83,12 @@ def properties(kind: Kind) -> tuple[str, ...]:
     return (*(name for name in LEADING if name in names), *sorted(names.difference(LEADING)))
 
 
+def section_of(name: str) -> str | None:
+    """The kind of asset that a property takes, going by its name."""
+    word = name.rpartition("_")[2].replace("icon", "image")
+    return f"{word}s" if word in ("font", "image", "effect", "material", "theme") else None
+
+
 def read(node: PxNode2D, name: str) -> Any:
     """A property as the node itself was given it, not as it inherits or makes it."""
     if isinstance(node, Themed) and node._follows_theme(name):

@@ -10,10 +10,12 @@ from typing import Any, TypeVar
 from pxengine.core import check
 from pxengine.core.errors import suggest
 from pxengine.core.files import Source
+from pxengine.devtools.reload import jobs
+from pxengine.devtools.reload.sources import Loaded
+from pxengine.devtools.reload.watch import PxWatch
 from pxengine.devtools.scenes import bindings, build, kinds, patch
 from pxengine.devtools.scenes.bindings import Binding
 from pxengine.devtools.scenes.document import Document
-from pxengine.devtools.scenes.sources import Loaded
 from pxengine.devtools.scenes.specs import Spec
 from pxengine.images.image import pinned
 from pxengine.scene import clock
@@ -31,16 +33,19 @@ class PxScene(PxNode2D):
     it raises a `KeyError` with the nearest names.
     """
 
-    __slots__ = ("_bindings", "_connections", "_document", "_file", "_loaded", "_preview", "_spec", "_values")
     __iter__ = None  # it is indexed by name, not a sequence
 
-    def __init__(self, source: Source, values: Any = None) -> None:
+    def __init__(self, source: Source, values: Any = None, *, watch: bool = False) -> None:
+        watch = check.flag("watch", watch)
         self._file, self._values, self._loaded = pinned(source), values, Loaded()
         self._connections: list[tuple[str, str, Handler]] = []
         self._bindings: list[Binding] = []
         self._spec = Spec(PxNode2D, ("scene",))
         self._spec.node = self
-        self.reload()
+        self._watch: PxWatch | None = None
+        self._read(try_effects=False)
+        if watch:
+            self._watch = PxWatch(self, jobs.of_scene)
 
     @staticmethod
     def register(kind: KindT, name: str | None = None) -> KindT:
@@ -57,6 +62,11 @@ class PxScene(PxNode2D):
     def file(self) -> Traversable:
         """The scene file."""
         return self._file
+
+    @property
+    def watch(self) -> PxWatch | None:
+        """What reloads the scene when its files are saved, if it was loaded with `watch=True`; else None."""
+        return self._watch
 
     def __getitem__(self, name: str) -> Any:
         return build.named(self, check.string("name", name))
@@ -96,22 +106,34 @@ class PxScene(PxNode2D):
 
         If the file is broken it raises `PxAssetError` and changes nothing.
         """
-        self._loaded.begin()
-        self._loaded.uses(self._file)
-        document = Document(self._file)
-        builder = build.Builder(document, self._loaded)
-        spec = builder.build()
-        _bound(document, spec, self._values, builder.preview)
+        self._read(try_effects=True)
+
+    def _read(self, *, try_effects: bool) -> None:
+        with self._loaded.recording():
+            document = Document(self._file)
+            builder = build.Builder(document, self._loaded)
+            spec = builder.build()
+            _bound(document, spec, self._values, builder.preview)
+            if try_effects:  # that takes OpenGL, which a first load does without
+                for effect, place in {s.values.get("effect"): s.places.get("effect") for s in spec.walk()}.items():
+                    if effect is not None and place is not None:
+                        with document.at(place):
+                            jobs.try_effect(effect)
         before = {name: self[name] for name, _, _ in self._connections if name in self}
         patch.merge(self._spec, spec)
         build.link(document, spec, self)
         self._document, self._spec, self._preview = document, spec, builder.preview
-        self._loaded.forget_unused()
         self.bind(self._values)
         for name, what, handler in self._connections:
             if name in self and self[name] is not before.get(name):
                 _connect(self[name], what, handler)
         clock.updating.flags[self._row] = 1
+
+    def _release(self) -> None:
+        super()._release()
+        self._bindings, self._connections, self._values = [], [], None
+        if self._watch is not None:
+            self._watch.stop()
 
     def _tick(self, dt: float, rate: float) -> None:
         if self._values is not None:
@@ -140,10 +162,10 @@ def _bound(document: Document, top: Spec, values: Any, preview: Any) -> list[Bin
     return found
 
 
-def load_scene(source: Source, values: Any = None) -> PxScene:
+def load_scene(source: Source, values: Any = None, *, watch: bool = False) -> PxScene:
     """Read a scene file, and return its node.
 
-    `values` is a mapping or an object for the file's `bind` entries to follow. A file that can't be used raises
-    `PxAssetError`.
+    `values` is a mapping or an object for the file's `bind` entries to follow. With `watch`, the scene reloads
+    whenever it or a file that it uses is saved. A file that can't be used raises `PxAssetError`.
     """
-    return PxScene(source, values)
+    return PxScene(source, values, watch=watch)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import reprlib
 from collections import ChainMap
 from collections.abc import Iterator
@@ -38,6 +39,11 @@ class Spec:
     children: list[Spec] = field(default_factory=list)
     origin: object = None  # for a map: the same object for as long as its files are unchanged
     node: PxNode2D = field(init=False)
+
+    @functools.cached_property
+    def size(self) -> int:
+        """How many nodes, this one included."""
+        return sum(1 for _ in self.walk())
 
     def walk(self) -> Iterator[Spec]:
         yield self

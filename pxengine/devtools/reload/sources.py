@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -38,11 +39,21 @@ class Loaded:
         """Every file that the last reading used or missed, as it was then."""
         return self._open[0]
 
-    def begin(self) -> None:
+    @contextmanager
+    def recording(self) -> Iterator[None]:
+        """A new reading. If it fails, the files that it didn't reach are still watched: one of them may mend it."""
+        before = {path: stamp(path) for path in self.stamps}
         self._used, self._open = set(), [{}]
-
-    def forget_unused(self) -> None:
+        try:
+            with files.reporting_reads(self.uses):
+                yield
+        except BaseException:
+            self._note(before)
+            raise
         self._kept = {key: self._kept[key] for key in self._used}
+
+    def things(self) -> tuple[Any, ...]:
+        return tuple(thing for thing, _ in self._kept.values())
 
     def uses(self, file: object) -> None:
         if isinstance(file, Path):
@@ -57,8 +68,7 @@ class Loaded:
         if key not in self._kept or (key not in self._used and stale(self._kept[key][1])):
             self._open.append({})
             try:
-                with files.reporting_reads(self.uses):
-                    self._kept[key] = make(), self._open[-1]
+                self._kept[key] = make(), self._open[-1]
             finally:
                 self._open.pop()
         self._used.add(key)

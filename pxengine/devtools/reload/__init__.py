@@ -1,0 +1,1 @@
+"""Live reload: scenes and assets follow their files."""

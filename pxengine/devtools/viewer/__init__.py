@@ -1,0 +1,1 @@
+"""What `pxengine view` shows."""
