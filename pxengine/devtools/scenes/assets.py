@@ -116,7 +116,8 @@ class Library:
 
     def _font(self, table: dict[str, Any]) -> Any:
         if "built_in" in table:
-            return getattr(px.PxMsdfFont, check.choice("built_in", table["built_in"], _built_in("fonts")))()
+            font = getattr(px.PxMsdfFont, check.choice("built_in", table.pop("built_in"), _built_in("fonts")))()
+            return (call("a built-in font", font.styled, table) or font) if table else font
         if "system" in table:
             return call("a system font", px.PxMsdfFont.system, table, table.pop("system"))
         for key in table.keys() & {"image", "font_file"}:
