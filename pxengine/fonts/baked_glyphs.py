@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import dataclasses
 import math
 
 import numpy as np
@@ -12,11 +13,24 @@ from pxengine.fonts.baked import BakedAtlas
 from pxengine.fonts.glyphs import BOX_ADVANCE, NOWHERE, Box, Glyphs, missing_box, outline_picture, outline_record
 from pxengine.fonts.records import COLOR, MSDF, MTSDF
 
+_SPACE, _NO_BREAK_SPACE = 0x20, 0xA0
+
+
+def _with_space(baked: BakedAtlas) -> BakedAtlas:
+    """Atlases often leave out the space, which has no picture. It must not draw as a missing glyph."""
+    glyphs = baked.glyphs
+    if _SPACE in glyphs["codepoint"]:
+        return baked
+    space, alike = np.zeros(1, glyphs.dtype), glyphs["advance"][glyphs["codepoint"] == _NO_BREAK_SPACE]
+    space["codepoint"], space["index"], space["advance"] = _SPACE, -1, alike[0] if len(alike) else 0.25
+    return dataclasses.replace(baked, glyphs=np.concatenate([glyphs, space]))
+
 
 class BakedGlyphs(Glyphs):
     """A local index is one more than the glyph's row in the atlas."""
 
     def __init__(self, baked: BakedAtlas) -> None:
+        baked = _with_space(baked)
         glyphs = baked.glyphs
         super().__init__(len(glyphs) + 1)
         self.baked, self.name, self.metrics, self.is_color = baked, baked.name, baked.metrics, baked.mode == COLOR

@@ -6,7 +6,7 @@ import pxengine as px
 from pxengine.fonts import glyphs
 from pxengine.fonts.atlas import ATLAS
 from tests.fonts import yardstick as ys
-from tests.support import data, render, system_font
+from tests.support import ROOT, data, render, system_font
 
 SIZE = 256
 
@@ -78,3 +78,13 @@ def test_an_atlas_by_glyph_index_draws_with_its_font_file(caplog):
         px.PxMsdfFont.load(by_index, font_file=ys.INTER)
     with pytest.raises(ValueError, match="keyed by character"):
         px.PxMsdfFont.load(data("atlases/dejavu32-msdf.json"), font_file=dejavu)
+
+
+def test_an_atlas_without_a_space_draws_a_gap(tmp_path, caplog):
+    for chars, width in (("H", 0.25), ("H\xa0", 0.375)):
+        baked = px.bake_font(ROOT / "fonts" / "pixel.ttf", tmp_path / "a", chars=chars, backend="builtin")
+        font = px.PxMsdfFont.load(baked.files[0])
+        spaced, solid = (px.PxTextBlock(text, font=font, font_size=48).width for text in ("H H", "HH"))
+        assert spaced - solid == pytest.approx(48 * width)
+        assert picture_of("H H", font).sum() == pytest.approx(picture_of("HH", font).sum(), rel=1e-3)
+    assert not caplog.text

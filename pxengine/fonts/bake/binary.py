@@ -11,6 +11,7 @@ import contextlib
 import os
 import re
 import shutil
+import signal
 import subprocess
 import tempfile
 import time
@@ -88,6 +89,8 @@ def _run(command: list[str], folder: Path, timeout: float, *, check: bool = True
             raise PxError(f"{command[0]} can't be run: {error.strerror or error}") from error
         log.seek(0)
         said = log.read(1 << 20).decode(errors="replace")
+    if check and done.returncode < 0:
+        raise PxError(f"{command[0]} was stopped by a signal: {signal.strsignal(-done.returncode)}")
     if check and done.returncode:
         raise PxError(f"{command[0]} failed with status {done.returncode}: {_tail(said)}")
     if check and (ignored := re.search(r"Unknown setting.*", said)):  # it would go on without the setting
