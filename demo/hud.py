@@ -142,7 +142,6 @@ class Game:
 
     def __init__(self, canvas: px.PxCanvas2D, on_quit: Callable[[], None] | None = None) -> None:
         self.canvas, self.dice = canvas, random.Random(4)
-        self.find: Callable[[str], Any] = canvas.find
         find = self.find
         self.play, self.golem, self.pause = find("play"), find("golem"), find("pause")
         find("backdrop").image, find("portrait").image = backdrop(), picture("hero", 168)
@@ -175,12 +174,15 @@ class Game:
         canvas.root.on("cancel", self.go_back)
 
         self.every(2.3, self.strike_back)
-        self.every(0.7, lambda: find("auto").checked and self.cast(self.dice.randrange(len(SKILLS))))
+        self.every(0.7, lambda: self.cast(self.dice.randrange(len(SKILLS))) if find("auto").checked else None)
         self.every(9, lambda: self.say(*self.dice.choice(self.chatter)))
+
+    def find(self, name: str) -> Any:
+        return self.canvas.find(name)
 
     def every(self, seconds: float, action: Callable[[], object]) -> None:
         """A tween of nothing is a timer, and it stops while the game is paused."""
-        self.play.tween(seconds, on_end=lambda: (action(), self.every(seconds, action)))
+        self.play.tween(seconds, on_end=action).then(duration=0, on_end=lambda: self.every(seconds, action))
 
     def update(self, dt: float) -> None:
         dt *= self.play.time_scale
@@ -190,7 +192,7 @@ class Game:
             cooldown.run(dt)
 
     def shortcut(self, event: Any) -> bool:
-        actions = {str(index + 1): partial(self.cast, index) for index in range(len(SKILLS))}
+        actions: dict[str, Callable[[], object]] = {str(i + 1): partial(self.cast, i) for i in range(len(SKILLS))}
         actions |= {"i": self.toggle_bag, "t": self.find("say").focus, "gamepad_x": actions["1"]}
         actions |= {"gamepad_y": self.toggle_bag, "gamepad_start": self.toggle_pause}
         if event.key in actions:
