@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+import re
 import struct
 import unicodedata
 import weakref
@@ -15,7 +16,7 @@ import uharfbuzz as hb
 
 from pxengine.core.arrays import Array
 from pxengine.core.errors import warn_once
-from pxengine.fonts.font import PxMsdfFont
+from pxengine.fonts.font import _DEFAULT_FEATURES, PxMsdfFont
 from pxengine.text import traits
 from pxengine.text.unicode import segment
 
@@ -28,6 +29,7 @@ Options: TypeAlias = tuple[tuple[tuple[str, int], ...], str | None]  # TextStyle
 CACHE_BYTES = 8 << 20
 _ENTRY_BYTES = 300  # a key, and its place in the dict
 _ATLAS_UNIT = 2.0**-36  # ems; fine enough to lose nothing of a baked advance
+_NO_HYPHEN = re.compile("[^-]+")
 _MIRRORED = "()[]{}<>«»‹›≤≥"
 _MIRROR = str.maketrans(_MIRRORED, "".join(_MIRRORED[k ^ 1] for k in range(len(_MIRRORED))))
 _SPACE_EMS = {0x2000: 0.5, 0x2001: 1, 0x2002: 0.5, 0x2003: 1, 0x2009: 0.2, 0x200A: 0.0625, 0x3000: 1}
@@ -68,6 +70,8 @@ class Shaper:
         self.font: PxMsdfFont = weakref.proxy(font)  # the font owns this; a cycle would hold its atlas room
         self.language = options[1]
         self.features = {**font._features, **dict(options[0])}
+        # Inter's `tnum` also makes the hyphen as wide as a digit, which nobody asked of the default font.
+        self._spares_hyphens = font._features == _DEFAULT_FEATURES and not any(on for _, on in options[0])
         self.unit = _ATLAS_UNIT if font._file is None else 1 / font._file.upem  # ems in one of the font's units
         self.pairs: dict[str, Any] = {}  # the array path's tables, by script
         self._serial = next(_serials)  # stands for the font in the cache, which must not keep it alive
@@ -93,8 +97,11 @@ class Shaper:
         buffer.direction, buffer.script = "rtl" if rtl else "ltr", script
         if self.language:
             buffer.language = self.language
+        features: dict[str, Any] = self.features
+        if self._spares_hyphens and "-" in text and features["tnum"]:
+            features = features | {"tnum": [(*part.span(), 1) for part in _NO_HYPHEN.finditer(before + text)]}
         try:
-            hb.shape(self.font._file.hb_font, buffer, self.features)
+            hb.shape(self.font._file.hb_font, buffer, features)
         except MemoryError:  # HarfBuzz ran into its own limits on glyphs or steps
             warn_once(
                 ("unshapable", self.font.name), f"{self.font.name} can't shape {text[:20]!r}, so it is left plain."

@@ -63,7 +63,8 @@ def _merged(plain: Typeset, shaped: Typeset, rows: Array) -> Typeset:
 
 def joined(parts: Sequence[Typeset]) -> Typeset:
     """The labels of all `parts`, in turn."""
-    pieces, known = {}, 0
+    pieces: dict[int, Array] = {}
+    known = 0
     for part in parts:
         pieces |= {known + label: records for label, records in part.pieces.items()}
         known += len(part.counts)

@@ -94,6 +94,13 @@ def test_default_digits_do_not_jitter():
     assert len({px.PxTextNode(str(digit) * 4).local_size for digit in range(10)}) == 1
 
 
+def test_the_default_hyphen_is_not_as_wide_as_a_digit():
+    for text in ("well-known", "é-1-1\t"):
+        default, plain, tabular = (px.PxTextBlock(text, features=f).lines[0].quads for f in (None, "-tnum", "tnum"))
+        assert default[2 if "1" in text else 5, 0] < tabular[2 if "1" in text else 5, 0] - 2
+        assert (default[-1, 0] == pytest.approx(plain[-1, 0])) == ("1" not in text)
+
+
 def test_the_fps_node_averages_real_time():
     canvas = px.PxCanvas2D(9, 9)
     counter = canvas.root.add(px.PxNode2D(time_scale=0)).add(px.PxFpsTextNode(prefix="~"))

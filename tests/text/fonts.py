@@ -36,7 +36,10 @@ def harfbuzz(face, text, features=None, language=None):
     buffer.language = language or "und"
     buffer.guess_segment_properties()
     buffer.script = buffer.script or "Latn"
-    hb.shape(face._file.hb_font, buffer, {**face._features, **(features or {})})
+    own = dict(face._features)
+    if face is PxMsdfFont.default() and not features:
+        own["tnum"] = [(at, at + 1, 1) for at, char in enumerate(text) if char != "-"]
+    hb.shape(face._file.hb_font, buffer, own | (features or {}))
     pen, glyphs, em = 0, [], face._file.upem
     for info, at in zip(buffer.glyph_infos, buffer.glyph_positions or (), strict=True):
         if glyph := face._ids(np.array([info.codepoint]))[0]:

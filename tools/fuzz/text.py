@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Fuzz markup and layout. No text may raise, hang or give a position that isn't a number.
 
-The first two bytes of an input choose the options, and the rest is the text.
+For `layout`, the first two bytes of an input choose the options, and the rest is the text.
 """
 
 from __future__ import annotations
@@ -16,7 +16,7 @@ with instrumented():
     from pxengine.fonts.font import PxMsdfFont
     from pxengine.images.image import PxImage
     from pxengine.text.block import PxTextBlock
-    from pxengine.text.markup import escape
+    from pxengine.text.markup import escape, parse_markup
 
 SEEDS = (
     "[b]bold [i]both[/b] italic[/i] [color=#f80]x[/color] [size=900]big[/size] H[sub]2[/sub]O[sup]3[/sup]",
@@ -26,7 +26,7 @@ SEEDS = (
 )
 MOTIONS = "left", "right", "up", "down", "home", "end", "word-left", "word-right"
 PIXEL = PxMsdfFont.pixel()
-NAMES = {"fonts": {"pixel": PIXEL}, "images": {"coin": PxImage(np.zeros((2, 3, 4), np.uint8))}}
+NAMES: dict[str, Any] = {"fonts": {"pixel": PIXEL}, "images": {"coin": PxImage(np.zeros((2, 3, 4), np.uint8))}}
 SWITCHES: tuple[dict[str, Any], ...] = (
     {"max_width": 90},
     {"max_width": 1},
@@ -44,6 +44,12 @@ SWITCHES: tuple[dict[str, Any], ...] = (
 )
 
 
+def parse(data: bytes, folder: Path) -> None:
+    text = data.decode(errors="surrogateescape")
+    assert sum(len(span.text) for span in parse_markup(text, **NAMES)) <= len(text)
+    assert "".join(span.text for span in parse_markup(f"[b]{escape(text)}[/b]")) == text
+
+
 def lay_out(data: bytes, folder: Path) -> None:
     bits, text = int.from_bytes(data[:2], "little"), data[2:].decode(errors="surrogateescape")
     options = {name: value for at, switch in enumerate(SWITCHES) if bits >> at & 1 for name, value in switch.items()}
@@ -51,14 +57,14 @@ def lay_out(data: bytes, folder: Path) -> None:
     records, length = block._typeset(), len(block.plain_text)
     numbers = [records.glyphs["x"], records.glyphs["y"], records.size, *(p["origin"] for p in records.pieces.values())]
     numbers += [line.quads for line in block.lines[:4]]
-    numbers += [block.selection_boxes(0, length), [box for _, box in block.links]]
+    numbers.append(np.array([*block.selection_boxes(0, length), *(box for _, box in block.links)]))
     assert all(np.isfinite(values).all() for values in numbers)
     index = bits % (length + 1)
     carets = [block.point_to_index(block.index_to_point(index)), *(block.move_caret(index, way) for way in MOTIONS)]
     assert all(0 <= caret <= length for caret in carets)
-    assert PxTextBlock(escape(text), markup=True).plain_text == text
 
 
 if __name__ == "__main__":
     starts = b"\0\0", b"\x89\0", b"\x35\x12", b"\x51\x0d"
-    run({"markup": Target(lay_out, [start + seed.encode() for seed in SEEDS for start in starts])})
+    seeds = [seed.encode() for seed in SEEDS]
+    run({"markup": Target(parse, seeds), "layout": Target(lay_out, [start + s for s in seeds for start in starts])})
