@@ -16,6 +16,7 @@ import pxengine as px
 NAMES = ["Ada", "Bolt", "Cog", "Dynamo", "Echo", "Flux", "Gizmo"]
 COLORS = ["#ff7a6b", "#ffc857", "#7ee081", "#4fd6d2", "#6cc4ff", "#b79cff", "#ff9ed2"]
 NIGHT = (0.05, 0.06, 0.1)
+THEME = px.PxTheme(font_size=30, colors={"control": "#2f3b6e"}, styles={"button": {"radius": 14}})
 VERTEX = """#version 330 core
 in vec3 position, normal;
 uniform mat4 model, view_projection;
@@ -62,9 +63,9 @@ class Arena:
             "Halt / march": self.halt,
             "Bar size": self.resize_bars,
         }
-        grid = panel.add(px.PxGrid(columns=2, gap=20, position=(36, 146)))
+        grid = panel.add(px.PxGrid(columns=2, gap=20, position=(36, 146), theme=THEME))
         for label, action in actions.items():
-            grid.add(button(label, action))
+            grid.add(px.PxButton(label, on_click=action, size=(274, 80), name=label))
 
     def add_plate(self, index: int) -> px.PxBillboard:
         plate = self.canvas.root.add(px.PxBillboard(size=(104, 44), pivot=(0.5, 1), pixels_per_unit=110))
@@ -116,15 +117,6 @@ class Arena:
             found.append((pose @ box((0, 0.7, 0), (0.56, 0.38, 0.48)), paint))
             found.append((pose @ box((0, 0.72, 0.22), (0.42, 0.14, 0.08)), NIGHT))
         return found
-
-
-def button(label: str, action: Callable[[], None]) -> px.PxNode2D:
-    node = px.PxRectNode(size=(274, 80), radius=14, color="#2f3b6e", interactive=True, cursor="hand", name=label)
-    node.add(px.PxTextNode(label, dock="center", font_size=30))
-    node.on("pointer_enter", lambda _: node.tween(0.1, color="#4a5cb0"))
-    node.on("pointer_leave", lambda _: node.tween(0.2, color="#2f3b6e"))
-    node.on("click", lambda _: action())
-    return node
 
 
 def cube(program: Any) -> Any:

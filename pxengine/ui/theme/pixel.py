@@ -36,7 +36,7 @@ COLORS = {
 }
 
 _ZOOM = 2
-_INKS = {".": (0, 0), "k": (22, 255), "d": (58, 255), "m": (78, 255), "s": (140, 255), "f": (205, 255), "w": (255, 255)}
+_INKS = {".": (0, 0), "k": (22, 255), "d": (58, 255), "m": (78, 255), "s": (140, 255), "f": (215, 255), "w": (255, 255)}
 
 
 def _image(texels: Array) -> PxImage:
@@ -66,19 +66,20 @@ def styles(font: Any) -> dict[str, dict[str, Any]]:
     slot = ".kkk. kdddk kmmmk kmmmk .kkk."
     bar = "..... .www. .fff. .sss. ....."
     plain = {"radius": 0}
-    button = _skin(raised, 3, padding=(14, 8), pressed=_skin(pushed, 3))
+    button = _skin(raised, 3, padding=(14, 5, 14, 7), pressed=_skin(pushed, 3))
     edged = {"border_width": 0}
     return {
         "default": {"font": font, "font_size": 16},
-        "focus_ring": _skin("ww.ww w...w ..... w...w ww.ww", 2, color="$focus", gap=4),
+        "focus_ring": _skin(".www. ww.ww w...w ww.ww .www.", 2, color="$focus", gap=4),
         "label_title": {"font_scale": 2},
         "label_heading": {"font_scale": 1, "text_color": "$warning"},
         "label_caption": {"font_scale": 1},
         "panel": _skin(frame, 4, padding=18),
         "panel_inset": _skin(sunken, 3),
         "button": button,
-        "button_flat": plain,
-        "field": _skin(sunken, 3, hover={"highlight": "$hover"}, focused={"color": "$outline"}),
+        "button_flat": plain | {"padding": (12, 5, 12, 7)},
+        "field": _skin(sunken, 3, padding=(12, 5, 12, 7), hover={"highlight": "$hover"}, focused={"color": "$outline"}),
+        "checkbox": {"padding": 0},
         "checkbox_box": _skin(sunken, 3, size=22, color="$outline", checked=_skin(raised, 3)),
         "checkbox_mark": _skin("....... ......w .....ww w...ww. ww.ww.. .www... ..w...."),
         "radio_box": _skin(_disc(11, "ksm"), checked=_skin(_disc(11, "kwf"), nine_slice=None)),
@@ -91,16 +92,16 @@ def styles(font: Any) -> dict[str, dict[str, Any]]:
         "progress": _skin(slot, 2, size=(180, 14), font_scale=1),
         "dial": _skin(_disc(34, "kmmmk."), color="$track"),
         "dial_fill": _skin(_disc(34, ".wfs."), color="$accent", disabled={"color": "$disabled_text"}),
-        "dropdown": {"padding": (12, 8)},
+        "dropdown": {"padding": (12, 5, 12, 7)},
         "dropdown_mark": _skin("...... wwwwww .wwww. ..ww.. ......", color="$text"),
         "dropdown_list": _skin(frame, 4, color="$surface", padding=8, gap=2),
-        "dropdown_item": plain | {"padding": (6, 4)},
+        "dropdown_item": plain | {"padding": (6, 2, 6, 4)},
         "tabs_bar": _skin(sunken, 3, padding=4),
-        "tabs_tab": plain | {"padding": (12, 6), "checked": _skin(raised, 3)},
-        "tooltip": _skin(".www. wkkkw wkkkw wkkkw .www.", 2, font_scale=1),
+        "tabs_tab": plain | {"padding": (12, 2, 12, 4), "checked": _skin(raised, 3)},
+        "tooltip": _skin(".www. wkkkw wkkkw wkkkw .www.", 2, padding=(10, 3, 10, 5), font_scale=1),
         "dialog": _skin(frame, 4, size=(440, 0)),
         "window": _skin(frame, 4, color="$surface", padding=(18, 12, 18, 18)),
-        "window_bar": _skin(raised, 3, padding=(14, 6, 8, 6)),
+        "window_bar": _skin(raised, 3, padding=(14, 5, 8, 7)),
         "window_close": plain | {"padding": 6},
         "window_close_mark": _skin("ww..ww wwwwww .wwww. .wwww. wwwwww ww..ww"),
         "scrollbar": plain | {"color": "#00000050"},

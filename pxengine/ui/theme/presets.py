@@ -58,6 +58,8 @@ LIGHT_COLORS = {
     "backdrop": "#1b223673",
 }
 
+LIGHT_STYLES = {"progress_fill": {"highlight": "#ffffff4d"}}  # dark text must be legible on any fill
+
 _EDGE = {"border_width": 1, "border_color": "$border"}
 _REACTS = {"hover": {"highlight": "$hover"}, "pressed": {"highlight": "$press"}}
 _GREYS = {"disabled": {"color": "$disabled"}}
@@ -155,7 +157,7 @@ STYLES: dict[str, dict[str, Any]] = {
     "dropdown_item": _new(
         radius=6,
         padding=(8, 6),
-        checked={"color": "$selection"},
+        checked={"color": "$hover"},
         focused={"color": "$accent", "text_color": "$on_accent"},
     ),
     "tabs": _new(gap=12),

@@ -72,7 +72,7 @@ class PxTheme(theming.Theme):
     @functools.cache
     def light() -> PxTheme:
         """Dark text on white."""
-        return PxTheme(name="light", colors=presets.LIGHT_COLORS)
+        return PxTheme(name="light", colors=presets.LIGHT_COLORS, styles=presets.LIGHT_STYLES)
 
     @staticmethod
     @functools.cache

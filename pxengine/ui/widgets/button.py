@@ -6,6 +6,7 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
+from pxengine.fonts.font import PxMsdfFont
 from pxengine.images.image import ImageLike, PxImage, as_image
 from pxengine.scene.events import PxEvent
 from pxengine.scene.image import PxImageNode
@@ -20,7 +21,8 @@ Text = str | Sequence[PxSpan | str]
 
 def line_height(style: PxStyle) -> int:
     """An even number of pixels for a line of text, so that the edges of what is around it stay sharp."""
-    return 2 * math.ceil(style.font_size * 0.625)
+    font = style.font[0] if isinstance(style.font, tuple) else style.font or PxMsdfFont.default()
+    return 2 * math.ceil(style.font_size * font.metrics.line_height / 2 - 1e-6)
 
 
 class Captioned(PxWidget):
@@ -84,12 +86,12 @@ class PxButton(Pressable):
     def on_style(self, style: PxStyle) -> None:
         """Paints the text and the icon."""
         super().on_style(style)
-        self._icon.height = line_height(style)
+        self._icon.height = min(line_height(style), 2 * round(style.font_size * 0.65))
         move(self._icon, self._duration * self._icon.visible, opacity=0.4 if self.disabled else 1.0)
 
     @property
     def icon(self) -> PxImage | None:
-        """A picture before the text, as high as a line of it; or None."""
+        """A picture before the text, about as high as a line of it; or None."""
         return self._icon.image
 
     @icon.setter

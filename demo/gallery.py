@@ -1,0 +1,201 @@
+#!/usr/bin/env python3
+"""Every widget, as the camp menu of a role-playing game, in three themes that switch live.
+
+Use the mouse; or Tab, the arrows, Enter and Escape; or a gamepad's D-pad, A and B.
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+
+import pxengine as px
+
+THEMES = {"Dark": px.PxTheme.dark, "Light": px.PxTheme.light, "Pixel": px.PxTheme.pixel}
+REGIONS = [
+    f"{a}{b}" for a in ("Amber", "Black", "Frost", "Mist", "Raven", "Thorn") for b in ("fen", "hold", "moor", "vale")
+]
+CALLINGS = ["Warden", "Wayfinder", "Ember witch"]
+QUESTS = {
+    "The drowned bell": 0.8,
+    "Wolves at the mill": 1,
+    "A letter for Ione": 0.35,
+    "Salt and silver": 0.6,
+    "The ninth lantern": 0.1,
+    "Under Ravenhold": 0.5,
+    "Last ferry north": 0.2,
+    "The glass orchard": 0.9,
+    "Smoke on the moor": 0.45,
+}
+POTION = "...cccc... ....gg.... ....gg.... ...gllg... ..glwllg.. .glwllllg. .gllllllg. .gllllllg. ..gllllg.. ...gggg..."
+
+
+def potion(liquid: tuple[int, int, int]) -> px.PxImage:
+    inks = {"c": (176, 122, 72), "g": (150, 170, 205), "w": (255, 255, 255), "l": liquid}
+    pixels = [[(*inks[ink], 255) if ink in inks else (0, 0, 0, 0) for ink in row] for row in POTION.split()]
+    return px.PxImage(np.array(pixels, np.uint8), filter="nearest")
+
+
+def setting(label: str, control: px.PxNode2D, *more: px.PxNode2D, **row: object) -> px.PxRow:
+    control.width = "grow"
+    caption = px.PxLabel(label, style="caption", size=(96, 24), valign="center")
+    return px.PxRow(caption, control, *more, **{"gap": 10, "align": "center", **row})
+
+
+def card(title: str, *children: px.PxNode2D, **properties: object) -> px.PxPanel:
+    return px.PxPanel(px.PxLabel(title, style="heading", height=24), *children, align="stretch", **properties)
+
+
+def column(*children: px.PxNode2D) -> px.PxColumn:
+    return px.PxColumn(*children, size="grow", gap=16, align="stretch")
+
+
+class Gallery:
+    """The screen, and what its widgets do."""
+
+    def __init__(self) -> None:
+        self.canvas = px.PxCanvas2D(1280, 720, reference_size=(1280, 720))
+        self.status = px.PxLabel("Welcome back to camp.", style="caption", name="status", width="grow")
+        body = px.PxRow(
+            column(self.hero()), column(self.settings(), self.journal()), self.vitals(), size="grow", gap=16
+        )
+        screen = px.PxPanel(self.header(), body, self.footer(), style="background", dock="fill", align="stretch")
+        self.canvas.root.children = [screen, self.satchel(), self.farewell()]
+
+    def say(self, text: str) -> None:
+        self.status.text = text
+
+    def header(self) -> px.PxNode2D:
+        def wear(name: str) -> None:
+            self.canvas.theme = THEMES[name]()
+
+        themes = px.PxRadioGroup(THEMES, value="Dark", vertical=False, gap=24, on_change=wear, name="theme")
+        return px.PxRow(px.PxLabel("Emberfall", style="title", width="grow"), themes, align="center", height=40)
+
+    def footer(self) -> px.PxNode2D:
+        return px.PxRow(
+            self.status,
+            px.PxButton("Satchel", style="flat", name="open", on_click=lambda: setattr(self.window, "visible", True)),
+            px.PxButton("Continue", disabled=True, tooltip="There is no saved journey yet."),
+            px.PxButton("Abandon", style="danger", name="abandon", on_click=lambda: self.dialog.open()),
+            px.PxButton("Set out", style="primary", name="start", on_click=lambda: self.say("The road is calling.")),
+            gap=10,
+            align="center",
+        )
+
+    def hero(self) -> px.PxNode2D:
+        oaths = px.PxColumn(
+            px.PxCheckbox("Travel light", checked=True, name="oath"),
+            px.PxCheckbox("One life only", tooltip="Death ends the journey, and erases the save."),
+            px.PxCheckbox("New journey plus", disabled=True),
+            gap=8,
+        )
+        return card(
+            "Hero",
+            setting("Name", px.PxTextField("Ione Marsh", placeholder="Your name", name="name")),
+            setting("Password", px.PxTextField(placeholder="For the guild hall", password=True)),
+            setting("Homeland", px.PxDropdown(REGIONS, name="homeland", on_change=lambda v: self.say(f"From {v}."))),
+            setting("Calling", px.PxRadioGroup(CALLINGS, index=1, name="calling"), align="start", margin=(0, 6)),
+            setting("Oaths", oaths, align="start", margin=(0, 0, 0, 6)),
+            px.PxTextArea("Born by the ford below the mill, she has never once lost the way home.", size="grow"),
+            size="grow",
+        )
+
+    def level(self, label: str, value: int) -> px.PxNode2D:
+        readout = px.PxLabel(str(value), width=36, align="right")
+        slider = px.PxSlider(value, max=100, step=5, name=label.lower())
+        slider.on_change = lambda value: setattr(readout, "text", str(value))
+        slider.on_commit = lambda value: self.say(f"{label} is at {value}.")
+        return setting(label, slider, readout)
+
+    def settings(self) -> px.PxNode2D:
+        pages = {
+            "Sound": [
+                self.level("Music", 70),
+                self.level("Effects", 45),
+                self.level("Voices", 85),
+                px.PxSwitch("Subtitles", checked=True, name="subtitles"),
+                px.PxSwitch("Mute when away"),
+            ],
+            "Picture": [
+                setting("Quality", px.PxDropdown(["Low", "Medium", "High"], value="High")),
+                self.level("Gamma", 50),
+                px.PxSwitch("Screen shake", checked=True),
+            ],
+            "Controls": [
+                self.level("Aim speed", 60),
+                px.PxCheckbox("Invert the camera"),
+                px.PxSwitch("Rumble", disabled=True),
+            ],
+        }
+        tabs = px.PxTabs(
+            {title: px.PxColumn(rows, gap=10, align="stretch") for title, rows in pages.items()}, name="tabs"
+        )
+        return card("Settings", tabs, height=296)
+
+    def journal(self) -> px.PxNode2D:
+        rows = [
+            px.PxRow(px.PxLabel(quest, width="grow"), px.PxProgressBar(done, width=120), align="center", height=24)
+            for quest, done in QUESTS.items()
+        ]
+        view = px.PxScrollView(rows, gap=8, padding=(0, 0, 20, 0), align="stretch", name="journal")
+        return card("Journal", view, size="grow")
+
+    def vitals(self) -> px.PxNode2D:
+        self.health = px.PxProgressBar(64, max=120, text="64 / 120", bar_color="#d9485c", name="health")
+        self.mana = px.PxProgressBar(58, max=80, text="58 / 80")
+        dials = [
+            px.PxColumn(
+                px.PxDial(part, text=f"{part:.0%}", bar_color=color),
+                px.PxLabel(label, style="caption"),
+                align="center",
+                gap=6,
+            )
+            for label, part, color in (("Rested", 0.75, None), ("Fed", 0.4, "#f0b441"), ("Warm", 0.9, "#35b57f"))
+        ]
+        rows = setting("Health", self.health), setting("Mana", self.mana), setting("Level 12", px.PxProgressBar(0.3))
+        return column(card("Vitals", *rows, px.PxRow(dials, justify="space-around"), height=296))
+
+    def satchel(self) -> px.PxNode2D:
+        def drink(bar: px.PxProgressBar) -> None:
+            bar.text = f"{(full := min(bar.value + 20, bar.max)):.0f} / {bar.max}"
+            bar.tween(0.3, value=full, ease="out")
+
+        self.window = px.PxWindow(
+            "Satchel",
+            px.PxLabel("Drag this window by its bar.", style="caption"),
+            px.PxButton(
+                "Healing draught",
+                icon=potion((226, 68, 88)),
+                tooltip="Restores 20 health.",
+                on_click=lambda: drink(self.health),
+                name="draught",
+            ),
+            px.PxButton(
+                "Moonwater", icon=potion((86, 140, 255)), tooltip="Restores 20 mana.", on_click=lambda: drink(self.mana)
+            ),
+            px.PxPanel(px.PxLabel("Gold", width="grow"), px.PxLabel("1,450"), style="inset", vertical=False),
+            dock="top-right",
+            position=(-68, 404),
+            width=312,
+            align="stretch",
+            name="satchel",
+        )
+        return self.window
+
+    def farewell(self) -> px.PxNode2D:
+        self.dialog = px.PxDialog(
+            "Abandon the journey?",
+            "Ione goes home, and all that she has found since the last camp is lost.",
+            buttons=["Stay", "Abandon"],
+            on_close=lambda button: self.say("Ione goes home." if button == "Abandon" else "Ione stays."),
+            name="farewell",
+        )
+        return self.dialog
+
+
+def build() -> tuple[px.PxCanvas2D, Callable[[float], None] | None]:
+    return Gallery().canvas, None
+
+
+if __name__ == "__main__":
+    px.PxApp(build()[0], title="pxengine: widget gallery").run()
