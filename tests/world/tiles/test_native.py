@@ -180,3 +180,11 @@ def test_a_map_too_large_to_load_again_is_not_saved(tmp_path, monkeypatch):
     with pytest.raises(ValueError, match="the limit for a file is 500"):
         built().save(tmp_path / "map.json")
     assert not list(tmp_path.iterdir())
+
+
+def test_whole_numbers_may_have_a_point(tmp_path):
+    tilemap = built()
+    tilemap.layer("tiles").z_index, tilemap.layer("tiles").solid_values = 2, [9]
+    path = tilemap.save(tmp_path / "map.json")[0]
+    made.write_json(path, json.loads(path.read_text(), parse_int=float))
+    assert describe(px.PxTilemap.load(path)) == describe(tilemap)

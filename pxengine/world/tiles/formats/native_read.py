@@ -176,9 +176,13 @@ class _Reader:
         self._reading.spend("layers", 1, entry)
         tilemap, kind = self._map, entry["kind"].choice(_LAYER_KEYS)
         entry.only(f"kind type properties layers {' '.join(LAYER_DEFAULTS)} {_LAYER_KEYS[kind]}")
-        keys = (*LAYER_DEFAULTS, "tile_size", "solid", "solid_values", "repeat_x", "repeat_y")
+        keys = (*LAYER_DEFAULTS, "solid", "repeat_x", "repeat_y")
         options: dict[str, Any] = {key: entry[key].value for key in keys if entry[key]} | {"parent": group}
-        name = options.pop("name", None)
+        name, options["z_index"] = options.pop("name", None), whole(entry["z_index"], 0, -(2**31), 2**31 - 1)
+        if entry["tile_size"]:
+            options["tile_size"] = _wholes(entry["tile_size"], 2, 1, MAX_TILE_SIDE)
+        if entry["solid_values"]:
+            options["solid_values"] = integers(entry["solid_values"], None).tolist()
         layer: PxMapLayer
         with blame(entry):
             if kind == "tiles":

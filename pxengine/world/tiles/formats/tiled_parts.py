@@ -46,10 +46,12 @@ def _outline(shape: str, size: complex) -> Array:
     if shape == "rectangle":
         return np.array([0, size.real, size, size.imag * 1j])
     if shape == "ellipse":
-        return (size + _ROUND.real * size.real + 1j * _ROUND.imag * size.imag) / 2
+        points: Array = (size + _ROUND.real * size.real + 1j * _ROUND.imag * size.imag) / 2
+        return points
     radius, turns = min(size.real, size.imag) / 2, _ROUND * cmath.rect(1, math.pi / 16)
     half = size / 2 - radius * (1 + 1j)
-    return size / 2 + turns * radius + np.sign(turns.real) * half.real + 1j * np.sign(turns.imag) * half.imag  # type: ignore[no-any-return]
+    points = size / 2 + turns * radius + np.sign(turns.real) * half.real + 1j * np.sign(turns.imag) * half.imag
+    return points
 
 
 class Parts:
