@@ -96,12 +96,6 @@ def open_view(row: int) -> int:
     return slot
 
 
-def set_lens(row: int, world_to_node: Array) -> None:
-    """Make the node's children live in a world that `world_to_node`, an affine map, shows."""
-    slot = open_view(row)
-    lens.array[slot] = world_to_node
-
-
 def give_record(row: int, column: Column) -> int:
     """Give the node's view its `own_grid` or `own_board`. Returns the view."""
     slot = open_view(row)

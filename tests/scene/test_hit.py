@@ -1,3 +1,5 @@
+import gc
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -8,6 +10,11 @@ from pxengine.scene import hit, views
 from tests.support import render
 
 SIDE = 96
+
+
+def set_lens(row, world_to_node):
+    slot = views.open_view(row)
+    views.lens.array[slot] = world_to_node
 
 
 def random_tree(rng, in_world=False):
@@ -74,7 +81,7 @@ def test_it_agrees_through_a_moving_camera_in_a_world_that_counts_y_up(seed):
 def test_sifting_many_boxes_loses_none(seed):
     rng = np.random.default_rng(seed)
     canvas, nodes = random_tree(rng, in_world=seed % 2)
-    views.set_lens(nodes[1]._row, np.array([1.5, -1j, 20j]))
+    set_lens(nodes[1]._row, np.array([1.5, -1j, 20j]))
     for parent in nodes[1:4]:
         pairs = {name: rng.uniform(-2, 2, (150, 2)) for name in ("pivot", "scale", "anchor")}
         px.PxNodeArray.rects(parent, 150, size=rng.uniform(2, 20, (150, 2)), rotation=rng.random(150) * 360, **pairs)
@@ -118,13 +125,14 @@ def test_a_lens_moves_targets_without_layout():
     canvas = px.PxCanvas2D(100, 100)
     world = canvas.root.add(px.PxNode2D(dock="fill"))
     node = world.add(px.PxRectNode(size=(10, 10), interactive=True))
-    views.set_lens(world._row, np.array([1, 1j, 0]))
+    set_lens(world._row, np.array([1, 1j, 0]))
     assert canvas.hit_test((5, 5)) is node
-    views.set_lens(world._row, np.array([2, 2j, 50]))
+    set_lens(world._row, np.array([2, 2j, 50]))
     assert (canvas.hit_test((5, 5)), canvas.hit_test((68, 18))) == (None, node)
 
 
 def test_nodes_made_in_bulk_are_hit_and_boxes_are_measured_once(monkeypatch):
+    gc.collect()  # freeing the trees of earlier tests would count as an edit
     canvas = px.PxCanvas2D(100, 100)
     xy = np.column_stack(np.divmod(np.arange(100), 10)) * 10
     cells = px.PxNodeArray.rects(canvas.root, 100, position=xy, size=(10, 10), interactive=True, cursor="hand")
