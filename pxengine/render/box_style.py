@@ -110,6 +110,13 @@ class BoxStyle(Record):
             return (origin, origin + amount) if self.fill_clockwise else (origin - amount, origin)
         return origin * (1 - amount), origin * (1 - amount) + amount
 
+    def refill(self, amount: float) -> None:
+        """Set a checked `fill_amount`, and write only what that changes."""
+        if amount != self.fill_amount:
+            self._values["fill_amount"] = amount
+            STYLES.data["fill"][self._slot] = self._fill_span()
+            STYLES.marks.flags[self._slot] = 1
+
     def _pack(self) -> tuple[Any, ...]:
         shadow = self.shadow_color[3] and (self.shadow_blur or self.shadow_spread or any(self.shadow_offset))
         self.features = F_BOXES | F_DECOR | (F_SHADOWS if shadow else 0) | (F_FILLS if self.fill_mode else 0)

@@ -47,6 +47,17 @@ class Styled(Generic[T]):
         node._restyle({self._field.name: self._field.clean(self._field.name, value)})
 
 
+class _Amount(Styled[float]):
+    """Bars change it every frame, so it skips the rest of the style."""
+
+    def __set__(self, node: PxRectNode, value: Any) -> None:
+        style: BoxStyle | None = store.box_style.flat[node._row]
+        if type(value) is float and 0.0 <= value <= 1.0 and style is not None and style.owner == node._row:
+            style.refill(value)
+        else:
+            super().__set__(node, value)
+
+
 class Colored(PxNode2D):
     """A node whose colour is the one in its row."""
 
@@ -77,7 +88,7 @@ class PxRectNode(Colored):
     shadow_blur = Styled(BoxStyle.shadow_blur)
     shadow_spread = Styled(BoxStyle.shadow_spread)
     fill_mode = Styled(BoxStyle.fill_mode)
-    fill_amount = Styled(BoxStyle.fill_amount)
+    fill_amount = _Amount(BoxStyle.fill_amount)
     fill_origin = Styled(BoxStyle.fill_origin)
     fill_clockwise = Styled(BoxStyle.fill_clockwise)
 
