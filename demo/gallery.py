@@ -5,6 +5,7 @@ Use the mouse; or Tab, the arrows, Enter and Escape; or a gamepad's D-pad, A and
 """
 
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 
@@ -35,13 +36,13 @@ def potion(liquid: tuple[int, int, int]) -> px.PxImage:
     return px.PxImage(np.array(pixels, np.uint8), filter="nearest")
 
 
-def setting(label: str, control: px.PxNode2D, *more: px.PxNode2D, **row: object) -> px.PxRow:
+def setting(label: str, control: px.PxNode2D, *more: px.PxNode2D, **row: Any) -> px.PxRow:
     control.width = "grow"
     caption = px.PxLabel(label, style="caption", size=(96, 24), valign="center")
     return px.PxRow(caption, control, *more, **{"gap": 10, "align": "center", **row})
 
 
-def card(title: str, *children: px.PxNode2D, **properties: object) -> px.PxPanel:
+def card(title: str, *children: px.PxNode2D, **properties: Any) -> px.PxPanel:
     return px.PxPanel(px.PxLabel(title, style="heading", height=24), *children, align="stretch", **properties)
 
 

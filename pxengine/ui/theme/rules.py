@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from pxengine.core import check
-from pxengine.core.color import Rgba, parse_color
+from pxengine.core.color import WHITE, Rgba, parse_color
 from pxengine.core.errors import suggest
 from pxengine.render.box_style import image_style
 from pxengine.ui.theme.style import CHECKS, COLORS, STATES, PxStyle, finished
@@ -72,7 +72,9 @@ class Rules:
             if state == NORMAL or state in states:
                 for style in lineage:
                     layer = self.values.get((style, state), {})
-                    values |= {"nine_slice": None, **layer} if layer.get("skin") and state == NORMAL else layer
+                    if layer.get("skin") and state == NORMAL:  # only a state's skin keeps the borders
+                        values["nine_slice"] = None
+                    values |= layer
         return finished(values, self.colors)
 
     def extended(self, colors: Any, styles: Any, transition: Any) -> Rules:
@@ -113,6 +115,8 @@ class Rules:
         values = self.values[name, state] = dict(self.values.get((name, state), {}))
         if "skin" in given:
             values.pop("nine_slice", None)  # that was the old skin's
+        if given.get("skin") is not None and state == NORMAL and not values.get("skin"):
+            values["color"] = WHITE  # so that the picture shows as it is, unless a tint is given
         for key, value in given.items():
             with at(f"{place}.{key}"):
                 if key not in CHECKS:

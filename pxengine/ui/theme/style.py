@@ -25,7 +25,9 @@ class PxStyle:
     color: Rgba = CLEAR
     """The fill, with `highlight` mixed in. It tints a `skin`."""
     gradient: Rgba | None = None
-    """The colour that the fill fades to at the bottom, or None."""
+    """The colour that the fill fades to, or None."""
+    gradient_angle: float = 90.0
+    """As on a rect."""
     highlight: Rgba = CLEAR
     """A translucent colour laid over the fill, so that one hover state suits any fill."""
     radius: float | Four = 0.0
@@ -39,6 +41,8 @@ class PxStyle:
     shadow_offset: tuple[float, float] = (0.0, 0.0)
     """As on a rect."""
     shadow_blur: float = 0.0
+    """As on a rect."""
+    shadow_spread: float = 0.0
     """As on a rect."""
     skin: PxImage | None = None
     """A picture drawn in place of the plain fill, or None."""
@@ -86,6 +90,8 @@ CHECKS: dict[str, Callable[[str, Any], Any]] = {
     "border_width": check.length,
     "shadow_offset": check.point,
     "shadow_blur": check.length,
+    "shadow_spread": check.coordinate,
+    "gradient_angle": check.coordinate,
     "skin": check.optional(lambda name, value: as_image(value)),
     "nine_slice": check.optional(BoxStyle.slices.clean),
     "font": font_chain,

@@ -13,7 +13,7 @@ from pxengine.scene.rect import PxRectNode
 from pxengine.scene.text import PxTextNode
 from pxengine.ui.theme.style import PxStyle
 
-_AT_ONCE = ("radius", "gradient", "shadow_color", "shadow_offset", "shadow_blur")
+_AT_ONCE = ("radius", "gradient", "gradient_angle", "shadow_color", "shadow_offset", "shadow_blur", "shadow_spread")
 
 
 def move(node: PxNode2D, duration: float, **values: Any) -> None:
@@ -50,7 +50,7 @@ class PxSurface(PxNode2D):
         if style is self._painted or style == self._painted:
             return
         self._painted, shape = style, self._shape
-        if shape is None and not (style.color[3] or style.border_width or style.gradient):
+        if shape is None and not (style.color[3] or style.border_width or style.gradient or style.shadow_blur):
             return  # there is nothing to draw yet
         if shape is None or isinstance(shape, PxImageNode) != (style.skin is not None):
             duration *= shape is None

@@ -50,7 +50,6 @@ class Override(property):
 class Themed(PxNode2D):
     """A node whose look comes from a style of the nearest theme."""
 
-    __slots__ = ()
     default_style: ClassVar[str] = "default"
     """The name of the style that the class uses."""
 

@@ -1,13 +1,25 @@
-"""Where a widget keeps the user's children, when it must know of their coming and going."""
+"""Unseen nodes inside widgets."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
 from typing import Any, cast
 
+from pxengine.scene import store
+from pxengine.scene.geometry import write_pair
 from pxengine.scene.handle import Handle
 from pxengine.scene.node import PxNode2D
 from pxengine.ui.containers.nodes import PxColumn
+
+
+class Strut(PxNode2D):
+    """Gives a widget a size when nothing else does. Unlike a width that is a number, its width yields to less room."""
+
+    __slots__ = ()
+
+    def ask_for(self, width: float, height: float) -> None:
+        self.size = ("grow", height)
+        write_pair(store.content, self._row, (width, 0.0), store.resized, self._row)
 
 
 class Content(PxColumn):

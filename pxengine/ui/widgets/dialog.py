@@ -47,6 +47,7 @@ class PxDialog(Captioned):
         self._buttons = self.add_part(PxRow(justify="end", wrap=True))
         self._host = self._body
         self._popup: Popup | None = None
+        self._room: object = None  # what the text was last wrapped for
         self._home: tuple[PxNode2D, int] | None = None  # its parent and place while it is closed
         self.dock, self.align, self.visible, self.interactive = "center", "stretch", False, True
 
@@ -141,7 +142,7 @@ class PxDialog(Captioned):
     def _place(self, popup: Popup) -> None:
         popup.paint(self.part_style("backdrop"))
         if (room := (popup.local_size.x, self.width)) != self._room:
-            self._room: object = room
+            self._room = room
             self._refresh(animate=False)
 
     def _child_moved(self, child: PxNode2D, present: bool) -> None:
@@ -149,6 +150,8 @@ class PxDialog(Captioned):
 
     def _answer(self, button: str | None) -> None:
         self.close()
+        if not self.destroyed:
+            self.visible = False  # it may have been shown without `open`
         if self.on_close is not None:
             self.on_close(button)
 

@@ -10,7 +10,6 @@ from typing import Any
 from pxengine.core import check
 from pxengine.core.field import Field
 from pxengine.scene.events import PxEvent
-from pxengine.scene.node import PxNode2D
 from pxengine.scene.text import PxTextNode
 from pxengine.text.block import PxTextBlock
 from pxengine.ui.scrolling.lists import PxVirtualList
@@ -18,6 +17,7 @@ from pxengine.ui.theme.style import PxStyle
 from pxengine.ui.theme.surface import CHEVRON, Mark, move
 from pxengine.ui.widgets.button import Captioned, line_height
 from pxengine.ui.widgets.choices import Choice
+from pxengine.ui.widgets.content import Strut
 from pxengine.ui.widgets.popup import EDGE, Popup, box_in
 from pxengine.ui.widgets.widget import PxWidget
 
@@ -125,7 +125,7 @@ class PxDropdown(Choice):
     def on_build(self) -> None:
         """Makes the text and the arrow."""
         self.interactive, self.focusable, self.cursor = True, True, "hand"
-        self._strut = self.add_part(PxNode2D())
+        self._strut = self.add_part(Strut())
         self._label = self.add_part(PxTextNode(dock="fill", valign="center", wrap=False, ellipsis=True))
         self._arrow = self.add_part(Mark(CHEVRON, dock="right"))
         self._popup: Popup | None = None
@@ -144,7 +144,7 @@ class PxDropdown(Choice):
             texts = (self.placeholder, *heapq.nlargest(_MEASURED, map(str, self.options), key=len))
             widest = max(PxTextBlock(text, font=style.font, font_size=style.font_size).width for text in texts)
             self._measured = key, math.ceil(widest)
-        self._strut.size = (self._measured[1] + style.gap + arrow.size.x, line_height(style))
+        self._strut.ask_for(self._measured[1] + style.gap + arrow.size.x, line_height(style))
 
     @property
     def is_open(self) -> bool:

@@ -47,7 +47,7 @@ class PxLabel(Themed, PxTextNode):
     default_style = "label"
 
     color = Override("text_color")
-    font = Override("font")  # type: ignore[assignment]
+    font = Override("font")
     font_size = Override("font_size")
 
     def __init__(self, text: str | Sequence[PxSpan | str] = "", **properties: Any) -> None:

@@ -7,10 +7,10 @@ from typing import Any
 from pxengine.core import check, color
 from pxengine.core.color import Rgba
 from pxengine.core.field import Field
-from pxengine.scene.node import PxNode2D
 from pxengine.ui.theme.style import PxStyle
 from pxengine.ui.theme.surface import PxSurface
 from pxengine.ui.widgets.button import Captioned, Text, line_height
+from pxengine.ui.widgets.content import Strut
 from pxengine.ui.widgets.widget import PxWidget
 
 
@@ -23,7 +23,7 @@ def plain_number(name: str, value: Any) -> float:
 class Ranged(PxWidget):
     """A widget with a `value` from `min` to `max`, and a surface that is filled that far."""
 
-    _SHARED = ("radius",)  # overrides that the filled part takes too
+    _SHARED: tuple[str, ...] = ("radius",)  # overrides that the filled part takes too
     _filled: PxSurface
     _low: float = 0
     _high: float = 1
@@ -42,13 +42,13 @@ class Ranged(PxWidget):
 
     def on_build(self) -> None:
         """Makes the node that gives the widget a size when nothing else does."""
-        self._strut = self.add_part(PxNode2D())
+        self._strut = self.add_part(Strut())
         super().on_build()
 
     def on_style(self, style: PxStyle) -> None:
         """Paints the filled part."""
         super().on_style(style)
-        self._strut.size = self._natural_size(style)
+        self._strut.ask_for(*self._natural_size(style))
         tint = {} if self.bar_color is None else self._tint(self.bar_color)
         tint |= {name: value for name, value in self._overrides.items() if name in self._SHARED}
         self.paint(self._filled, self.active_theme._style_with(self._part_name("fill"), self._states(), tint))

@@ -38,7 +38,7 @@ class PxSlider(Ranged):
         self._track = self.add_part(PxSurface(dock="center-wide"))
         self._filled = self._track.add(PxSurface(dock="fill", fill_mode="horizontal"))
         self._thumb = self._ringed = self.add_part(PxSurface(dock="left"))
-        self._travel = self._knob = self._grip = 0.0
+        self._travel = self._left = self._knob = self._grip = 0.0
         self._held_from: float | None = None  # the value when the pointer went down
         settling.watch(self, self)
 
@@ -75,8 +75,15 @@ class PxSlider(Ranged):
             snapped = round(low + round((value - low) / self._step) * self._step, 12)  # 0.1 * 3 is 0.3
             value = high if high - value < abs(value - snapped) else snapped
         self._value = low if value < low else high if value > high else value
-        self._thumb.x = left = self.fraction * self._travel
+        self._left = left = self.fraction * self._travel
+        for leaf in (self._thumb._shape, self._ring):  # cheaper to move than their parent
+            if leaf is not None:
+                leaf.x = left
         self._filled.fill_amount = (left + self._knob / 2) / (self._travel + self._knob or 1.0)
+
+    def _show_ring(self) -> None:
+        super()._show_ring()
+        self._set(self._value)  # the ring, or the thumb's shape, may be new
 
     def _settle(self) -> None:
         self._travel = max(read_pair(store.local_size, self._row).x - self._knob, 0.0)
@@ -90,7 +97,7 @@ class PxSlider(Ranged):
             return self._key(event)
         if event.type == "pointer_down" and event.button == "left" and self.pressed and self.canvas is not None:
             self.canvas.input.captured = self  # or a scroll view around it would take the drag
-            self._held_from, self._grip = self._value, event.local.x - self._thumb.x
+            self._held_from, self._grip = self._value, event.local.x - self._left
             if not 0 <= self._grip <= self._knob:  # a press on the track brings the thumb there
                 self._grip = self._knob / 2
                 self._follow(event)

@@ -58,13 +58,15 @@ class PxWidget(Themed, Line):
     _KIND = c.ROW
 
     color = Override("color")
-    gradient = Override("gradient")  # type: ignore[assignment]
-    radius = Override("radius")  # type: ignore[assignment]
-    border_width = Override("border_width")  # type: ignore[assignment]
-    border_color = Override("border_color")  # type: ignore[assignment]
-    shadow_color = Override("shadow_color")  # type: ignore[assignment]
-    shadow_offset = Override("shadow_offset")  # type: ignore[assignment]
-    shadow_blur = Override("shadow_blur")  # type: ignore[assignment]
+    gradient = Override("gradient")
+    gradient_angle = Override("gradient_angle")
+    radius = Override("radius")
+    border_width = Override("border_width")
+    border_color = Override("border_color")
+    shadow_color = Override("shadow_color")
+    shadow_offset = Override("shadow_offset")
+    shadow_blur = Override("shadow_blur")
+    shadow_spread = Override("shadow_spread")
     padding = Override("padding")
     gap = Override("gap")
     font = Override("font")
@@ -179,6 +181,8 @@ class PxWidget(Themed, Line):
             return
         style, self._duration = self._look(), self._transition() if animate else 0.0
         self.paint(self._back, style)
+        if self.clip:
+            self._restyle({"radius": style.radius})
         self._space(style)
         self.on_style(style)
         self._show_ring()
