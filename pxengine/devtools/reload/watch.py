@@ -76,7 +76,7 @@ class PxWatch:
                     job.run(node)
                 except PxError as error:
                     job.error = _detached(error)
-                    log.warning("%s", error)
+                    log.warning("%s", job.error)
         self._jobs = self._find(node, self._jobs)
         self._follow()
         self._show(node.canvas)

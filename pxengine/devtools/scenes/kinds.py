@@ -24,7 +24,10 @@ Kind = type[PxNode2D]
 
 FREE_FORM = ("data", "drag_payload")  # any value at all, so a table there is never a child
 # Setting one of these changes what other properties read, so each is settled before those.
-LEADING = ("theme", "style", "material", "image", "nine_slice", "use_frame_pivot", "screen_fixed", "dock")
+LEADING = (
+    "theme", "style", "material", "image", "nine_slice", "use_frame_pivot", "screen_fixed", "dock",
+    "options", "min", "max", "step", "value",
+)  # fmt: skip
 USERS = ("scroll", "selection")  # where the user has got to, which depends on the content
 _ALIASES = frozenset({"parent", "children", "position", "size", "anchor", "min_size", "max_size", *USERS})
 _DERIVED: dict[Kind, set[str]] = {PxFpsTextNode: {"text"}, PxLayer: {"z_index"}, PxFixedStepNode: {"alpha"}}

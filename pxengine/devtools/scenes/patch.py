@@ -23,6 +23,7 @@ def merge(old: Spec, new: Spec) -> None:
     from_file = {spec.node for spec in old.walk()}
     for spec, former in pairs.items():
         if _update(former, spec) or former is old:
+            spec.node.remove()
             spec.node = former.node
     kept = {spec.node for spec in new.walk()}
     parent_of = {child.node: spec.node for spec in new.walk() for child in spec.children}
@@ -45,12 +46,12 @@ def _contents(spec: Spec) -> Hashable:
 
 
 def _pair(olds: list[Spec], news: list[Spec], key: Callable[[Spec], Hashable], pairs: dict[Spec, Spec]) -> None:
-    """Pair specs of one type and one key, in order, and take them out of the lists."""
+    """Pair specs that have one key, in order, and take them out of the lists."""
     waiting: defaultdict[Hashable, deque[Spec]] = defaultdict(deque)
     for spec in olds:
-        waiting[spec.kind, key(spec)].append(spec)
+        waiting[key(spec)].append(spec)
     for spec in news:
-        if queue := waiting.get((spec.kind, key(spec))):
+        if queue := waiting.get(key(spec)):
             pairs[spec] = queue.popleft()
     news[:] = [spec for spec in news if spec not in pairs]
     olds[:] = [spec for queue in waiting.values() for spec in queue]
@@ -64,8 +65,8 @@ def _match(old: Spec, new: Spec) -> dict[Spec, Spec]:
         olds = [child for child in pairs[spec].children if child not in taken and not child.node.destroyed]
         news = [child for child in spec.children if child not in pairs]
         fresh = list(news)
-        _pair(olds, news, lambda each: _name(each) or _contents(each), pairs)
-        _pair(olds, news, _name, pairs)
+        _pair(olds, news, lambda each: (each.kind, _name(each) or _contents(each)), pairs)
+        _pair(olds, news, lambda each: _name(each) or each.kind, pairs)
         settle(fresh)
 
     def settle(specs: list[Spec]) -> None:
@@ -90,7 +91,7 @@ def _match(old: Spec, new: Spec) -> dict[Spec, Spec]:
 
 def _update(old: Spec, new: Spec) -> bool:
     """Set on the live node what the edit changed. False if only a new node can show it."""
-    if old.origin is not new.origin:
+    if old.kind is not new.kind or old.origin is not new.origin:
         return False
     unbound = old.binds.keys() - new.binds.keys()
     edited = [name for name in old.values | new.values if not kinds.same(old.values.get(name), new.values.get(name))]
@@ -104,7 +105,8 @@ def _update(old: Spec, new: Spec) -> bool:
         value = kinds.read(now, name)
         changed = name in unbound or not _alike(kinds.read(was, name), value)
         unlinked = name in edited and is_link(name, old.values.get(name))
-        wanted[name] = value if changed or unlinked else kinds.read(live, name)
+        if changed or unlinked or kinds.same(kinds.read(live, name), value):  # else the game or the user has set it
+            wanted[name] = value
     for _ in range(3):  # one property may be refused, clamped or reset until another has been set
         wrong = [name for name, value in wanted.items() if not kinds.same(kinds.read(live, name), value)]
         if not wrong:

@@ -91,6 +91,7 @@ class _Saver:
         self._top, self._file, self.describer = top, file, Describer(file)
         self.left_out: list[str] = []
         self._tables: list[str] = []
+        self._pages: set[px.PxNode2D] = set()  # of tabs, which show and hide them
         self._binds: dict[px.PxNode2D, dict[str, str]] = {}
 
     def text(self) -> str:
@@ -103,6 +104,7 @@ class _Saver:
             self._tables.append(writer.table(("scene",), self._entries({"theme": theme} if theme else {}, ("scene",))))
             self._children(top.children, ("scene",), ())
         else:
+            self._tables.append(writer.table(("scene",), {}))
             self._children((top,), ("scene",), ())
         sections = {**self.describer.sections, "preview": preview}
         head = [writer.table((name,), entries) for name, entries in sections.items() if entries]
@@ -136,6 +138,10 @@ class _Saver:
         else:
             values, probe = _differences(node, kind, self._required(node, kind, path))
             parts = len(kinds.own_children(probe))  # what its constructor adds
+        if node in self._pages:
+            values.pop("visible", None)
+        if isinstance(node, px.PxTabs):
+            self._pages.update(node.children)
         if len(path) == 1:
             values = _as_top(values, node)
         elif values.get("name") == path[-1] and not path[-1].startswith("_"):

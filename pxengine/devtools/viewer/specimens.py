@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import statistics
 import unicodedata
 from typing import Any
 
@@ -15,7 +16,7 @@ from pxengine.fonts.baked_glyphs import BakedGlyphs
 TEXT, DIM, LINE, CARD, CELL = "#e8ecf4", "#8b95a9", "#2b3242", "#181c26", "#202633"
 _PANGRAM = "Sphinx of black quartz, judge my vow"
 _WIDTH = 1040
-_MAX_GLYPHS, _MAX_PAGES, _MAX_FRAMES, _MAX_CLIPS = 200, 8, 2000, 200
+_MAX_GLYPHS, _MAX_PAGES, _MAX_FRAMES, _MAX_CLIPS = 600, 8, 2000, 200
 _GLYPH_COLUMNS = 20
 _FRAME_SIDE = 96
 
@@ -54,7 +55,7 @@ def of_font(font: px.PxMsdfFont, held: list[str]) -> px.PxNode2D:
     spelled = (text for text in (_PANGRAM, _PANGRAM.upper()) if font.has(text.replace(" ", "")))
     sample = next(spelled, "".join(letters[:: max(1, len(letters) // 24)][:24]))
     pictures = pages(font)
-    width = _WIDTH - 340 * bool(pictures)
+    width = _WIDTH - 220 * bool(pictures)
     style: dict[str, Any] = {"font": font, "color": TEXT}
     sizes = px.PxColumn(gap=4, width=width)
     for size in (12, 16, 24, 32, 48):
@@ -75,7 +76,7 @@ def of_font(font: px.PxMsdfFont, held: list[str]) -> px.PxNode2D:
 
 def _pages(pictures: list[Array]) -> px.PxNode2D:
     columns = math.ceil(math.sqrt(len(pictures)))
-    grid, side = px.PxGrid(columns=columns, gap=4), 324 / columns - 4
+    grid, side = px.PxGrid(columns=columns, gap=4), 204 / columns - 4
     for page in pictures:
         height, width = page.shape[:2]
         size = width * side / max(width, height), height * side / max(width, height)
@@ -84,8 +85,8 @@ def _pages(pictures: list[Array]) -> px.PxNode2D:
 
 
 def of_sheet(sheet: px.PxSpriteSheet) -> px.PxNode2D:
-    largest = max(max(frame.size) for frame in sheet)
-    zoom = max(1, _FRAME_SIDE // largest)  # whole, for pixel art
+    usual = statistics.median(max(frame.size) for frame in sheet)
+    zoom = max(1, _FRAME_SIDE // usual)  # whole, for pixel art
 
     def cell(name: str, image: px.PxImage, clip: px.PxClip | None = None) -> px.PxNode2D:
         scale = min(zoom, _FRAME_SIDE / max(image.size))

@@ -88,11 +88,13 @@ class Viewer(px.PxNode2D):
 
     def _fitting_zoom(self) -> float:
         room, size = self._stage.local_size - (2 * MARGIN, 2 * MARGIN), self._shown.node.local_size
-        zoom = max(min(room.x / max(size.x, 1), room.y / max(size.y, 1)), MIN_ZOOM)
+        across, down = room.x / max(size.x, 1), room.y / max(size.y, 1)
+        zoom = max(across if self._kind == "font" else min(across, down), MIN_ZOOM)  # a font reads from the top
         return zoom if zoom < 1 else min(int(zoom), 16 if self._kind in ("map", "image") else 1)
 
     def _centre(self, zoom: float) -> None:
         x, y = (self._stage.local_size - self._shown.node.local_size * zoom) / 2
+        y = max(y, MARGIN) if self._kind == "font" else y
         self.view.position, self.view.scale = (round(x), round(y)), zoom
 
     def _pan(self, step: Vec2) -> None:
