@@ -12,7 +12,7 @@ import numpy as np
 
 from pxengine.core.arrays import Array, grown
 from pxengine.core.packing import ShelfPacker
-from pxengine.fonts.records import GLYPH_RECORD
+from pxengine.fonts.records import COVERAGE, GLYPH_RECORD
 from pxengine.gpu.pages import Pages
 from pxengine.gpu.table import Table
 
@@ -48,6 +48,7 @@ class GlyphAtlas:
         self.page_size, self.budget = 1024, 64 << 20
         self.pages = Pages(self.page_size, self.page_size, fields=True)
         self.tiles_made = self.passes = self.sweeps = 0  # running totals
+        self.has_bitmaps = False  # some glyph is a picture, not a field
         self._packers: list[ShelfPacker] = []
         self._sweep_above = 0  # pages; raised when live glyphs alone are over the budget
         self._clock = 1  # counts flushes
@@ -83,6 +84,7 @@ class GlyphAtlas:
             ids = np.array([*reused, *range(first, self.table.used)], np.uint32)
             self.table.data[ids] = records
             self.table.touch(ids)
+            self.has_bitmaps |= bool((records["mode"] >= COVERAGE).any())
             self._absent[ids], self._painter[ids], self._local[ids], self._required_at[ids] = True, key, local, 0
             return ids
 

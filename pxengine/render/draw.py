@@ -73,12 +73,15 @@ def draw_stream(
 
 
 def _draw_run(context: gpu.Context, run: Run, values: dict[str, Uniform]) -> None:
-    if run.features & t.F_GLYPHS:
+    features = run.features
+    if features & t.F_GLYPHS:
         ATLAS.pages.bind(context, UNITS["u_glyph_pages"])
-    if run.features & t.F_IMAGES:
+        values["u_glyph_texel"] = 1 / ATLAS.pages.width
+        features |= t.F_BITMAPS * ATLAS.has_bitmaps
+    if features & t.F_IMAGES:
         FRAMES.textures.get(run.texture, FRAMES.pages).bind(context, UNITS["u_image_pages"])
     effect, deformer = run.treatment.effect, run.treatment.deformer
-    program = use_program(context, run.features, tuple(user._snippet for user in (effect, deformer) if user))
+    program = use_program(context, features, tuple(user._snippet for user in (effect, deformer) if user))
     if effect is not None:
         values = effect._values | values
     if deformer is not None:

@@ -77,8 +77,11 @@ VIEW = np.dtype(
 NOTHING, ONE_BOX, GLYPHS, PIECES = range(4)
 
 # Shader features. A run is drawn by a program that has only those of its rows.
-FEATURES = ("BOXES", "DECOR", "SHADOWS", "IMAGES", "FILLS", "GLYPHS", "EFFECTS", "PIECES", "CLIPS", "CHAINS", "VIEWS")
-F_BOXES, F_DECOR, F_SHADOWS, F_IMAGES, F_FILLS, F_GLYPHS, F_EFFECTS, F_PIECES, F_CLIPS, F_CHAINS, F_VIEWS = (
+FEATURES = (
+    "BOXES", "DECOR", "SHADOWS", "IMAGES", "FILLS", "GLYPHS", "EFFECTS", "PIECES", "CLIPS", "CHAINS", "VIEWS",
+    "BITMAPS",
+)  # fmt: skip
+F_BOXES, F_DECOR, F_SHADOWS, F_IMAGES, F_FILLS, F_GLYPHS, F_EFFECTS, F_PIECES, F_CLIPS, F_CHAINS, F_VIEWS, F_BITMAPS = (
     1 << bit for bit in range(len(FEATURES))
 )
 

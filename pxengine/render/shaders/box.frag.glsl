@@ -22,12 +22,12 @@ float past(vec2 centred, float turns, vec2 dx, vec2 dy) {
 }
 
 float fill_coverage(vec2 p, vec2 dx, vec2 dy) {
-    uint mode = v_info.x >> 1 & 3u;
+    uint mode = v_kind >> 1 & 3u;
     float amount = v_fill.y - v_fill.x;
     if (mode == 0u || amount > 0.999999) return 1.0;
     // An end that lies on the box's edge is moved out of the way: that edge is already anti-aliased.
     vec2 ends = vec2(v_fill.x <= 0.0 ? -1e6 : v_fill.x, v_fill.y >= 0.999999 ? 1e6 : v_fill.y);
-    vec2 linear = spans(p, ends.x * v_shape.xy, ends.y * v_shape.xy, footprint(dx, dy));
+    vec2 linear = spans(p, ends.x * v_shape.xy, ends.y * v_shape.xy, density(dx, dy));
     float from = past(p - 0.5 * v_shape.xy, v_fill.x, dx, dy), to = past(p - 0.5 * v_shape.xy, v_fill.y, dx, dy);
     float radial = amount <= 0.5 ? max(from - to, 0.0) : 1.0 - max(to - from, 0.0);
     if (abs(amount - 0.5) < 0.25) radial = amount <= 0.5 ? min(from, 1.0 - to) : max(from, 1.0 - to);
@@ -39,11 +39,11 @@ vec4 box_color(vec2 dx, vec2 dy) {
     vec2 p = v_point, size = v_shape.xy;
     vec4 color = v_color;
 #ifdef IMAGES
-    if (has(v_info.x, HAS_IMAGE)) color *= image_color(p, dx, dy);
-    if (has(v_info.x, IS_OPAQUE)) color.a = v_color.a;
-    if (has(v_info.x, IS_HARD)) {
+    if (has(v_kind, HAS_IMAGE)) color *= image_color(p, dx, dy);
+    if (has(v_kind, IS_OPAQUE)) color.a = v_color.a;
+    if (has(v_kind, IS_HARD)) {
 #ifdef DECOR
-        if (v_detail == vec4(0.0) && v_shape.z == 0.0 && v_info.w == 0u && (v_info.x & 6u) == 0u)
+        if (v_detail == vec4(0.0) && v_shape.z == 0.0 && v_paints.y == 0u && (v_kind & 6u) == 0u)
 #endif
         return color;
     }
@@ -52,9 +52,9 @@ vec4 box_color(vec2 dx, vec2 dy) {
     color = clamp(color, 0.0, 1.0);  // a gradient runs on past the box's edge
     float outer = rounded_coverage(p, vec2(0.0), size, v_detail, dx, dy), border = v_shape.z;
     float inner = rounded_coverage(p, vec2(border), max(size - border, border), max(v_detail - border, 0.0), dx, dy);
-    vec4 rim = premultiplied(v_info.z) * v_shape.w;
+    vec4 rim = premultiplied(v_paints.x) * v_shape.w;
     // The fill runs under a translucent border, as in CSS; fading the node must not uncover it.
-    color = color * outer + (rim - color * float(v_info.z >> 24) / 255.0) * max(outer - inner, 0.0);
+    color = color * outer + (rim - color * float(v_paints.x >> 24) / 255.0) * max(outer - inner, 0.0);
     shape = outer;
 #ifdef FILLS
     float filled = fill_coverage(p, dx, dy);
@@ -62,13 +62,13 @@ vec4 box_color(vec2 dx, vec2 dy) {
     shape *= filled;
 #endif
 #ifdef SHADOWS
-    float shadow = v_info.w == 0u ? 0.0 : (1.0 - outer) * shadow_coverage(p, length(dx));
-    color += premultiplied(v_info.w) * (v_shape.w * shadow);
+    float shadow = v_paints.y == 0u ? 0.0 : (1.0 - outer) * shadow_coverage(p, length(dx));
+    color += premultiplied(v_paints.y) * (v_shape.w * shadow);
     shape += shadow;
 #endif
     return color;
 #else
-    shape = box_coverage(p, vec2(0.0), size, footprint(dx, dy));
+    shape = box_coverage(p, vec2(0.0), size, density(dx, dy));
     return color * shape;
 #endif
 }

@@ -14,8 +14,8 @@ void set_image(uint frame, uint style, uint fit, inout vec2 size, out vec2 shift
     v_atlas = F(frame_at(frame, 0));
     v_trim = F(frame_at(frame, 1));
     v_frame = vec4(texels, F(record.z), 0.0);
-    v_info.x |= HAS_IMAGE | (has(record.w, FRAME_ROTATED) ? IS_ROTATED : 0u);
-    v_info.x |= has(record.w, FRAME_NEAREST) ? IS_NEAREST | IS_HARD : 0u;
+    v_kind |= HAS_IMAGE | (has(record.w, FRAME_ROTATED) ? IS_ROTATED : 0u);
+    v_kind |= has(record.w, FRAME_NEAREST) ? IS_NEAREST | IS_HARD : 0u;
     v_mapping = vec4(texels / size, 0.0, 0.0);
     shift = vec2(0.0);
 #ifdef DECOR
@@ -36,7 +36,7 @@ void set_image(uint frame, uint style, uint fit, inout vec2 size, out vec2 shift
     }
     v_mapping = vec4(ratio * uv.xy, v_mapping.zw * uv.xy + uv.zw * texels);
     if (fit == FIT_SLICE) v_mapping = F(style_at(style, 4));
-    else if (fit == FIT_TILE || uv != vec4(1.0, 1.0, 0.0, 0.0)) v_info.x |= WRAPS;
+    else if (fit == FIT_TILE || uv != vec4(1.0, 1.0, 0.0, 0.0)) v_kind |= WRAPS;
 #endif
 }
 #endif
@@ -51,8 +51,8 @@ void make_box(inout Quad quad, Node node, vec2 size, uint frame, uint style) {
     vec4 more = F(style_at(style, 2));
     fit = colors.w >> 3 & 7u;
     border = more.x;
-    v_info.x |= colors.w & 62u;
-    v_info.zw = colors.xz;
+    v_kind |= colors.w & 62u;
+    v_paints = colors.xz;
 #endif
 #ifdef IMAGES
     if (frame != 0u) {

@@ -8,7 +8,7 @@ vec4 unmultiplied(vec4 color) { return vec4(color.rgb / max(color.a, 1e-6), colo
 
 vec4 image_at(vec2 uv) {
 #ifdef IMAGES
-    if (has(v_info.x, HAS_IMAGE)) return unmultiplied(image_color(v_point + (uv - v_place.xy / size) * v_shape.xy, effect_dx, effect_dy));
+    if (has(v_kind, HAS_IMAGE)) return unmultiplied(image_color(v_point + (uv - v_place.xy / size) * v_shape.xy, effect_dx, effect_dy));
 #endif
     return vec4(1.0);
 }

@@ -69,19 +69,31 @@ Paint apply_material(inout Quad quad, Node node, uint pass, uint options, uint c
 }
 #endif
 
+// The share of a pixel that each tap filters, on each axis. `screen` holds the em's sides in device pixels.
+// Small text takes a grid of taps, and a squeezed axis more of them.
+vec2 tap_cell(mat2 screen, float texels_in_em) {
+    vec2 ems = vec2(length(vec2(screen[0].y, screen[1].y)), length(vec2(screen[0].x, screen[1].x)));
+    float finest = max(min(ems.x, ems.y), 1e-15), em = abs(determinant(screen)) / finest;
+    float least = em > 39.99 ? 1.0 : em > 6.99 ? 2.0 : 3.0;
+#ifdef BITMAPS
+    if ((v_kind >> 1 & 3u) >= MODE_COVERAGE) least = ceil(texels_in_em / max(em, 1e-6) - 0.1);
+#endif
+    return 1.0 / clamp(floor(least * ems / finest + 0.5), 1.0, 6.0);
+}
+
 // A glyph whose pen is at quad.origin and whose em is quad.linear.
 void make_glyph(inout Quad quad, uint id, uint pass, Paint paint, float extra_weight) {
     vec4 plane = F(glyph_at(id, 0)), atlas = F(glyph_at(id, 1)), ink = F(glyph_at(id, 2));
     uvec4 field = glyph_at(id, 3);
     quad.hidden = quad.hidden || id == 0u;
     quad.to_point = (atlas.zw - atlas.xy) / (plane.zw - plane.xy);
-    quad.point_offset = atlas.xy - plane.xy * quad.to_point;
+    quad.point_offset = -0.5 * (plane.xy + plane.zw) * quad.to_point;
     quad.low = ink.xy;
     quad.high = ink.zw;
     float texels = 0.5 * (quad.to_point.x + quad.to_point.y);
-    v_shape = atlas;
-    v_detail = vec4(F(field.x), F(field.y) * texels, F(field.z), texels);
-    v_info.x = IS_GLYPH | field.w << 1 | pass << 3;
+    v_shape = 0.5 * vec4((atlas.xy + atlas.zw) * u_glyph_texel, atlas.zw - atlas.xy);
+    v_detail.xy = F(field.y) * texels * vec2(1.0, F(field.z));
+    v_kind = IS_GLYPH | field.w << 1 | pass << 3 | uint(F(field.x)) << 16;
     if (field.w == MODE_COLOR && pass == PASS_FILL) {
         quad.color = vec4(quad.color.a);
         quad.fades = false;

@@ -20,17 +20,17 @@ vec4 frame_color(vec2 q, vec2 low, vec2 high, vec2 dx, vec2 dy) {
     // A trimmed frame is empty outside its trim. Where the trim is the frame's own edge, the box covers that.
     vec2 open_low = mix(v_trim.xy, vec2(-1e9), lessThanEqual(v_trim.xy, vec2(0.0)));
     vec2 open_high = mix(v_trim.zw, vec2(1e9), greaterThanEqual(v_trim.zw, v_frame.xy));
-    vec2 pixel = has(v_info.x, IS_NEAREST) ? vec2(1e-6) : max(footprint(dx, dy), 1.0);
-    float inside = box_coverage(q, open_low, open_high, pixel);
+    vec2 pixels = has(v_kind, IS_NEAREST) ? vec2(1e6) : min(density(dx, dy), 1.0);
+    float inside = box_coverage(q, open_low, open_high, pixels);
     q = clamp(min(max(q, low + 0.5), high - 0.5), v_trim.xy + 0.5, v_trim.zw - 0.5) - v_trim.xy;
-    vec2 uv = has(v_info.x, IS_ROTATED) ? vec2(v_atlas.z - q.y, v_atlas.y + q.x) : v_atlas.xy + q;
+    vec2 uv = has(v_kind, IS_ROTATED) ? vec2(v_atlas.z - q.y, v_atlas.y + q.x) : v_atlas.xy + q;
     vec2 page = vec2(textureSize(u_image_pages, 0).xy);
     return textureGrad(u_image_pages, vec3(uv / page, v_frame.z), dx / page, dy / page) * inside;
 }
 
 // The image's premultiplied colour at `p`, in box pixels.
 vec4 image_color(vec2 p, vec2 dx, vec2 dy) {
-    uint kind = v_info.x;
+    uint kind = v_kind;
     p = mix(p, v_shape.xy - p, bvec2(has(kind, MIRROR_X), has(kind, MIRROR_Y)));
     vec2 q = p * v_mapping.xy + v_mapping.zw, rate = v_mapping.xy, low = vec2(0.0), high = v_frame.xy;
 #ifdef DECOR

@@ -26,7 +26,7 @@ float clip_coverage() {
     vec2 dx = dFdx(v_clip_point), dy = dFdy(v_clip_point);
 #ifdef CHAINS
     float coverage = 1.0;
-    uint clip = v_info.y;
+    uint clip = v_clip;
     for (int link = 0; clip != 0u && link < 64; link++) {
         mat2 linear = axes(clip_at(clip, 0));
         uvec4 record = clip_at(clip, 1);
@@ -37,7 +37,7 @@ float clip_coverage() {
     }
     return coverage;
 #else
-    return v_info.y == 0u ? 1.0 : box_coverage(v_clip_point, v_clip_box.xy, v_clip_box.zw, footprint(dx, dy));
+    return v_clip == 0u ? 1.0 : box_coverage(v_clip_point, v_clip_box.xy, v_clip_box.zw, density(dx, dy));
 #endif
 }
 #endif
@@ -45,7 +45,7 @@ float clip_coverage() {
 void main() {
     vec2 dx = dFdx(v_point), dy = dFdy(v_point);
 #if defined(BOXES) && defined(GLYPHS)
-    vec4 color = has(v_info.x, IS_GLYPH) ? glyph_color(dx, dy) : box_color(dx, dy);
+    vec4 color = has(v_kind, IS_GLYPH) ? glyph_color(dx, dy) : box_color(dx, dy);
 #elif defined(GLYPHS)
     vec4 color = glyph_color(dx, dy);
 #else
@@ -57,5 +57,5 @@ void main() {
 #ifdef CLIPS
     color *= clip_coverage();
 #endif
-    out_color = vec4(color.rgb, has(v_info.x, IS_ADDITIVE) ? 0.0 : color.a);
+    out_color = vec4(color.rgb, has(v_kind, IS_ADDITIVE) ? 0.0 : color.a);
 }

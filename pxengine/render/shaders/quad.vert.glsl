@@ -104,19 +104,22 @@ void make_record(inout Quad quad, Node node, uint word) {
         quad.color = vec4(quad.color.a);
         quad.fades = false;
     }
-    if (has(options, PIECE_HARD)) v_info.x |= IS_HARD;
+    if (has(options, PIECE_HARD)) v_kind |= IS_HARD;
     make_box(quad, node, vec2(1.0), pictured ? picture : 0u, 0u);
 #endif
 }
 
+// A quad's axes in device pixels, as they are at `point` of the canvas.
+mat2 on_screen(Node node, mat2 linear, vec2 point) {
+    vec4 at = project(node, point, 1.0), x = project(node, linear[0], 0.0), y = project(node, linear[1], 0.0);
+    vec2 ray = at.xy / at.w, scale = u_viewport / at.w;
+    return at.w > 0.0 ? mat2((x.xy - ray * x.w) * scale, (y.xy - ray * y.w) * scale) : mat2(1e6);
+}
+
 // How far to move a corner outwards, in the quad's units, to take in every pixel that its edges touch.
-vec2 margin(Node node, mat2 linear, vec2 corner) {
-    vec4 at = project(node, corner, 1.0), x = project(node, linear[0], 0.0), y = project(node, linear[1], 0.0);
-    if (at.w <= 0.0) return vec2(0.0);
-    vec2 across = (x.xy - at.xy / at.w * x.w) / at.w * u_viewport, down = (y.xy - at.xy / at.w * y.w) / at.w * u_viewport;
-    vec2 lengths = vec2(length(across), length(down));
-    float area = abs(across.x * down.y - across.y * down.x);
-    return min(0.5625 * lengths.yx / max(area, 1e-30), 16.0 / max(lengths, 1e-15));
+vec2 margin(mat2 screen) {
+    vec2 lengths = vec2(length(screen[0]), length(screen[1]));
+    return min(0.5625 * lengths.yx / max(abs(determinant(screen)), 1e-30), 16.0 / max(lengths, 1e-15));
 }
 
 #ifdef CLIPS
@@ -125,7 +128,7 @@ bool set_clip(uint clip, vec2 point, vec2 centre, mat2 half_axes) {
     mat2 linear = axes(clip_at(clip, 0));
     vec2 origin = F(clip_at(clip, 1).xy);
     vec4 box = F(clip_at(clip, 2));
-    v_info.y = clip;
+    v_clip = clip;
     v_clip_box = box;
 #ifdef CHAINS
     v_clip_point = point;
@@ -146,10 +149,10 @@ void main() {
     bool is_box = entry.y >> 29 == ONE_BOX;
     Node node = read_node(entry.x, is_box);
     Quad quad = Quad(mat2(1.0), vec2(0.0), vec2(0.0), vec2(0.0), vec2(1.0), vec2(0.0), node.color, node.color, node.opacity, 0.0, false, false);
-    v_info = uvec4(0u);
+    v_kind = 0u;
 #ifdef BOXES
     if (is_box) {
-        v_info.x = (has(node.flags, FLIP_X) ? MIRROR_X : 0u) | (has(node.flags, FLIP_Y) ? MIRROR_Y : 0u);
+        v_kind = (has(node.flags, FLIP_X) ? MIRROR_X : 0u) | (has(node.flags, FLIP_Y) ? MIRROR_Y : 0u);
         make_box(quad, node, node.size, node.frame, node.style);
     }
 #endif
@@ -171,7 +174,11 @@ void main() {
 #else
     vec2 outwards = 2.0 * side - 1.0;
 #endif
-    if (!has(v_info.x, IS_HARD)) corner += outwards * margin(node, linear, linear * corner + origin);
+    mat2 screen = on_screen(node, linear, linear * corner + origin);
+    if (!has(v_kind, IS_HARD)) corner += outwards * margin(screen);
+#ifdef GLYPHS
+    if (has(v_kind, IS_GLYPH)) v_detail.zw = tap_cell(screen, quad.to_point.x);
+#endif
     // The node's transform comes last, so that tiles which share a corner get the very same vertex.
     vec2 local = quad.linear * corner + quad.origin;
 #ifdef DEFORM
@@ -183,7 +190,7 @@ void main() {
     v_place = vec4(local, point);
     v_node = vec4(node.size, node.time, quad.opacity);
 #endif
-    v_info.x |= (has(node.flags, ADDITIVE) ? IS_ADDITIVE : 0u) | (has(node.flags, OPAQUE) ? IS_OPAQUE : 0u);
+    v_kind |= (has(node.flags, ADDITIVE) ? IS_ADDITIVE : 0u) | (has(node.flags, OPAQUE) ? IS_OPAQUE : 0u);
 
     v_point = corner * quad.to_point + quad.point_offset;
     v_color = quad.color;

@@ -1,14 +1,15 @@
 // Coverage of a pixel by simple shapes. `dx` and `dy` are the pixel's sides, in the units of `p`.
 
-vec2 footprint(vec2 dx, vec2 dy) { return max(sqrt(dx * dx + dy * dy), 1e-20); }
+// Pixels in a unit, on each axis.
+vec2 density(vec2 dx, vec2 dy) { return inversesqrt(max(dx * dx + dy * dy, 1e-36)); }
 
 // The share of the pixel inside the box, on each axis. Both edges count, so a thin bar keeps its ink.
-vec2 spans(vec2 p, vec2 low, vec2 high, vec2 pixel) {
-    return clamp(min((high - p) / pixel, 0.5) + min((p - low) / pixel, 0.5), 0.0, 1.0);
+vec2 spans(vec2 p, vec2 low, vec2 high, vec2 pixels) {
+    return clamp(min((high - p) * pixels, 0.5) + min((p - low) * pixels, 0.5), 0.0, 1.0);
 }
 
-float box_coverage(vec2 p, vec2 low, vec2 high, vec2 pixel) {
-    vec2 inside = spans(p, low, high, pixel);
+float box_coverage(vec2 p, vec2 low, vec2 high, vec2 pixels) {
+    vec2 inside = spans(p, low, high, pixels);
     return inside.x * inside.y;
 }
 
@@ -16,7 +17,7 @@ float box_coverage(vec2 p, vec2 low, vec2 high, vec2 pixel) {
 float corner_radius(vec2 p, vec4 radii) { return p.x < 0.0 ? (p.y < 0.0 ? radii.x : radii.w) : (p.y < 0.0 ? radii.y : radii.z); }
 
 float rounded_coverage(vec2 p, vec2 low, vec2 high, vec4 radii, vec2 dx, vec2 dy) {
-    float straight = box_coverage(p, low, high, footprint(dx, dy));
+    float straight = box_coverage(p, low, high, density(dx, dy));
     vec2 centred = p - 0.5 * (low + high);
     float radius = corner_radius(centred, radii);
     vec2 q = abs(centred) - 0.5 * (high - low) + radius;

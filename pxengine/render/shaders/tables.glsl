@@ -3,6 +3,7 @@ uniform usampler2D u_tables, u_stream, u_assets;
 uniform ivec4 u_rows;     // where motion, boxes, spaces and clips start in u_tables
 uniform ivec3 u_records;  // and views, glyph quads and pieces
 uniform ivec4 u_shared;   // where box styles, text materials, glyphs and frames start in u_assets
+uniform float u_glyph_texel;  // 1 / the side of a glyph page
 
 #define F(bits) uintBitsToFloat(bits)
 
