@@ -11,9 +11,9 @@ from typing import Any
 
 import pxengine as px
 from pxengine.core import check, files
+from pxengine.devtools.reload.sources import Loaded
 from pxengine.devtools.scenes.constants import Constants
 from pxengine.devtools.scenes.document import ASSET_SECTIONS, Document, nearest
-from pxengine.devtools.scenes.sources import Loaded
 
 MAX_ASSETS = 2_000
 _TEXT = ("file", "system", "source", "kind")
@@ -116,11 +116,12 @@ class Library:
 
     def _font(self, table: dict[str, Any]) -> Any:
         if "built_in" in table:
-            return getattr(px.PxMsdfFont, check.choice("built_in", table["built_in"], _built_in("fonts")))()
+            font = getattr(px.PxMsdfFont, check.choice("built_in", table.pop("built_in"), _built_in("fonts")))()
+            return (call("a built-in font", font.styled, table) or font) if table else font
         if "system" in table:
             return call("a system font", px.PxMsdfFont.system, table, table.pop("system"))
-        if "image" in table:
-            table["image"] = self.file(table, "image")
+        for key in table.keys() & {"image", "font_file"}:
+            table[key] = self.file(table, key)
         return call("a font", px.PxMsdfFont.load, table, self.file(table))
 
     def _sheet(self, table: dict[str, Any]) -> Any:
