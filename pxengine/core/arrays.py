@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -19,6 +20,22 @@ def ranges(starts: Array, counts: Array) -> Array:
     result: Array = (starts - ends + counts).repeat(counts)
     result += np.arange(len(result))
     return result
+
+
+def least(array: Array) -> Any:
+    """`array.min()`, without its Python wrapper; NaN if there is one."""
+    return np.minimum.reduce(array, None)
+
+
+def greatest(array: Array) -> Any:
+    return np.maximum.reduce(array, None)
+
+
+def blocks(rows: Rows, size: int = 16384) -> Sequence[Rows]:
+    """`rows` in parts small enough that several passes over one stay in the CPU's cache."""
+    if isinstance(rows, slice):
+        return [slice(start, min(start + size, rows.stop)) for start in range(rows.start, rows.stop, size)]
+    return [rows] if len(rows) <= size else [rows[start : start + size] for start in range(0, len(rows), size)]
 
 
 def grown(array: Array, length: int, fill: Any = 0) -> Array:
@@ -65,6 +82,10 @@ class Marks:
 
     def __bool__(self) -> bool:
         return 1 in self.flags
+
+    def holds_all(self, rows: Rows) -> bool:
+        """Whether a slice of rows is wholly in the set. Scattered rows aren't worth the look: that gives False."""
+        return isinstance(rows, slice) and self.flags.find(0, rows.start, rows.stop) < 0
 
     def take(self) -> Rows | None:
         """Empty the set and return what it held, or None if nothing."""

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from pxengine.core.arrays import Array
+from pxengine.core.arrays import Array, greatest, least
 from pxengine.core.check import LIMIT
 
 
@@ -22,33 +22,37 @@ def _numeric(name: str, value: Any) -> Array:
 
 
 def _within(name: str, array: Array, low: float, high: float) -> None:
-    if array.size and not (low <= array.min() and array.max() <= high):  # NaN fails both
+    if array.size and not (low <= least(array) and greatest(array) <= high):  # NaN fails both
         at = int(np.flatnonzero(~((array >= low) & (array <= high)))[0])
         row = np.unravel_index(at, array.shape)[0]
         raise ValueError(f"{name} must be finite and from {low:g} to {high:g}, not {array.flat[at]} (row {row})")
 
 
 def numbers(name: str, value: Any, count: int, low: float = -LIMIT, high: float = LIMIT) -> Array:
-    """A new (count,) float64 array, from one number or `count` of them."""
+    """A (count,) float64 array, from one number or `count` of them. It may be `value` itself: only read it."""
     array = _numeric(name, value)
     if array.shape not in ((), (count,)):
         raise ValueError(f"{name} must be one number or have shape ({count},), not {array.shape}")
-    result = np.empty(count)
-    result[:] = array
+    result = array.astype(float, copy=False) if array.shape else np.full(count, array, float)
     _within(name, result, low, high)
     return result
 
 
 def points(name: str, value: Any, count: int, low: float = -LIMIT, *, uniform: bool = False) -> Array:
-    """A new (count,) complex array, from one pair or `count` of them; if `uniform`, also from numbers as above."""
-    array, result = _numeric(name, value), np.empty((count, 2))
-    if array.shape == (count, 2) and array.flags.c_contiguous:
-        result[:] = array
-    elif array.shape in ((2,), (count, 2)):
+    """A (count,) complex array, from one pair or `count` of them; if `uniform`, also from numbers. Only read it."""
+    array = _numeric(name, value)
+    ready = array.shape == (count, 2) and array.flags.c_contiguous
+    result = array.astype(float, copy=False) if ready else _spread(name, array, count, uniform)
+    _within(name, result, low, LIMIT)
+    return result.view(np.complex128).reshape(count)
+
+
+def _spread(name: str, array: Array, count: int, uniform: bool) -> Array:
+    result = np.empty((count, 2))
+    if array.shape in ((2,), (count, 2)):
         result[:, 0], result[:, 1] = array[..., 0], array[..., 1]  # far faster than rows of two
     elif uniform and array.shape in ((), (count,), (count, 1)):
         result[:, 0] = result[:, 1] = array.reshape(-1)
     elif count or array.size:
         raise ValueError(f"{name} must be one pair or have shape ({count}, 2), not {array.shape}")
-    _within(name, result, low, LIMIT)
-    return result.view(np.complex128).reshape(count)
+    return result

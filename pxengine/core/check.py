@@ -21,6 +21,8 @@ _NOT_NUMBERS = (str, bytes, bytearray)
 
 def number(name: str, value: Any, low: float = -math.inf, high: float = math.inf) -> float:
     """A finite float from `low` to `high`."""
+    if type(value) is float and low <= value <= high and value - value == 0:  # the usual case, and quickly
+        return value
     try:
         if isinstance(value, _NOT_NUMBERS):
             raise TypeError

@@ -21,6 +21,7 @@ from pxengine.text.material import FILL, MATERIALS
 # `word` is a record's index in its low 26 bits, then the pass (2 bits), "first pass" (1 bit) and the row's kind.
 ENTRY = np.dtype([("row", "u4"), ("word", "u4")])
 MAX_RECORDS = 1 << 26
+PATCH_FROM = 2048  # rows; fewer are listed afresh faster than their edits are found
 _PASS_SHIFT, _FIRST_PASS, _KIND_SHIFT = 26, 1 << 28, 29
 _PASS_BITS = (np.arange(16)[:, None] >> np.arange(4) & 1).astype(bool)
 
@@ -50,6 +51,14 @@ class Run:
     reason: str = "the first"  # why it couldn't join the run before
 
 
+class _Listed(NamedTuple):
+    """Some rows as the stream lists them."""
+
+    entries: Array  # as int64
+    counts: Array  # by row: its entries
+    features: Array  # by row; none if it has no entries
+
+
 class QuadStream:
     """The entries and runs for some rows of `tables`, in the order given to `build`."""
 
@@ -58,54 +67,97 @@ class QuadStream:
         self.entries = Table(ENTRY)
         self.runs: list[Run] = []
         self._rows: Array = NO_ROWS
-        self._versions = (-1, -1)
-        self._painted: Array = NO_ROWS  # rows that may have a text material
+        self._counts: Array = np.empty(0, np.int32)
+        self._features: Array = np.empty(0, np.uint16)
+        self._total = 0
+        self._versions, self._requeues = (-1, -1), -1
+        self._patchable = False  # edits since the last build are on record, and no row had a treatment
+        self._painted = False  # some row has a text material
         self._widenings_checked = -1
 
     def build(self, rows: Array) -> None:
         """Bring the stream up to date. It costs nothing if `rows` is the same object and no row changed its quads."""
-        versions = (self.tables.version, MATERIALS.version)
-        if rows is self._rows and versions == self._versions:
+        tables = self.tables
+        versions, requeues = (tables.version, MATERIALS.version), tables.requeues()
+        if rows is self._rows and versions == self._versions and requeues == self._requeues:
             return
-        self._rows, self._versions = rows, versions
-        sources = self.tables.sources.take(rows)
-        drawn = sources["count"].nonzero()[0]
-        rows, sources = rows.take(drawn), sources.take(drawn)
-        features = sources["features"] | self._inherited_features(rows)
-        words = sources["start"] | sources["kind"].astype(np.int32) << _KIND_SHIFT
-        counts = sources["count"].astype(np.intp)
-        keys, treatments = self.tables.treatments(rows) or (None, [PLAIN])
+        keys, treatments = tables.treatments(rows) or (None, [PLAIN])
+        patchable, head, tail = keys is None and len(rows) >= PATCH_FROM, 0, 0
+        if patchable:
+            edited = tables.watch(self)
+            if self._patchable and versions == self._versions:
+                head, tail = _unchanged_ends(self._rows, rows, edited.array)
+            edited.array.fill(False)
+        cells = None
         if keys is not None:
-            cells = np.array([each.deformer.segments**2 if each.deformer else 1 for each in treatments])
-            counts = np.where(sources["kind"] == t.ONE_BOX, cells[keys], counts)
-        self._painted, self._widenings_checked = NO_ROWS, -1
-        if np.bitwise_or.reduce(features) & t.F_EFFECTS:
-            self._painted = rows[features & t.F_EFFECTS != 0]
-            which, pass_bits = self._passes(rows)
-            rows, features, counts, words = rows[which], features[which], counts[which], words[which] | pass_bits
-            keys = None if keys is None else keys[which]
+            cells = np.array([each.deformer.segments**2 if each.deformer else 1 for each in treatments])[keys]
+        self._splice(head, tail, self._list(rows[head : len(rows) - tail], cells))
+        self._rows, self._versions, self._requeues, self._patchable = rows, versions, requeues, patchable
+        features = self._with_inherited_features()
+        everything = int(np.bitwise_or.reduce(features))
+        self._painted, self._widenings_checked = bool(everything & t.F_EFFECTS), -1
+        if not self._total:
+            self.runs = []
+        elif keys is None and not (everything & t.F_IMAGES and FRAMES.textures):
+            self.runs = [Run(0, self._total, everything)]
         else:
-            words |= 3 << _PASS_SHIFT | _FIRST_PASS
-        entries = ranges(words, counts).astype(np.int64, copy=False) << 32
-        entries |= rows.repeat(counts)
-        self._store(entries)
-        self.runs = self._split(features, counts, keys, treatments) if len(entries) else []
+            self.runs = self._split(features, everything, keys, treatments)
 
     def check_outlines(self) -> None:
         """Warn of outlines that will be clamped. The glyphs must be in the atlas."""
-        if len(self._painted) and self._widenings_checked != MATERIALS.widenings:
+        if self._painted and self._widenings_checked != MATERIALS.widenings:
             self._widenings_checked = MATERIALS.widenings
-            warn_if_clamped(self.tables, self._painted)
+            warn_if_clamped(self.tables, self._rows[self._features & t.F_EFFECTS != 0])
 
-    def _inherited_features(self, rows: Array) -> Array | np.uint16:
+    def _list(self, rows: Array, cells: Array | None) -> _Listed:
+        """`cells` says how many quads each box is cut into."""
+        sources = self.tables.sources.take(rows)
+        counts = sources["count"].astype(np.int32)
+        features = sources["features"] * (counts != 0)
+        words = sources["start"] | sources["kind"].astype(np.int32) << _KIND_SHIFT
+        if cells is not None:
+            counts = np.where(sources["kind"] == t.ONE_BOX, counts * cells, counts).astype(np.int32)
+        in_pass = counts
+        if np.bitwise_or.reduce(features) & t.F_EFFECTS:
+            which, pass_bits = self._passes(rows)
+            rows, in_pass, words = rows[which], counts[which], words[which] | pass_bits
+            counts *= np.bincount(which)
+        else:
+            words |= 3 << _PASS_SHIFT | _FIRST_PASS
+        entries = ranges(words, in_pass).astype(np.int64, copy=False) << 32
+        entries |= rows.repeat(in_pass)
+        return _Listed(entries, counts, features)
+
+    def _splice(self, head: int, tail: int, listed: _Listed) -> None:
+        """Replace all but the first `head` and the last `tail` rows, and mark the entries that differ."""
+        entries, counts, features = listed
+        table, end, start, after = self.entries, self._total, 0, 0
+        if head or tail:
+            kept = len(self._counts) - tail
+            after = int(self._counts[kept:].sum())
+            start = end - after - int(self._counts[head:kept].sum())
+            if start + len(entries) + after != end:
+                entries, after = np.concatenate([entries, table.data.view(np.int64)[end - after : end]]), 0
+            counts = np.concatenate([self._counts[:head], counts, self._counts[kept:]])
+            features = np.concatenate([self._features[:head], features, self._features[kept:]])
+        stop = start + len(entries)
+        self._counts, self._features, self._total = counts, features, stop + after
+        table.reserve(stop)
+        stored = table.data.view(np.int64)[start:stop]
+        table.marks.array[start:stop] |= stored != entries
+        stored[:] = entries
+
+    def _with_inherited_features(self) -> Array:
+        """Each row's features, and those that its clip and view need."""
         tables = self.tables
         if tables.clips.used == 1 and tables.views.used == 1:
-            return np.uint16(0)
+            return self._features
         spaces = tables.spaces.data[: tables.spaces.used]
         clips = tables.clips.data.take(spaces["clip"])
         by_space = (spaces["clip"] != 0) * t.F_CLIPS | (spaces["view"] != 0) * t.F_VIEWS
         by_space |= ((clips["next"] | clips["rounded"]) != 0) * t.F_CHAINS
-        result: Array = by_space.astype(np.uint16)[tables.boxes.data["space"][rows]]
+        inherited = by_space.astype(np.uint16).take(tables.boxes.data["space"][self._rows])
+        result: Array = self._features | inherited * (self._counts != 0)
         return result
 
     def _passes(self, rows: Array) -> tuple[Array, Array]:
@@ -117,22 +169,12 @@ class QuadStream:
         first = np.diff(which, prepend=-1) != 0
         return which, number << _PASS_SHIFT | first * _FIRST_PASS
 
-    def _store(self, entries: Array) -> None:
-        table, count = self.entries, len(entries)
-        table.reserve(count)
-        stored = table.data.view(np.int64)[:count]
-        table.marks.array[:count] |= stored != entries
-        stored[:] = entries
-
-    def _split(self, features: Array, counts: Array, keys: Array | None, treatments: list[Treatment]) -> list[Run]:
-        total, everything = int(counts.sum()), int(np.bitwise_or.reduce(features))
-        textured = everything & t.F_IMAGES and FRAMES.textures
-        if keys is None and not textured:
-            return [Run(0, total, everything)]
+    def _split(self, features: Array, everything: int, keys: Array | None, treatments: list[Treatment]) -> list[Run]:
+        total, counts = self._total, self._counts
         keys = np.zeros(total, np.intp) if keys is None else keys.repeat(counts)
         starts = np.diff(keys, prepend=-1).nonzero()[0]
         textures = np.zeros(len(starts), np.intp)
-        if textured:
+        if everything & t.F_IMAGES and FRAMES.textures:
             starts, textures = self._texture_breaks(total, starts)
         needs = np.bitwise_or.reduceat(features.repeat(counts), starts)
         columns = (starts, np.diff(starts, append=total), needs, textures, keys[starts])
@@ -156,3 +198,16 @@ class QuadStream:
         by_run = np.zeros(len(starts), np.intp)
         by_run[starts.searchsorted(pictured, "right") - 1] = textures
         return starts, by_run
+
+
+def _unchanged_ends(old: Array, new: Array, edited: Array) -> tuple[int, int]:
+    """How many rows at the start, and at the end, are the same and not `edited`."""
+    shared, touched = min(len(old), len(new)), edited.take(new)
+    head = _leading_false((old[:shared] != new[:shared]) | touched[:shared])
+    start = len(new) - shared + head
+    return head, _leading_false(((old[len(old) - shared + head :] != new[start:]) | touched[start:])[::-1])
+
+
+def _leading_false(flags: Array) -> int:
+    first = int(flags.argmax()) if len(flags) else 0
+    return first if len(flags) and flags[first] else len(flags)

@@ -5,13 +5,14 @@
 
 from __future__ import annotations
 
+import weakref
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
 from pxengine.core import pieces
-from pxengine.core.arrays import Array, grown
+from pxengine.core.arrays import Array, Marks, grown
 from pxengine.gpu.table import Table
 from pxengine.text.records import GLYPH_QUAD
 
@@ -93,14 +94,19 @@ BLANK_SPACE = np.array(((1, 1j), 0, 0, 1, 0, 0, 0, 1, (0, 0)), SPACE)
 
 
 class DrawTables:
-    """Row 0 of `spaces`, `clips` and `views` means none. Bump `version` when `sources` or a row's passes change."""
+    """Row 0 of `spaces`, `clips` and `views` means none.
+
+    When a row's source or passes change, mark it in `requeued`. Bump `version` for a change that any row may feel.
+    """
 
     def __init__(self) -> None:
         self.motion, self.boxes = Table(MOTION), Table(BOX)
         self.sources: Array = np.zeros(len(self.boxes.data), SOURCE)
         self.spaces, self.clips, self.views = Table(SPACE), Table(CLIP), Table(VIEW)
         self.glyphs, self.pieces = Table(GLYPH_QUAD), Table(pieces.PIECE)
-        self.version = 0
+        self.version = self._requeues = 0
+        self.requeued = Marks(len(self.sources))
+        self._watchers: weakref.WeakKeyDictionary[object, Marks] = weakref.WeakKeyDictionary()
         # Given rows, an index for each into a list of `stream.Treatment`; or None if all are plain.
         self.treatments: Callable[[Array], tuple[Array, list[Any]] | None] = lambda rows: None
         for table in (self.spaces, self.clips, self.views):
@@ -114,6 +120,22 @@ class DrawTables:
         self.boxes.reserve(rows)
         if len(self.sources) < len(self.boxes.data):
             self.sources = grown(self.sources, len(self.boxes.data))
+            for marks in (self.requeued, *self._watchers.values()):
+                marks.grow(len(self.sources))
+
+    def watch(self, watcher: object) -> Marks:
+        """The rows that `requeues` has found for `watcher` since it first asked. It is for the watcher to empty."""
+        if watcher not in self._watchers:
+            self._watchers[watcher] = Marks(len(self.sources))
+        return self._watchers[watcher]
+
+    def requeues(self) -> int:
+        """Pass requeued rows on to the watchers. Returns a number that moves when there were any."""
+        if (rows := self.requeued.take()) is not None:
+            self._requeues += 1
+            for marks in self._watchers.values():
+                marks.array[rows] = True
+        return self._requeues
 
 
 def text_flags(align_point: tuple[float, float]) -> int:

@@ -49,6 +49,13 @@ def _tight(rows: Array) -> Rows:
     return slice(int(rows[0]), int(rows[-1]) + 1) if consecutive else rows
 
 
+def _differ(old: Array, new: Array) -> Array:
+    if old.dtype == np.complex128:  # numpy compares floats several at a time, but not complex numbers
+        old, new = (old.view(float) != new.view(float)).view(np.uint16), np.zeros((), np.uint16)
+    result: Array = old != new
+    return result
+
+
 def _frozen(array: Array) -> Array:
     """A read-only copy, so that writing to an element fails loudly rather than doing nothing."""
     array = array.view(_Snapshot).copy()
@@ -168,7 +175,8 @@ class PxNodeArray:
 
     def _write(self, column: Column, values: Array, dirty: Marks, rows: Rows | None = None) -> None:
         rows = self._live() if rows is None else rows
-        dirty.array[rows] |= column.array[rows] != values
+        if not dirty.holds_all(rows):
+            dirty.array[rows] |= _differ(column.array[rows], values)
         column.array[rows] = values
 
     def _pairs(self, column: Column) -> Array:
@@ -219,7 +227,11 @@ class PxNodeArray:
 
     @scale.setter
     def scale(self, value: Any) -> None:
-        self._write(store.scale, bulk.points("scale", value, self._count, uniform=True), store.moved)
+        rows = self._live()
+        if isinstance(value, np.ndarray) and value.shape == (self._count,) != (2,) and store.moved.holds_all(rows):
+            store.scale.xy[rows, 0] = store.scale.xy[rows, 1] = bulk.numbers("scale", value, self._count)
+        else:
+            self._write(store.scale, bulk.points("scale", value, self._count, uniform=True), store.moved)
 
     @property
     def size(self) -> Array:

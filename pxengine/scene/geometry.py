@@ -40,6 +40,7 @@ DOCKS = {
     "fill": (_ALL, _ALL),
 }
 _DOCK_NAMES = {preset: name for name, preset in DOCKS.items()}
+_PLAIN = (float, int)
 _new_pair = tuple.__new__
 _WORDS = {"fit": store.FIT_X, "grow": store.GROW_X}
 ALIGNS = ("start", "center", "end", "stretch")
@@ -92,8 +93,8 @@ def write_pair(column: Column, row: int, pair: tuple[float, float], dirty: Marks
 class Geometry(Handle):
     """Position, size, anchors and transform of a `PxNode2D`.
 
-    Games call the setters of position, rotation and scale thousands of times a frame, so those check plain floats
-    inline and leave anything else to `core.check`.
+    Games call the setters of position, rotation and scale thousands of times a frame, so those try their value
+    inline, leave what fails to `core.check`, and skip the comparison for a node that has moved already.
     """
 
     __slots__ = ()
@@ -108,10 +109,9 @@ class Geometry(Handle):
     def position(self, value: Pair) -> None:
         try:
             x, y = value
-            plain = type(x) is float and type(y) is float and x * x + y * y < 1e30
+            if not (-1e15 < x < 1e15 and -1e15 < y < 1e15):
+                raise ValueError
         except (TypeError, ValueError):
-            plain = False
-        if not plain:
             x, y = check.point("position", value)
         row, values = self._row, position.flat
         at = row + row
@@ -127,7 +127,7 @@ class Geometry(Handle):
 
     @x.setter
     def x(self, value: float) -> None:
-        if type(value) is not float or not -1e15 < value < 1e15:
+        if type(value) not in _PLAIN or not -1e15 < value < 1e15:
             value = check.coordinate("x", value)
         row = self._row
         if position.flat[row + row] != value:
@@ -141,7 +141,7 @@ class Geometry(Handle):
 
     @y.setter
     def y(self, value: float) -> None:
-        if type(value) is not float or not -1e15 < value < 1e15:
+        if type(value) not in _PLAIN or not -1e15 < value < 1e15:
             value = check.coordinate("y", value)
         row = self._row
         if position.flat[row + row + 1] != value:
@@ -155,12 +155,16 @@ class Geometry(Handle):
 
     @rotation.setter
     def rotation(self, value: float) -> None:
-        if type(value) is not float or not -1e15 < value < 1e15:
+        try:
+            if not -1e15 < value < 1e15:
+                raise ValueError
+        except (TypeError, ValueError):
             value = check.coordinate("rotation", value)
-        row, values = self._row, rotation.flat
-        if values[row] != value:
-            values[row] = value
-            moved.flags[row] = 1
+        row = self._row
+        if moved.flags[row]:
+            rotation.flat[row] = value
+        elif rotation.flat[row] != value:
+            rotation.flat[row], moved.flags[row] = value, 1
 
     @property
     def scale(self) -> Vec2:
@@ -171,16 +175,16 @@ class Geometry(Handle):
     def scale(self, value: Pair | float) -> None:
         if type(value) is float and -1e15 < value < 1e15:
             x = y = value
-        elif hasattr(value, "__len__") and np.ndim(value):
+        elif type(value) is tuple or (hasattr(value, "__len__") and np.ndim(value)):
             x, y = check.point("scale", value)
         else:
             x = y = check.coordinate("scale", value)
         row, values = self._row, scale.flat
         at = row + row
-        if values[at] != x or values[at + 1] != y:
-            values[at] = x
-            values[at + 1] = y
-            moved.flags[row] = 1
+        if moved.flags[row]:
+            values[at], values[at + 1] = x, y
+        elif values[at] != x or values[at + 1] != y:
+            values[at], values[at + 1], moved.flags[row] = x, y, 1
 
     def _set_box(self, column: Column, pair: tuple[float, float]) -> None:
         write_pair(column, self._row, pair, resized, self._row)

@@ -181,7 +181,7 @@ def _store_mixed(slots: Array, laid: Typeset) -> None:
         features[which] |= t.piece_features(records) | t.F_EFFECTS
     if np.count_nonzero(TABLES.sources["features"][rows] != features):
         TABLES.sources["features"][rows] = features
-        TABLES.version += 1
+        TABLES.requeued.array[rows] = True
 
 
 def _measure(slots: Rows, em: Array) -> None:

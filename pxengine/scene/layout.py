@@ -7,9 +7,9 @@ from typing import Protocol
 
 import numpy as np
 
-from pxengine.core.arrays import Rows
+from pxengine.core.arrays import Rows, gather, greatest, least
 from pxengine.scene import clips, labels, sizing, spaces, store, views
-from pxengine.scene.tree import FOREST
+from pxengine.scene.tree import FOREST, span
 
 tally = store.NODES.column(np.int32)  # by root: nodes laid out in its tree since its canvas last asked
 
@@ -86,10 +86,10 @@ def _count() -> None:
     rows = store.laid_out.take()
     if rows is None:
         return
-    roots, places = FOREST.roots, FOREST.places(rows)
-    starts = FOREST.places(roots)
-    first, last = (0, 0) if len(roots) == 1 else starts.searchsorted((places.min(), places.max()), "right") - 1
-    if first == last:
-        tally.array[roots[first]] += len(places)
+    roots, spans = FOREST.roots, gather(span.array, rows)
+    root = FOREST.root_at(spans.item(0))
+    if len(roots) == 1 or (span.flat[root * 2] <= least(spans) and greatest(spans) <= span.flat[root * 2 + 1]):
+        tally.flat[root] += len(spans)
     else:
-        tally.array[roots] += np.bincount(starts.searchsorted(places, "right") - 1, minlength=len(roots))
+        trees = FOREST.places(roots).searchsorted(spans[:, 0], "right") - 1
+        tally.array[roots] += np.bincount(trees, minlength=len(roots))

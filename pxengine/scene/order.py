@@ -43,17 +43,24 @@ def _repeat(rows: Array, view: int) -> Array:
 
 
 def _arrange(rows: Array) -> Array:
-    hidden, z = store.hidden.array.take(rows).nonzero()[0], store.z_index.array.take(rows)
-    z[0] = 0
+    hidden, keyed = _where(rows, store.hidden.array), _where(rows, store.z_index.array != 0)
     shown = _spread(rows, hidden, np.ones(len(hidden))) == 0 if len(hidden) else None
     ties = _tie_breaks(rows) if spaces.y_sorts or spaces.ranked else None
-    keyed = (z if ties is None else (z != 0) | (ties != 0)).nonzero()[0]
+    keyed = keyed[keyed != 0] if ties is None else np.concatenate([keyed[keyed != 0], ties.nonzero()[0]])
     if len(keyed):
+        z = store.z_index.array.take(rows)
         places = _sorted_places(rows, keyed, (z,) if ties is None else (ties, z))
         source = np.empty(len(rows), np.intp)
         source[places] = np.arange(len(rows))
         rows, shown = rows[source], None if shown is None else shown[source]
     return rows if shown is None else rows[shown]
+
+
+def _where(rows: Array, flags: Array) -> Array:
+    """The indices of the flagged ones among a subtree's `rows`. Few are, so their places are looked up."""
+    at = FOREST.places(flags.nonzero()[0]) - span.flat[int(rows[0]) * 2]
+    result: Array = at[(at >= 0) & (at < len(rows))].astype(np.intp)
+    return result
 
 
 def _tie_breaks(rows: Array) -> Array:

@@ -54,7 +54,7 @@ class Pool:
     def _allocate(self, rows: Array, room: Array) -> None:
         sources, needed = TABLES.sources, int(room.sum())
         sources["count"][rows], sources["kind"][rows] = 0, self._kind
-        TABLES.version += 1
+        TABLES.requeued.array[rows] = True
         if self._top + needed > min(len(self._table.data), MAX_RECORDS):
             self._squeeze(needed)
         if self._top + needed > MAX_RECORDS:
@@ -72,6 +72,7 @@ class Pool:
             self._table.touch(slice(0, total))
             TABLES.sources["start"][rows] = room.cumsum() - room
             self._top = total
+            TABLES.requeued.array[rows] = True
 
 
 GLYPHS = Pool(TABLES.glyphs, t.GLYPHS)

@@ -10,7 +10,7 @@ from __future__ import annotations
 import numpy as np
 
 from pxengine.core import affine
-from pxengine.core.arrays import NO_ROWS, Array, Rows, expand
+from pxengine.core.arrays import NO_ROWS, Array, Rows, blocks, expand, greatest
 from pxengine.render import tables as t
 from pxengine.scene import store
 from pxengine.scene.columns import ColumnSet
@@ -130,30 +130,35 @@ def update() -> Array:
     rows = store.moved.take()
     if rows is None:
         return NO_ROWS
-    place = (store.anchor_point.array[rows] + store.position.array[rows]).astype(np.complex64)
-    degrees, flat = store.rotation.array[rows], place.view(np.float32)
-    if np.abs(degrees).max() > _MANY_TURNS:
-        degrees = degrees % 360
-    if events.y_up_used:
-        degrees = np.where(_outer_y_up(rows), -degrees, degrees)
+    for block in blocks(rows):
+        _write_motion(block)
     if y_sorts and y_sorts.array[space.array[store.parent.array[rows]]].any():
         events.shuffles += 1
     events.passes += 1
-    motion = TABLES.motion.data
-    motion["position"][rows], motion["scale"][rows], motion["rotation"][rows] = place, store.scale.array[rows], degrees
     TABLES.motion.touch(rows)
     store.laid_out.array[rows] = True
-    if np.abs(flat).max() > FAR:
-        far = (np.abs(place.real) > FAR) | (np.abs(place.imag) > FAR)
-        grant(expand(rows)[far & (store.flags.array[rows] & UNSEEN == 0)])
-        store.moved.take()
     owned = space.array[rows]
-    if not owned.any():
+    if not np.count_nonzero(owned):
         return NO_ROWS
     slots = space.array[FOREST.subtrees(expand(rows)[owned != 0])]
     changed: Array = slots[slots != 0].astype(np.intp)
     _compose(changed)
     return changed
+
+
+def _write_motion(rows: Rows) -> None:
+    place = (store.anchor_point.array[rows] + store.position.array[rows]).astype(np.complex64)
+    degrees = store.rotation.array[rows]
+    if greatest(np.abs(degrees)) > _MANY_TURNS:
+        degrees = degrees % 360
+    if events.y_up_used:
+        degrees = np.where(_outer_y_up(rows), -degrees, degrees)
+    motion = TABLES.motion.data
+    motion["position"][rows], motion["scale"][rows], motion["rotation"][rows] = place, store.scale.array[rows], degrees
+    if greatest(np.abs(place.view(np.float32))) > FAR:
+        far = (np.abs(place.real) > FAR) | (np.abs(place.imag) > FAR)
+        grant(expand(rows)[far & (store.flags.array[rows] & UNSEEN == 0)])
+        store.moved.take()
 
 
 def local_maps(rows: Rows) -> Array:

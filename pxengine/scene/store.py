@@ -117,7 +117,7 @@ def set_box_flags(row: int, mask: int, bits: int) -> None:
 def set_features(row: int, features: int) -> None:
     if TABLES.sources["features"][row] != features:
         TABLES.sources["features"][row] = features
-        TABLES.version += 1
+        TABLES.requeued.flags[row] = 1
 
 
 def release_slots(table: ColumnSet, slots: Array) -> None:
@@ -134,5 +134,6 @@ def release(rows: Array) -> None:
     TABLES.motion.data[rows] = t.BLANK_MOTION
     TABLES.boxes.data[rows] = np.zeros((), t.BOX)
     TABLES.sources[rows] = np.zeros((), t.SOURCE)
+    TABLES.requeued.array[rows] = True  # a new node may take both the row and its place in the order
     state.generation[rows] += 1
     state.releases += 1

@@ -175,7 +175,7 @@ class PxTextNode(PxNode2D, BlockProperties):
         store.set_box_flags(row, t.OWN_COLOR, 0)
         if not labels.rich.flat[self._label]:
             store.set_features(row, t.F_GLYPHS | (t.F_EFFECTS if material else 0))
-        TABLES.version += 1
+        TABLES.requeued.flags[row] = 1
 
     @property
     def reveal(self) -> float | None:

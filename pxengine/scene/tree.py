@@ -7,6 +7,7 @@ in which any subtree is one range of `order`.
 
 from __future__ import annotations
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 
 import numpy as np
@@ -18,6 +19,7 @@ from pxengine.scene.store import NODES
 after = NODES.column(np.int32, width=2)  # by token: the next one, or 0 at the end of a tree
 before = NODES.column(np.int32, width=2)
 span = NODES.column(np.int32, width=2)  # a node's descendants are order[span[0]:span[1]], and it is just before them
+_dying = NODES.marks()
 
 
 class Forest:
@@ -28,7 +30,9 @@ class Forest:
         self.order: Array = NO_ROWS  # rows, each before its children; each tree is one range
         self.roots: Array = NO_ROWS
         self.dead_roots: list[int] = []
-        self._tokens: Array = NO_ROWS
+        self._tokens: Array = np.empty(0, np.int32)
+        self._tree_stops: Array = NO_ROWS  # where each tree ends in `_tokens`
+        self._cuts: set[int] = set()  # tokens that have another one after them now
         self._new_tokens: list[int] = []
         self._new_blocks: list[Array] = []
 
@@ -38,27 +42,58 @@ class Forest:
             return
         self.stale = False
         dead, self.dead_roots = self.dead_roots, []
-        tokens = np.concatenate([self._tokens, np.array(self._new_tokens, np.intp), *self._new_blocks])
+        tokens = np.concatenate([self._tokens, np.array(self._new_tokens, np.int32), *self._new_blocks])
         self._new_tokens, self._new_blocks = [], []
         if not len(tokens):
             return
         # Stretches that no edit touched move as wholes.
-        following = after.array.reshape(-1).take(tokens)
-        stops = np.append((following[:-1] != tokens[1:]).nonzero()[0] + 1, len(tokens))
-        starts = np.append(0, stops[:-1])
-        sequence, last = _chain(tokens[starts], following[stops - 1], stops - starts)
-        starts, lengths, roots = starts[sequence], (stops - starts)[sequence], tokens[stops[last[sequence]] - 1] >> 1
+        stops = self._stops(tokens)
+        starts = np.concatenate([[0], stops[:-1]])
+        sequence, roots = _chain(tokens[starts], tokens[stops - 1])
+        starts, lengths = starts[sequence], (stops - starts)[sequence]
         if dead:
-            dying = np.isin(roots, dead)
+            _dying.array[dead] = True
+            dying = _dying.array[roots]
+            _dying.take()
             gone = tokens.take(ranges(starts[dying], lengths[dying]))
-            store.release(gone[gone & 1 == 0] >> 1)
+            store.release(gone[gone & 1 == 0].astype(np.intp) >> 1)
             starts, lengths, roots = starts[~dying], lengths[~dying], roots[~dying]
-        self._tokens = tokens = tokens.take(ranges(starts, lengths))
-        opens = (tokens & 1) == 0
-        span.array.reshape(-1)[tokens] = opens.cumsum(dtype=np.int32)
-        self.order = tokens.compress(opens) >> 1
-        self.roots = roots[np.diff(roots, prepend=0) != 0]
+        ends = lengths.cumsum()
+        self._rewrite(tokens, starts, lengths, ends)
+        closing = np.ones(len(roots), bool)
+        closing[:-1] = roots[:-1] != roots[1:]
+        self.roots, self._tree_stops = roots[closing], ends[closing]
         store.state.order_version += 1
+
+    def _stops(self, tokens: Array) -> Array:
+        """Where the stretches of `tokens` end. Old ones are searched only between the first and the last cut."""
+        nexts, known, low, high = after.array.reshape(-1), len(self._tokens), 0, 0
+        places, self._cuts = span.array.reshape(-1).take(list(self._cuts)), set()
+        if len(places := places[places != 0]):  # new tokens have none
+            key, old = span.flat.__getitem__, self._tokens.data
+            low, high = bisect_left(old, int(places.min()), key=key), bisect_right(old, int(places.max()), key=key)
+        stops = [self._tree_stops[self._tree_stops <= low], self._tree_stops[self._tree_stops > high]]
+        for start, stop in ((low, high), (known, len(tokens))):
+            if start < stop:
+                following = nexts.take(tokens[start:stop])
+                broken = np.ones(stop - start, bool)
+                broken[:-1] = following[:-1] != tokens[start + 1 : stop]
+                stops.insert(1 if stop <= known else len(stops), broken.nonzero()[0] + (start + 1))
+        return np.concatenate(stops)
+
+    def _rewrite(self, tokens: Array, starts: Array, lengths: Array, ends: Array) -> None:
+        """Put stretches in their new sequence. Those at either end that have stayed put keep their numbers."""
+        known, total = len(self._tokens), int(ends[-1]) if len(ends) else 0
+        displaced = ((starts + lengths != ends) | (ends > known)).nonzero()[0]
+        first = int(displaced[0]) if len(displaced) else len(ends)
+        last = int(displaced[-1]) + 1 if len(displaced) and total == known else len(ends)
+        head = int(ends[first - 1]) if first else 0
+        middle = tokens.take(ranges(starts[first:last], lengths[first:last]))
+        opens = (middle & 1) == 0
+        above, entered = span.flat[int(tokens[head - 1])] if head else 0, middle.compress(opens) >> 1
+        span.array.reshape(-1)[middle] = opens.cumsum(dtype=np.int32) + above
+        self._tokens = np.concatenate([tokens[:head], middle, tokens[head + len(middle) : total]])
+        self.order = np.concatenate([self.order[:above], entered, self.order[above + len(entered) : total // 2]])
 
     def plant(self, row: int) -> None:
         """Make a new row a tree of its own."""
@@ -69,7 +104,7 @@ class Forest:
 
     def plant_block(self, rows: slice, parent: int) -> None:
         """Make new rows the last children of `parent`."""
-        tokens = np.arange(rows.start * 2, rows.stop * 2)
+        tokens = np.arange(rows.start * 2, rows.stop * 2, dtype=np.int32)
         after.array[rows], before.array[rows] = (tokens + 1).reshape(-1, 2), (tokens - 1).reshape(-1, 2)
         self._new_blocks.append(tokens)
         self._adopt_block(rows, parent)
@@ -77,6 +112,7 @@ class Forest:
     def move_children(self, source: int, parent: int, rows: slice) -> None:
         """Hand a planted block, the only children of `source`, to `parent`."""
         after.flat[source * 2], before.flat[source * 2 + 1] = source * 2 + 1, source * 2
+        self._cuts.add(source * 2)
         self._adopt_block(rows, parent)
 
     def _adopt_block(self, rows: slice, parent: int) -> None:
@@ -94,6 +130,7 @@ class Forest:
         nexts, priors = after.flat, before.flat
         prior = priors[ahead_of]
         nexts[prior], priors[first], nexts[last], priors[ahead_of] = first, prior, ahead_of, last
+        self._cuts.update((prior, last))
         store.wants_space.flags[parent] = 1
         self.stale = True
 
@@ -102,6 +139,7 @@ class Forest:
         nexts, priors, token = after.flat, before.flat, row * 2
         prior, following = priors[token], nexts[token + 1]
         nexts[prior], priors[following], priors[token], nexts[token + 1] = following, prior, 0, 0
+        self._cuts.update((prior, token + 1))
         store.parent.flat[row] = 0
         store.relinked.flags[row] = 1
         self.stale = True
@@ -110,6 +148,11 @@ class Forest:
         """Free a root and its descendants at the next `sync`. A finalizer may call this."""
         self.dead_roots.append(root)
         self.stale = True
+
+    def root_at(self, place: int) -> int:
+        """The root of the tree that holds one of `places`."""
+        roots, spans = self.roots.data, span.flat
+        return roots[bisect_right(roots, place, key=lambda root: spans[root * 2]) - 1]
 
     def subtree(self, row: int) -> Array:
         """A node and its descendants, in tree order."""
@@ -136,16 +179,21 @@ class Forest:
         return inside
 
 
-def _chain(heads: Array, following: Array, lengths: Array) -> tuple[Array, Array]:
-    """Order stretches of tokens along their links: the sequence, and for each stretch the last one of its tree."""
-    scratch, own = span.array.reshape(-1), np.arange(len(heads))
-    scratch[heads] = own
-    ends = following == 0
-    last = np.where(ends, own, scratch[following])
-    remaining = np.where(ends, 0, lengths)
-    while not np.array_equal(further := last[last], last):  # pointer jumping: each pass doubles the stride
-        remaining, last = remaining + remaining[last], further
-    return np.lexsort((-remaining, last)), last
+def _chain(heads: Array, tails: Array) -> tuple[Array, Array]:
+    """Order stretches of tokens along their links: the sequence, and in it the root of each one's tree.
+
+    Trees keep the order of their roots, so a subtree that is cut loose goes behind the tree that it left.
+    """
+    spans, own = span.array.reshape(-1), np.arange(len(heads))
+    prior = before.array.reshape(-1).take(heads)
+    numbers, spans[tails] = spans[tails], own  # borrowed, to find a stretch by its last token
+    first = np.where(prior, spans[prior], own)
+    spans[tails] = numbers
+    ahead = (prior != 0).astype(np.intp)
+    while np.count_nonzero((further := first[first]) != first):  # pointer jumping: each pass doubles the stride
+        ahead, first = ahead + ahead[first], further
+    sequence = np.lexsort((ahead, first))
+    return sequence, heads[first[sequence]].astype(np.intp) >> 1
 
 
 def children(row: int) -> Iterator[int]:
