@@ -105,7 +105,9 @@ class PxApp:
         try:
             pyglet.app.run(None)
         finally:
-            type(window)._enable_event_queue = queueing  # the loop turns it off, and the next headless window would fail
+            type(
+                window
+            )._enable_event_queue = queueing  # the loop turns it off, and the next headless window would fail
             pyglet.clock.unschedule(frame)
             self._running, self._window = False, None
             self._canvas.detach()

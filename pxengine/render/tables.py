@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import weakref
 from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -138,6 +139,7 @@ class DrawTables:
         return self._requeues
 
 
+@cache
 def text_flags(align_point: tuple[float, float]) -> int:
     """The BOX flags of a text whose records are measured from `align_point`."""
     return IS_TEXT | round(align_point[0] * 2) << ALIGN_X_SHIFT | round(align_point[1] * 2) << ALIGN_Y_SHIFT

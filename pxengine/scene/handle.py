@@ -111,7 +111,7 @@ class Handle:
         if not properties.keys() <= self._settable:
             name = next(name for name in properties if name not in self._settable)
             raise TypeError(f"{type(self).__name__} has no property {name!r}{suggest(name, self._settable)}")
-        for name in self._FIRST:
+        for name in self._FIRST if len(properties) > 1 else ():
             if name in properties:
                 setattr(self, name, properties.pop(name))
         for name, value in properties.items():
@@ -224,14 +224,15 @@ class Handle:
 
     def destroy(self) -> None:
         """Remove the node for good, with its subtree, tweens and handlers. Using it afterwards raises `PxError`."""
-        if self.destroyed:
+        if self._row is DESTROYED:
             return
         self.remove()
         FOREST.drop(self._row)
         store.state.releases += 1
         doomed: list[Handle] = [self]
         for node in doomed:
-            doomed += (node._held or {}).values()
+            if node._held:
+                doomed += node._held.values()
         for node in doomed:
             node._release()
         for node in doomed:

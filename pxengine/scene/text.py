@@ -30,8 +30,7 @@ if TYPE_CHECKING:
 
 MAX_FONT_SIZE = 1e6
 _ALIGN_BITS = 15 << t.ALIGN_X_SHIFT | t.IS_TEXT
-_OPTIONS, _PAINTS = frozenset(OPTION_DOCS), names_of(Painted, LineProperties)
-_GROUPED = _OPTIONS | _PAINTS  # keywords that are cheaper applied together
+_OPTIONS, _PAINTS = frozenset(OPTION_DOCS), names_of(Painted, LineProperties)  # each cheaper applied together
 _NO_GLYPHS = np.array((0, 0, t.F_GLYPHS, t.GLYPHS, 0), t.SOURCE)  # numpy copies a record faster than it reads a tuple
 _common_materials: weakref.WeakValueDictionary[object, PxMsdfTextMaterial] = weakref.WeakValueDictionary()
 
@@ -44,11 +43,16 @@ class PxTextNode(PxNode2D, BlockProperties):
 
     def __init__(self, text: str | Sequence[PxSpan | str] = "", **properties: Any) -> None:
         labels.text.flat[self._label] = text if type(text) is str else as_content(text)
-        if not _GROUPED.isdisjoint(properties):
-            if options := {name: properties.pop(name) for name in _OPTIONS.intersection(properties)}:
-                self._restyle(style_for(options))
-            if self._material is None and "material" not in properties and not _PAINTS.isdisjoint(properties):
-                self._take_paint(properties)
+        options, painted = {}, False
+        for name in tuple(properties):
+            if name in _OPTIONS:
+                options[name] = properties.pop(name)
+            elif name in _PAINTS:
+                painted = True
+        if options:
+            self._restyle(style_for(options))
+        if painted and self._material is None and "material" not in properties:
+            self._take_paint(properties)
         if properties:
             super().__init__(**properties)
 

@@ -130,7 +130,8 @@ class Forest:
         nexts, priors = after.flat, before.flat
         prior = priors[ahead_of]
         nexts[prior], priors[first], nexts[last], priors[ahead_of] = first, prior, ahead_of, last
-        self._cuts.update((prior, last))
+        self._cuts.add(prior)
+        self._cuts.add(last)
         store.wants_space.flags[parent] = 1
         self.stale = True
 
@@ -139,7 +140,8 @@ class Forest:
         nexts, priors, token = after.flat, before.flat, row * 2
         prior, following = priors[token], nexts[token + 1]
         nexts[prior], priors[following], priors[token], nexts[token + 1] = following, prior, 0, 0
-        self._cuts.update((prior, token + 1))
+        self._cuts.add(prior)
+        self._cuts.add(token + 1)
         store.parent.flat[row] = 0
         store.relinked.flags[row] = 1
         self.stale = True
