@@ -80,6 +80,7 @@ def test_gl_objects_go_with_their_owners():
         gc.collect()
         return context.current().object_counts()
 
+    cycle()  # frees what earlier tests left
     assert cycle() == cycle() == cycle()
 
 

@@ -80,8 +80,6 @@ def installed_font() -> Path | None:
 def run_case(peer: str, workload: str, n: int, picture: Path, args: argparse.Namespace) -> Result:
     if find_spec(PEERS[peer].needs) is None:
         return {"skipped": "not installed; pxengine's `bench` extra has it"}
-    if workload.startswith("hud") and not (ROOT / "demo" / "hud.py").exists():
-        return {"skipped": "the hud workloads need demo/hud.py"}
     print(f"{workload}: {peer}", file=sys.stderr, flush=True)
     command = [sys.executable, "-m", "bench.case", *map(str, (peer, workload, n, args.seconds, args.font, picture))]
     paths = os.pathsep.join(filter(None, [str(ROOT / "tools"), str(ROOT), os.environ.get("PYTHONPATH")]))

@@ -41,9 +41,10 @@ WORKLOADS = {
     "churn-large": Workload("churn", 100_000, f"{CHURN} labels made and dropped among {{n:,}} nodes", SETTERS),
     "scale-nodes": Workload("rects", 500_000, "{n:,} animated nodes", ARRAYS),
     "scale-labels": Workload("labels", 20_000, "{n:,} changing labels", ARRAYS),
-    "scale-glyphs": Workload("static", 20_000, "{n:,} still labels of 50 glyphs, on boxes", ARRAYS),
-    "hud": Workload("hud", 1, "demo/hud.py, its values changing", SETTERS),
-    "hud-idle": Workload("idle", 1, "demo/hud.py, left alone", SETTERS),
+    "scale-glyphs": Workload("glyphs", 20_000, "{n:,} still labels of 50 glyphs", ARRAYS),
+    "hud": Workload("hud", 1, "the RPG HUD, ten labels and ten fills changing", SETTERS),
+    "hud-idle": Workload("idle", 1, "the RPG HUD, left alone", SETTERS),
+    "hud-fight": Workload("fight", 1, "the RPG HUD as the demo plays it: particles, tweens, damage numbers", SETTERS),
 }
 
 
@@ -78,12 +79,13 @@ class Scene:
             self.pos = rng.integers((0, 80), (200, H - 20), (n, 2))
             self.texts = [f"Critical hit {k % 10**7:07d}" for k in range(n)]
         else:  # a grid; more labels than cells pile up in offset layers, all on screen
-            cols, rows, dy = (4, 56, 12) if kind == "static" else (10, 42, 16)
+            still = kind in ("static", "glyphs")
+            cols, rows, dy = (4, 56, 12) if still else (10, 42, 16)
             layer = i // (cols * rows) % 10
             x, y = i % cols * (W // cols - 2), i // cols % rows * dy
             self.pos = np.column_stack([x + layer + 2, y + 3 * layer + dy])
             self.texts = [f"{k % 10**4:04d}-The-quick-brown-fox-jumps-over-the-lazy-dogs." for k in range(n)]
-            if kind != "static":
+            if not still:
                 self.texts = self.scores(-1)
         self.xy = self.pos.tolist()
         self.boxes = [(x - 2, y - 9, BOX_W, BOX_H) for x, y in self.xy]
@@ -108,4 +110,10 @@ class Scene:
             return Frame(texts=[str((k * 137 + i * 7919) % 10_000) for i in range(CHURN)])
         if self.kind == "zoom":
             return Frame(sizes=(52 + 44 * np.sin(a)).tolist())
+        if self.kind == "hud":
+            shares = (0.5 + 0.49 * np.sin(k * 0.05 + np.arange(10))).tolist()
+            counts = [(k * 7 + 311 * i) % 5000 for i in range(10)]
+            return Frame(
+                texts=[f"{n:,} / 5,000" for n in counts[:4]] + [f"{n % 150 / 10}" for n in counts[4:]], sizes=shares
+            )
         return Frame()

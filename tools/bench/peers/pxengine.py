@@ -96,14 +96,41 @@ class Setters(GLPeer):
 
         return draw
 
-    def hud(self, s: Scene) -> Draw:
+    def glyphs(self, s: Scene) -> Draw:
+        self.write(s, STATIC_PX)
+        return lambda f: None
+
+    def game(self) -> Any:
         sys.path.append(str(HUD.parent))
-        self.canvas, update = runpy.run_path(str(HUD))["build"]()
-        return lambda f: update(1 / 60)
+        demo = runpy.run_path(str(HUD))
+        self.canvas = demo["stage"]()
+        return demo["Game"](self.canvas)
+
+    def stilled(self) -> Any:
+        """The RPG HUD without its embers, its breathing golem and the timers of its fight."""
+        game = self.game()
+        game.find("embers").destroy()
+        game.golem.cancel_tweens()
+        game.play.cancel_tweens()
+        return game
+
+    def hud(self, s: Scene) -> Draw:
+        game = self.stilled()
+        meters = [*game.gauges, *game.cooldowns]
+
+        def draw(f: Frame) -> None:
+            for meter, text, amount in zip(meters, f.texts, f.sizes, strict=True):
+                meter.label.text, meter.fill.fill_amount = text, amount
+
+        return draw
 
     def idle(self, s: Scene) -> Draw:
-        self.hud(s)
+        self.stilled()
         return lambda f: None
+
+    def fight(self, s: Scene) -> Draw:
+        game = self.game()
+        return lambda f: game.update(1 / 60)
 
     def submit(self) -> None:
         self.canvas.update(1 / 60)
