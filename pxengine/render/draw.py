@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from itertools import groupby
 
@@ -44,6 +45,7 @@ def draw_stream(
     *,
     depth_test: bool = False,
     uniforms: Mapping[str, Uniform] | None = None,
+    uploading: Callable[[], AbstractContextManager[None]] | None = None,  # the inspector's stopwatch
 ) -> None:
     """Draw into the current framebuffer and viewport, leave the GL state as it was, and count the work in `stats`."""
     context = gpu.current()
@@ -61,7 +63,11 @@ def draw_stream(
         stream.check_outlines()
         before = context.draw_calls, context.quads, context.bytes_uploaded
         with Borrowed(context) as state:
-            values |= _bind(context, stream)
+            if uploading is None:
+                values |= _bind(context, stream)
+            else:
+                with uploading():
+                    values |= _bind(context, stream)
             if depth_test:
                 state.test_depth()
             for run in runs:

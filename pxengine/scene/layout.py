@@ -39,6 +39,7 @@ class _Hooks:
         # It may edit nodes and read their boxes.
         self.followers: list[Callable[[bool], bool]] = []
         self.following = False
+        self.observers: list[Callable[[Rows], None]] = []  # told of the rows that a pass laid out
 
 
 hooks = _Hooks()
@@ -86,6 +87,8 @@ def _count() -> None:
     rows = store.laid_out.take()
     if rows is None:
         return
+    for observer in hooks.observers:
+        observer(rows)
     roots, spans = FOREST.roots, gather(span.array, rows)
     root = FOREST.root_at(spans.item(0))
     if len(roots) == 1 or (span.flat[root * 2] <= least(spans) and greatest(spans) <= span.flat[root * 2 + 1]):
