@@ -6,7 +6,7 @@ import reprlib
 from collections.abc import Callable
 from typing import Any
 
-from pxengine.canvas.canvas import PxCanvas2D
+from pxengine.canvas.canvas import BACKGROUND, PxCanvas2D
 from pxengine.canvas.controllers import sources
 from pxengine.core import check
 from pxengine.core.arrays import Array
@@ -28,7 +28,7 @@ class PxApp:
         canvas: PxCanvas2D,
         title: str = "pxengine",
         *,
-        background: Color = "#10131a",
+        background: Color = BACKGROUND,
         resizable: bool = True,
         fullscreen: bool = False,
         vsync: bool = True,
@@ -105,9 +105,8 @@ class PxApp:
         try:
             pyglet.app.run(None)
         finally:
-            type(
-                window
-            )._enable_event_queue = queueing  # the loop turns it off, and the next headless window would fail
+            # The loop turns it off, and the next headless window would fail.
+            type(window)._enable_event_queue = queueing
             pyglet.clock.unschedule(frame)
             self._running, self._window = False, None
             self._canvas.detach()

@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
-from typing import Any
+import io
+from typing import Any, Protocol
 
 from pxengine.canvas.attachment import Attachment
 from pxengine.canvas.controllers import ControllerInput, sources
 from pxengine.canvas.window_input import WindowInput
 from pxengine.core import affine, check
+from pxengine.core.color import parse_color, premultiplied
 from pxengine.core.errors import PxError
 from pxengine.core.vector import Vec2
-from pxengine.gpu.framebuffer import whole_window
+from pxengine.gpu import context as gpu
+from pxengine.gpu.framebuffer import Framebuffer, clear, whole_window
 from pxengine.render.draw import PxStats, draw_stream, pixel_projection
 from pxengine.render.stream import QuadStream
 from pxengine.scene import clock, layout
@@ -21,6 +24,15 @@ from pxengine.ui.input.stage import Stage
 from pxengine.ui.theme.theme import PxTheme
 
 _FITS = {"contain": min, "cover": max, "width": lambda x, y: x, "height": lambda x, y: y}
+_LARGEST_PICTURE = 2048  # pixels a side, in a notebook
+BACKGROUND = "#10131a"
+
+
+class Probe(Protocol):
+    """What runs the canvas's frames while an inspector is open."""
+
+    def update(self, dt: float) -> None: ...
+    def draw(self) -> None: ...
 
 
 class PxCanvas2D:
@@ -46,6 +58,7 @@ class PxCanvas2D:
         self._stream = QuadStream(TABLES)
         self._attachment: Attachment | None = None
         self._wiring: tuple[WindowInput, ControllerInput] | None = None
+        self._probe: Probe | None = None
         self._reference_size: Vec2 | None = None
         self.reference_fit = reference_fit
         self.reference_size = reference_size
@@ -154,6 +167,12 @@ class PxCanvas2D:
     def update(self, dt: float) -> None:
         """Let `dt` seconds pass for animations, tweens and nodes' `on_update`."""
         dt = check.length("dt", dt)
+        if self._probe is None:
+            self._advance(dt)
+        else:
+            self._probe.update(dt)
+
+    def _advance(self, dt: float) -> None:
         self._time += dt
         for root in tuple(self._order.roots):
             clock.advance(root._row, dt)
@@ -166,12 +185,32 @@ class PxCanvas2D:
 
     def draw(self) -> None:
         """Lay out and draw, filling the current viewport (or the attached window). GL state is left as it was."""
-        stream = self._prepare()
+        if self._probe is None:
+            self._paint(self._prepare())
+        else:
+            self._probe.draw()
+
+    def _paint(self, stream: QuadStream, uploading: Any = None) -> None:
         if min(self._size) <= 0:
             self._stats.draw_calls = self._stats.quads = self._stats.bytes_uploaded = 0
             return
         with whole_window(self._attachment.window if self._attachment else None):
-            draw_stream(stream, pixel_projection(*self._size), self._time, self._stats)
+            draw_stream(stream, pixel_projection(*self._size), self._time, self._stats, uploading=uploading)
+
+    def _repr_png_(self) -> bytes | None:
+        """The picture that Jupyter shows for the canvas, on the background that `PxApp` gives it."""
+        from PIL import Image
+
+        if min(self._size) <= 0:
+            return None
+        context, shrink = gpu.current(), min(_LARGEST_PICTURE / max(self._size), 1.0)
+        target = Framebuffer(context, *(max(round(side * shrink), 1) for side in self._size))
+        with target.bound():
+            clear(context, premultiplied(parse_color(BACKGROUND)))
+            self.draw()
+        file = io.BytesIO()
+        Image.fromarray(target.read()[::-1, :, :3]).save(file, "PNG")
+        return file.getvalue()
 
     def _prepare(self) -> QuadStream:
         """All of a draw that needs no GL."""
