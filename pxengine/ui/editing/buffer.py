@@ -133,8 +133,11 @@ class Buffer:
         return ""
 
     def _splice(self, start: int, stop: int, text: str) -> None:
+        first, last = self.paragraph_at(start)[0], self.paragraph_at(stop)[1]  # no grapheme spans a line break
+        growth, edges = len(text) - (stop - start), self.edges
         self.text = self.text[:start] + text + self.text[stop:]
-        self.edges = _edges(self.text)
+        before, after = edges[: edges.searchsorted(first)], edges[edges.searchsorted(last, "right") :]
+        self.edges = np.concatenate([before, _edges(self.text[first : last + growth]) + first, after + growth])
         end = int(self.edges[self.edges.searchsorted(start + len(text))])
         self.select(end, end)
 

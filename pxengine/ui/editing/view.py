@@ -12,8 +12,8 @@ from pxengine.scene import clock, layout
 from pxengine.scene.node import PxNode2D
 from pxengine.scene.rect import PxRectNode
 from pxengine.scene.text import PxTextNode
-from pxengine.text.block import PxTextBlock
 from pxengine.ui.editing.buffer import Buffer
+from pxengine.ui.editing.passages import Passages
 from pxengine.ui.scrolling import settling
 from pxengine.ui.scrolling.scroller import Scroller
 
@@ -41,7 +41,7 @@ class View(Scroller):
     """Indices here are the buffer's, and points are in the pixels of the text, which scrolls."""
 
     __slots__ = (
-        "_active", "_boxes", "_caret", "_follow", "_hint", "_label", "_marks", "_page", "_shift", "_sizer", "_tint",
+        "_active", "_boxes", "_caret", "_follow", "_hint", "_marks", "_page", "_shift", "_sizer", "_text", "_tint",
         "buffer", "masked",
     )  # fmt: skip
 
@@ -53,7 +53,7 @@ class View(Scroller):
         self._marks = self._page.add(PxNode2D())
         self._boxes: list[PxRectNode] = []
         self._hint = self._page.add(PxTextNode(wrap=buffer.multiline, ellipsis=True))
-        self._label = self._page.add(PxTextNode(wrap=buffer.multiline))
+        self._text = self._page.add(Passages(wrap=buffer.multiline))
         self._caret = self._page.add(Caret(visible=False))
         self.masked = self._active = self._follow = False
         self._shift = 0.0  # one line scrolls sideways from its start: below zero, if it reads from the right
@@ -62,19 +62,20 @@ class View(Scroller):
             bar.cursor = "default"
 
     def paint(self, text: Rgba, hint: Rgba, caret: Rgba, selection: Rgba) -> None:
-        self._label.color, self._hint.color, self._caret.color, self._tint = text, hint, caret, selection
+        self._text.restyle(color=text)
+        self._hint.color, self._caret.color, self._tint = hint, caret, selection
         for box in self._boxes:
             box.color = selection
 
     def typeset(self, placeholder: str, font: Any, font_size: float, system_fallback: bool) -> None:
-        for node in (self._label, self._hint):
-            node.font, node.font_size, node.system_fallback = font, font_size, system_fallback
-        self._hint.text = placeholder
+        self._text.restyle(font=font, font_size=font_size, system_fallback=system_fallback)
+        hint = self._hint
+        hint.font, hint.font_size, hint.system_fallback, hint.text = font, font_size, system_fallback, placeholder
         self._show_text()
 
     def prefer(self, width: float, lines: int, padding: float) -> None:
         """The size to have where nothing else decides it. One line is as tall as a button's."""
-        least = 1.3 * self._label.font_size if self._label.font is None else 0.0
+        least = 1.3 * self._hint.font_size if self._hint.font is None else 0.0
         bleed = 0.0 if self.buffer.multiline else padding  # tall scripts overflow their line, and must not be cut
         self._sizer.size = width, math.ceil(max(lines * self._line_height(), least)) + 2 * bleed
         self.margin = 0, -bleed
@@ -86,22 +87,23 @@ class View(Scroller):
         self._show_text()
 
     def _font(self) -> PxMsdfFont:
-        fonts = self._label.font or PxMsdfFont.default()
+        fonts = self._hint.font or PxMsdfFont.default()
         return fonts if isinstance(fonts, PxMsdfFont) else fonts[0]
 
     def _line_height(self) -> float:
-        return self._font().metrics.line_height * self._label.font_size
+        return self._font().metrics.line_height * self._hint.font_size
 
     def _show_text(self) -> None:
         text = self.buffer.text
         if self.masked:
             text = ("•" if self._font().has("•") else "*") * self.buffer.graphemes_before(len(text))
-        self._label.text, self._hint.visible = text, not text
+        self._text.show(text)
+        self._hint.visible = not text
         settling.request(self)
 
-    def _block(self) -> PxTextBlock:
+    def _block(self) -> Passages:
         layout.run()
-        return self._label.block
+        return self._text
 
     def _shown(self, index: int) -> int:
         return self.buffer.graphemes_before(index) if self.masked else index
@@ -119,14 +121,14 @@ class View(Scroller):
 
     def index_at(self, position: Vec2) -> int:
         """The caret nearest to a canvas point."""
-        return self._stored(self._block().point_to_index(self._label.from_canvas(position)))
+        return self._stored(self._block().point_to_index(self._text.from_canvas(position)))
 
     def character_at(self, position: Vec2) -> int:
         """The character under a canvas point, or the nearest one."""
-        index, (x, y) = self.index_at(position), self._label.from_canvas(position)
+        index, (x, y) = self.index_at(position), self._text.from_canvas(position)
         before = self.buffer.grapheme_from(index, False)
-        boxes = self._block().selection_boxes(self._shown(before), self._shown(index))
-        return before if any(0 <= x - left < w and 0 <= y - top < h for left, top, w, h in boxes) else index
+        boxes = self._block().selection_boxes(self._shown(before), self._shown(index), y, y)
+        return before if any(0 <= x - left < width for left, _, width, _ in boxes) else index
 
     def moved(self, index: int, motion: str, x: float | None = None) -> int:
         """As `PxTextBlock.move_caret`."""
@@ -144,41 +146,40 @@ class View(Scroller):
         distance = step * line * max(self.local_size.y // line, 1)
         y = self.point(index).y + line / 2 + distance
         self._scroll_by(Vec2(0.0, distance))
-        if not 0 <= y < block.height:
+        if not 0 <= y < block.bottom:
             return 0 if step < 0 else len(self.buffer.text)
         return block.point_to_index((x, y))
 
     def _settle(self) -> None:
         multiline, (width, height) = self.buffer.multiline, self._view_size()
         room = max(width - (_BAR_ROOM if multiline else CARET_WIDTH), 1.0)
-        self._label.width, self._hint.size = room, (room, height)
-        block, line = self._label.block, self._line_height()
-        x, y = block.index_to_point(self._shown(self.buffer.caret))
+        self._hint.size, text, line = (room, height), self._text, self._line_height()
+        bottom = text.stack(room)
+        x, y = text.index_to_point(self._shown(self.buffer.caret))
         follow, self._follow = self._follow, False
         wanted, self._wanted = (self._wanted or self._offset).y, None
         if multiline:
             x = min(max(x, 0.0), room)  # spaces may hang past the end of a line
-            limit = max(block.height - height, 0.0)
+            limit = max(bottom - height, 0.0)
             top = min(max(wanted, y + line - height), y) if follow else wanted
             top = min(max(top, 0.0), limit)
             self._arrive(Vec2(0.0, top), Vec2(0.0, limit))
         else:
-            first, end = block.lines[0], block.index_to_point(len(self._label.text)).x
+            first, end = text.labels[0].block.lines[0], text.index_to_point(len(text.text)).x
             low, high = min(first.x, end, x, 0.0), max(first.x + first.width, end, x, room) - room
             self._shift = min(max(min(max(self._shift, x - room), x), low), high) if self._active else 0.0
             top = (line - height) / 2
         self._page.position = -self._shift, -top
         self._caret.position, self._caret.size = (x, y), (CARET_WIDTH, line)
-        self._mark(block, top, top + height)
+        self._mark(top, top + height)
 
-    def _mark(self, block: PxTextBlock, top: float, bottom: float) -> None:
+    def _mark(self, top: float, bottom: float) -> None:
         """Put a box behind each part of the selection that is in sight."""
         start, stop = map(self._shown, self.buffer.span)
-        found = block.selection_boxes(start, stop) if self._active and start != stop else []
-        found = [box for box in found if box[1] < bottom and box[1] + box[3] > top]
+        found = self._text.selection_boxes(start, stop, top, bottom) if self._active and start != stop else []
         while len(self._boxes) > len(found):
             self._boxes.pop().destroy()
         while len(self._boxes) < len(found):
             self._boxes.append(self._marks.add(PxRectNode(color=self._tint)))
         for node, (x, y, width, height) in zip(self._boxes, found, strict=True):
-            node.position, node.size = (x, y), (width or _BREAK_WIDTH * block.font_size, height)
+            node.position, node.size = (x, y), (width or _BREAK_WIDTH * self._hint.font_size, height)

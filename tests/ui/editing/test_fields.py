@@ -78,7 +78,7 @@ def test_pasted_text_is_cleaned_and_shown_as_it_is(pasted, in_field, in_area):
     for kind, expected in (px.PxTextField, in_field), (px.PxTextArea, in_area):
         user = Typist(kind)
         user.paste(pasted)
-        assert user.field.text == user.view._label.block.plain_text == expected
+        assert user.field.text == user.view._text.labels[0].block.plain_text == expected
 
 
 def test_max_length_counts_graphemes():
@@ -91,7 +91,7 @@ def test_max_length_counts_graphemes():
 def test_a_password_gives_nothing_away():
     user = Typist(text="my e\u0301 key", password=True)
     user.input.clipboard = "kept"
-    assert user.view._label.text == "•" * 8
+    assert user.view._text.text == "•" * 8
     user.keys("ctrl+left")
     assert user.caret == 0
     user.click(user.at(1), 2)

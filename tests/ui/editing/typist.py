@@ -32,7 +32,7 @@ class Typist:
     def at(self, index, dx=0.0):
         """The canvas point half way down a caret."""
         x, y = self.view.point(index)
-        return self.view._label.to_canvas((x + dx, y + 8))
+        return self.view._text.to_canvas((x + dx, y + 8))
 
     def click(self, point, times=1, **held):
         self.canvas.update(1)
