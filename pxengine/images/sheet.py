@@ -165,7 +165,7 @@ class PxSpriteSheet:
         """Aseprite's slices by name, each cut from the first frame that has it, with its pivot and nine-slice."""
         return MappingProxyType(self._slices)
 
-    def slice_bounds(self, name: str, frame: str | int = 0) -> tuple[float, float, float, float] | None:
+    def slice_rect(self, name: str, frame: str | int = 0) -> tuple[float, float, float, float] | None:
         """Where a slice is in `frame`, as (x, y, width, height) in logical pixels, or None if it isn't in it."""
         key, index = self._slice_key(name, frame)
         if key is None:

@@ -84,37 +84,37 @@ class Instanced(Colored):
 class PxAggregateNode(Instanced):
     """One node that draws any number of rects and sprites, given as arrays: bullets, grass, stars, a map's markers.
 
-    Before each draw, `source(node, visible)` is called, or your subclass's `on_emit(visible)`, and calls `emit`.
+    Before each draw, `callback(node, visible)` is called, or your subclass's `on_emit(visible)`, and calls `emit`.
     `visible` is (least x, least y, most x, most y) around what is on screen, in the node's own pixels.
     """
 
-    __slots__ = ("_cached", "_gathered", "_seen", "_source")
+    __slots__ = ("_cached", "_callback", "_gathered", "_seen")
 
-    def __init__(self, source: Callable[[PxAggregateNode, Rect], object] | None = None, **properties: Any) -> None:
-        self.source = source
+    def __init__(self, callback: Callable[[PxAggregateNode, Rect], object] | None = None, **properties: Any) -> None:
+        self.callback = callback
         super().__init__(**properties)
 
     def _prepare(self) -> None:
         super()._prepare()
-        self._source: Callable[[PxAggregateNode, Rect], object] | None = None
+        self._callback: Callable[[PxAggregateNode, Rect], object] | None = None
         self._gathered: tuple[list[Array], list[PxImage]] | None = None
         self._seen: Rect | None = None
         self._cached = False
 
     def _release(self) -> None:
         super()._release()
-        self._source = None
+        self._callback = None
 
     @property
-    def source(self) -> Callable[[PxAggregateNode, Rect], object] | None:
+    def callback(self) -> Callable[[PxAggregateNode, Rect], object] | None:
         """The function that emits the instances, or None."""
-        return self._source
+        return self._callback
 
-    @source.setter
-    def source(self, value: Callable[[PxAggregateNode, Rect], object] | None) -> None:
+    @callback.setter
+    def callback(self, value: Callable[[PxAggregateNode, Rect], object] | None) -> None:
         if value is not None and not callable(value):
-            raise TypeError(f"source must be callable, not {reprlib.repr(value)}")
-        self._source, self._seen = value, None
+            raise TypeError(f"callback must be callable, not {reprlib.repr(value)}")
+        self._callback, self._seen = value, None
 
     @property
     def cached(self) -> bool:
@@ -135,9 +135,9 @@ class PxAggregateNode(Instanced):
         self._seen = None
 
     def on_emit(self, visible: Rect) -> None:
-        """Override this to call `emit`, as often as you like. By default it calls `source`."""
-        if self._source is not None:
-            self._source(self, visible)
+        """Override this to call `emit`, as often as you like. By default it calls `callback`."""
+        if self._callback is not None:
+            self._callback(self, visible)
 
     def emit(
         self,
@@ -158,7 +158,7 @@ class PxAggregateNode(Instanced):
         An image gives its own size where none is named, and a negative `scale` mirrors it.
         """
         if self._gathered is None:
-            raise PxError("emit() can be called only from the node's source or on_emit")
+            raise PxError("emit() can be called only from the node's callback or on_emit")
         if image is None and frame is not None:
             raise TypeError("frame needs an image to index: a sheet, a clip or a list")
         if image is None and size is None:

@@ -81,7 +81,7 @@ class PxSpriteAnimator:
         loop: bool | None = None,
         speed: Any = 1.0,
         on_event: Callable[..., object] | None = None,
-        on_ended: Callable[..., object] | None = None,
+        on_end: Callable[..., object] | None = None,
     ) -> None:
         if isinstance(target, PxNodeArray):
             rows = expand(target._live())
@@ -95,7 +95,7 @@ class PxSpriteAnimator:
         named = clips.clips if isinstance(clips, PxSpriteSheet) else {} if clips is None else clips
         if not isinstance(named, Mapping) or not all(isinstance(clip, PxClip) for clip in named.values()):
             raise TypeError(f"clips must be a sheet or map names to clips, not {reprlib.repr(clips)}")
-        for name, handler in (("on_event", on_event), ("on_ended", on_ended)):
+        for name, handler in (("on_event", on_event), ("on_end", on_end)):
             if handler is not None and not callable(handler):
                 raise TypeError(f"{name} must be callable, not {reprlib.repr(handler)}")
         self._clips, self._target, self._single = named, target, isinstance(target, PxImageNode)
@@ -112,7 +112,7 @@ class PxSpriteAnimator:
         if len(rows):
             holder: Any = node_at(int(rows[0]))
             holder._animator = self._signals
-        for signal, handler in ((self.event, on_event), (self.ended, on_ended)):
+        for signal, handler in ((self.event, on_event), (self.ended, on_end)):
             if handler is not None:
                 signal.connect(handler)
         if first is not None:

@@ -23,12 +23,15 @@ class PxDrawInfo:
     """What a custom-draw callback is told."""
 
     node: PxCustomDrawNode
+    """The node that is being drawn."""
     matrix: tuple[float, ...]
     """From the node's pixels to clip space: 16 floats in column order, fit for a batch's `begin` or a `mat4`."""
     size: Vec2
+    """Its `local_size`."""
     opacity: float
     """The node's, times its ancestors'. The engine doesn't apply it, nor any clip, to what you draw."""
     time: float
+    """Seconds on its clock, which `time_scale` slows."""
 
 
 class PxCustomDrawNode(PxNode2D):

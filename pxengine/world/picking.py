@@ -21,6 +21,7 @@ class PxPick(NamedTuple):
     """What `PxWorld.pick` found."""
 
     node: PxNode2D
+    """The topmost pickable node at the point."""
     uv: Vec2
     """The point in the node's picture: (0, 0) is its top left and (1, 1) its bottom right, however it is shown."""
 

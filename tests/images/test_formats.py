@@ -60,7 +60,7 @@ def everything(sheet):
 
     clips = [(c.name, [f.name for f in c.frames], c.durations, c.repeat, dict(c.events)) for c in sheet.clips.values()]
     slices = [
-        (sheet.slice_bounds(name, frame), picture(sheet.slice_image(name, frame)))
+        (sheet.slice_rect(name, frame), picture(sheet.slice_image(name, frame)))
         for name in sheet.slices
         for frame in sheet.names
     ]
@@ -162,7 +162,7 @@ def test_tags_are_spelled_out(load, tag, order, repeat):
 
 def test_slices_follow_their_keys_and_cels_give_events(load):
     sheet = load(rich())
-    assert [sheet.slice_bounds("hit", i) for i in range(4)] == [None, (1, 2, 3, 4), (-1, 0, 3, 2), None]
+    assert [sheet.slice_rect("hit", i) for i in range(4)] == [None, (1, 2, 3, 4), (-1, 0, 3, 2), None]
     assert (sheet["hit"].pivot, sheet["hit"].nine_slice) == ((1, 0.25), (1, 1, 1, 2))
     assert_array_equal(sheet["hit"].to_array(), PIXELS[2:6, 5:8])
     assert_array_equal(sheet.slice_image("hit", 2).to_array(), np.pad(PIXELS[:2, 8:10], ((0, 0), (1, 0), (0, 0))))

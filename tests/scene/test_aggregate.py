@@ -34,7 +34,7 @@ def test_instances_draw_like_nodes(seed, pictured, y_up):
         else:
             look["size"] = (5, 3)
             px.PxNodeArray.rects(group, count, **look)
-        aggregate.source = lambda node, _, look=look: node.emit(**look)
+        aggregate.callback = lambda node, _, look=look: node.emit(**look)
         assert_allclose(stored(first), stored(second), atol=3)
         assert aggregate.count == count
 
@@ -74,7 +74,7 @@ def test_mistakes_are_named():
         stored(canvas)
     with pytest.raises(px.PxError, match="only from"):
         node.emit([(0, 0)], 1)
-    node.source = lambda node, _: node.emit([(0, 0)])
+    node.callback = lambda node, _: node.emit([(0, 0)])
     with pytest.raises(TypeError, match="give a size, or an image"):
         stored(canvas)
 

@@ -50,7 +50,7 @@ def test_any_steps_give_what_a_slow_player_gives(durations, repeat, steps):
     events = {index: str(index) for index in range(len(frames)) if index != 1}
     clip, canvas = px.PxClip(frames, [d / 100 for d in durations], repeat=repeat, events=events), px.PxCanvas2D()
     node = canvas.root.add(px.PxImageNode())
-    animator = px.PxSpriteAnimator(node, play=clip, on_event=heard.append, on_ended=heard.append)
+    animator = px.PxSpriteAnimator(node, play=clip, on_event=heard.append, on_end=heard.append)
     ticks = [(index, tick == 0) for index, duration in enumerate(durations) for tick in range(duration)] * (
         repeat or 401
     )
@@ -63,7 +63,7 @@ def test_any_steps_give_what_a_slow_player_gives(durations, repeat, steps):
 
 
 def test_pause_resume_stop_speed_and_time_scale(canvas, hero, sheet):
-    animator = px.PxSpriteAnimator(hero, sheet, play="run", speed=4, on_ended=pytest.fail)
+    animator = px.PxSpriteAnimator(hero, sheet, play="run", speed=4, on_end=pytest.fail)
     canvas.root.time_scale = 0.5
     canvas.update(0.05)
     animator.pause()
@@ -87,7 +87,7 @@ def test_pause_resume_stop_speed_and_time_scale(canvas, hero, sheet):
 
 def test_a_loop_can_finish_its_pass_and_an_ended_clip_plays_again(canvas, hero, sheet):
     ended = []
-    animator = px.PxSpriteAnimator(hero, sheet, play="run", on_ended=ended.append)
+    animator = px.PxSpriteAnimator(hero, sheet, play="run", on_end=ended.append)
     canvas.update(1.0)
     animator.loop = False
     canvas.update(0.15)
@@ -127,7 +127,7 @@ def test_frames_of_other_sizes_lay_the_node_out(canvas, hero):
 
 def test_an_array_plays_in_parts_and_reports_indices(canvas, sheet):
     sprites, heard = px.PxNodeArray.images(canvas.root, 4, sheet[0]), []
-    animator = px.PxSpriteAnimator(sprites, sheet, speed=[0, 1, 1, 2], on_ended=lambda *report: heard.append(report))
+    animator = px.PxSpriteAnimator(sprites, sheet, speed=[0, 1, 1, 2], on_end=lambda *report: heard.append(report))
     animator.play("run", start=[0.1, 0.2, 0, 0])
     animator[np.array([False, False, True, True])].play("hit")
     canvas.update(0.1)
@@ -144,7 +144,7 @@ def test_python_runs_no_more_for_many_animators_than_for_few(sheet):
     def lines(count):
         canvas, seen = px.PxCanvas2D(), []
         for _ in range(20):
-            px.PxSpriteAnimator(canvas.root.add(px.PxImageNode()), sheet, play="run", on_ended=pytest.fail)
+            px.PxSpriteAnimator(canvas.root.add(px.PxImageNode()), sheet, play="run", on_end=pytest.fail)
         px.PxSpriteAnimator(px.PxNodeArray.images(canvas.root, count, sheet[0]), sheet, play="run")
         canvas.update(0)
 
@@ -168,8 +168,8 @@ def test_python_runs_no_more_for_many_animators_than_for_few(sheet):
 def test_a_new_animator_takes_over_and_nothing_outlives_its_node(sheet):
     canvas = px.PxCanvas2D()
     node, clip = canvas.root.add(px.PxImageNode()), px.PxClip([noise(1, 1)], loop=False)
-    old = px.PxSpriteAnimator(node, sheet, play="hit", on_ended=pytest.fail)
-    px.PxSpriteAnimator(node, play=clip, on_ended=lambda _, node=node: setattr(node, "x", 5))
+    old = px.PxSpriteAnimator(node, sheet, play="hit", on_end=pytest.fail)
+    px.PxSpriteAnimator(node, play=clip, on_end=lambda _, node=node: setattr(node, "x", 5))
     old.ended.clear()
     canvas.update(1)
     assert node.x == 5

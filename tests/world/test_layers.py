@@ -1,10 +1,12 @@
+import gc
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import pxengine as px
-from pxengine.scene import views
+from pxengine.scene import order, views
 from pxengine.scene.handle import node_at
 from tests.support import render
 
@@ -46,12 +48,18 @@ def test_y_sort_matches_sorted(places, y_up):
             node.y = y
 
 
-def test_y_sort_keeps_the_order_array_unless_the_order_changes():
+def test_y_sort_keeps_the_order_array_unless_the_order_changes(monkeypatch):
     canvas, world, camera = scene()
     crowd = px.PxNodeArray.rects(world.add(px.PxLayer(y_sort=True)), 3, size=(5, 5), y=[0, 10, 20])
+    gc.collect()  # freeing another test's tree counts as an edit
     canvas.layout()
     rows = canvas._order.rows()
-    camera.x, crowd.y = 5, [1, 11, 21]
+    with monkeypatch.context() as patch:
+        patch.setattr(order, "_arrange", lambda _: pytest.fail("moving the camera sorted the nodes again"))
+        camera.x = 5
+        canvas.layout()
+        assert canvas._order.rows() is rows
+    crowd.y = [1, 11, 21]
     canvas.layout()
     assert canvas._order.rows() is rows
     crowd.y = [15, 11, 21]

@@ -35,33 +35,51 @@ Factory: TypeAlias = "Callable[[PxMapObject], PxNode2D | None]"
 class PxMapObject:
     """Something placed on an object layer: one of Tiled's objects or LDtk's entities. Lengths are the layer's pixels.
 
-    `position` is the point `pivot` (in fractions) of a box of `size`, which `rotation` turns about it. `points`, for a
-    polygon or polyline, count from `position`. An object shows if it has a `tile`, an `image` or `text`; `fit` says
-    how a picture meets the box, `text_style` holds keywords for a `PxTextNode`, and `node` is what stands for it.
-    The node is made once, when the object is added: to move what shows, move the node.
+    It shows if it has a `tile`, an `image` or `text`. Its node is made once, when it is added: to move what shows,
+    move the node.
     """
 
     type: str = ""
+    """Its class or identifier, which chooses a factory."""
     position: Vec2 = Vec2(0.0, 0.0)  # noqa: RUF009
+    """Where its `pivot` lies."""
     size: Vec2 = Vec2(0.0, 0.0)  # noqa: RUF009
+    """The size of its box; by default its picture's."""
     _: KW_ONLY
     name: str = ""
+    """What it is called, and its node too."""
     id: int | str | None = None
+    """Tiled's id or LDtk's iid."""
     pivot: Vec2 = Vec2(0.0, 0.0)  # noqa: RUF009
+    """The point of its box, in fractions, that `position` places."""
     rotation: float = 0.0
+    """Degrees clockwise, about `pivot`."""
     shape: str = "rectangle"
+    """`"rectangle"`, `"ellipse"`, `"capsule"`, `"point"`, `"polygon"` or `"polyline"`."""
     points: tuple[Vec2, ...] = ()
+    """The corners of a polygon or polyline, counted from `position`."""
     properties: dict[str, Any] = field(default_factory=dict)
+    """Custom properties, or an entity's fields."""
     tags: tuple[str, ...] = ()
+    """An LDtk entity's tags."""
     visible: bool = True
+    """Whether its node starts out visible."""
     color: Rgba = WHITE
+    """The tint of its picture, or the colour of its text."""
     tile: PxTile | None = None
+    """The tile that it shows."""
     image: PxImage | None = None
+    """The picture that it shows, if it has no `tile`."""
     fit: str = "stretch"
+    """As on a `PxImageNode`; or, at the picture's own size, `"natural"` or `"crop"` (cut to the box)."""
     nine_slice: tuple[float, float, float, float] | None = None
+    """Left, top, right and bottom borders, for `fit="nine-slice"`."""
     text: str | None = None
+    """What it says, if it has no picture."""
     text_style: dict[str, Any] = field(default_factory=dict)
+    """Keywords for the `PxTextNode` that shows `text`."""
     node: PxNode2D | None = field(default=None, init=False, repr=False)
+    """The node that stands for it, or None."""
 
     def __post_init__(self) -> None:
         self.type, self.name = check.string("type", self.type), check.string("name", self.name)

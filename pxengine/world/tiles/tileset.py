@@ -36,18 +36,20 @@ class Edits:
 
 @dataclass(frozen=True, slots=True)
 class PxTile:
-    """A tile of a tileset, and how it is flipped. Get one with `tileset[index]` or `tileset["name"]`.
-
-    As in Tiled, `flip_diagonal` swaps x and y before the other flips. On a hexagonal map it turns the tile by 60
-    degrees instead, and `turn_120` by 120.
-    """
+    """A tile of a tileset, and how it is flipped. Get one with `tileset[index]` or `tileset["name"]`."""
 
     tileset: PxTileset
+    """The tileset that it is from."""
     index: int
+    """Its number in the tileset, from 0."""
     flip_x: bool = False
+    """Whether it is mirrored left to right."""
     flip_y: bool = False
+    """Whether it is mirrored top to bottom."""
     flip_diagonal: bool = False
+    """As in Tiled: swaps x and y before the other flips, or on a hexagonal map turns it by 60 degrees."""
     turn_120: bool = False
+    """Turns it by 120 degrees, on a hexagonal map."""
 
     def flipped(self, x: bool = False, y: bool = False, diagonal: bool = False) -> PxTile:
         """This tile with the named flips toggled."""
