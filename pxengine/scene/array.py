@@ -111,7 +111,8 @@ class PxNodeArray:
     def _make(cls, kind: type[PxRectNode], parent: PxNode2D, count: int, properties: dict[str, Any]) -> PxNodeArray:
         if not isinstance(parent, PxNode2D):
             raise TypeError(f"parent must be a node, not {reprlib.repr(parent)}")
-        count, parent_row = check.integer("count", count, 0, MAX_BULK), operator.index(parent._row)
+        count, host = check.integer("count", count, 0, MAX_BULK), parent._holder()
+        parent_row = operator.index(host._row)
         for name in properties.keys() & {"name", "parent", "children", "data"}:
             raise TypeError(f"{name} can't be given to nodes made in bulk; set it on one, as in array[0].{name}")
         each = {name: properties.pop(name) for name in list(properties) if _is_per_node(name, properties[name])}
@@ -129,9 +130,11 @@ class PxNodeArray:
         for name, value in each.items():
             setattr(array, name, value)
         if count:
+            if type(host)._adopt is not handle.Handle._adopt:  # it is told of each child, as tabs are of their pages
+                list(array)
             FOREST.move_children(holder._row, parent_row, rows)
             for child in (holder._held or {}).values():  # a setter may have needed handles
-                parent._adopt(child)
+                host._adopt(child)
         return array
 
     def __len__(self) -> int:

@@ -255,6 +255,10 @@ class Handle:
             node = node._parent
         return node
 
+    def _holder(self) -> Handle:
+        """The node under which `add` puts children."""
+        return self
+
     def _check_adoptable(self) -> None:
         """Raise if the node can't be given a parent."""
 

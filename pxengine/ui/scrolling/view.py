@@ -6,7 +6,7 @@ from typing import Any
 
 from pxengine.core import check
 from pxengine.core.vector import Vec2
-from pxengine.scene.handle import NodeT
+from pxengine.scene.handle import Handle, NodeT
 from pxengine.scene.node import PxNode2D
 from pxengine.ui.containers import tables as c
 from pxengine.ui.containers.nodes import Line
@@ -70,6 +70,9 @@ class PxScrollView(Scroller):
     def insert(self, index: int, child: NodeT) -> NodeT:
         """Put `child` at `index` in `content`, and return it."""
         return self._content.insert(index, child)
+
+    def _holder(self) -> Handle:
+        return self._content
 
     def scroll_to(self, node: PxNode2D, align: str | None = None) -> None:
         """Bring a node inside the view into sight: by the least move, or to the `start`, `center` or `end`."""

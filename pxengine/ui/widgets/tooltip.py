@@ -7,7 +7,7 @@ from typing import Any
 from pxengine.core import check
 from pxengine.scene import interaction
 from pxengine.scene.events import PxEvent
-from pxengine.scene.handle import NodeT
+from pxengine.scene.handle import Handle, NodeT
 from pxengine.scene.node import PxNode2D
 from pxengine.ui.containers import tables as c
 from pxengine.ui.input.dispatch import lineage
@@ -78,6 +78,9 @@ class PxTooltip(PxNode2D):
     def insert(self, index: int, child: NodeT) -> NodeT:
         """Put a node at `index` in what the tooltip shows, and return it."""
         return self._bubble.insert(index, child)
+
+    def _holder(self) -> Handle:
+        return self._bubble._holder()
 
     def _user_children(self) -> tuple[PxNode2D, ...]:
         return self._bubble.children

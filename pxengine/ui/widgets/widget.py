@@ -159,6 +159,9 @@ class PxWidget(Themed, Line):
         start = slice(index, None).indices(len([node for node in self.children if node is not child]))[0]
         return super().insert(len(self._parts) + start, child)
 
+    def _holder(self) -> Handle:
+        return self if self._host is self else self._host._holder()
+
     def _user_children(self) -> tuple[PxNode2D, ...]:
         return self.children
 
