@@ -86,7 +86,11 @@ def test_nodes_may_swap_places_with_their_parents_or_be_destroyed_by_the_game(wr
 def test_connected_handlers_reach_a_node_that_is_replaced_and_are_not_doubled(write, canvas):
     scene, seen = canvas.root.add(px.load_scene(write("scene.go.type = 'Button'"))), []
     scene.connect("go", click=seen.append)
-    for text in ("scene.go.type = 'Button'", "[scene]", "scene.go = { type = 'Rect', size = [9, 9], interactive = true }"):
+    for text in (
+        "scene.go.type = 'Button'",
+        "[scene]",
+        "scene.go = { type = 'Rect', size = [9, 9], interactive = true }",
+    ):
         write(text)
         scene.reload()
         canvas.input.pointer_down((4, 4)), canvas.input.pointer_up((4, 4))

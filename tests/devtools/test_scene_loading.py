@@ -167,9 +167,7 @@ def test_registered_types(write, monkeypatch):
 
 RECT = "[scene.a]\ntype = 'Rect'\n"
 TEXT = "[scene.a]\ntype = 'Text'\n"
-DOUBLING = "".join(
-    f"[components.c{i}]\ntype = 'Node'\na.type = 'c{i + 1}'\nb.type = 'c{i + 1}'\n" for i in range(30)
-)
+DOUBLING = "".join(f"[components.c{i}]\ntype = 'Node'\na.type = 'c{i + 1}'\nb.type = 'c{i + 1}'\n" for i in range(30))
 
 
 @pytest.mark.parametrize(

@@ -33,7 +33,9 @@ def world():
     hero = box(name="hero", position=(30, 5))
     layer = px.PxLayer("near", parallax=0.5, order=2, y_sort=True, children=[hero])
     fixed = px.PxLayer(screen_fixed=True, children=[box(dock="bottom")])
-    return px.PxWorld(y_up=True, children=[layer, fixed, px.PxCamera2D(follow=hero, zoom=2, bounds=(-9, -9, np.inf, 99))])
+    return px.PxWorld(
+        y_up=True, children=[layer, fixed, px.PxCamera2D(follow=hero, zoom=2, bounds=(-9, -9, np.inf, 99))]
+    )
 
 
 def animated():
@@ -73,7 +75,7 @@ EXAMPLES = {
     "PxPanel": lambda: px.PxPanel(px.PxLabel("a"), px.PxButton("b"), theme=THEME, vertical=False, disabled=True),
     "PxLabel": lambda: px.PxLabel("Title", style="title", color="gold"),
     "PxButton": lambda: px.PxButton("Go", icon=ART, style="primary", radius=0),
-    "PxTextField": lambda: px.PxTextField("abc", password=True, max_length=5),
+    "PxTextField": lambda: px.PxTextField("abc", max_length=5),
     "PxCheckbox": lambda: px.PxCheckbox("a", checked=True),
     "PxSwitch": lambda: px.PxSwitch("a", checked=True, theme=px.PxTheme.pixel()),
     "PxRadioGroup": lambda: px.PxRadioGroup([1, 2, 2], index=2),
@@ -84,12 +86,15 @@ EXAMPLES = {
     "PxTabs": lambda: px.PxTabs({"A": px.PxLabel("a"), "B": px.PxLabel("b")}, index=1),
     "PxWindow": lambda: px.PxWindow("Bag", px.PxLabel("a"), closable=False, x=5),
     "PxDialog": lambda: px.PxDialog("Quit?", "Sure?", buttons=["Yes", "No"], visible=True, children=[box()]),
+    "PxTooltip": lambda: px.PxRow(box(children=[px.PxTooltip("a", children=[box()])]), px.PxButton(tooltip="b")),
     "PxTextArea": lambda: px.PxTextArea("a\nb", placeholder="?"),
 }  # fmt: skip
 NODE_TYPES = [
     name
     for name in px.__all__
-    if isinstance(kind := getattr(px, name), type) and issubclass(kind, px.PxNode2D) and name != "PxScene"
+    if isinstance(kind := getattr(px, name), type)
+    and issubclass(kind, px.PxNode2D)
+    and "devtools" not in kind.__module__
 ]
 
 
@@ -142,7 +147,7 @@ ANY = {
 }
 BOX = {"color": colors, "radius": lengths, "border_width": st.integers(0, 3), "gradient": colors}
 LINE = {"gap": lengths, "padding": lengths, "align": st.sampled_from(["center", "stretch"])}
-WORDS = {"text": st.text("ab $\"\\{[\n\té", max_size=9), "font_size": st.integers(8, 30)}
+WORDS = {"text": st.text('ab $"\\{[\n\té', max_size=9), "font_size": st.integers(8, 30)}
 OWN = {
     px.PxNode2D: {},
     px.PxRectNode: BOX,
@@ -169,12 +174,17 @@ def trees(draw, depth=0):
     return node
 
 
+def outline(node):
+    """Without widgets' parts, some of which are made only when they first show."""
+    return type(node), node.name, [outline(child) for child in node.children]
+
+
 @QUICK
 @given(tree=trees())
 def test_random_trees_draw_the_same_pixels(tree, tmp_path):
     px.save_scene(tree, tmp_path / "a.toml", strict=True)
     scene = px.load_scene(tmp_path / "a.toml")
-    assert [(type(n), n.name) for n in scene.children[0].walk()] == [(type(n), n.name) for n in tree.walk()]
+    assert outline(scene.children[0]) == outline(tree)
     assert np.array_equal(shown(scene), shown(tree))
 
 
@@ -241,6 +251,14 @@ def test_what_is_left_out_is_reported(tmp_path, caplog):
     places = [entry.split(",")[0] for entry in px.save_scene(row, tmp_path / "a.toml")]
     assert places == ["scene.row.go.data", "scene.row.go.on_click", "scene.row.go", "scene.row.eye.follow"]
     assert "on_click" in caplog.text
+
+
+def test_a_password_is_never_written(tmp_path):
+    field = px.PxTextField("hunter2", password=True, placeholder="Password")
+    px.save_scene(field, tmp_path / "a.toml", strict=True)
+    (copy,) = px.load_scene(tmp_path / "a.toml").children
+    assert "hunter2" not in (tmp_path / "a.toml").read_text()
+    assert (copy.text, copy.password, copy.placeholder, field.text) == ("", True, "Password", "hunter2")
 
 
 def test_a_class_must_be_registered_and_its_own_children_are_not_doubled(tmp_path, monkeypatch):

@@ -136,7 +136,7 @@ class Describer:
             return f"{table['sheet']}#{table['frame']}"
         if table.keys() == {"file"} and "." in table["file"]:
             return table["file"]
-        return self._declare("images", Path(image.name or "image").stem, table)
+        return self._declare("images", Path(table.get("frame") or table["file"]).stem, table)
 
     def _picture(self, image: px.PxImage) -> str:
         """Write pixels that no file holds beside the scene, under a name that no other picture has."""

@@ -26,6 +26,7 @@ def merge(old: Spec, new: Spec) -> None:
             spec.node.remove()
             spec.node = former.node
     kept = {spec.node for spec in new.walk()}
+    tabs = [(spec, _page(pairs[spec], spec)) for spec in pairs if isinstance(spec.node, px.PxTabs)]
     parent_of = {child.node: spec.node for spec in new.walk() for child in spec.children}
     for spec in old.walk():  # first, so that nodes which swap places with an ancestor make no cycle
         for child in spec.children:
@@ -35,6 +36,26 @@ def merge(old: Spec, new: Spec) -> None:
         _arrange(spec, pairs.get(spec), from_file)
     for node in from_file - kept:
         node.destroy()
+    for spec, page in tabs:
+        if [child.node for child in spec.children] != [child.node for child in pairs[spec].children]:
+            _retitle(spec, page)
+
+
+def _page(old: Spec, new: Spec) -> px.PxNode2D | None:
+    """The page of tabs that the user had turned to, unless the edit chose another."""
+    tabs = old.node
+    if isinstance(tabs, px.PxTabs) and tabs.children and old.values.get("index") == new.values.get("index"):
+        return tabs.children[tabs.index]
+    return None
+
+
+def _retitle(spec: Spec, page: px.PxNode2D | None) -> None:
+    """Tabs forget the title of a page that moves."""
+    assert isinstance(tabs := spec.node, px.PxTabs)
+    added = tabs.titles[len(spec.children) : len(tabs.children)]  # by the game
+    titles = [*spec.values.get("titles", ()), *[""] * len(spec.children)][: len(spec.children)]
+    tabs.titles = [*titles, *added]
+    tabs.index = tabs.children.index(page) if page in tabs.children else spec.values.get("index", 0)
 
 
 def _name(spec: Spec) -> Hashable:
@@ -142,5 +163,6 @@ def _arrange(spec: Spec, former: Spec | None, from_file: set[px.PxNode2D]) -> No
     elif former is not None:  # a replaced node hands over what the game added to it
         own = len(kinds.own_children(construct(former.kind, former.values))) if former.origin is None else 0
         wanted += [child for child in kinds.own_children(former.node)[own:] if child not in from_file]
-    for child in wanted:
-        node.add(child)
+    if list(kinds.own_children(node)[-len(wanted) :]) != wanted:
+        for child in wanted:
+            node.add(child)

@@ -38,6 +38,7 @@ def save_scene(node: px.PxNode2D, path: str | os.PathLike[str], *, strict: bool 
 
     Images and maps that no file holds are written beside it. What a file can't hold, such as a handler, is left out,
     logged as a warning and returned as a list; with `strict` it raises `PxError` instead, and writes nothing.
+    A password field's text is never written.
     """
     if not isinstance(node, px.PxNode2D):
         raise TypeError(f"node must be a node, such as canvas.root, not {reprlib.repr(node)}")
@@ -74,7 +75,9 @@ def _tidy(values: dict[str, Any]) -> dict[str, Any]:
 def _differences(node: px.PxNode2D, kind: kinds.Kind, given: dict[str, Any]) -> tuple[dict[str, Any], px.PxNode2D]:
     """The fewest properties that make a new node of `kind` like `node`; and that new node."""
     state = {name: kinds.read(node, name) for name in kinds.properties(kind)}
-    values = dict(given)
+    if isinstance(node, px.PxTextField) and node.password:
+        state["text"] = ""
+    values = {name: state.get(name, value) if name == "text" else value for name, value in given.items()}
     outer = px.PxNode2D(theme=theming.nearest.flat[node._row])  # a theme may size a widget
     while True:
         probe = outer.add(build.construct(kind, _tidy(values)))
@@ -83,7 +86,8 @@ def _differences(node: px.PxNode2D, kind: kinds.Kind, given: dict[str, Any]) -> 
         leading = next((name for name in wrong if name in kinds.LEADING), None)
         if not wrong:
             return {name: value for name, value in values.items() if name != "map"}, probe
-        values |= {leading: wrong[leading]} if leading else wrong
+        together = ("min", "max") if leading in ("min", "max") else (leading,)  # either alone may be refused
+        values |= {name: value for name, value in wrong.items() if not leading or name in together}
 
 
 class _Saver:
@@ -104,11 +108,11 @@ class _Saver:
             self._tables.append(writer.table(("scene",), self._entries({"theme": theme} if theme else {}, ("scene",))))
             self._children(top.children, ("scene",), ())
         else:
-            self._tables.append(writer.table(("scene",), {}))
             self._children((top,), ("scene",), ())
         sections = {**self.describer.sections, "preview": preview}
         head = [writer.table((name,), entries) for name, entries in sections.items() if entries]
-        return "\n".join([f"version = {VERSION}\n", *head, *self._tables])
+        tables = [table for table in self._tables if table != "[scene]\n"] or self._tables  # children imply it
+        return "\n".join([f"version = {VERSION}\n", *head, *tables])
 
     def _children(self, nodes: tuple[px.PxNode2D, ...], path: tuple[str, ...], taken: tuple[str, ...]) -> None:
         used, count = {*taken, *_RESERVED}, 0
@@ -182,11 +186,12 @@ class _Saver:
     def _extras(self, node: px.PxNode2D, path: tuple[str, ...]) -> dict[str, Any]:
         """What isn't in the node's properties."""
         extras: dict[str, Any] = {}
-        lost = [f"its {event} handler" for event, some in (node._hooks.handlers if node._hooks else {}).items() if some]
+        handlers = node._hooks.handlers if node._hooks else {}
+        lost = [f"its {event} handler" for event, some in handlers.items() if not all(map(_is_own, some))]
         lost += ["its running tweens"] if node._hooks and node._hooks.tweens else []
         if isinstance(node, px.PxImageNode) and (slot := playback.player.flat[node._row]):
             clip = playback.clip.flat[slot]
-            if clip is not None and playback.playing.flat[slot]:
+            if clip is not None and playback.playing.flags[slot]:
                 extras["animation"] = self.describer.clip(clip)
                 lost += ["its clip's events"] if clip.events else []
         if isinstance(node, Scroller):
@@ -200,6 +205,11 @@ class _Saver:
             lost += ["nodes added to its layers"] if any(guest not in objects for guest in guests) else []
         self.left_out += [f"{place_name(path)}, {what}" for what in lost]
         return extras | ({"bind": self._binds[node]} if node in self._binds else {})
+
+
+def _is_own(handler: object) -> bool:
+    """A tooltip listens to its parent, and will again when it is loaded."""
+    return isinstance(getattr(handler, "__self__", None), px.PxTooltip)
 
 
 def _map_values(tilemap: px.PxTilemap) -> dict[str, Any]:
