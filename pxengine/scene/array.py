@@ -113,7 +113,7 @@ class PxNodeArray:
             raise TypeError(f"parent must be a node, not {reprlib.repr(parent)}")
         count, host = check.integer("count", count, 0, MAX_BULK), parent._holder()
         parent_row = operator.index(host._row)
-        for name in properties.keys() & {"name", "parent", "children", "data"}:
+        for name in properties.keys() & {"name", "parent", "children", "data", "theme", "drag_payload"}:
             raise TypeError(f"{name} can't be given to nodes made in bulk; set it on one, as in array[0].{name}")
         each = {name: properties.pop(name) for name in list(properties) if _is_per_node(name, properties[name])}
         if "image" in each and count:
@@ -425,4 +425,8 @@ def _clone(model: PxRectNode, rows: slice) -> None:
         slots = store.extra.array[rows] = store.EXTRAS.claim_many(rows.stop - rows.start)
         for column in store.EXTRAS.columns:
             column.array[slots] = column.array[extra]
-    store.wants_space.array[rows] = store.wants_space.flags[row] or spaces.space.flat[row]
+    store.wants_space.array[rows] = store.wants_space.flags[row]
+    if own := spaces.space.flat[row]:  # `y_up` and `y_sort` are kept there
+        spaces.grant(expand(rows))
+        slots = spaces.space.array[rows]
+        spaces.y_choice.array[slots], spaces.y_sorts.array[slots] = spaces.y_choice.flat[own], spaces.y_sorts.flags[own]

@@ -208,7 +208,7 @@ KINDS = {
         px.PxRadioGroup, WIDGET | {"options": OPTIONS, "vertical": YES_NO}, {"options": OPTIONS[0]}, False, ("index",)
     ),
     "TextField": Kind(px.PxTextField, FIELD | {"password": YES_NO}, holds=False, users=("text", "selection")),
-    "World": Kind(px.PxWorld, {}),
+    "World": Kind(px.PxWorld, {}, {"dock": "fill"}),
     "Camera2D": Kind(px.PxCamera2D, CAMERA, holds=False),
     "Layer": Kind(px.PxLayer, LAYER),
     "Tilemap": Kind(None, {}, holds=False),
@@ -243,6 +243,9 @@ class Item:
 
     def set(self, name, value):
         """Returns the assignments that do the same to a node."""
+        if name == "screen_fixed" and value != self.values.get(name, False):
+            self.set("dock", "fill" if value else "top-left")
+            self.set("y_up", False if value else None)
         if name == "dock":
             self.values = {key: old for key, old in self.values.items() if key not in _DOCKED}
         if name == "order":  # a layer's word for it
