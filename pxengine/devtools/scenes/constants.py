@@ -7,8 +7,8 @@ import reprlib
 from collections.abc import Mapping
 from typing import Any
 
+from pxengine.core.toml import Place
 from pxengine.devtools.scenes.document import MAX_BYTES, MAX_NESTING, Document, nearest
-from pxengine.devtools.scenes.lines import Place
 
 MAX_VALUES = 1_000_000
 MAX_CHARACTERS = 4 * MAX_BYTES

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import re
 import reprlib
-import tomllib
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from importlib.resources.abc import Traversable
@@ -12,7 +10,7 @@ from typing import Any
 
 from pxengine.core import files
 from pxengine.core.errors import PxAssetError, PxError, suggest
-from pxengine.devtools.scenes.lines import Place, is_bare, line_of, too_deep
+from pxengine.core.toml import Place, is_bare, line_of, parse_toml
 
 VERSION = 1
 MAX_BYTES = 4 << 20
@@ -22,7 +20,6 @@ MAX_NESTING = 2 * MAX_DEPTH + 8  # of tables and lists: a node in `children` tak
 
 ASSET_SECTIONS = ("fonts", "images", "sheets", "effects", "materials", "themes")
 SECTIONS = ("scene", "components", "constants", "preview", *ASSET_SECTIONS)
-_SYNTAX = re.compile(r"(.*) \(at (?:(line \d+, column \d+)|end of document)\)", re.DOTALL)
 
 
 def place_name(place: Place) -> str:
@@ -36,7 +33,7 @@ class Document:
 
     def __init__(self, file: Traversable) -> None:
         self.file, self._text = file, files.read_text(file, MAX_BYTES)
-        self._tables = self._parse()
+        self._tables = parse_toml(self._text, file, MAX_NESTING)
         version = self._tables.get("version")
         if version is None:
             raise PxAssetError(file, f"a scene file starts with `version = {VERSION}`", "line 1")
@@ -45,19 +42,6 @@ class Document:
         self.only((), self._tables, ("version", *SECTIONS), "a scene file has no section")
         if "scene" not in self._tables:
             raise PxAssetError(file, "there is no [scene] table, so this is not a scene file")
-
-    def _parse(self) -> dict[str, Any]:
-        if line := too_deep(self._text, MAX_NESTING):
-            raise PxAssetError(self.file, f"tables and lists nest more than {MAX_NESTING} deep", f"line {line}")
-        try:
-            return tomllib.loads(self._text)
-        except tomllib.TOMLDecodeError as error:
-            match = _SYNTAX.fullmatch(str(error))
-            cause, place = (match[1], match[2]) if match else (str(error), None)
-            last = self._text.count("\n") + 1
-            raise PxAssetError(self.file, f"not valid TOML: {cause[:300]}", place or f"line {last}") from None
-        except (ValueError, RecursionError):
-            raise PxAssetError(self.file, "the TOML holds too long a number or is nested too deeply") from None
 
     def section(self, name: str) -> dict[str, Any]:
         return self.table((name,), self._tables.get(name, {}))

@@ -10,10 +10,10 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from pxengine.core.errors import suggest
+from pxengine.core.toml import Place
 from pxengine.devtools.scenes import kinds
 from pxengine.devtools.scenes.constants import Constants, Scope
 from pxengine.devtools.scenes.document import MAX_DEPTH, MAX_NODES, Document, nearest
-from pxengine.devtools.scenes.lines import Place
 from pxengine.scene.node import PxNode2D
 
 # Where an instance sets one of these, it replaces what its component says under the other names.

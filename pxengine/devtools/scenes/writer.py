@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 from typing import Any
 
-from pxengine.devtools.scenes.lines import is_bare
+from pxengine.core.toml import is_bare
 
 _LINE = 100
 

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import re
-import tomllib
 from importlib.resources.abc import Traversable
 from typing import Any, NamedTuple
 
 from pxengine.core.errors import PxAssetError, suggest
 from pxengine.core.files import find_beside, read_text
+from pxengine.core.toml import parse_toml
 from pxengine.fonts.font import PxMsdfFont
 from pxengine.images.image import PxImage
 from pxengine.ui.theme.rules import ROOT_STYLE, at, table
@@ -16,6 +15,7 @@ from pxengine.ui.theme.style import STATES
 
 VERSION = 1
 MAX_BYTES = 1 << 20
+MAX_NESTING = 16
 BUILT_IN = ("dark", "light", "pixel")
 _KEYS = ("version", "name", "extends", "font", "font_size", "transition", "colors", "styles")
 _OPTIONAL = ("gradient", "skin", "nine_slice", "font_weight")  # TOML has no None, so these take "none"
@@ -36,12 +36,7 @@ def file_error(file: Traversable, error: Exception) -> PxAssetError:
 
 
 def read(file: Traversable) -> Contents:
-    try:
-        data = tomllib.loads(read_text(file, MAX_BYTES))
-    except (ValueError, RecursionError) as error:
-        found = re.fullmatch(r"(.*) \(at (.*)\)", str(error), re.S)
-        cause, place = found.groups() if found else ("it is nested too deeply or holds too long a number", None)
-        raise PxAssetError(file, f"not valid TOML: {cause}", place) from None
+    data = parse_toml(read_text(file, MAX_BYTES), file, MAX_NESTING)
     try:
         return _Reader(file).contents(data)
     except (TypeError, ValueError) as error:

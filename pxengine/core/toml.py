@@ -1,10 +1,13 @@
-"""Where things are in a TOML text. `tomllib` says what a file holds, but not on which line."""
+"""Parsing TOML within limits, and finding where things are in it: `tomllib` doesn't say on which line."""
 
 from __future__ import annotations
 
 import re
 import tomllib
 from collections.abc import Iterator
+from typing import Any
+
+from pxengine.core.errors import PxAssetError
 
 Place = tuple[str | int, ...]  # the keys and indices that lead to a value
 
@@ -12,6 +15,22 @@ _ONE_LINE = r""""(?:[^"\\\n]|\\.)*+"|'[^'\n]*+'"""
 _MANY_LINES = r'"""(?:[^"\\]|\\[\s\S]|"(?!""))*+"{0,5}' + r"|'''(?:[^']|'(?!''))*+'{0,5}"
 _TOKEN = re.compile(rf"""#[^\n]*|{_MANY_LINES}|{_ONE_LINE}|[\[\]{{}}=,.\n]|[^\s\[\]{{}}=,.#"']+|["'][^\n]*""")
 _BARE = re.compile(r"[A-Za-z0-9_-]+")
+_SYNTAX = re.compile(r"(.*) \(at (?:(line \d+, column \d+)|end of document)\)", re.DOTALL)
+
+
+def parse_toml(text: str, file: object, max_nesting: int) -> dict[str, Any]:
+    """`text` as TOML, with errors that give the line. The limit comes first: a key costs `tomllib` its parts squared."""
+    if line := _too_deep(text, max_nesting):
+        raise PxAssetError(file, f"tables and lists nest more than {max_nesting} deep", f"line {line}")
+    try:
+        return tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        match = _SYNTAX.fullmatch(str(error))
+        cause, place = (match[1], match[2]) if match else (str(error), None)
+        last = text.count("\n") + 1
+        raise PxAssetError(file, f"not valid TOML: {cause[:300]}", place or f"line {last}") from None
+    except (ValueError, RecursionError):
+        raise PxAssetError(file, "the TOML holds too long a number or is nested too deeply") from None
 
 
 def is_bare(key: str) -> bool:
@@ -28,7 +47,7 @@ def _tokens(text: str) -> Iterator[tuple[str, int]]:
         line += token.count("\n")
 
 
-def too_deep(text: str, limit: int) -> int | None:
+def _too_deep(text: str, limit: int) -> int | None:
     """The first line with a key of over `limit` parts or brackets nested that deep. The text may be invalid."""
     dots = depth = 0
     for token, line in _tokens(text):
