@@ -5,6 +5,7 @@ Use the mouse; or Tab, the arrows, Enter and Escape; or a gamepad's D-pad, A and
 """
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -27,6 +28,13 @@ QUESTS = {
     "The glass orchard": 0.9,
     "Smoke on the moor": 0.45,
 }
+NAMES = ["Bram", "Mira", "Osric", "Tamsin", "Yuki"]
+TALK = [
+    ("Bram", "Who has the first watch?"),
+    ("Mira", "You do. I heard wolves by the mill."),
+    ("Osric", "Then keep the fire high."),
+]
+RED, AMBER, GREEN, BLUE = "#d9485c", "#e09a12", "#35b57f", "#4a7bf0"
 POTION = "...cccc... ....gg.... ....gg.... ...gllg... ..glwllg.. .glwllllg. .gllllllg. .gllllllg. ..gllllg.. ...gggg..."
 
 
@@ -56,9 +64,8 @@ class Gallery:
     def __init__(self) -> None:
         self.canvas = px.PxCanvas2D(1280, 720, reference_size=(1280, 720))
         self.status = px.PxLabel("Welcome back to camp.", style="caption", name="status", width="grow")
-        body = px.PxRow(
-            column(self.hero()), column(self.settings(), self.journal()), self.vitals(), size="grow", gap=16
-        )
+        middle = column(self.settings(), self.journal())
+        body = px.PxRow(column(self.hero()), middle, self.vitals(), size="grow", gap=16)
         screen = px.PxPanel(self.header(), body, self.footer(), style="background", dock="fill", align="stretch")
         self.canvas.root.children = [screen, self.satchel(), self.farewell()]
 
@@ -75,7 +82,7 @@ class Gallery:
     def footer(self) -> px.PxNode2D:
         return px.PxRow(
             self.status,
-            px.PxButton("Satchel", style="flat", name="open", on_click=lambda: setattr(self.window, "visible", True)),
+            px.PxButton("Satchel", style="flat", name="open", on_click=lambda: self.window.open()),
             px.PxButton("Continue", disabled=True, tooltip="There is no saved journey yet."),
             px.PxButton("Abandon", style="danger", name="abandon", on_click=lambda: self.dialog.open()),
             px.PxButton("Set out", style="primary", name="start", on_click=lambda: self.say("The road is calling.")),
@@ -134,27 +141,47 @@ class Gallery:
         return card("Settings", tabs, height=296)
 
     def journal(self) -> px.PxNode2D:
-        rows = [
-            px.PxRow(px.PxLabel(quest, width="grow"), px.PxProgressBar(done, width=120), align="center", height=24)
-            for quest, done in QUESTS.items()
-        ]
-        view = px.PxScrollView(rows, gap=8, padding=(0, 0, 20, 0), align="stretch", name="journal")
-        return card("Journal", view, size="grow")
+        def quest(title: str, done: float) -> px.PxButton:
+            bar = px.PxProgressBar(done, width=120, bar_color=GREEN if done == 1 else None)
+            follow = partial(self.say, f"Following {title}.")
+            return px.PxButton(title, style="flat", children=[bar], justify="space-between", on_click=follow)
+
+        def rank(row: px.PxButton, index: int) -> None:
+            hero = f"{NAMES[index % len(NAMES)]} of {REGIONS[index * 7 % len(REGIONS)]}"
+            row.text, row.on_click = f"{index + 1:,}. {hero}", partial(self.say, f"You salute {hero}.")
+
+        def talk(text: str) -> None:
+            if text.strip():
+                log.append([px.PxSpan("Ione: ", color=GREEN), text])
+            entry.text = ""
+
+        quests = [quest(title, done) for title, done in QUESTS.items()]
+        blank, inset = partial(px.PxButton, style="flat", justify="start"), (6, 6, 20, 6)
+        log = px.PxChatLog([[px.PxSpan(f"{who}: ", color=AMBER), text] for who, text in TALK], gap=6, name="talk")
+        entry = px.PxTextField(placeholder="Say something", on_submit=talk, name="say")
+        pages = {
+            "Quests": px.PxScrollView(quests, padding=inset, align="stretch", name="quests"),
+            "Heroes": px.PxVirtualList(100_000, rank, create_row=blank, padding=inset, name="heroes"),
+            "Campfire": px.PxColumn(log, entry, size="grow", gap=8, align="stretch"),
+        }
+        return px.PxPanel(px.PxTabs(pages, size="grow", name="journal"), size="grow")
 
     def vitals(self) -> px.PxNode2D:
-        self.health = px.PxProgressBar(64, max=120, text="64 / 120", bar_color="#d9485c", name="health")
-        self.mana = px.PxProgressBar(58, max=80, text="58 / 80")
+        self.health = px.PxProgressBar(64, max=120, text="64 / 120", bar_color=RED, name="health")
+        self.mana = px.PxProgressBar(58, max=80, text="58 / 80", bar_color=BLUE)
         dials = [
             px.PxColumn(
                 px.PxDial(part, text=f"{part:.0%}", bar_color=color),
                 px.PxLabel(label, style="caption"),
                 align="center",
                 gap=6,
+                width=100,
             )
-            for label, part, color in (("Rested", 0.75, None), ("Fed", 0.4, "#f0b441"), ("Warm", 0.9, "#35b57f"))
+            for label, part, color in (("Rested", 0.75, None), ("Fed", 0.4, AMBER), ("Warm", 0.9, GREEN))
         ]
         rows = setting("Health", self.health), setting("Mana", self.mana), setting("Level 12", px.PxProgressBar(0.3))
-        return column(card("Vitals", *rows, px.PxRow(dials, justify="space-around"), height=296))
+        rings = px.PxRow(dials, justify="center", align="center", gap=16, height="grow")
+        return column(card("Vitals", *rows, rings, height=296))
 
     def satchel(self) -> px.PxNode2D:
         def drink(bar: px.PxProgressBar) -> None:

@@ -20,7 +20,7 @@ THEME = px.PxTheme(
         "label_number": {"extends": "label", "font": BOLD, "font_size": 12},
         "button_slot": {
             "extends": "button", "color": "#332c5c", "gradient": "#17142e", "padding": 0,
-            "hover": {"border_color": "$accent"},
+            "hovered": {"border_color": "$accent"},
         },
         "button_chosen": {"extends": "button_slot", "color": "#8a6a30", "border_color": "$focus"},
     },

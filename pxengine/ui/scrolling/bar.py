@@ -33,8 +33,8 @@ class Bar(PxSurface):
 
     def restyle(self) -> None:
         view, theme, states = self._view, theme_of(self), input_states(self)
-        active = "hover" in states or "pressed" in states
-        thumb = (view.bar_active_color if active else None) or view.bar_color
+        active = "hovered" in states or "pressed" in states
+        thumb = (view.thumb_hover_color if active else None) or view.thumb_color
         for node, name, color in ((self, "scrollbar", view.track_color), (self._thumb, "scrollbar_thumb", thumb)):
             node.paint(theme._style_with(name, states, {} if color is None else {"color": color}))
         self._width = theme.style("scrollbar").size.x if view.bar_width is None else view.bar_width

@@ -10,7 +10,7 @@ from types import MappingProxyType
 from typing import Any
 
 from pxengine.core import check
-from pxengine.core.color import WHITE, Color, Rgba
+from pxengine.core.color import Color, Rgba
 from pxengine.core.color import checked as checked_color
 from pxengine.scene import layout
 from pxengine.scene.node import PxNode2D
@@ -21,6 +21,8 @@ from pxengine.text.style import font_chain
 from pxengine.ui.scrolling import settling
 from pxengine.ui.scrolling.recycler import MAX_ROWS, Recycler
 from pxengine.ui.scrolling.scroller import option
+from pxengine.ui.theme.style import PxStyle
+from pxengine.ui.theme.themed import theme_of
 
 
 def _callback(name: str, value: Any) -> Any:
@@ -101,11 +103,23 @@ def _text_options(name: str, value: Any) -> Mapping[str, Any]:
 class PxChatLog(Recycler):
     """Messages that wrap, newest last. It follows new ones unless the user has scrolled up."""
 
-    __slots__ = ("_messages",)
+    __slots__ = ("_look", "_messages")
 
-    font = option("font", font_chain, "A font, a list of them, or None for the default font.", "_forget_rows")
-    font_size = option("font_size", partial(check.positive, high=MAX_FONT_SIZE), "16 at first.", "_forget_rows")
-    text_color = option("text_color", checked_color, "The colour of messages that have none.", "_rebind")
+    font = option(
+        "font", font_chain, "A font or a list of them; None, at first, leaves it to the theme.", "_restyle_text"
+    )
+    font_size = option(
+        "font_size",
+        check.optional(partial(check.positive, high=MAX_FONT_SIZE)),
+        "The em in pixels; None, at first, leaves it to the theme.",
+        "_restyle_text",
+    )
+    text_color = option(
+        "text_color",
+        check.optional(checked_color),
+        "The colour of messages that have none; None, at first, leaves it to the theme.",
+        "_restyle_text",
+    )
     markup = option("markup", check.flag, "Whether tags are obeyed, unless `append` says; False at first.", "_rebind")
     text_options = option(
         "text_options", _text_options, "More `PxTextNode` keywords for messages, such as an outline.", "_forget_rows"
@@ -124,7 +138,8 @@ class PxChatLog(Recycler):
     def _prepare(self) -> None:
         super()._prepare()
         self._messages: deque[tuple[Content, Rgba | None, bool | None]] = deque()
-        self._options |= {"font": None, "font_size": 16.0, "text_color": WHITE, "markup": False, "max_messages": 1000}
+        self._options |= {"font": None, "font_size": None, "text_color": None, "markup": False, "max_messages": 1000}
+        self._look = self._text_style()
         self._options["text_options"] = MappingProxyType({})
         self.gap, self.padding, self.stick_to_end = 2, (8, 6, 14, 6), True
 
@@ -161,20 +176,34 @@ class PxChatLog(Recycler):
                 self._messages.popleft()
             self._drop_first(excess)
 
+    def _text_style(self) -> PxStyle:
+        given = {name: self._options[name] for name in ("font", "font_size", "text_color")}
+        return theme_of(self)._style_with("label", (), {k: v for k, v in given.items() if v is not None})
+
+    def _restyle_text(self) -> None:
+        old, self._look = self._look, self._text_style()
+        if (old.font, old.font_size) != (self._look.font, self._look.font_size):
+            self._forget_rows()
+        self._rebind()
+
+    def _theme_changed(self) -> None:
+        super()._theme_changed()
+        self._restyle_text()
+
     def _rebind(self) -> None:
         self._stale.update(self._shown)
         settling.request(self)
 
     def _create(self) -> PxNode2D:
-        return PxTextNode(**{"font": self.font, "font_size": self.font_size, **self.text_options})
+        return PxTextNode(**{"font": self._look.font, "font_size": self._look.font_size, **self.text_options})
 
     def _fill(self, row: Any, index: int) -> None:
         text, tint, markup = self._messages[index]
         markup = self.markup if markup is None else markup
         if markup != row.markup:
             row.markup = markup
-        row.text, row.color = text, tint or self.text_color
+        row.text, row.color = text, tint or self._look.text_color
         row.interactive = markup or not isinstance(text, str)  # it may hold links
 
     def _guess(self) -> float:
-        return float(self.font_size) * 1.25
+        return self._look.font_size * 1.25

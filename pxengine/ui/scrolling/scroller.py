@@ -51,8 +51,8 @@ class Scroller(Container):
 
     __slots__ = ("_bars", "_dragged", "_limit", "_offset", "_options", "_velocity", "_wanted")
 
-    bar_color = _themed("bar_color", color.checked, "The colour of the bars' thumbs")
-    bar_active_color = _themed("bar_active_color", color.checked, "A thumb's colour under the pointer")
+    thumb_color = _themed("thumb_color", color.checked, "The colour of the bars' thumbs")
+    thumb_hover_color = _themed("thumb_hover_color", color.checked, "A thumb's colour under the pointer")
     track_color = _themed("track_color", color.checked, "The colour behind the thumbs")
     bar_width = _themed("bar_width", check.length, "How thick the bars are, or 0 for none")
     wheel_step = option("wheel_step", check.length, "Pixels scrolled by a notch of the wheel; 48 at first.")
@@ -61,7 +61,7 @@ class Scroller(Container):
     def _prepare(self) -> None:
         super()._prepare()
         self._options: dict[str, Any] = {
-            **dict.fromkeys(("bar_color", "bar_active_color", "track_color", "bar_width")),
+            **dict.fromkeys(("thumb_color", "thumb_hover_color", "track_color", "bar_width")),
             "wheel_step": 48.0,
             "drag_to_scroll": True,
         }

@@ -61,7 +61,7 @@ LIGHT_COLORS = {
 LIGHT_STYLES = {"progress_fill": {"highlight": "#ffffff4d"}}  # dark text must be legible on any fill
 
 _EDGE = {"border_width": 1, "border_color": "$border"}
-_REACTS = {"hover": {"highlight": "$hover"}, "pressed": {"highlight": "$press"}}
+_REACTS = {"hovered": {"highlight": "$hover"}, "pressed": {"highlight": "$press"}}
 _GREYS = {"disabled": {"color": "$disabled"}}
 _FLOATS = {"color": "$popup", "shadow_blur": 28, "shadow_offset": (0, 10)}
 _ROUND = 999
@@ -103,7 +103,7 @@ STYLES: dict[str, dict[str, Any]] = {
         padding=(12, 8),
         size=(200, 0),
         **_EDGE,
-        hover={"border_color": "$outline"},
+        hovered={"border_color": "$outline"},
         focused={"border_color": "$accent"},
         disabled={"color": "$disabled", "border_color": "$border"},
     ),
@@ -141,7 +141,7 @@ STYLES: dict[str, dict[str, Any]] = {
         size=18,
         border_width=2,
         border_color="$accent",
-        hover={"border_width": 3},
+        hovered={"border_width": 3},
         pressed={"border_width": 5},
         disabled={"border_width": 0},
     ),
@@ -181,5 +181,5 @@ STYLES: dict[str, dict[str, Any]] = {
     "window_close": _like("button_flat", padding=7, radius=6),
     "window_close_mark": _like("dropdown_mark"),
     "scrollbar": _new(color="#8080801c", radius=_ROUND, size=8),
-    "scrollbar_thumb": _new(color="$outline", radius=_ROUND, hover={"color": "$muted"}, pressed={"color": "$muted"}),
+    "scrollbar_thumb": _new(color="$outline", radius=_ROUND, hovered={"color": "$muted"}, pressed={"color": "$muted"}),
 }

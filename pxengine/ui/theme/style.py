@@ -15,7 +15,7 @@ from pxengine.render.box_style import BoxStyle, Four
 from pxengine.text.style import font_chain
 
 CLEAR: Rgba = (0, 0, 0, 0)
-STATES = ("checked", "hover", "focused", "pressed", "disabled")  # a later one wins
+STATES = ("checked", "hovered", "focused", "pressed", "disabled")  # a later one wins
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,7 +29,7 @@ class PxStyle:
     gradient_angle: float = 90.0
     """As on a rect."""
     highlight: Rgba = CLEAR
-    """A translucent colour laid over the fill, so that one hover state suits any fill."""
+    """A translucent colour laid over the fill, so that one hovered state suits any fill."""
     radius: float | Four = 0.0
     """As on a rect."""
     border_width: float = 0.0

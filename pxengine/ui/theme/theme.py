@@ -28,7 +28,7 @@ class PxTheme(theming.Theme):
 
     A new theme is its `base` (by default `PxTheme.dark()`) with your changes laid over it. `colors` changes the
     palette, to which a style refers as `"$accent"`. `styles` maps a style's name to its values, and each of `checked`,
-    `hover`, `focused`, `pressed` and `disabled` among them to more values. `transition` is in seconds.
+    `hovered`, `focused`, `pressed` and `disabled` among them to more values. `transition` is in seconds.
     """
 
     def __init__(
@@ -148,7 +148,7 @@ class PxTheme(theming.Theme):
         return (ROOT_STYLE, *self._rules.parents)
 
     def style(self, name: str, *states: str) -> PxStyle:
-        """The style of that name, in any of the states `checked`, `hover`, `focused`, `pressed` and `disabled`."""
+        """The style of that name, in any of the states `checked`, `hovered`, `focused`, `pressed` and `disabled`."""
         style = self._styles.get((check.string("name", name), states))
         if style is None:
             if name not in self._rules:

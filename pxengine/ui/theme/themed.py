@@ -15,7 +15,7 @@ from pxengine.ui.theme.theme import PxTheme
 if TYPE_CHECKING:
     from pxengine.canvas.canvas import PxCanvas2D
 
-_BITS = {"hover": interaction.HOVERED, "focused": interaction.FOCUSED, "pressed": interaction.PRESSED}
+_BITS = {"hovered": interaction.HOVERED, "focused": interaction.FOCUSED, "pressed": interaction.PRESSED}
 
 
 def theme_of(node: PxNode2D) -> PxTheme:

@@ -9,9 +9,11 @@ from pxengine.core.field import Field
 from pxengine.core.vector import Vec2
 from pxengine.scene import clock
 from pxengine.scene.events import PxEvent
+from pxengine.scene.handle import node_at
 from pxengine.scene.node import PxNode2D
 from pxengine.ui.containers import tables as c
 from pxengine.ui.containers.nodes import PxColumn
+from pxengine.ui.input.dispatch import lineage
 from pxengine.ui.theme.style import PxStyle
 from pxengine.ui.theme.surface import CROSS, Mark
 from pxengine.ui.widgets.button import Captioned, PxButton, Text
@@ -59,6 +61,7 @@ class PxWindow(PxWidget):
         self._host = self._body = self.add_part(PxColumn(size="grow"))
         self._grip = Vec2(0.0, 0.0)  # from the pointer to `position`
         self._sizes: object = None
+        self._opener: PxNode2D | None = None  # what had the focus when `open` took it
         self.dock, self.interactive = "top-left", True
         self._configure(c.align, [c.STRETCH, c.STRETCH])
         clock.preparing.flags[self._row] = 1
@@ -87,6 +90,30 @@ class PxWindow(PxWidget):
     @title.setter
     def title(self, value: Text) -> None:
         self._bar._label.text = value
+
+    @property
+    def is_open(self) -> bool:
+        """Whether it shows: the same as `visible`."""
+        return self.visible
+
+    def open(self) -> None:
+        """Show it in front of the other windows. While keys or a gamepad are in use, the focus goes into it."""
+        self.visible = True
+        self.bring_to_front()
+        if (canvas := self.canvas) is not None and canvas.input.focus_visible and not self._holds_focus():
+            stage, self._opener = canvas.input._stage, canvas.input.focused
+            if len(rows := stage.focusable(self._body)) or len(rows := stage.focusable(self)):
+                node_at(int(rows[0])).focus()
+
+    def close(self) -> None:
+        """Hide it, and give back the focus that `open` took. This doesn't call `on_close`."""
+        opener, self._opener = self._opener if self._holds_focus() else None, None
+        self.visible = False
+        if opener is not None and not opener.destroyed and opener.canvas is not None:
+            opener.focus()
+
+    def _holds_focus(self) -> bool:
+        return self.canvas is not None and self in lineage(self.canvas.input.focused)
 
     def bring_to_front(self) -> None:
         """Draw it over the other windows of its parent, by raising its `z_index` if need be."""
@@ -134,6 +161,6 @@ class PxWindow(PxWidget):
             self._keep_within(parent)
 
     def _dismiss(self) -> None:
-        self.visible = False
+        self.close()
         if self.on_close is not None:
             self.on_close()

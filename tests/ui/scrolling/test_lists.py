@@ -186,3 +186,18 @@ def test_messages_are_plain_unless_markup_is_asked_for():
     assert len(log.messages) == 3
     log.clear()
     assert (lines(log), log.messages) == ({}, ())
+
+
+def test_a_chat_wears_the_theme_until_it_is_overruled():
+    canvas, log = chat(30)
+
+    def looks():
+        lines(log)
+        nodes = [node for node in log.walk() if isinstance(node, px.PxTextNode) and node.visible]
+        return {(node.color, node.font, node.font_size) for node in nodes}
+
+    for canvas.theme in px.PxTheme.light(), px.PxTheme.pixel():
+        label = canvas.theme.style("label")
+        assert looks() == {(label.text_color, label.font, label.font_size)} and log.visible_range[-1] == 29
+    log.text_color, log.font_size = "red", 24
+    assert looks() == {((255, 0, 0, 255), label.font, 24)}

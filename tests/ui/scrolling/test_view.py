@@ -122,7 +122,7 @@ def test_a_press_on_a_half_hidden_node_does_not_move_it():
 
 
 def test_the_picture_is_clipped_and_has_a_bar_only_when_it_overflows():
-    canvas, view, items = build(4, bar_color="red")
+    canvas, view, items = build(4, thumb_color="red")
     view.scroll = (0, 100)
     pixels = render(canvas)[..., :3].tolist()
     assert (pixels[99][40], pixels[101][40], pixels[80][94]) == ([255] * 3, [0] * 3, [255, 0, 0])

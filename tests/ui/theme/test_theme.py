@@ -19,7 +19,7 @@ def face(canvas):
 
 
 def traffic_light(**more):
-    states = {"color": RED, "hover": {"color": GREEN, "highlight": "#0000"}, "disabled": {"color": BLUE}}
+    states = {"color": RED, "hovered": {"color": GREEN, "highlight": "#0000"}, "disabled": {"color": BLUE}}
     return px.PxTheme(styles={"button": states}, transition=0.2, **more)
 
 
@@ -128,8 +128,8 @@ def test_an_unknown_style_warns_only_when_it_is_drawn(caplog):
     ("styles", "words"),
     [
         ({"buton": {}}, "styles.buton: .*did you mean 'button'"),
-        ({"button": {"hovered": {}}}, "styles.button.hovered: .*did you mean 'hover'"),
-        ({"button": {"hover": {"color": "$acent"}}}, r"styles.button.hover.color: .*did you mean '\$accent'"),
+        ({"button": {"hover": {}}}, "styles.button.hover: .*did you mean 'hovered'"),
+        ({"button": {"hovered": {"color": "$acent"}}}, r"styles.button.hovered.color: .*did you mean '\$accent'"),
         ({"button": {"extends": "button_primary"}}, "extends itself"),
         ({"button": {"skin": np.zeros((4, 4)).astype("u1"), "nine_slice": 3}}, "styles.button: nine_slice .* larger"),
     ],

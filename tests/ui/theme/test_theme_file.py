@@ -19,7 +19,7 @@ control = "red"
 [styles.panel]
 skin = { file = 'Art\\Frame.PNG', filter = "nearest" }
 nine_slice = 2
-[styles.button.hover]
+[styles.button.hovered]
 gradient = "none"
 """
 
@@ -65,7 +65,7 @@ def test_reloading_restyles_live_widgets_unless_the_file_is_broken(file):
         ('"red"', '"redd"', "colors.control", "did you mean 'red'"),
         ('"red"', "#f00", "line 5, column 11", "not valid TOML"),
         ("styles.panel", "styles.pannel", "styles.pannel", "did you mean 'panel'"),
-        ("gradient", "gradiant", "styles.button.hover.gradiant", "did you mean 'gradient'"),
+        ("gradient", "gradiant", "styles.button.hovered.gradiant", "did you mean 'gradient'"),
         ("Frame", "Gone", "styles.panel.skin", "no file"),
         ('"pixel"', '"ember.toml"', "font", "ember.toml"),
         ("nine_slice = 2", "padding = -1", "styles.panel.padding", "at least 0"),
@@ -84,7 +84,7 @@ VALUES = ["1", "-1", "0", "1e99", "nan", "true", '""', '"$"', '"none"', "[]", "[
 @settings(max_examples=150, deadline=None, derandomize=True, suppress_health_check=list(HealthCheck))
 @given(
     st.sampled_from(["", "styles.", "colors.", "styles.button.", "styles.default.", "styles.button.disabled."]),
-    st.sampled_from([*px.PxStyle.__slots__, "extends", "hover", "styles", "colors", "name", "transition", "button"]),
+    st.sampled_from([*px.PxStyle.__slots__, "extends", "hovered", "styles", "colors", "name", "transition", "button"]),
     st.sampled_from(VALUES),
 )
 def test_any_value_is_refused_or_works(file, prefix, key, value):

@@ -21,7 +21,9 @@ def gallery():
 def test_it_shows_every_widget():
     kinds = [getattr(px, name) for name in px.__all__]
     widgets = {kind for kind in kinds if isinstance(kind, type) and issubclass(kind, px.PxWidget)} - {px.PxWidget}
-    assert widgets | {px.PxTooltip, px.PxLabel} <= {type(node) for node in gallery().root.walk()}
+    assert widgets | {px.PxTooltip, px.PxLabel, px.PxScrollView, px.PxVirtualList, px.PxChatLog} <= {
+        type(node) for node in gallery().root.walk()
+    }
 
 
 def test_in_each_theme_it_fits_draws_at_once_and_then_rests():
@@ -85,7 +87,7 @@ def play_by_pad():
 
     mapping = {name: Relation("button", index) for index, name in enumerate(buttons)}
     controller, canvas = Controller(Pad(None, "pad"), {**mapping, "name": "pad", "guid": "0"}), gallery()
-    app, find = px.PxApp(canvas, controllers=[controller]), canvas.find
+    window, find = px.PxApp(canvas, controllers=[controller]).window, canvas.find
 
     def tap(names):
         for name in names.split():
@@ -120,7 +122,7 @@ def play_by_pad():
     walk("right", "satchel")
     tap("b")
     assert not find("satchel").visible
-    app.window.close()
+    window.close()
     print("played")
 
 

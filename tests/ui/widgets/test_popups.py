@@ -162,3 +162,17 @@ def test_widgets_work_on_a_plane_in_3d():
     assert np.allclose(box(canvas.input.modal)[0], box(dropdown)[0])
     click(text_node(canvas.overlay, "c"))
     assert calls == [1, "c"]
+
+
+def test_a_window_opened_by_keys_borrows_the_focus():
+    closed = []
+    window = px.PxWindow("Bag", use := px.PxButton("Use"), visible=False, y=100, on_close=lambda: closed.append(1))
+    canvas = stage(opener := px.PxButton("Bag", on_click=window.open), window)
+    press(canvas, "tab", "enter")
+    assert window.is_open and use.focused
+    press(canvas, "escape")
+    assert not window.is_open and opener.focused and closed == [1]
+    click(opener)
+    assert window.is_open and opener.focused
+    window.close()
+    assert not window.visible and closed == [1]
