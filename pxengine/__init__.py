@@ -15,6 +15,7 @@ _HOMES = {
     "PxCanvas3D": "canvas.spatial",
     "PxAssetError": "core.errors",
     "PxError": "core.errors",
+    "PxInspector": "devtools.inspector.inspector",
     "PxWatch": "devtools.reload.watch",
     "watch": "devtools.reload.watch",
     "save_scene": "devtools.scenes.save",
@@ -104,6 +105,7 @@ if TYPE_CHECKING:
     from pxengine.canvas.spatial import PxCanvas3D as PxCanvas3D
     from pxengine.core.errors import PxAssetError as PxAssetError
     from pxengine.core.errors import PxError as PxError
+    from pxengine.devtools.inspector.inspector import PxInspector as PxInspector
     from pxengine.devtools.reload.watch import PxWatch as PxWatch
     from pxengine.devtools.reload.watch import watch as watch
     from pxengine.devtools.scenes.save import save_scene as save_scene
