@@ -1,0 +1,1 @@
+"""The inspector. Only `inspector.py` is imported until it is first opened."""

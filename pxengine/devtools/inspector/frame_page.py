@@ -1,0 +1,148 @@
+"""The page of frame times, counts and draw calls."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from pxengine.canvas.canvas import PxCanvas2D
+from pxengine.core.arrays import NO_ROWS, Array
+from pxengine.core.color import parse_color
+from pxengine.devtools.inspector import look, nodes
+from pxengine.devtools.inspector.timings import FRAMES, STAGES, Timings
+from pxengine.render.stream import Run
+from pxengine.scene.array import PxNodeArray
+from pxengine.scene.handle import node_at
+from pxengine.scene.node import PxNode2D
+from pxengine.scene.rect import PxRectNode
+from pxengine.text.spans import PxSpan
+from pxengine.ui.containers.nodes import PxColumn, PxRow
+from pxengine.ui.scrolling.lists import PxVirtualList
+from pxengine.ui.widgets.panel import PxLabel
+
+_HEIGHT = 120
+_TOPS = (0.5, 1, 2, 4, 8, 16.7, 33.3, 66.7, 100, 200, 500, 1000)  # of the graph, in ms
+
+
+class Call(NamedTuple):
+    title: str
+    reason: str
+    row: int  # the first node that it draws
+
+
+def describe(canvas: PxCanvas2D, index: int) -> Call:
+    run = canvas._stream.runs[index]
+    row = int(canvas._stream.entries.data["row"][run.first])
+    if run.treatment.callback is not None:
+        return Call("Your own drawing", "A custom-draw node", row)
+    reason = f"Broke on {run.reason}" if index else "The first call"
+    if index and canvas._stream.runs[index - 1].treatment.callback is not None:
+        reason = "Follows a custom-draw node"
+    return Call(f"{run.count:,} quad{'s' * (run.count != 1)}{_extras(run)}", reason, row)
+
+
+def _extras(run: Run) -> str:
+    given = run.treatment
+    extras = {"effect": given.effect, "deformer": given.deformer, "multiply": given.multiply, "own texture": run.texture}
+    return "".join(f", {name}" for name, value in extras.items() if value)
+
+
+class _CallLine(PxRow):
+    def __init__(self) -> None:
+        self.index = 0
+        self.number = PxLabel(width=26, align="right", color=look.FAINT)
+        self.title, self.reason = look.line(), look.line(style="caption")
+        text = PxColumn(self.title, self.reason, width="grow", gap=1)
+        super().__init__(self.number, text, gap=10, padding=(2, 5), radius=5, interactive=True, cursor="hand")
+
+    def on_event(self, event: Any) -> None:
+        if event.type == "state":
+            self.color = look.POINTED if self.hovered else "transparent"
+
+
+class FramePage:
+    def __init__(self, canvas: PxCanvas2D, timings: Timings, choose: Callable[[nodes.Target], None]) -> None:
+        self._canvas, self._timings, self._choose = canvas, timings, choose
+        self._pointed: _CallLine | None = None
+        self._top = 16.7
+
+        self._graph = PxRectNode(height=_HEIGHT, color=look.WELL, radius=6, clip=True)
+        self._graph.add(PxRectNode(dock="center-wide", height=1, color=look.LINE))
+        colors = np.tile([parse_color(color) for color in look.STAGE_COLORS], (FRAMES, 1))
+        self.bars = PxNodeArray.rects(self._graph.add(PxNode2D()), len(colors), pivot=(0, 1), color=colors)
+        self._scale = PxLabel(style="caption")
+        self._graph.add(PxRow(self._scale, position=(3, 3), padding=(4, 1), radius=4, color=look.WELL + "d0"))
+
+        self._stages = [PxLabel() for _ in STAGES]
+        legend = [
+            PxColumn(PxRow(PxRectNode(size=(8, 8), radius=2, color=color), PxLabel(name, style="caption"),
+                           gap=5, align="center"), time, width="grow", gap=2)
+            for name, color, time in zip(STAGES, look.STAGE_COLORS, self._stages, strict=True)
+        ]  # fmt: skip
+        self._counts = {name: look.line(style="figure") for name in ("draw calls", "quads", "laid out", "uploaded")}
+        tiles = [PxColumn(n, look.line(name, style="caption"), width="grow") for name, n in self._counts.items()]
+        self._total = PxLabel(style="caption")
+        self.calls = PxVirtualList(0, self._bind, create_row=self._create, row_height=42, size="grow", padding=(6, 0))
+        head = PxColumn(
+            PxRow(PxLabel("FRAME TIME", style="section"), self._total, justify="space-between"),
+            self._graph,
+            PxRow(legend),
+            PxLabel("LAST FRAME", style="section", margin=(0, 10, 0, 0)),
+            PxRow(tiles),
+            PxLabel("DRAW CALLS", style="section", margin=(0, 10, 0, 0)),
+            padding=(12, 12, 12, 6), gap=8, align="stretch",
+        )  # fmt: skip
+        self.node = PxColumn(head, self.calls, size="grow", align="stretch")
+
+    def plot(self) -> None:
+        heights = np.minimum(self._timings.stages / self._top, 2.0) * _HEIGHT
+        step = self._graph.local_size.x / FRAMES
+        x = (np.arange(FRAMES + 1) * step).round()
+        bottoms = _HEIGHT - (heights.cumsum(axis=1) - heights)
+        self.bars.position = np.column_stack([x[:-1].repeat(len(STAGES)), bottoms.ravel()])
+        self.bars.size = np.column_stack([np.diff(x).repeat(len(STAGES)), heights.ravel()])
+
+    def refresh(self) -> None:
+        timings, stats = self._timings, self._canvas.stats
+        peak = np.percentile(timings.stages[-max(timings.frames, 1) :].sum(axis=1), 90) * 1.15
+        self._top = next((top for top in _TOPS if top >= peak), _TOPS[-1])
+        self._scale.text = f"{self._top:g} ms"
+        times, rate = timings.typical()
+        self._total.text = f"{sum(times):.2f} ms in the canvas, {rate:.0f} frames a second"
+        for label, time in zip(self._stages, times, strict=True):
+            label.text = f"{time:.2f} ms"
+        counts = (f"{count:,}" for count in (stats.draw_calls, stats.quads, stats.nodes_laid_out))
+        for label, text in zip(self._counts.values(), (*counts, look.bytes_text(stats.bytes_uploaded)), strict=True):
+            label.text = text
+        self.calls.count = len(self._canvas._stream.runs)
+        self.calls.refresh()
+
+    def pointed(self) -> Array:
+        """The rows that the call under the pointer draws."""
+        item, stream = self._pointed, self._canvas._stream
+        if item is None or not item.hovered or item.index >= len(stream.runs):
+            return NO_ROWS
+        run = stream.runs[item.index]
+        rows = stream.entries.data["row"][run.first : run.first + run.count].astype(np.intp)
+        result: Array = rows[np.diff(rows, prepend=0) != 0]
+        return result
+
+    def _create(self) -> _CallLine:
+        item = _CallLine()
+        item.on("pointer_enter", lambda _: setattr(self, "_pointed", item))
+        item.on("click", lambda _: self._clicked(item.index))
+        return item
+
+    def _clicked(self, index: int) -> None:
+        stream = self._canvas._prepare()  # its rows may have been freed since it was drawn
+        if index < len(stream.runs):
+            self._choose(node_at(describe(self._canvas, index).row))
+
+    def _bind(self, item: _CallLine, index: int) -> None:
+        item.index, item.number.text = index, str(index + 1)
+        if index < len(self._canvas._stream.runs):
+            title, reason, row = describe(self._canvas, index)
+            start = [PxSpan("  from  ", color=look.FAINT), PxSpan(nodes.kind_of(row), color=look.KIND)]
+            item.title.text, item.reason.text = [title, *start, f"  {nodes.name_of(row)}"], reason

@@ -1,0 +1,161 @@
+"""What is drawn over the scene: boxes, anchors, pivots and the flash. A batch draws it, so it takes no nodes."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from pxengine.core import affine
+from pxengine.core.arrays import Array, Rows, grown
+from pxengine.core.color import parse_color
+from pxengine.devtools.inspector import look
+from pxengine.render.rect_batch import PxRectBatch
+from pxengine.scene import hit, store, views
+
+MOST_BOXES = 4000
+FLASH_TIME = 0.6
+_FAR = 1e7  # float32 can't place a line that starts further out
+_INK = "#0b0e16"
+
+
+def corners(rows: Array, low: Any = 0j, high: Any = 0j) -> Array:
+    """(n, 4): each box on the canvas, from its top left and on to its top right; grown by `low` and `high`."""
+    start, end = np.zeros(len(rows), complex) - low, store.local_size.array[rows] + high
+    local = np.stack([start, end.real + 1j * start.imag, end, start.real + 1j * end.imag])
+    with np.errstate(all="ignore"):
+        result: Array = affine.apply(views.content_maps(rows), local).T
+    return result
+
+
+def anchors(row: int) -> Array | None:
+    """The four corners of a node's anchors on the canvas; None if a container places it, or it is a root."""
+    parent = store.parent.flat[row]
+    if not parent or store.seat.flat[row]:
+        return None
+    (left, top), (right, bottom) = (c.xy[row] * store.local_size.xy[parent] for c in (store.anchor_min, store.anchor_max))
+    local = np.array([left, right, right, left]) + 1j * np.array([top, top, bottom, bottom])
+    return _in_parent(row, local)
+
+
+def pivot(row: int) -> complex:
+    return complex(_in_parent(row, np.array([store.anchor_point.array[row] + store.position.array[row]]))[0])
+
+
+def _in_parent(row: int, points: Array) -> Array:
+    if not store.parent.flat[row]:
+        return points
+    with np.errstate(all="ignore"):
+        result: Array = affine.apply(views.canvas_maps(np.array([store.parent.flat[row]]))[0], points)
+    return result
+
+
+def fewest(rows: Array) -> Array:
+    """Indices of at most `MOST_BOXES` rows. The largest families give way, so an array can't crowd out a HUD."""
+    if len(rows) <= MOST_BOXES:
+        return np.arange(len(rows))
+    parents = store.parent.array[rows]
+    return np.bincount(parents)[parents].argsort(kind="stable")[:MOST_BOXES]
+
+
+class Flash:
+    """When each row was last laid out."""
+
+    def __init__(self) -> None:
+        self.time = FLASH_TIME
+        self._at: Array = np.zeros(0)
+
+    def note(self, rows: Rows) -> None:
+        self._fit()
+        self._at[rows] = self.time
+
+    def heat(self, rows: Array) -> Array:
+        """From 1, just laid out, down to 0."""
+        self._fit()
+        result: Array = np.maximum(1 - (self.time - self._at[rows]) / FLASH_TIME, 0)
+        return result
+
+    def _fit(self) -> None:
+        if len(self._at) < store.NODES.capacity:
+            self._at = grown(self._at, store.NODES.capacity)
+
+
+class Marks:
+    """Draw between `batch.begin` and `batch.end`."""
+
+    def __init__(self) -> None:
+        self.batch = PxRectBatch()
+
+    def boxes(self, rows: Array, color: str, edge: Any, fill: Any = 0.0, width: float = 1.0, clip: bool = False) -> None:
+        """`edge` and `fill` are opacities: one, or one for each row. `clip` leaves out rows that are clipped away."""
+        at = fewest(rows)
+        if clip and len(at):
+            at = at[hit.unclipped(rows[at], hit.bounds(rows[at]))]
+        if len(at):
+            edge, fill = (np.broadcast_to(value, len(rows))[at] for value in (edge, fill))
+            self._quads(corners(rows[at]), color, edge, fill, width)
+
+    def node(self, row: int) -> None:
+        """The selected node: its parent, margin, box, anchors and pivot."""
+        rows, extra = np.array([row]), store.extra.flat[row]
+        if parent := store.parent.flat[row]:
+            self.boxes(np.array([parent]), "white", 0.35)
+        low, high = store.margin_low.array[extra], store.margin_high.array[extra]
+        if low or high:
+            self._quads(corners(rows, low, high), look.MARGIN, 0.8, 0.1, 1.0)
+        self.boxes(rows, look.BOX, 1.0, 0.14 if parent else 0.0, 2.0)
+        point, held = pivot(row), anchors(row)
+        if not abs(point) < _FAR:
+            return
+        if held is not None and (np.abs(held) < _FAR).all():
+            self._lines(held, np.roll(held, -1), _tints(look.ANCHOR, np.full(4, 0.6)), 1.0)
+            across, down = store.pivot.xy[row]
+            start = held[0] + (held[1] - held[0]) * across + (held[3] - held[0]) * down
+            self._dashes(complex(start), point)
+            for corner in dict.fromkeys(held.tolist()):
+                self._dot(corner, 11, look.ANCHOR, rotation=45, radius=2, border_width=1.5, border_color=_INK)
+        self._dot(point, 13, _INK + "b0", radius=7, border_width=2, border_color=look.PIVOT)
+        self._dot(point, 4, "white", radius=2)
+
+    def _dot(self, point: complex, size: float, color: str, **style: Any) -> None:
+        self.batch.draw(point.real, point.imag, size, size, color, pivot=(0.5, 0.5), **style)
+
+    def _dashes(self, start: complex, end: complex) -> None:
+        if count := min(int(abs(end - start) / 8), 400):
+            step = (end - start) / count
+            starts = start + step * np.arange(count)
+            self._lines(starts, starts + step / 2, _tints(look.ANCHOR, np.ones(count)), 1.5, 0.5)
+
+    def _quads(self, quads: Array, color: str, edge: Any, fill: Any, width: float) -> None:
+        kept = (np.abs(quads) < _FAR).all(axis=1) & (quads[:, 0] != quads[:, 2])
+        quads, edge, fill = quads[kept], *(np.broadcast_to(value, len(kept))[kept] for value in (edge, fill))
+        across, down = quads[:, 1] - quads[:, 0], quads[:, 3] - quads[:, 0]
+        upright = (np.abs(across.imag) + np.abs(down.real) < 1e-6)[:, None]
+        corner = across.conjugate() * down
+        quads = np.where(upright, quads.round(), quads)  # on whole pixels, so that the lines are sharp
+        if (filled := (fill > 0) & (np.abs(corner.real) <= 1e-6 * np.abs(corner))).any():  # a batch has no shear
+            self.batch.draw_many(
+                _xy(quads[filled].mean(axis=1)),
+                np.abs(quads[filled][:, [1, 3]] - quads[filled][:, :1]),
+                _tints(color, fill[filled]),
+                rotation=np.angle(across[filled], deg=True),
+                pivot=(0.5, 0.5),
+            )
+        quads = np.where((corner.imag < 0)[:, None], quads[:, ::-1], quads)  # clockwise, so that lines lie inside
+        self._lines(quads.ravel(), np.roll(quads, -1, axis=1).ravel(), _tints(color, edge.repeat(4)), width)
+
+    def _lines(self, starts: Array, ends: Array, colors: Array, width: float, side: float = 0.0) -> None:
+        if len(starts):
+            sizes = np.column_stack([np.abs(ends - starts), np.full(len(starts), width)])
+            turns = np.angle(ends - starts, deg=True)
+            self.batch.draw_many(_xy(starts), sizes, colors, rotation=turns, pivot=(0.0, side))
+
+
+def _xy(points: Array) -> Array:
+    return np.column_stack([points.real, points.imag])
+
+
+def _tints(color: str, opacities: Array) -> Array:
+    colors = np.tile(np.array(parse_color(color), np.uint8), (len(opacities), 1))
+    colors[:, 3] = opacities * 255
+    return colors

@@ -1,0 +1,67 @@
+"""An open inspector: it runs and times the canvas's frames, and draws the panel after each."""
+
+from __future__ import annotations
+
+from functools import partial
+from time import perf_counter
+
+from pxengine.devtools.inspector.inspector import ListeningInput, PxInspector
+from pxengine.devtools.inspector.panel import Panel
+from pxengine.devtools.inspector.routing import Router, SharedInput
+from pxengine.devtools.inspector.timings import DRAW, LAYOUT, UPDATE, UPLOAD, Timings
+from pxengine.fonts.atlas import ATLAS
+from pxengine.gpu import context as gpu
+from pxengine.gpu.framebuffer import whole_window
+from pxengine.scene import layout
+
+_LONGEST_STEP = 0.25
+
+
+class Probe:
+    def __init__(self, inspector: PxInspector) -> None:
+        self._canvas = canvas = inspector.canvas
+        self.timings = Timings()
+        self.panel = Panel(inspector, self.timings)
+        self._router = Router(self.panel)
+        self._passed, self._drawn_at = 0.0, perf_counter()
+        canvas._probe, canvas.input.__class__ = self, SharedInput
+        vars(canvas.input)["_router"] = self._router
+
+    def close(self) -> None:
+        source = self._canvas.input
+        self._canvas._probe, source.__class__ = None, ListeningInput
+        del vars(source)["_router"]
+        # The game never saw these go down, so it must not see them come up.
+        source._keys.update(dict.fromkeys(self._router.keys, True))
+        source._buttons.update(dict.fromkeys(self._router.buttons, True))
+        self.panel.close()
+
+    def catch_up(self) -> None:
+        self._router.deliver()
+
+    def update(self, dt: float) -> None:
+        self._passed += dt
+        with self.timings.stage(UPDATE):
+            self._canvas._advance(dt)
+
+    def draw(self) -> None:
+        canvas, stage, context = self._canvas, self.timings.stage, gpu.current()
+        with stage(LAYOUT):
+            stream = canvas._prepare()
+        context.finish()  # what the host has drawn is not the canvas's time
+        with stage(UPLOAD):
+            ATLAS.flush()
+        with stage(DRAW):
+            canvas._paint(stream, partial(stage, UPLOAD))
+            context.finish()
+        now = perf_counter()
+        interval, self._drawn_at = now - self._drawn_at, now
+        self.timings.end_frame(interval)
+        dt, self._passed = min(self._passed or interval, _LONGEST_STEP), 0.0  # the panel lives on in a paused game
+
+        if not self.panel.closed:
+            layout.run()
+            self._router.deliver()
+        if not self.panel.closed and min(canvas.size) > 0:
+            with whole_window(canvas._attachment.window if canvas._attachment else None):
+                self.panel.draw(dt)
