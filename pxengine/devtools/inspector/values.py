@@ -5,19 +5,18 @@ from __future__ import annotations
 import numbers
 import re
 import reprlib
-import tomllib
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from pxengine.core.errors import PxError
+from pxengine.core.errors import PxAssetError, PxError
 from pxengine.devtools.reload.sources import Loaded
 from pxengine.devtools.scenes import kinds, writer
 from pxengine.devtools.scenes.build import Builder, is_link, named
 from pxengine.devtools.scenes.document import MAX_NESTING, Document
-from pxengine.devtools.scenes.lines import too_deep
+from pxengine.core.toml import parse_toml
 from pxengine.scene.array import PxNodeArray
 from pxengine.scene.node import PxNode2D
 
@@ -129,14 +128,12 @@ def parse(name: str, text: str) -> Any:
     typed = text.strip()
     if typed.lower() in ("", "none"):
         return None
-    if too_deep(typed, MAX_NESTING):
-        raise ValueError(f"lists and tables nest more than {MAX_NESTING} deep")
     # On one line between brackets, a `#` can't start a comment that would hide the rest.
     loose = re.sub(r"(?<![\w.\"'])(-?)\.(?=\d)|\b(fit|grow)\b(?![\"'])", _mend, typed)
     for spelling in (typed,) if words else (typed, loose):
         try:
-            items = tomllib.loads(f"items = [{spelling}]")["items"]
-        except ValueError:
+            items = parse_toml(f"items = [{spelling}]", name, MAX_NESTING)["items"]
+        except PxAssetError:
             continue
         return items[0] if len(items) == 1 else text if words else items
     return text if words else typed.lower() == "true" if typed in ("True", "False") else typed
