@@ -6,6 +6,7 @@ import codecs
 import json
 import os
 import secrets
+import unicodedata
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -70,10 +71,14 @@ def _walk(at: Traversable, parts: tuple[str, ...]) -> Traversable | None:
             elif (exact := at / part).is_file() or exact.is_dir():
                 at = exact
             else:
-                at = next(c for c in at.iterdir() if c.name.casefold() == part.casefold())
+                at = next(c for c in at.iterdir() if _folded(c.name) == _folded(part))
     except (OSError, ValueError, StopIteration):
         return None
     return at
+
+
+def _folded(name: str) -> str:
+    return unicodedata.normalize("NFD", name).casefold()  # macOS writes accents as separate characters
 
 
 @contextmanager

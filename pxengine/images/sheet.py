@@ -5,6 +5,7 @@ from __future__ import annotations
 import operator
 import os
 import reprlib
+import unicodedata
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -28,12 +29,21 @@ T = TypeVar("T")
 
 
 class _Named(dict[str, T]):
-    """A dict whose KeyError suggests near names."""
+    """A dict whose KeyError suggests near names. "é" finds the "e" and accent of a name from macOS, and the reverse."""
 
     def __init__(self, kind: str) -> None:
         self._kind = kind
 
+    def _spelling(self, name: object) -> str | None:
+        forms = (name, *(unicodedata.normalize(form, name) for form in ("NFC", "NFD"))) if isinstance(name, str) else ()
+        return next(filter(super().__contains__, forms), None)
+
+    def __contains__(self, name: object) -> bool:
+        return super().__contains__(name) or self._spelling(name) is not None
+
     def __missing__(self, name: str) -> T:
+        if (spelling := self._spelling(name)) is not None:
+            return self[spelling]
         hint = suggest(name, self) or (f"; there are {reprlib.repr(list(self))}" if self else "; there are none")
         raise KeyError(f"the sheet has no {self._kind} {name!r}{hint}")
 
@@ -238,8 +248,7 @@ class PxSpriteSheet:
         return index % len(self)
 
     def _slice_key(self, name: str, frame: str | int) -> tuple[SliceKey | None, int]:
-        self._slices[name]  # raises, with suggestions
-        keys, index = self._data.slices[name], self._index(frame)
+        keys, index = self._data.slices[self._slices[name].name], self._index(frame)
         at = bisect_right(keys, index, key=lambda key: key.frame) - 1
         return keys[at] if at >= 0 and min(keys[at].box[2:]) > 0 else None, index
 

@@ -1,6 +1,9 @@
+import json
+
 import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
+from PIL import Image
 
 from pxengine import PxImage, PxSpriteSheet
 from pxengine.images.clip import PxClip
@@ -126,3 +129,19 @@ def test_how_often_a_clip_plays(sheet, arguments, loop, repeat):
 def test_bad_clips(sheet, arguments, words):
     with pytest.raises(ValueError, match=words):
         PxClip(**{"frames": sheet, **arguments})
+
+
+def test_accents_match_however_they_are_stored(tmp_path):
+    typed, from_macos = "caf\u00e9", "cafe\u0301"
+    Image.fromarray(PIXELS).save(tmp_path / f"{typed}.png")
+    box = {"x": 0, "y": 0, "w": 4, "h": 4}
+    meta = {
+        "image": f"{from_macos}.png",
+        "frameTags": [{"name": from_macos, "from": 0, "to": 0}],
+        "slices": [{"name": from_macos, "keys": [{"frame": 0, "bounds": box}]}],
+    }
+    (tmp_path / "a.json").write_text(json.dumps({"frames": {from_macos: {"frame": box}}, "meta": meta}))
+    sheet = PxSpriteSheet.load(tmp_path / "a.json")
+    assert sheet.names == (from_macos,) and sheet[typed] is sheet[0] and "cafe" not in sheet
+    assert typed in sheet.clips and sheet.clips[typed].frames == (sheet[0],)
+    assert sheet.slice_rect(typed) == (0, 0, 4, 4)

@@ -118,6 +118,7 @@ def test_a_failed_save_keeps_the_old_file(tmp_path):
     [
         ('"version": 1', '"version": 2', "version 2; this pxengine reads up to 1"),
         ('"runs":[', '"runs":[1000000000,1,', "1,024 cells in all"),
+        ('"size": [', '"size": ["n/a", 1], "name": [', "json: size: .*not 'n/a'"),
         ('"solid"', '"sold"', "did you mean 'solid'"),
         ('"tile":5', '"tile":77', "tile 77 is in no tileset"),
     ],

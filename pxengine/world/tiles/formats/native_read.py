@@ -65,9 +65,9 @@ def read(tilemap: PxTilemap, document: Field, reading: Reading) -> None:
         "world_position pages premultiplied tilesets layers",
     )
     tilemap._set_up(_grid(document["grid"]))
-    with blame(document):
-        for key in ("size", "name", "background_color", "show_background", "parallax_origin"):
-            if document[key]:
+    for key in ("size", "name", "background_color", "show_background", "parallax_origin"):
+        if document[key]:
+            with blame(document[key]):
                 setattr(tilemap, key, document[key].value)
     tilemap._type, tilemap._properties = text(document["type"]), _dict(document["properties"])
     tilemap._world_position = Vec2(*document["world_position"].numbers(2, FAR) or (0.0, 0.0))
