@@ -28,6 +28,7 @@ QUESTS = {
     "The glass orchard": 0.9,
     "Smoke on the moor": 0.45,
 }
+STORY = "Born by the ford below the mill, she has never once lost the way home."
 NAMES = ["Bram", "Mira", "Osric", "Tamsin", "Yuki"]
 TALK = [
     ("Bram", "Who has the first watch?"),
@@ -104,7 +105,7 @@ class Gallery:
             setting("Homeland", px.PxDropdown(REGIONS, name="homeland", on_change=lambda v: self.say(f"From {v}."))),
             setting("Calling", px.PxRadioGroup(CALLINGS, index=1, name="calling"), align="start", margin=(0, 6)),
             setting("Oaths", oaths, align="start", margin=(0, 0, 0, 6)),
-            px.PxTextArea("Born by the ford below the mill, she has never once lost the way home.", size="grow"),
+            px.PxTextArea(STORY, size="grow", name="story"),
             size="grow",
         )
 
@@ -226,4 +227,4 @@ def build() -> tuple[px.PxCanvas2D, Callable[[float], None] | None]:
 
 
 if __name__ == "__main__":
-    px.PxApp(build()[0], title="pxengine: widget gallery").run()
+    px.PxApp(px.PxInspector(build()[0]).canvas, title="pxengine: widget gallery").run()  # F12 inspects

@@ -50,7 +50,9 @@ class AtlasPage:
         self._zoom, self._pan, self._wait = 1.0, Vec2(0.0, 0.0), 0
         self.tools = [look.Tool(name, lambda n=n: self.turn(n, 0), style="tab") for n, name in enumerate(KINDS)]
         self._count = PxLabel(color=look.MUTED)
-        back, on = (look.Tool(text, lambda s=s: self.turn(self._kind, self._index + s)) for text, s in (("‹", -1), ("›", 1)))  # noqa: RUF001
+        back, on = (
+            look.Tool(text, lambda s=s: self.turn(self._kind, self._index + s)) for text, s in (("‹", -1), ("›", 1))
+        )
         self._pager = PxRow(back, self._count, on, align="center", gap=2)
         self.caption = look.line(style="caption")
         self._well = PxRectNode(size="grow", color=look.WELL, radius=6, clip=True, interactive=True, cursor="size")
@@ -92,7 +94,7 @@ class AtlasPage:
         total = sum(each.pages.width * each.pages.height * 4 for each in pages)
         used = look.size_text(*self.image.image.size) if self.image.image else ""
         side = look.size_text(page.pages.width, page.pages.height)
-        self.caption.text = f"{side}, of which {used} is in use; {look.bytes_text(total)} in all"
+        self.caption.text = f"Page of {side}, showing {used}  ·  {look.bytes_text(total)} in all"
 
     def place(self) -> None:
         if (image := self.image.image) is not None:

@@ -45,7 +45,12 @@ def describe(canvas: PxCanvas2D, index: int) -> Call:
 
 def _extras(run: Run) -> str:
     given = run.treatment
-    extras = {"effect": given.effect, "deformer": given.deformer, "multiply": given.multiply, "own texture": run.texture}
+    extras = {
+        "effect": given.effect,
+        "deformer": given.deformer,
+        "multiply": given.multiply,
+        "own texture": run.texture,
+    }
     return "".join(f", {name}" for name, value in extras.items() if value)
 
 
@@ -110,7 +115,7 @@ class FramePage:
         self._top = next((top for top in _TOPS if top >= peak), _TOPS[-1])
         self._scale.text = f"{self._top:g} ms"
         times, rate = timings.typical()
-        self._total.text = f"{sum(times):.2f} ms in the canvas, {rate:.0f} frames a second"
+        self._total.text = f"{sum(times):.2f} ms  ·  {rate:.0f} fps"
         for label, time in zip(self._stages, times, strict=True):
             label.text = f"{time:.2f} ms"
         counts = (f"{count:,}" for count in (stats.draw_calls, stats.quads, stats.nodes_laid_out))

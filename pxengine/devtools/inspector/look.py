@@ -68,4 +68,4 @@ def bytes_text(count: float) -> str:
 
 
 def size_text(width: float, height: float) -> str:
-    return f"{round(width, 1):g} × {round(height, 1):g}"  # noqa: RUF001
+    return f"{round(width, 1):g} × {round(height, 1):g}"

@@ -33,7 +33,9 @@ def anchors(row: int) -> Array | None:
     parent = store.parent.flat[row]
     if not parent or store.seat.flat[row]:
         return None
-    (left, top), (right, bottom) = (c.xy[row] * store.local_size.xy[parent] for c in (store.anchor_min, store.anchor_max))
+    (left, top), (right, bottom) = (
+        c.xy[row] * store.local_size.xy[parent] for c in (store.anchor_min, store.anchor_max)
+    )
     local = np.array([left, right, right, left]) + 1j * np.array([top, top, bottom, bottom])
     return _in_parent(row, local)
 
@@ -86,7 +88,9 @@ class Marks:
     def __init__(self) -> None:
         self.batch = PxRectBatch()
 
-    def boxes(self, rows: Array, color: str, edge: Any, fill: Any = 0.0, width: float = 1.0, clip: bool = False) -> None:
+    def boxes(
+        self, rows: Array, color: str, edge: Any, fill: Any = 0.0, width: float = 1.0, clip: bool = False
+    ) -> None:
         """`edge` and `fill` are opacities: one, or one for each row. `clip` leaves out rows that are clipped away."""
         at = fewest(rows)
         if clip and len(at):
@@ -102,8 +106,8 @@ class Marks:
             self.boxes(np.array([parent]), "white", 0.35)
         low, high = store.margin_low.array[extra], store.margin_high.array[extra]
         if low or high:
-            self._quads(corners(rows, low, high), look.MARGIN, 0.8, 0.1, 1.0)
-        self.boxes(rows, look.BOX, 1.0, 0.14 if parent else 0.0, 2.0)
+            self._quads(corners(rows, low, high), look.MARGIN, 0.9, 0.0, 1.0)
+        self.boxes(rows, look.BOX, 1.0, width=2.0)  # no fill, which would falsify a colour that is being tuned
         point, held = pivot(row), anchors(row)
         if not abs(point) < _FAR:
             return

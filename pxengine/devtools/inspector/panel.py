@@ -63,7 +63,9 @@ class Panel:
         self._nodes = PxColumn(self.tree.node, splitter, self.properties.node, size="grow", align="stretch")
         self._pages = (self._nodes, self.frame.node, self.atlas.node)
 
-        self.tools = {name: look.Tool(name, lambda n=n: self._set("page", n), style="tab") for n, name in enumerate(PAGES)}
+        self.tools = {
+            name: look.Tool(name, lambda n=n: self._set("page", n), style="tab") for n, name in enumerate(PAGES)
+        }
         for name, action, tip in (
             ("Pick", self._toggle_picking, "Click a node in the scene. The wheel reaches those behind it."),
             ("Boxes", lambda: self._flip("boxes"), "Outline every node."),
@@ -72,7 +74,7 @@ class Panel:
             ("Close", inspector.close, None),
         ):
             self.tools[name] = look.Tool(name, action, tooltip=tip)
-        self.tools["Close"].text = "×"  # noqa: RUF001
+        self.tools["Close"].text = "×"
         self._status = look.line(style="caption", align="right")
         tools = self.tools
         top = PxRow(*(tools[name] for name in PAGES), PxNode2D(width="grow"), tools["Side"], tools["Close"])
@@ -166,7 +168,11 @@ class Panel:
         self.tree.node.height = max(round((self.game.size.y - 76) * state["split"]), 1)
         for index, (name, page) in enumerate(zip(PAGES, self._pages, strict=True)):
             tools[name].checked = page.visible = index == state["page"]
-        tools["Pick"].checked, tools["Boxes"].checked, tools["Flash"].checked = self.picking, state["boxes"], state["flash"]
+        tools["Pick"].checked, tools["Boxes"].checked, tools["Flash"].checked = (
+            self.picking,
+            state["boxes"],
+            state["flash"],
+        )
         self._watch(state["flash"])
 
     def _follow_selection(self) -> None:
@@ -210,7 +216,8 @@ class Panel:
 
     def _mark(self) -> None:
         layout.run()
-        pen, pointed, chosen = self._marks, self._pointed(), nodes.rows_of(self._shown)
+        shown = self._shown if self.state["page"] == 0 else None
+        pen, pointed, chosen = self._marks, self._pointed(), nodes.rows_of(shown)
         with pen.batch.begin(pixel_projection(*self.game.size)):
             if self.state["boxes"]:
                 pen.boxes(self.game._order.rows(), look.BOX, 0.5, clip=True)
@@ -219,8 +226,8 @@ class Panel:
                 heat = self.flash.heat(rows)
                 pen.boxes(rows[heat > 0], look.FLASH, heat[heat > 0], heat[heat > 0] * 0.12, clip=True)
             pen.boxes(pointed, look.HOVER, 0.9, 0.18 if len(pointed) == 1 else 0.0)
-            if isinstance(self._shown, PxNode2D):
-                pen.node(self._shown._row)
+            if isinstance(shown, PxNode2D) and len(chosen):
+                pen.node(shown._row)
             else:
                 pen.boxes(chosen, look.BOX, 0.9)
         self._label(pointed if len(pointed) else chosen)

@@ -20,15 +20,29 @@ from pxengine.ui.widgets.toggles import PxCheckbox
 class _Field(PxTextField):
     """Enter, Tab or a click elsewhere commits; Escape gives up; Up and Down step a number."""
 
+    _fresh, _clicked_at = False, 0
+
     def on_event(self, event: PxEvent) -> bool | None:
         owner: _Property = self.data
         if event.type == "key_down" and event.key in ("up", "down"):
             steps = (1 if event.key == "up" else -1) * (10 if event.shift else 0.1 if event.alt else 1)
-            if result := values.stepped(owner.key, self.text or self.placeholder, self.selection[1], steps):
+            caret = self._clicked_at if self.selected_text == self.text else self.selection[1]
+            if result := values.stepped(owner.key, self.text or self.placeholder, caret, steps):
                 self.text, self.selection = result[0], (result[1], result[1])
                 owner.commit(self.text)
             return True
-        if event.type == "cancel":
+        if event.type == "key_down" and event.key == "enter":
+            if owner.edited or owner.error:  # else a rounded or outdated reading would be written back
+                owner.commit(self.text)
+            self.select_all()
+            return True
+        if event.type == "focus":
+            self._fresh, self._clicked_at = event.source == "pointer", 0
+        elif event.type == "pointer_up" and self._fresh:  # the first click selects all, ready to be typed over
+            self._fresh, self._clicked_at = False, self.selection[1]
+            if not self.selected_text:
+                self.select_all()
+        elif event.type == "cancel":
             owner.edited, owner.error = False, None
         elif event.type == "blur" and owner.edited:
             owner.commit(self.text)
@@ -49,7 +63,7 @@ class _Property(PxColumn):
         self._title = self.add(PxLabel(style="section", margin=(0, 10, 0, 4)))
         self._label = look.line(width=118, color=look.MUTED)
         self._swatch = PxRectNode(size=(22, 22), radius=5, border_width=1, border_color="#ffffff40")
-        self.field = _Field(width="grow", data=self, on_submit=self.commit, on_change=self._typed)
+        self.field = _Field(width="grow", data=self, on_change=self._typed)
         self.box = PxCheckbox(on_change=lambda on: self.commit(str(on).lower()), focusable=False)
         self._line = self.add(PxRow(self._label, self._swatch, self.field, self.box, height=26, gap=6, align="center"))
         self._complaint = self.add(PxLabel(color=look.ERROR, font_size=12, margin=(0, 2, 0, 6), visible=False))
@@ -80,7 +94,7 @@ class _Property(PxColumn):
         self.edited = True
 
     def commit(self, text: str) -> None:
-        if self.target is None or (not text and not self.edited):  # Enter on a mere hint must not clear the property
+        if self.target is None:
             return
         self.edited = False
         self.error = values.assign(self.target, self.key, text)
@@ -130,9 +144,11 @@ class PropertyView:
             return
         first = int(rows[0])
         if isinstance(target, PxNodeArray):
-            name, self._place.text = f"× {len(rows):,}", "An edit sets all of them."  # noqa: RUF001
+            name, self._place.text = f"× {len(rows):,}", "An edit sets all of them."
         else:
             name, (width, height) = nodes.name_of(first), target.local_size
             left, top = hit.bounds(rows)[0, :2].tolist()
-            self._place.text = f"{look.size_text(width, height)}  at  {round(left, 1) + 0:g}, {round(top, 1) + 0:g} on the canvas"
+            self._place.text = (
+                f"{look.size_text(width, height)}  at  {round(left, 1) + 0:g}, {round(top, 1) + 0:g} on the canvas"
+            )
         self._title.text = [PxSpan(nodes.kind_of(first), color=look.KIND), f"  {name}"]

@@ -45,35 +45,44 @@ class Router:
             panel.ui.input._host = panel.game.input._host  # for the clipboard
             getattr(panel.ui.input, call)(*args, **flags)
 
+    def finish_click(self) -> None:
+        """A click on Pick or Side decides whose the next press is."""
+        if any(call == "pointer_up" for call, _, _ in self._waiting):
+            self.deliver()
+
     def focus(self) -> object:
         """The panel's focus, once any event that may move it is in."""
-        if any(call == "pointer_down" or args[:1] == ("escape",) for call, args, _ in self._waiting):
+        if any(call == "pointer_down" or (call, args) == ("key_down", ("escape",)) for call, args, _ in self._waiting):
             self.deliver()
         return None if self.panel.closed else self.panel.ui.input._focus
+
+    def takes_pointer(self, point: Any) -> bool:
+        """Whether the pointer is the inspector's at a point. A drag stays with whoever took its press."""
+        panel, game = self.panel, self.panel.game.input
+        free = not game._buttons and not panel.closed
+        ours = bool(self.buttons) or (free and (panel.picking or panel.covers(point)))
+        if ours and game._present:
+            ListeningInput.pointer_leave(game)
+        elif self.has_pointer and not ours:
+            self.post("pointer_leave")
+        self.has_pointer = ours
+        panel.aim(point if ours and not self.buttons else None)
+        return ours
 
     def takes_key(self, key: str) -> bool:
         focus = self.focus()
         if isinstance(focus, PxTextField):
             return not (key[0] == "f" and key[1:].isdigit())
-        return focus is not None and key in _LIST_KEYS
+        return focus is not None and self.has_pointer and key in _LIST_KEYS
 
 
 class SharedInput(ListeningInput):
-    """What `canvas.input` is while the inspector is open."""
+    """What `canvas.input` is while the inspector is open.
+
+    Any handler may close it, and so change this object's class in the middle of a call: `super()` would then fail.
+    """
 
     _router: Router
-
-    def _yields(self, point: Any) -> bool:
-        """Whether the pointer is the inspector's at a point. A drag stays with whoever took its press."""
-        router, panel = self._router, self._router.panel
-        ours = bool(router.buttons) or (not self._buttons and (panel.picking or panel.covers(point)))
-        if ours and self._present:
-            super().pointer_leave()
-        elif router.has_pointer and not ours:
-            router.post("pointer_leave")
-        router.has_pointer = ours
-        panel.aim(point if ours and not router.buttons else None)
-        return ours
 
     @property
     def cursor(self) -> str | None:
@@ -84,19 +93,20 @@ class SharedInput(ListeningInput):
 
     def pointer_move(self, position: Any, **flags: bool) -> bool:  # type: ignore[override]
         router, point = self._router, check.point("position", position)
-        if not self._yields(point):
-            return super().pointer_move(point, **flags)
+        if not router.takes_pointer(point):
+            return ListeningInput.pointer_move(self, point, **flags)
         router.post("pointer_move", point, **flags)
         return True
 
     def pointer_down(self, position: Any, button: str = "left", **flags: bool) -> bool:  # type: ignore[override]
         router, point = self._router, check.point("position", position)
+        router.finish_click()
         router.buttons.discard(check.choice("button", button, BUTTONS))  # its release may never have come
-        if not self._yields(point):
+        if not router.takes_pointer(point):
             if router.panel.ui.input._focus is not None or router._waiting:
                 router.post("pointer_down", (-1e9, -1e9))  # on nothing, which lets the focus go
                 router.post("release_all")
-            return super().pointer_down(point, button, **flags)
+            return ListeningInput.pointer_down(self, point, button, **flags)
         router.buttons.add(button)
         if router.panel.aiming:
             router.panel.pick(button == "left")
@@ -107,17 +117,15 @@ class SharedInput(ListeningInput):
     def pointer_up(self, position: Any, button: str = "left", **flags: bool) -> bool:  # type: ignore[override]
         router, point = self._router, check.point("position", position)
         if button not in router.buttons:
-            return super().pointer_up(point, button, **flags)
+            return ListeningInput.pointer_up(self, point, button, **flags)
         router.buttons.discard(button)
         router.post("pointer_up", point, button, **flags)
-        if router.panel.covers(point):
-            router.focus()  # a click on Pick must count before the next move does
         return True
 
     def wheel(self, position: Any, dx: float = 0.0, dy: float = 0.0, **flags: bool) -> bool:  # type: ignore[override]
         router, point = self._router, check.point("position", position)
-        if not self._yields(point):
-            return super().wheel(point, dx, dy, **flags)
+        if not router.takes_pointer(point):
+            return ListeningInput.wheel(self, point, dx, dy, **flags)
         dx, dy = check.coordinate("dx", dx), check.coordinate("dy", dy)
         if router.panel.aiming:
             router.panel.dig(1 if dy < 0 else -1 if dy else 0)
@@ -130,13 +138,13 @@ class SharedInput(ListeningInput):
             self._router.has_pointer = False
             self._router.panel.aim(None)
             self._router.post("pointer_leave")
-        super().pointer_leave()
+        ListeningInput.pointer_leave(self)
 
     def release_all(self) -> None:
         self._router.buttons.clear()
         self._router.keys.clear()
         self._router.post("release_all")
-        super().release_all()
+        ListeningInput.release_all(self)
 
     def key_down(self, key: str, **flags: bool) -> bool:  # type: ignore[override]
         router, key = self._router, key_name(key)
@@ -147,7 +155,7 @@ class SharedInput(ListeningInput):
             if key == "enter":
                 router.deliver()  # an edit shows in the very next frame
         else:
-            return super().key_down(key, **flags)
+            return ListeningInput.key_down(self, key, **flags)
         if not flags.get("repeat"):
             router.keys.add(key)
         return True
@@ -155,7 +163,7 @@ class SharedInput(ListeningInput):
     def key_up(self, key: str, **flags: bool) -> bool:  # type: ignore[override]
         router, key = self._router, key_name(key)
         if key not in router.keys:
-            return super().key_up(key, **flags)
+            return ListeningInput.key_up(self, key, **flags)
         router.keys.discard(key)
         router.post("key_up", key, **flags)
         return True
@@ -163,6 +171,6 @@ class SharedInput(ListeningInput):
     def text(self, text: str) -> bool:
         router = self._router
         if not isinstance(router.focus(), PxTextField):
-            return super().text(text)
+            return ListeningInput.text(self, text)
         router.post("text", check.string("text", text))
         return True

@@ -101,7 +101,7 @@ class TreeView:
         indent = min(int(outline.depth[line]), 16) * _INDENT
         parts = [(nodes.kind_of(row), look.KIND)]
         if count:
-            parts.append((f"× {count:,}", look.MARGIN))  # noqa: RUF001
+            parts.append((f"× {count:,}", look.MARGIN))
         else:
             parts += [(nodes.name_of(row), look.TEXT), (nodes.words_of(row), look.WORDS)]
             if outline.inside[line] and not outline.unfolded[line]:

@@ -1,4 +1,4 @@
-"""Properties as text, and back. The spelling is that of scene files, less the brackets and quotes that can be spared."""
+"""Properties as text, and back: spelled as in scene files, less the brackets and quotes that can be spared."""
 
 from __future__ import annotations
 
@@ -12,11 +12,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from pxengine.core.errors import PxAssetError, PxError
+from pxengine.core.toml import parse_toml
 from pxengine.devtools.reload.sources import Loaded
 from pxengine.devtools.scenes import kinds, writer
 from pxengine.devtools.scenes.build import Builder, is_link, named
 from pxengine.devtools.scenes.document import MAX_NESTING, Document
-from pxengine.core.toml import parse_toml
 from pxengine.scene.array import PxNodeArray
 from pxengine.scene.node import PxNode2D
 
@@ -165,7 +165,11 @@ def assign(target: PxNode2D | PxNodeArray, name: str, text: str) -> str | None:
         setattr(target, name, value)
     except Exception as error:  # the setter may be the game's own
         cause = str(error.args[0] if isinstance(error, KeyError) and error.args else error)[:400]
-        return cause if isinstance(error, (TypeError, ValueError, KeyError, PxError)) else f"{type(error).__name__}: {cause}"
+        return (
+            cause
+            if isinstance(error, (TypeError, ValueError, KeyError, PxError))
+            else f"{type(error).__name__}: {cause}"
+        )
     return None
 
 
