@@ -25,6 +25,11 @@ class Targets:
         self.rows = rows
         self._queries = 0
         self._boxes: _Boxes | None = None
+        self._placing = _placing(rows) if len(rows) <= _FEW else None
+
+    def unmoved(self) -> bool:
+        """Whether they surely lie as they did, though there was a layout: what it moved was something else."""
+        return self._placing is not None and self._placing == _placing(self.rows)
 
     def topmost(self, point: Sequence[float], allowed: Array | None = None) -> int:
         """The last row whose box holds a canvas point, among those that the mask `allowed` lets in; or 0."""
@@ -34,6 +39,20 @@ class Targets:
                 return hit(self.rows if allowed is None else self.rows[allowed], point)
             self._boxes = _Boxes(self.rows)
         return self._boxes.topmost(point, allowed)
+
+
+def _placing(rows: Array) -> list[bytes]:
+    """All that says where some boxes lie, but for the lenses."""
+    own = (store.position, store.scale, store.local_size, store.anchor_point, store.pivot, store.rotation)
+    slots = spaces.inherited(rows)
+    clips = spaces.clip.array.take(slots)
+    parts = [column.array.take(rows) for column in own]
+    parts += slots, clips, spaces.world.array.take(slots, axis=0)
+    if np.count_nonzero(clips):
+        parts.append(TABLES.clips.data[: TABLES.clips.used])
+    if TABLES.views.used > 1:
+        parts += views.frame.array[: TABLES.views.used], spaces.view.array.take(slots), spaces.y_up.array.take(slots)
+    return [part.tobytes() for part in parts]
 
 
 def hit(rows: Array, point: Sequence[float]) -> int:

@@ -196,8 +196,12 @@ class Pointer(Focus):
     def _refresh_hover(self) -> None:
         """The scene may have moved under a still pointer."""
         self._settle()
-        if self._present and self._enabled and (self._stage.targets(), self._trap) != self._hovered_among:
+        if not (self._present and self._enabled):
+            return
+        if (self._stage.targets(), self._trap) != self._hovered_among:
             self._find_hovered()
+        elif self._hovered:  # its text may have changed
+            self._link = self._link_in(self._hovered[0])
 
     def _find_hovered(self) -> None:
         drag, holder = self._drag, self._holder()

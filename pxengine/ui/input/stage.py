@@ -28,7 +28,7 @@ class Stage:
         self._chosen: Array = NO_ROWS  # the interactive ones of `_chosen_from`, as of `_chosen_at`
         self._chosen_from: Array | None = None
         self._chosen_at = -1
-        self._placement: object = None
+        self._laid_out, self._lenses = 0, b""  # as `_targets` last saw them
         self._targets: hit.Targets | None = None
         self.latest: hit.Targets | None = None  # what the last `hit` chose among
         self.add_root(root)
@@ -87,8 +87,13 @@ class Stage:
             return None
         laid_out = self._counted + sum(layout.tally.flat[root._row] for root in self.roots)
         lenses = views.to_canvas.array[: store.TABLES.views.used].tobytes()  # a camera moves without any layout
-        if self._targets is None or self._placement != (laid_out, lenses):
-            self._placement, self._targets = (laid_out, lenses), hit.Targets(self._chosen)
+        if (
+            self._targets is None
+            or lenses != self._lenses
+            or not (laid_out == self._laid_out or self._targets.unmoved())
+        ):
+            self._targets = hit.Targets(self._chosen)
+        self._laid_out, self._lenses = laid_out, lenses
         return self._targets
 
     def hit(

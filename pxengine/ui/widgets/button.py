@@ -11,7 +11,9 @@ from pxengine.images.image import ImageLike, PxImage, as_image
 from pxengine.scene.events import PxEvent
 from pxengine.scene.image import PxImageNode
 from pxengine.scene.text import PxTextNode
+from pxengine.text.flow import plain_text
 from pxengine.text.spans import PxSpan
+from pxengine.text.unicode import segment
 from pxengine.ui.theme.style import PxStyle
 from pxengine.ui.theme.surface import move
 from pxengine.ui.widgets.widget import PxWidget, callback
@@ -47,6 +49,10 @@ class Captioned(PxWidget):
     def text(self, value: Text) -> None:
         self._label.text = value
         self._label.visible = bool(value)
+        self._text_changed()
+
+    def _text_changed(self) -> None:
+        pass
 
 
 class Pressable(Captioned):
@@ -98,6 +104,10 @@ class PxButton(Pressable):
     def icon(self, value: ImageLike | None) -> None:
         self._icon.image = None if value is None else as_image(value)
         self._icon.visible = value is not None
+
+    def _text_changed(self) -> None:
+        """One word spills into the padding of a small button, where it would otherwise break into letters."""
+        self._label.wrap = len(segment.line_breaks(plain_text(self._label.text))) > 1
 
     def _activate(self) -> None:
         if self.on_click is not None:

@@ -103,6 +103,10 @@ class PxRadioGroup(Choice, Stacked):
             radio.checked = index == self._index
             self._lend_text(radio)
 
+    def focus(self) -> bool:
+        """Give the focus to the chosen option, or else the first, and say whether that worked."""
+        return self._radios[self._index or 0].focus() if self._radios else super().focus()
+
     def _options_changed(self) -> None:
         for radio in self._radios:
             self._parts.remove(radio)

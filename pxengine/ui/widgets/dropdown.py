@@ -193,6 +193,8 @@ class PxDropdown(Choice):
 
     def _options_changed(self) -> None:
         self._measured = (None, 0)
+        if self._built and self._index is None and self._choices and not self.placeholder:
+            self._index = 0
         self.close()
 
     def _release(self) -> None:

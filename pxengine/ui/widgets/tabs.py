@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import reprlib
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -43,6 +44,9 @@ class PxTabs(PxWidget):
 
     def __init__(self, *pages: Any, **properties: Any) -> None:
         if len(pages) == 1 and isinstance(pages[0], Mapping):
+            for title, page in pages[0].items():
+                if not isinstance(page, PxNode2D):
+                    raise TypeError(f"the page {title!r} must be one node, such as a column, not {reprlib.repr(page)}")
             properties, pages = {"titles": list(pages[0]), **properties}, tuple(pages[0].values())
         super().__init__(*pages, **properties)
 
@@ -94,6 +98,10 @@ class PxTabs(PxWidget):
         if (value := check.integer("index", value, 0)) != self._index:
             self._index = value
             self._refresh()
+
+    def focus(self) -> bool:
+        """Give the focus to the tab of the page that shows, and say whether that worked."""
+        return self._tabs[self.index].focus() if self._tabs else super().focus()
 
     def on_event(self, event: PxEvent) -> bool | None:
         """Turns the page on Ctrl-Tab and the shoulder buttons. A subclass that overrides this should call it."""

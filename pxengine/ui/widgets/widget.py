@@ -15,6 +15,7 @@ from pxengine.scene.node import PxNode2D
 from pxengine.scene.text import PxTextNode
 from pxengine.ui.containers import tables as c
 from pxengine.ui.containers.nodes import Container, Line, Spacing
+from pxengine.ui.input.dispatch import lineage
 from pxengine.ui.theme.style import PxStyle
 from pxengine.ui.theme.surface import PxSurface, paint_text
 from pxengine.ui.theme.themed import Override, Themed, input_states
@@ -177,7 +178,8 @@ class PxWidget(Themed, Line):
     def _transition(self) -> float:
         """Zero where no time passes to finish one."""
         canvas = self.canvas
-        return self.active_theme.transition if canvas is not None and canvas.time > 0 else 0.0
+        running = canvas is not None and canvas.time > 0 and all(node.time_scale for node in lineage(self))
+        return self.active_theme.transition if running else 0.0
 
     def _refresh(self, *, animate: bool = True) -> None:
         if not self._built or self.destroyed:

@@ -7,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import pxengine as px
+from pxengine.scene import hit
 from pxengine.scene.events import EVENTS
 
 
@@ -285,3 +286,36 @@ def test_whatever_handlers_do_the_states_stay_consistent(traps, steps):
     assert [node for node in alive if node.focused] == ([router.focused] if router.focused else [])
     assert router.captured is None
     assert set(canvas.overlay.children) <= set(alive)
+
+
+def test_only_what_may_move_a_target_makes_a_still_pointer_search_again(ui, monkeypatch):
+    frame = ui.root.add(px.PxNode2D(size=(100, 100), clip=True))
+    box, scenery = ui.box("box", parent=frame), ui.root.add(px.PxRectNode(size=(9, 9)))
+    ui.input.pointer_move((30, 30))
+    searches, topmost = [], hit.Targets.topmost
+    monkeypatch.setattr(hit.Targets, "topmost", lambda *args: searches.append(1) or topmost(*args))
+    scenery.tween(1, scale=3)
+    ui.canvas.update(0.1)
+    assert box.hovered and not searches
+    edits = [
+        (frame, "x", 50),
+        (frame, "width", 20),
+        (frame, "scale", 0.5),
+        (box, "rotation", 90),
+        (box, "pivot", (1, 1)),
+    ]
+    for node, name, value in edits:
+        before = getattr(node, name)
+        for step, hovered in (value, False), (before, True):
+            setattr(node, name, step)
+            ui.canvas.update(0.01)
+            assert box.hovered == hovered, name
+
+
+def test_a_link_that_goes_from_under_a_still_pointer_takes_its_cursor(ui):
+    label = ui.root.add(px.PxTextNode("[url=map]the map[/url]", markup=True, interactive=True, size=(200, 30)))
+    ui.input.pointer_move((10, 10))
+    assert ui.input.cursor == "hand"
+    label.text = "the map"
+    ui.canvas.update(0.01)
+    assert ui.input.cursor is None

@@ -45,10 +45,10 @@ def test_a_file_loads_as_windows_saves_it(file, encoding):
 def test_reloading_restyles_live_widgets_unless_the_file_is_broken(file):
     theme = px.PxTheme.load(file)
     canvas = stage(px.PxButton("A"), px.PxButton("B", y=50, theme=px.PxTheme(theme)), theme=theme, size=(60, 100))
-    file.write_text(GOOD.replace("red", "blue"))
+    file.write_text(GOOD.replace('"red"', '"blue"'))
     theme.reload()
     assert render(canvas)[[18, 68], 6].tolist() == [[0, 0, 255, 255]] * 2
-    file.write_text(GOOD.replace("red", "lime").replace("= 2", "= 20"))
+    file.write_text(GOOD.replace('"red"', '"lime"').replace("= 2", "= 20"))
     with pytest.raises(px.PxAssetError, match="nine_slice"):
         theme.reload()
     assert theme.colors["control"] == theme.style("button").color == (0, 0, 255, 255)

@@ -228,3 +228,34 @@ def test_parts_are_not_children():
 def test_bad_arguments_are_named(make, words):
     with pytest.raises((TypeError, ValueError), match=words):
         make()
+
+
+def test_a_small_button_keeps_one_word_whole_and_in_the_middle():
+    small, wordy = px.PxButton("Buy", size=(36, 28)), px.PxButton("Buy them all", width=80, y=100)
+    pixels = render(stage(small, wordy, size=(100, 200)))
+    ys, xs = (pixels[:60, :, 0] > 150).nonzero()
+    assert ys.max() < 28 and (xs.min() + xs.max()) / 2 == pytest.approx(18, abs=1.5)
+    assert len(text_node(wordy, "Buy them all").block.lines) > 1
+
+
+def test_a_widget_whose_time_is_stopped_still_shows_its_state():
+    running, frozen = (stage(px.PxCheckbox("Map"), size=(80, 30)) for _ in range(2))
+    frozen.root.time_scale = 0
+    for canvas in running, frozen:
+        click(canvas.root.children[0])
+        canvas.update(1)
+    assert (render(running) == render(frozen)).all()
+
+
+def test_a_group_hands_the_focus_to_its_choice():
+    radios, tabs = px.PxRadioGroup(["a", "b", "c"], index=2), px.PxTabs({"x": px.PxRow(), "y": px.PxRow()}, index=1)
+    canvas = stage(radios, tabs)
+    assert [group.focus() and canvas.input.focused.text for group in (radios, tabs)] == ["c", "y"]
+    with pytest.raises(TypeError, match="page 'x' must be one node"):
+        px.PxTabs({"x": [px.PxRow(), px.PxRow()]})
+
+
+def test_new_options_leave_a_dropdown_blank_only_for_a_placeholder():
+    plain, hinted = px.PxDropdown(), px.PxDropdown(placeholder="Choose")
+    plain.options = hinted.options = ["a", "b"]
+    assert (plain.value, hinted.value) == ("a", None)

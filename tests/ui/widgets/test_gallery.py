@@ -122,6 +122,9 @@ def play_by_pad():
     walk("right", "satchel")
     tap("b")
     assert not find("satchel").visible
+    find("journal").focus()
+    tap("rightshoulder" + " down" * 12 + " a")
+    assert find("status").text == "You salute Mira of Blackhold." and find("heroes").visible_range[0] > 5
     window.close()
     print("played")
 
@@ -156,6 +159,10 @@ def play_by_hand(xdotool):
         yield lambda: (find("music").value, find("effects").value) == (5, 100)
         xdo(*to(find("name"), 0.9), "click", 1, "type", "!")
         yield lambda: find("name").text == "Ione Marsh!"
+        xdo(*to(find("quests")), "click", 5)
+        yield lambda: find("quests").scroll.y == 48
+        xdo(*to(find("story"), 0.9), "click", 1, "key", "ctrl+End", "Return", "a", "b", "BackSpace")
+        yield lambda: find("story").text.endswith("home.\na")
         xdo(*to(find("draught")))
         yield lambda: shown_texts(canvas.overlay) == ["Restores 20 health."]
         xdo("windowsize", window._window, int(800 * ratio), int(500 * ratio))

@@ -115,7 +115,7 @@ def test_a_dialog_traps_input_and_gives_it_back():
 def test_a_dialog_can_reopen_at_once_and_hold_a_dropdown():
     dropdown = px.PxDropdown(["a", "b"])
     dialog = px.PxDialog("Pick", "words " * 30, children=[dropdown], on_close=lambda _: dialog.open(canvas))
-    with pytest.raises(px.PxError, match="open.canvas"):
+    with pytest.raises(px.PxError, match=r"open\(canvas"):
         dialog.open()
     dialog.open(canvas := stage(size=(260, 480)))
     press(canvas, "enter", "escape")
