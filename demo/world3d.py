@@ -57,8 +57,9 @@ class Arena:
         self.angles, self.marching = np.linspace(0, math.tau, len(NAMES), endpoint=False), True
         self.yaw, self.pitch, self.distance, self.aspect = 0.4, 0.26, 9.0, 16 / 9
         self.add_menu()
-        self.plates = px.PxBillboardArray(self.add_plate(index) for index in range(len(NAMES)))
-        self.bars = px.PxNodeArray(plate.find("bar") for plate in self.plates)
+        self.boards = [self.add_plate(index) for index in range(len(NAMES))]
+        self.plates = px.PxBillboardArray(self.boards)
+        self.bars = px.PxNodeArray(bar for plate in self.boards if (bar := plate.find("bar")))
         self.update(0)
 
     def add_menu(self) -> None:
@@ -92,7 +93,7 @@ class Arena:
         self.marching = not self.marching
 
     def resize_bars(self) -> None:
-        for plate in self.plates:
+        for plate in self.boards:
             plate.constant_size = not plate.constant_size
 
     def update(self, dt: float) -> None:
@@ -124,7 +125,7 @@ class Arena:
         for place, angle, color in zip(self.places, self.angles, COLORS, strict=True):
             pose = Mat4.from_translation(Vec3(*place)) @ Mat4.from_rotation(-angle, Vec3(0, 1, 0))
             paint = (*(channel / 255 for channel in bytes.fromhex(color[1:])), 0)
-            parts = [
+            parts: list[tuple[tuple[float, ...], ...]] = [
                 ((0, 0.4, 0), (0.38, 0.32, 0.28), paint),
                 ((0, 0.78, 0), (0.54, 0.38, 0.46), paint),
                 ((0, 0.78, 0), (0.62, 0.14, 0.14), STEEL),
@@ -169,7 +170,6 @@ def main() -> None:
     arena, mesh = Arena(), cube(program)
     arena.canvas.attach(window)
 
-    @window.event
     def on_draw() -> None:
         gl.glClearColor(*NIGHT, 1)
         window.clear()
@@ -181,11 +181,9 @@ def main() -> None:
             mesh.draw(gl.GL_TRIANGLES)
         arena.canvas.draw()
 
-    @window.event
     def on_mouse_drag(x: int, y: int, dx: int, dy: int, buttons: int, modifiers: int) -> None:
         arena.yaw, arena.pitch = arena.yaw - dx / 200, min(max(arena.pitch - dy / 200, 0.02), 1.4)
 
-    @window.event
     def on_mouse_scroll(x: int, y: int, dx: float, dy: float) -> None:
         arena.distance = min(max(arena.distance * 0.9**dy, 1.5), 25)
 
@@ -194,6 +192,7 @@ def main() -> None:
         arena.update(dt)
         arena.canvas.update(dt)
 
+    window.push_handlers(on_draw, on_mouse_drag, on_mouse_scroll)
     pyglet.clock.schedule_interval(update, 1 / 60)
     pyglet.app.run()
 

@@ -248,7 +248,7 @@ class PxSpriteSheet:
         return index % len(self)
 
     def _slice_key(self, name: str, frame: str | int) -> tuple[SliceKey | None, int]:
-        keys, index = self._data.slices[self._slices[name].name], self._index(frame)
+        keys, index = self._data.slices[self._slices[name].name or ""], self._index(frame)
         at = bisect_right(keys, index, key=lambda key: key.frame) - 1
         return keys[at] if at >= 0 and min(keys[at].box[2:]) > 0 else None, index
 
