@@ -14,6 +14,7 @@ from pxengine.gpu.context import Context
 LINE = 2048  # texels in a line of the texture: shaders find texel i at (i & 2047, i >> 11)
 _MAX_SPANS = 12  # past this many separate uploads, sending the gaps too is cheaper than more calls
 _MERGE_BYTES = 1024  # gaps this small are always sent
+_WHOLE_LINES = 8 * LINE  # a span of this many texels is widened to whole lines, which go in one call
 
 
 class Table:
@@ -24,6 +25,7 @@ class Table:
 
     def __init__(self, dtype: np.dtype[np.void], capacity: int = 64) -> None:
         self.data: Array = np.zeros(capacity, dtype)
+        self.address: int = self.data.ctypes.data
         self.marks = Marks(capacity)
         self.used = 0  # rows from here on have never been written
         self._version = 0
@@ -33,6 +35,7 @@ class Table:
         """Make sure that the first `rows` rows exist."""
         if rows > len(self.data):
             self.data = grown(self.data, max(rows, len(self.data) * 3 // 2))
+            self.address = self.data.ctypes.data
             self.marks.grow(len(self.data))
         if rows > self.used:
             self.marks.array[self.used : rows] = True  # a texture's unwritten texels hold anything
@@ -56,12 +59,17 @@ class Table:
 def _spans(rows: Rows, merge: int) -> list[tuple[int, int]]:
     if isinstance(rows, slice):
         return [(rows.start, rows.stop)]
+    if (first := rows.item(0)) + merge >= (last := rows.item(-1)):
+        return [(first, last + 1)]
     gaps = rows[1:] - rows[:-1]
     cuts = (gaps > merge).nonzero()[0]
     if len(cuts) >= _MAX_SPANS:
         cuts = np.sort(cuts[gaps[cuts].argpartition(-_MAX_SPANS)[1 - _MAX_SPANS :]])
-    starts, lasts = [int(rows[0]), *rows[cuts + 1].tolist()], [*rows[cuts].tolist(), int(rows[-1])]
-    return [(start, last + 1) for start, last in zip(starts, lasts, strict=True)]
+    spans = []
+    for cut in cuts.tolist():
+        spans.append((first, rows.item(cut) + 1))
+        first = rows.item(cut + 1)
+    return [*spans, (first, last + 1)]
 
 
 class TableTexture:
@@ -91,10 +99,12 @@ class TableTexture:
             if self._versions[i] == table._version and 1 not in table.marks.flags:
                 continue
             self._versions[i], spans = table.changes(self._versions[i])
-            if spans:
-                texels, address = table.data.itemsize // self._texel_bytes, table.data.ctypes.data
-                for start, stop in spans:
-                    self._upload(self.bases[i] // LINE, start * texels, stop * texels, address)
+            texels = table.data.itemsize // self._texel_bytes
+            for start, stop in spans:
+                start, stop = start * texels, stop * texels
+                if stop - start >= _WHOLE_LINES:
+                    start, stop = start - start % LINE, min(stop + -stop % LINE, len(table.data) * texels)
+                self._upload(self.bases[i] // LINE, start, stop, table.address)
 
     def _allocate(self, capacities: list[int]) -> None:
         gl, lines = self._context.gl, [0]

@@ -102,11 +102,12 @@ class BoxStyle(Record):
         return radius if isinstance(radius, tuple) else (radius, radius, radius, radius)
 
     def _fill_span(self) -> tuple[float, float]:
-        if self.fill_mode is None:
+        if (mode := self.fill_mode) is None:
             return 0.0, 1.0
-        origins, amount = _ORIGINS[self.fill_mode], self.fill_amount
-        origin = origins.get(self.fill_origin or "", next(iter(origins.values())))
-        if self.fill_mode == "radial":
+        origins, amount = _ORIGINS[mode], self.fill_amount
+        if (origin := origins.get(self.fill_origin or "")) is None:
+            origin = next(iter(origins.values()))
+        if mode == "radial":
             return (origin, origin + amount) if self.fill_clockwise else (origin - amount, origin)
         return origin * (1 - amount), origin * (1 - amount) + amount
 

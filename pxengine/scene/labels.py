@@ -127,7 +127,8 @@ def _rewrite(slots: list[int]) -> Array:
         if wider or taller:
             ems.flat[2 * slot], ems.flat[2 * slot + 1] = width, setter.height
             store.content.flat[2 * row], store.content.flat[2 * row + 1] = width * em, setter.height * em
-            store.resized.flags[row] |= taller or not store.size.flat[2 * row]
+            stretched = store.anchor_min.flat[2 * row] != store.anchor_max.flat[2 * row]
+            store.resized.flags[row] |= taller or not (stretched or store.size.flat[2 * row])
     if written:
         ATLAS.require(np.frombuffer(b"".join(written), np.uint32)[2::4])
     return np.array(left, np.intp)
