@@ -96,7 +96,7 @@ class PxOffscreen:
         if self._shown is not None:
             self._shown[0].detach()
         self._framebuffer = None
-        if not self._context.closed:
+        if not self._context.closed and self._context.on_its_thread:  # or its own thread frees it, at its next draw
             with self._context.activated():
                 self._context.collect()
 
@@ -111,5 +111,5 @@ class PxOffscreen:
         if self._framebuffer is None:
             raise PxError("this PxOffscreen has been closed")
         with self._context.activated():
-            gpu.current()  # refuses another thread
+            self._context.collect()
             yield self._framebuffer

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import reprlib
+import threading
 from collections.abc import Callable
 from typing import Any
 
@@ -59,6 +60,8 @@ class PxApp:
     @property
     def window(self) -> Any:
         """The pyglet window, opened on first use. Push your own event handlers on it."""
+        if threading.current_thread() is not threading.main_thread():  # pyglet's loop would take others' contexts
+            raise PxError("a PxApp must be used on the main thread")
         if self._window is None:
             platform.prefer_logical_pixels()
             width, height = (max(1, round(side)) for side in self._canvas.size)

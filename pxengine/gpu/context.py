@@ -54,7 +54,7 @@ class Context:
         self.max_texture_size = self.get(gl.GL_MAX_TEXTURE_SIZE)
         self.max_layers = self.get(gl.GL_MAX_ARRAY_TEXTURE_LAYERS)
         self.draw_calls = self.quads = self.bytes_uploaded = 0  # running totals
-        self._thread = threading.get_ident()
+        self._thread = threading.current_thread()  # not its number, which a later thread may be given
         self._objects: set[tuple[str, int]] = set()
         self._doomed: list[tuple[str, int]] = []
         self._mirrors: weakref.WeakKeyDictionary[Any, Any] = weakref.WeakKeyDictionary()
@@ -91,11 +91,17 @@ class Context:
     def closed(self) -> bool:
         return self.native.canvas is None
 
+    @property
+    def on_its_thread(self) -> bool:
+        return self._thread is threading.current_thread()
+
     @contextmanager
     def activated(self) -> Iterator[None]:
         """Make this context current for a while."""
         if self.closed:
             raise PxError("the window whose OpenGL context this was made in has been closed")
+        if not self.on_its_thread:
+            raise platform.wrong_thread()
         before = self.gl.current_context
         if before is self.native:
             yield
@@ -188,10 +194,10 @@ def current() -> Context:
     context = _contexts.get(gl.current_context)
     if context is None:
         if not gl.glGetString(gl.GL_VERSION):
-            raise PxError("the OpenGL context is not current on this thread; draw from the thread that made it")
+            raise platform.wrong_thread()
         context = _contexts[gl.current_context] = Context(gl)
         context._bury_closed()
-    if context._thread != threading.get_ident():
-        raise PxError("the OpenGL context belongs to another thread; draw from the thread that made it")
+    if not context.on_its_thread:
+        raise platform.wrong_thread()
     context.collect()
     return context

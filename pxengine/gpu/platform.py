@@ -5,6 +5,7 @@ from __future__ import annotations
 import ctypes
 import os
 import sys
+import threading
 from typing import Any
 
 from pxengine.core.errors import PxError
@@ -18,11 +19,16 @@ else:
     _ADVICE = "Update the graphics driver. In a virtual machine or over remote desktop, turn on 3D acceleration."
 
 _hidden_window: Any = None
+_hidden_thread: threading.Thread | None = None
 
 
 def no_opengl(found: object) -> PxError:
     """The error for a machine that can't give OpenGL 3.3."""
     return PxError(f"pxengine needs OpenGL 3.3, but {found}. {_ADVICE}")
+
+
+def wrong_thread() -> PxError:
+    return PxError("the OpenGL context belongs to another thread; draw from the thread that made it")
 
 
 def has_display() -> bool:
@@ -76,12 +82,14 @@ def open_window(width: int, height: int, **options: Any) -> Any:
 
 def use_hidden_window() -> None:
     """Make current a context that belongs to no visible window."""
-    global _hidden_window
+    global _hidden_window, _hidden_thread
     if _hidden_window is None:
-        _hidden_window = open_window(1, 1, visible=False)
+        _hidden_window, _hidden_thread = open_window(1, 1, visible=False), threading.current_thread()
         import pyglet.app
 
         pyglet.app.windows.discard(_hidden_window)  # or the event loop would wait for it to close
+    if _hidden_thread is not threading.current_thread():
+        raise wrong_thread()
     _hidden_window.switch_to()
 
 
