@@ -42,10 +42,10 @@ def _dropped(ref: _Ref) -> None:
 class _Destroyed:
     """Stands in for the row of a destroyed node, so that using one fails clearly and live ones pay for no check."""
 
-    def _refuse(self, *_: object) -> NoReturn:
+    def _refuse(self, *_: object, **__: object) -> NoReturn:
         raise PxError("this node has been destroyed")
 
-    __index__ = __mul__ = __add__ = __hash__ = _refuse
+    __index__ = __mul__ = __add__ = __hash__ = __array__ = _refuse  # numpy tries the last when the first fails
 
 
 DESTROYED = cast(int, _Destroyed())
