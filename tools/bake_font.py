@@ -13,9 +13,9 @@ VENV = ROOT / ".venv"
 def main() -> int:
     sys.path.insert(0, str(ROOT))
     try:
-        from pxengine.cli.bake import main as bake
+        from pxengine.cli import main as command
 
-        return bake()
+        return command(["bake", *sys.argv[1:]])
     except ImportError as error:
         python = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
         if python.exists() and Path(sys.prefix).resolve() != VENV.resolve():

@@ -20,7 +20,11 @@ def main(argv: Sequence[str] | None = None) -> int:
     """Run `argv`, by default the command line, and return the exit status."""
     name, *rest = (sys.argv[1:] if argv is None else argv) or ["--help"]
     if name in COMMANDS:
-        return int(import_module(f"{__name__}.{name}").main(rest))
+        try:
+            return int(import_module(f"{__name__}.{name}").main(rest))
+        except KeyboardInterrupt:  # while its libraries were loading
+            print("interrupted", file=sys.stderr)
+            return 130
     if name in ("-V", "--version"):
         print(f"pxengine {__version__}")
         return 0
