@@ -17,7 +17,10 @@ class PxError(Exception):
 
 
 class PxAssetError(PxError):
-    """A file can't be used. The message names the file, the place in it and the cause."""
+    """A file can't be used. The message names the file, the place in it and the cause.
+
+    They are also `file`, `place` (or None) and `cause`.
+    """
 
     def __init__(self, file: object, cause: str, place: str | None = None) -> None:
         super().__init__(str(file), cause, place)

@@ -24,12 +24,16 @@ Matrix = tuple[float, ...]  # 16 floats, column after column
 
 @dataclass(slots=True)
 class PxStats:
-    """What the last layout and the last draw cost."""
+    """What the last layout and the last draw cost; it is `canvas.stats`."""
 
     nodes_laid_out: int = 0
+    """Nodes whose box, transform or text was worked out again. Leaves that only follow a parent don't count."""
     draw_calls: int = 0
+    """GL draw calls, leaving out those that generate new glyphs."""
     quads: int = 0
+    """Quads sent through them, blank spare ones included."""
     bytes_uploaded: int = 0
+    """Bytes sent to the GPU: changed rows, glyphs and pixels."""
 
 
 def pixel_projection(width: float, height: float) -> Matrix:

@@ -1,0 +1,1 @@
+"""Generates the manual's API reference and pictures."""
