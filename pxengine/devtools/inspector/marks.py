@@ -117,8 +117,8 @@ class Marks:
             start = held[0] + (held[1] - held[0]) * across + (held[3] - held[0]) * down
             self._dashes(complex(start), point)
             for corner in dict.fromkeys(held.tolist()):
-                self._dot(corner, 11, look.ANCHOR, rotation=45, radius=2, border_width=1.5, border_color=_INK)
-        self._dot(point, 13, _INK + "b0", radius=7, border_width=2, border_color=look.PIVOT)
+                self._dot(corner, 16, _INK + "80", rotation=45, radius=2, border_width=2, border_color=look.ANCHOR)
+        self._dot(point, 12, _INK + "b0", radius=7, border_width=2, border_color=look.PIVOT)
         self._dot(point, 4, "white", radius=2)
 
     def _dot(self, point: complex, size: float, color: str, **style: Any) -> None:

@@ -10,7 +10,7 @@ from pxengine.render import tables as t
 from pxengine.scene import handle, store
 from pxengine.scene.tree import FOREST, span
 
-_OPEN_DEPTH = 2  # nodes above this start unfolded
+_OPEN_DEPTH = 3  # nodes above this start unfolded
 
 
 class Outline:

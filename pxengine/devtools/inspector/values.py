@@ -31,6 +31,7 @@ _FIRST = ("name", "visible", "text", "image", "value", "checked", "color", "opac
 _INPUT = ("interactive", "focusable", "disabled", "pickable", "cursor", "drag_payload")
 _OF_ARRAYS = ("visible", "color", "opacity", "position", "size", "anchor", "pivot", "rotation", "scale", "z_index")
 _FRACTIONS = ("opacity", "scale", "pivot", "anchor", "anchor_min", "anchor_max", "fill_amount", "time_scale", "zoom")
+_UNTYPED = re.compile(r"[\x80-\x9f\u2028\u2029\ufeff]")  # a field would drop these, and TOML leaves them bare
 _NUMBER = re.compile(r"(?<![\w#.])-?\d+(?:\.\d+)?(?![\w.])")
 
 
@@ -116,7 +117,7 @@ def _spell(name: str, value: Any) -> str:
     if isinstance(value, str) and (len(value) > LONGEST or (value.isprintable() and parse(name, value) == value)):
         return value
     plain = _plain(value)
-    text = writer.value(plain)
+    text = _UNTYPED.sub(lambda match: f"\\u{ord(match[0]):04x}", writer.value(plain))
     return text[1:-1] if isinstance(plain, list) and len(plain) > 1 and name not in _WORDS else text
 
 
