@@ -1,6 +1,7 @@
 """The pictures of `hud.py`, painted here so that the demo needs no files."""
 
 import functools
+from typing import Any
 
 import numpy as np
 from PIL import Image, ImageColor, ImageDraw, ImageFilter
@@ -27,14 +28,14 @@ def star(points: int, outer: float, inner: float) -> tuple[float, ...]:
     return tuple(corners.view(float))
 
 
-def flask(liquid: tuple[str, str]) -> list[tuple]:
+def flask(liquid: tuple[str, str]) -> list[tuple[Any, ...]]:
     glass, shine = ("#dfeeff", "#7f93bd"), ("#ffffff", "#ffffff80")
     neck, cork = (glass, 40, 20, 60, 20, 60, 46, 40, 46), (WOOD, 38, 8, 62, 8, 59, 22, 41, 22)
     return [neck, cork, (glass, 20, 34, 80, 94), (liquid, 25, 39, 75, 89), (shine, 33, 48, 44, 61)]
 
 
 # Shapes on a 100 by 100 page, back to front: a paint, then a polygon's corners or an ellipse's box.
-SHAPES = {
+SHAPES: dict[str, list[tuple[Any, ...]]] = {
     "sword": [(STEEL, 92, 8, 88, 26, 42, 70, 30, 58, 74, 12), (WOOD, 28, 64, 36, 72, 20, 88, 12, 80),
               (GOLD, 22, 46, 54, 78, 46, 83, 17, 54), (GOLD, 7, 78, 22, 93)],
     "shield": [(GOLD, *mirrored(50, 6, 34, 15, 14, 17, 16, 54, 28, 78, 50, 95)),
@@ -77,7 +78,7 @@ def blend(colors: tuple[str, ...], at: np.ndarray) -> np.ndarray:
 
 
 def fill(page: Image.Image, mask: Image.Image, colors: tuple[str, ...]) -> None:
-    _, top, _, bottom = mask.getbbox()
+    _, top, _, bottom = mask.getbbox() or (0, 0, *mask.size)
     column = blend(colors, (np.arange(page.height)[:, None] - top) / (bottom - top)).astype(np.uint8)
     page.paste(Image.fromarray(column).resize(page.size, Image.Resampling.NEAREST), mask=mask)
 

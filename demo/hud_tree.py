@@ -59,7 +59,7 @@ def skill(index: int) -> px.PxButton:
 
 
 def player() -> px.PxNode2D:
-    ring = {"radius": 999, "border_width": 2, "border_color": GOLD}
+    ring: dict[str, Any] = {"radius": 999, "border_width": 2, "border_color": GOLD}
     level = px.PxRectNode(position=(58, 58), size=(28, 28), color=INK, **ring)
     level.add(number("level", dock="center", color=GOLD))
     parts = [

@@ -27,7 +27,7 @@ OTHER = 1 << len(LANES)  # it has properties that go through their setters, or a
 
 PARTS = {"position": ("x", "y"), "size": ("width", "height")}
 _CHECKS = {"x": check.coordinate, "y": check.coordinate, "rotation": check.coordinate, "opacity": check.fraction}
-_COLUMN_OWNERS = ("Geometry", "Appearance", "PxRectNode", "PxTextNode")
+_COLUMN_OWNERS = ("Geometry", "Appearance", "Colored", "PxTextNode")
 _COLOR_WORDS = ("color", "colour", "tint", "gradient")
 
 
@@ -39,17 +39,19 @@ def _defined_by_scene(kind: type, name: str) -> str | None:
 
 
 def in_column(node: Any, name: str) -> bool:
-    return name in LANES and _defined_by_scene(type(node), name) in _COLUMN_OWNERS
+    kind: type = type(node)
+    return name in LANES and _defined_by_scene(kind, name) in _COLUMN_OWNERS
 
 
 def targets(node: Any, properties: dict[str, Any]) -> dict[str, Any]:
     """The properties, checked; a pair with named parts is split, so that `x` and `position` can replace each other."""
-    result = {}
+    result: dict[str, Any] = {}
+    kind: type = type(node)
     for name, value in properties.items():
         if name not in node._settable and (name[0] == "_" or name not in getattr(node, "__dict__", ())):
             hint = suggest(name, node._settable | {"duration", "ease", "delay", "on_end", "loop", "yoyo"})
             raise TypeError(f"{type(node).__name__} has no property {name!r} to tween{hint}")
-        if name in PARTS and _defined_by_scene(type(node), name):
+        if name in PARTS and _defined_by_scene(kind, name):
             result.update(zip(PARTS[name], check.point(name, value), strict=True))
         else:
             result[name] = value
@@ -60,7 +62,7 @@ def targets(node: Any, properties: dict[str, Any]) -> dict[str, Any]:
         Blend(node, name, value)
         if name == "scale":
             check.point(name, value if hasattr(value, "__len__") else (value, value))
-        elif name not in LANES and _defined_by_scene(type(node), name):  # only its setter knows its range
+        elif name not in LANES and _defined_by_scene(kind, name):  # only its setter knows its range
             present = getattr(node, name)
             setattr(node, name, value)
             setattr(node, name, present)
@@ -70,7 +72,7 @@ def targets(node: Any, properties: dict[str, Any]) -> dict[str, Any]:
 def _numbers(value: Any) -> list[float] | None:
     if isinstance(value, str):
         return None
-    items = value if isinstance(value, (tuple, list)) or getattr(value, "ndim", 0) else [value]
+    items: Any = value if isinstance(value, (tuple, list)) or getattr(value, "ndim", 0) > 0 else [value]
     plain = all(
         type(item) in (float, int) or (isinstance(item, numbers.Real) and not isinstance(item, bool)) for item in items
     )

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any, ClassVar
 
 import numpy as np
@@ -16,6 +17,7 @@ from pxengine.scene.rect import PxRectNode, write_color
 from pxengine.ui.containers import tables as c
 from pxengine.ui.containers.arranger import ARRANGER
 
+Children = PxNode2D | Sequence[PxNode2D]  # nodes, or one list of them
 Sides = float | tuple[float, float, float, float]
 
 
@@ -31,7 +33,7 @@ class Container(PxRectNode):
     __slots__ = ()
     _KIND: ClassVar[int] = c.STACK
 
-    def __init__(self, *children: PxNode2D, **properties: Any) -> None:
+    def __init__(self, *children: Children, **properties: Any) -> None:
         if children and "children" in properties:
             raise TypeError("give children either as arguments or as children=, not both")
         if len(children) == 1 and isinstance(children[0], (list, tuple)):

@@ -89,7 +89,7 @@ class Dispatcher:
 
     def _event(self, name: str, target: PxNode2D, **fields: Any) -> PxEvent:
         fields.setdefault("position", self._position)
-        held = {"shift": self._shift, "ctrl": self._ctrl, "alt": self._alt}
+        held: dict[str, Any] = {"shift": self._shift, "ctrl": self._ctrl, "alt": self._alt}
         return PxEvent(name, target, target, source=self._source, **held, **fields)
 
     def _call(self, node: PxNode2D, event: PxEvent) -> bool:

@@ -14,7 +14,7 @@ from pxengine.scene.handle import Handle, NodeT, node_at
 from pxengine.scene.node import PxNode2D
 from pxengine.scene.text import PxTextNode
 from pxengine.ui.containers import tables as c
-from pxengine.ui.containers.nodes import Container, Line, Spacing
+from pxengine.ui.containers.nodes import Children, Container, Line, Spacing
 from pxengine.ui.input.dispatch import lineage
 from pxengine.ui.theme.style import PxStyle
 from pxengine.ui.theme.surface import PxSurface, paint_text
@@ -74,7 +74,7 @@ class PxWidget(Themed, Line):
     font_size = Override("font_size")
     text_color = Override("text_color")
 
-    def __init__(self, *children: PxNode2D, **properties: Any) -> None:
+    def __init__(self, *children: Children, **properties: Any) -> None:
         self._values: dict[str, Any] = {}  # of `Field` properties
         self._parts: list[PxNode2D] = []
         self._duration = 0.0

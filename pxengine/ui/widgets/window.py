@@ -12,7 +12,7 @@ from pxengine.scene.events import PxEvent
 from pxengine.scene.handle import node_at
 from pxengine.scene.node import PxNode2D
 from pxengine.ui.containers import tables as c
-from pxengine.ui.containers.nodes import PxColumn
+from pxengine.ui.containers.nodes import Children, PxColumn
 from pxengine.ui.input.dispatch import lineage
 from pxengine.ui.theme.style import PxStyle
 from pxengine.ui.theme.surface import CROSS, Mark
@@ -50,7 +50,7 @@ class PxWindow(PxWidget):
     draggable = Field(True, check.flag, "Whether the user can move it; True at first.")
     on_close = callback("Called with no arguments after the user has hidden it; or None.")
 
-    def __init__(self, title: Text = "", *children: PxNode2D, **properties: Any) -> None:
+    def __init__(self, title: Text = "", *children: Children, **properties: Any) -> None:
         super().__init__(*children, title=title, **properties)
 
     def on_build(self) -> None:
