@@ -46,7 +46,8 @@ def play(host):
         yield lambda: panel.properties.rows.count
         click(*panel.properties.rows.row(0).field.to_canvas((90, 9)))
         yield lambda: panel.properties.rows.row(0).field.selected_text == "box"
-        xdo("type", "crate\n")
+        xdo("type", "crate")
+        xdo("key", "Return")
         yield lambda: box.name == "crate"
         window.switch_to()
         canvas.draw()
@@ -66,6 +67,7 @@ def play(host):
             pyglet.app.exit()
 
     pyglet.clock.schedule_interval(step, 0.05)
+    pyglet.clock.schedule_once(lambda dt: sys.exit(f"still waiting at line {steps.gi_frame.f_lineno}"), 40)
     app.run() if host == "app" else pyglet.app.run()
     print(json.dumps({"log": log, **found}))
 

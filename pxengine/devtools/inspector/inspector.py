@@ -21,14 +21,14 @@ class ListeningInput(PxInput):
 
     _inspector: PxInspector
 
-    def key_down(self, key: str, **flags: bool) -> bool:  # type: ignore[override]
+    def key_down(self, key: str, **flags: bool) -> bool:
         if key_name(key) != self._inspector._key:
             return super().key_down(key, **flags)
         if not flags.get("repeat"):
             self._inspector.toggle()
         return True
 
-    def key_up(self, key: str, **flags: bool) -> bool:  # type: ignore[override]
+    def key_up(self, key: str, **flags: bool) -> bool:
         return key_name(key) == self._inspector._key or super().key_up(key, **flags)
 
 

@@ -34,7 +34,7 @@ def rows_of(target: Target) -> Array:
 def on_canvas(target: Target, canvas: PxCanvas2D) -> bool:
     FOREST.sync()
     rows = rows_of(target)
-    return len(rows) > 0 and bool(sum(FOREST.within(rows, root._row) for root in canvas._order.roots).all())
+    return len(rows) > 0 and bool(np.any([FOREST.within(rows, root._row) for root in canvas._order.roots], 0).all())
 
 
 def array_over(first: int, count: int) -> PxNodeArray:
@@ -53,7 +53,7 @@ def kind_of(row: int) -> str:
     node = _made(row)
     if isinstance(node, Root):
         return "Root" if node is node._canvas.root else "Overlay"
-    return short_name(handle.BULK_CLASSES[handle.bulk_class.flat[row]] if node is None else type(node))  # type: ignore[arg-type]
+    return short_name(handle.BULK_CLASSES[handle.bulk_class.flat[row]] if node is None else type(node))
 
 
 def name_of(row: int) -> str:
@@ -67,7 +67,7 @@ def words_of(row: int) -> str:
     if getattr(node, "password", False) or not text:
         return ""
     if isinstance(text, tuple):
-        text = "".join(getattr(span, "text", span) for span in text[:16])
+        text = "".join(str(getattr(span, "text", span)) for span in text[:16])
     return f"“{' '.join(str(text)[:48].split())}”"
 
 

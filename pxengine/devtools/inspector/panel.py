@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 
 REFRESH = 0.2  # seconds between readings of the game's values
 PAGES = ("Nodes", "Frame", "Atlas")
-_AT_FIRST = {"page": 0, "left": False, "width": 372.0, "split": 0.42, "boxes": False, "flash": False}
+_AT_FIRST: dict[str, Any] = {"page": 0, "left": False, "width": 372.0, "split": 0.42, "boxes": False, "flash": False}
 _NARROWEST = 300.0
 
 

@@ -91,14 +91,14 @@ class SharedInput(ListeningInput):
             return super().cursor
         return "crosshair" if router.panel.aiming else router.panel.ui.input.cursor or "default"
 
-    def pointer_move(self, position: Any, **flags: bool) -> bool:  # type: ignore[override]
+    def pointer_move(self, position: Any, **flags: bool) -> bool:
         router, point = self._router, check.point("position", position)
         if not router.takes_pointer(point):
             return ListeningInput.pointer_move(self, point, **flags)
         router.post("pointer_move", point, **flags)
         return True
 
-    def pointer_down(self, position: Any, button: str = "left", **flags: bool) -> bool:  # type: ignore[override]
+    def pointer_down(self, position: Any, button: str = "left", **flags: bool) -> bool:
         router, point = self._router, check.point("position", position)
         router.finish_click()
         router.buttons.discard(check.choice("button", button, BUTTONS))  # its release may never have come
@@ -114,7 +114,7 @@ class SharedInput(ListeningInput):
             router.post("pointer_down", point, button, **flags)
         return True
 
-    def pointer_up(self, position: Any, button: str = "left", **flags: bool) -> bool:  # type: ignore[override]
+    def pointer_up(self, position: Any, button: str = "left", **flags: bool) -> bool:
         router, point = self._router, check.point("position", position)
         if button not in router.buttons:
             return ListeningInput.pointer_up(self, point, button, **flags)
@@ -122,7 +122,7 @@ class SharedInput(ListeningInput):
         router.post("pointer_up", point, button, **flags)
         return True
 
-    def wheel(self, position: Any, dx: float = 0.0, dy: float = 0.0, **flags: bool) -> bool:  # type: ignore[override]
+    def wheel(self, position: Any, dx: float = 0.0, dy: float = 0.0, **flags: bool) -> bool:
         router, point = self._router, check.point("position", position)
         if not router.takes_pointer(point):
             return ListeningInput.wheel(self, point, dx, dy, **flags)
@@ -146,7 +146,7 @@ class SharedInput(ListeningInput):
         self._router.post("release_all")
         ListeningInput.release_all(self)
 
-    def key_down(self, key: str, **flags: bool) -> bool:  # type: ignore[override]
+    def key_down(self, key: str, **flags: bool) -> bool:
         router, key = self._router, key_name(key)
         if key == "escape" and router.panel.picking:
             router.panel.pick(False)
@@ -160,7 +160,7 @@ class SharedInput(ListeningInput):
             router.keys.add(key)
         return True
 
-    def key_up(self, key: str, **flags: bool) -> bool:  # type: ignore[override]
+    def key_up(self, key: str, **flags: bool) -> bool:
         router, key = self._router, key_name(key)
         if key not in router.keys:
             return ListeningInput.key_up(self, key, **flags)

@@ -73,7 +73,7 @@ class TreeView:
         line = self._pointed.line if self._pointed is not None and self._pointed.hovered else -1
         if not 0 <= line < len(self.outline) or not self.outline.alive(line):
             return NO_ROWS
-        return self.outline.row[line] + np.arange(max(self.outline.count[line], 1))
+        return np.arange(max(int(self.outline.count[line]), 1)) + int(self.outline.row[line])
 
     def _create(self) -> _Line:
         row = _Line()

@@ -46,7 +46,7 @@ def sections(target: PxNode2D | PxNodeArray) -> dict[str, list[str]]:
     """The names of the properties to show, under their headings."""
     if isinstance(target, PxNodeArray):
         return {"Every node": list(_OF_ARRAYS)}
-    kind = type(target)
+    kind: Any = type(target)
     left = {name for name in kinds.properties(kind) if name not in _PAIRED and not name.startswith("on_")}
     left |= {"position", "size", "min_size", "max_size"}
     main, place, handling = ([name for name in names if name in left] for names in (_FIRST, _PLACE, _INPUT))
