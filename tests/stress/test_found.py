@@ -3,6 +3,7 @@
 import pytest
 
 import pxengine as px
+from tests.support import render
 
 
 @pytest.mark.parametrize("kind", [px.PxScrollView, px.PxWindow, px.PxDialog, px.PxTabs, px.PxTooltip, px.PxPanel])
@@ -21,3 +22,10 @@ def test_nodes_made_in_bulk_keep_every_keyword_or_refuse_it():
     for name, value in (("theme", px.PxTheme.light()), ("drag_payload", 1)):
         with pytest.raises(TypeError, match=name):
             px.PxNodeArray.rects(parent, 2, **{name: value})
+
+
+def test_a_widget_clips_to_its_corners_whenever_clip_is_set():
+    canvas = px.PxCanvas2D(40, 40)
+    panel = canvas.root.add(px.PxPanel(px.PxRectNode(dock="fill", color="red"), dock="fill", radius=16))
+    panel.clip = True
+    assert render(canvas)[[1, 20], 1, 0].tolist() == [0, 255]

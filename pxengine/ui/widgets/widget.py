@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, cast
 from pxengine.core import check
 from pxengine.core.field import Field
 from pxengine.scene import tree
+from pxengine.scene.appearance import Appearance
 from pxengine.scene.handle import Handle, NodeT, node_at
 from pxengine.scene.node import PxNode2D
 from pxengine.scene.text import PxTextNode
@@ -123,6 +124,16 @@ class PxWidget(Themed, Line):
     def restyle(self) -> None:
         """Run `on_style` again, as for a change of state: call it when something of yours changes the look."""
         self._refresh()
+
+    @property
+    def clip(self) -> bool:
+        """Whether the widget's content is cut to its box, with the corners of its style."""
+        return super().clip
+
+    @clip.setter
+    def clip(self, value: bool) -> None:
+        vars(Appearance)["clip"].__set__(self, value)
+        self._refresh(animate=False)
 
     @property
     def tooltip(self) -> Any:
