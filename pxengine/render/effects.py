@@ -20,6 +20,7 @@ from pxengine.gpu.program import ShaderError, check_shader
 
 Uniform = int | float | tuple[float, ...]
 
+MAX_BYTES = 1 << 20
 _NAME = re.compile(r"(?!gl_|u_|v_)[A-Za-z][A-Za-z0-9_]*")
 _GIVEN = ("time", "size", "color", "uv", "canvas_position", "effect", "image_at")
 _EFFECT_HEADER = """float time; vec2 size; vec2 canvas_position;
@@ -96,7 +97,7 @@ class PxEffect:
         """An effect from a file of GLSL."""
         file = files.locate(source)
         try:
-            text = _defining(files.read_text(file, 1 << 20), "effect", "vec4 effect(vec4 color, vec2 uv)")
+            text = _defining(files.read_text(file, MAX_BYTES), "effect", "vec4 effect(vec4 color, vec2 uv)")
         except ValueError:
             raise PxAssetError(file, "it doesn't define `vec4 effect(vec4 color, vec2 uv)`") from None
         effect = cls(text, **parameters)
