@@ -17,7 +17,7 @@ import pxengine as px
 from tests.stress import model
 from tests.stress.model import KINDS, Asset, Builder, Item
 
-SIZE = (128, 96)
+SIZE, PIXELS = (213, 161), (128, 96)
 TICK = 0.25  # seconds: one frame of the clip, and exact in binary
 LEVELS = 3  # a leaf is placed in float32, and a node that once had children in float64
 COMMON = ["Rect", "Text", "Text", "Image", "Row", "Column"] * 2
@@ -36,7 +36,7 @@ def step(method):
     @rule(seed=seeds)
     @functools.wraps(method)
     def act(self, seed):
-        self.random.seed(f"{method.__name__} {seed}")
+        self.random.seed(f"{len(self.log)} {seed}")
         method(self, seed)
         self.random.choice([self.compare, self.compare, self.draw, self.canvas.layout, int, int])()
 
@@ -47,7 +47,7 @@ class SceneMachine(RuleBasedStateMachine):
     def __init__(self):
         super().__init__()
         self.random, self.numbers, self.log = random.Random(), itertools.count(), []
-        self.folder, self.target = tempfile.TemporaryDirectory(), px.PxOffscreen(*SIZE)
+        self.folder, self.target = tempfile.TemporaryDirectory(), px.PxOffscreen(*PIXELS)
         self.live = Builder(Path(self.folder.name), [0, 1, 2], [{}, {"outline_width": 1}])
         self.roots = [Item("Node", f"root{number}", {}) for number in range(2)]
         self.canvases = {root: px.PxCanvas2D(*SIZE) for root in self.roots}
@@ -168,6 +168,17 @@ class SceneMachine(RuleBasedStateMachine):
             self.assign(item, *self.a_value(item.kind))
 
     @step
+    def edit_a_parent(self, _):
+        """What it hands down must reach all under it."""
+        for item in self.some([item for item in self.items() if item.children], 2):
+            self.assign(item, *self.a_value(item.kind))
+
+    @step
+    def move_the_view(self, _):
+        for item in self.some(self.items("Camera2D", "Layer", "ScrollView", "VirtualList"), 2):
+            self.assign(item, *self.a_value(item.kind))
+
+    @step
     def edit_one_often(self, _):
         for item in self.some(self.items()):
             for _ in range(4):
@@ -242,7 +253,7 @@ class SceneMachine(RuleBasedStateMachine):
     @step
     def change_a_canvas(self, _):
         root = self.random.choice(self.roots[:1] + self.roots)
-        sizes = [SIZE, (101, 77), (200, 150), (64, 131)]
+        sizes = [SIZE, (101, 77), (301, 151), (67, 131)]
         choices = {"size": sizes, "reference_size": [None, (151, 113)], "theme": model.THEMES}
         name = self.random.choice(list(choices))
         value = self.options[root][name] = self.random.choice(choices[name])
@@ -353,7 +364,9 @@ class SceneMachine(RuleBasedStateMachine):
     def compare(self):
         user = self.canvas.input
         items = {node: item for item, node in self.live.nodes.items()}
-        if user.focused not in items or items[user.focused].kind == "TextField":  # a part, or a caret that blinks
+        if (
+            user.focused not in items or "selection" in KINDS[items[user.focused].kind].users
+        ):  # a part, or a caret that blinks
             user.focused = None
         # Draw before the twin exists: making nodes could bring up to date something that an edit left stale.
         pictures = self.draw()
@@ -401,5 +414,7 @@ class SceneMachine(RuleBasedStateMachine):
         self.pictures = picture, expected
         difference = np.abs(picture.astype(int) - expected).max(axis=2)
         assert difference.max() <= LEVELS, f"{(difference > LEVELS).sum()} pixels differ, by up to {difference.max()}"
+        has, needs = (np.bitwise_or.reduce([0] + [run.features for run in c._stream.runs]) for c in (canvas, twin))
+        assert not needs & ~has, f"its shaders have the features {has:b}, and need {needs:b}"
         hits = [each.hit_test((31.37, 27.71)) for each in (canvas, twin)]
         assert type(hits[0]) is type(hits[1]), f"{hits[0]} is hit, not {hits[1]}"

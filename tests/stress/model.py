@@ -86,6 +86,7 @@ IMAGE = RECT | {
     "nine_slice": [None, 2],
     "flip_x": YES_NO,
     "flip_y": YES_NO,
+    "alpha_cutoff": [0, 0.47],
     "uv_scroll": [(0, 0), (0.27, 0.1)],
 }
 LETTERS = {
@@ -112,6 +113,7 @@ PAINT = {
     "gradient": [None, "teal"],
     "weight": [0, 0.3],
     "wave": [0, 2],
+    "pixel_snap": YES_NO,
     "reveal": [None, 0, 2.5],
 }
 STACK = BOX | {"padding": [0, 4, (1, 5, 3, 2)], "align": ALIGNS}
@@ -170,6 +172,19 @@ def _bind(row, index):
     row.text = f"row {index}"
 
 
+def _tabs(**values):
+    return px.PxTabs({"a": px.PxLabel("first"), "b": px.PxRectNode(size=(30, 9))}, **values)
+
+
+def _dots(node, visible):
+    node.emit(np.array([(0, 0), (9, 4), (30, 30)]), size=(5, 5))
+
+
+def _own_drawing(info):
+    with (batch := px.PxRectBatch()).begin(info.matrix):
+        batch.draw(0, 0, 9, info.size.y, "cyan")
+
+
 SIZED, VIEW = {"width": 41.3, "height": 33.7}, {"width": 90, "height": 70}
 KINDS = {
     "Node": Kind(px.PxNode2D, {}),
@@ -208,6 +223,16 @@ KINDS = {
         px.PxRadioGroup, WIDGET | {"options": OPTIONS, "vertical": YES_NO}, {"options": OPTIONS[0]}, False, ("index",)
     ),
     "TextField": Kind(px.PxTextField, FIELD | {"password": YES_NO}, holds=False, users=("text", "selection")),
+    "TextArea": Kind(px.PxTextArea, FIELD | {"rows": [1, 3]}, holds=False, users=("text", "selection")),
+    "Tabs": Kind(_tabs, WIDGET | {"index": [0, 1]}, holds=False, users=("index",)),
+    "ChatLog": Kind(
+        functools.partial(px.PxChatLog, bar_width=0, interactive=False),  # its scrolling is by estimates
+        {"messages": [[], WORDS[1:3], TEXTS], "font_size": [None, 9], "markup": YES_NO, "interactive": [False]},
+        VIEW,
+        holds=False,
+    ),
+    "Aggregate": Kind(functools.partial(px.PxAggregateNode, _dots), {"cached": YES_NO, "color": COLORS}),
+    "CustomDraw": Kind(functools.partial(px.PxCustomDrawNode, _own_drawing), {}, {"height": 16}),
     "World": Kind(px.PxWorld, {}, {"dock": "fill"}),
     "Camera2D": Kind(px.PxCamera2D, CAMERA, holds=False),
     "Layer": Kind(px.PxLayer, LAYER),
