@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import tomllib
+import unicodedata
 from collections.abc import Iterator
 from typing import Any
 
@@ -15,11 +16,11 @@ _ONE_LINE = r""""(?:[^"\\\n]|\\.)*+"|'[^'\n]*+'"""
 _MANY_LINES = r'"""(?:[^"\\]|\\[\s\S]|"(?!""))*+"{0,5}' + r"|'''(?:[^']|'(?!''))*+'{0,5}"
 _TOKEN = re.compile(rf"""#[^\n]*|{_MANY_LINES}|{_ONE_LINE}|[\[\]{{}}=,.\n]|[^\s\[\]{{}}=,.#"']+|["'][^\n]*""")
 _BARE = re.compile(r"[A-Za-z0-9_-]+")
-_SYNTAX = re.compile(r"(.*) \(at (?:(line \d+, column \d+)|end of document)\)", re.DOTALL)
+_SYNTAX = re.compile(r"(.*) \(at (?:(line (\d+), column (\d+))|end of document)\)", re.DOTALL)
 
 
 def parse_toml(text: str, file: object, max_nesting: int) -> dict[str, Any]:
-    """`text` as TOML, with errors that give the line. The limit comes first: a key costs `tomllib` its parts squared."""
+    """`text` as TOML, with errors that give the line. Depth is checked first: a key costs its parts squared."""
     if line := _too_deep(text, max_nesting):
         raise PxAssetError(file, f"tables and lists nest more than {max_nesting} deep", f"line {line}")
     try:
@@ -28,9 +29,19 @@ def parse_toml(text: str, file: object, max_nesting: int) -> dict[str, Any]:
         match = _SYNTAX.fullmatch(str(error))
         cause, place = (match[1], match[2]) if match else (str(error), None)
         last = text.count("\n") + 1
-        raise PxAssetError(file, f"not valid TOML: {cause[:300]}", place or f"line {last}") from None
+        if match and place:
+            cause = cause[:200] + _found(text.split("\n")[int(match[3]) - 1], int(match[4]) - 1)
+        raise PxAssetError(file, f"not valid TOML: {cause[:400]}", place or f"line {last}") from None
     except (ValueError, RecursionError):
         raise PxAssetError(file, "the TOML holds too long a number or is nested too deeply") from None
+
+
+def _found(line: str, column: int) -> str:
+    """What stands at an error. A pasted no-break space or curly quote looks right, so it is named."""
+    if (odd := line[column : column + 1]) and not odd.isascii():
+        return f": found a {unicodedata.name(odd, 'character').lower()} (U+{ord(odd):04X}) outside plain quotes"
+    excerpt = line[max(0, column - 40) : column + 40].strip()
+    return f", in {excerpt!r}" if excerpt else ""
 
 
 def is_bare(key: str) -> bool:

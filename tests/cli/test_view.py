@@ -1,15 +1,16 @@
+import functools
 import subprocess
 import sys
-import time
 
 import numpy as np
 import pytest
-from PIL import Image, ImageGrab
+from PIL import Image
 
 import pxengine as px
 from pxengine import cli
 from pxengine.cli import view
 from pxengine.devtools.viewer.viewer import Viewer
+from tests.devtools.screens import wait_for
 from tests.support import ROOT, data, program, xvfb
 
 SCENE = 'version = 1\nscene.box = {{ type = "Rect", dock = "bottom-right", size = [100, 50], color = "{}" }}'.format
@@ -70,6 +71,12 @@ def test_errors(name, text, options, status, message, tmp_path, capsys, monkeypa
     assert message in capsys.readouterr().err
 
 
+def test_a_theme_is_shown_on_widgets(tmp_path):
+    (theme := tmp_path / "ember.toml").write_text('version = 1\ncolors.background = "#ff0080"')
+    assert Viewer(theme)._shown.summary.startswith("theme")
+    assert (shoot(theme, tmp_path) == (255, 0, 128)).all(axis=2).sum() > 10_000
+
+
 def test_pan_zoom_and_fit(scene):
     canvas, viewer = px.PxCanvas2D(680, 436), Viewer(scene)
     viewer.show_on(canvas)
@@ -107,24 +114,15 @@ def test_editing_the_file_changes_the_running_window(scene):
     with xvfb() as environment:
         command = [sys.executable, "-m", "pxengine", "view", str(scene)]
         with subprocess.Popen(command, env=environment, stderr=subprocess.PIPE, text=True) as process:
-
-            def wait_for(*colors):
-                for _ in range(600):
-                    assert process.poll() is None, process.stderr.read()
-                    screen = np.array(ImageGrab.grab(xdisplay=environment["DISPLAY"]))[..., :3]
-                    if all((screen == color).all(axis=2).sum() > 1000 for color in colors):
-                        return screen
-                    time.sleep(0.1)
-                pytest.fail(f"the window never showed {colors}")
-
+            shows = functools.partial(wait_for, process, environment)
             try:
-                wait_for((255, 0, 0))
+                shows((255, 0, 0))
                 scene.write_text(SCENE("lime"))
-                wait_for((0, 255, 0))
+                shows((0, 255, 0))
                 scene.write_text(SCENE("blue")[:-1])
-                wait_for((0, 255, 0), border := (229, 72, 77))
+                shows((0, 255, 0), border := (229, 72, 77))
                 scene.write_text(SCENE("blue"))
-                assert not (wait_for((0, 0, 255)) == border).all(axis=2).any()
+                assert not (shows((0, 0, 255)) == border).all(axis=2).any()
                 subprocess.run([xdotool, "mousemove", "300", "300", "key", "Escape"], env=environment, check=True)
                 assert process.wait(60) == 0
                 assert "not valid TOML" in process.stderr.read()

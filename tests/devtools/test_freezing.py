@@ -94,3 +94,4 @@ def test_a_frozen_game_draws_what_the_plain_one_does(tmp_path):
     assert (pixels[..., :3] > 200).all(axis=2).sum() > 1000
     assert np.abs(pixels.astype(int) - np.load(tmp_path / "plain.npy")).max() <= 2
     assert "Open Font License" in next((tmp_path / "dist").rglob("fontpkg_inter/LICENSE")).read_text(encoding="utf-8")
+    assert "MIT" in next((tmp_path / "dist").rglob("pxengine-*/licenses/LICENSE")).read_text(encoding="utf-8")

@@ -1,6 +1,8 @@
 import gc
 import os
 import shutil
+import subprocess
+import sys
 import threading
 
 import numpy as np
@@ -8,7 +10,8 @@ import pytest
 
 import pxengine as px
 from pxengine.devtools.reload import notifier
-from tests.support import ROOT, render
+from tests.devtools.screens import wait_for
+from tests.support import ROOT, render, xvfb
 
 FORM = """
 [scene.form]
@@ -64,6 +67,57 @@ def test_a_reload_keeps_focus_scroll_typing_handlers_and_the_games_changes(write
     go.focus()
     canvas.input.key_down("enter"), canvas.input.key_up("enter")
     assert clicks == [1]
+
+
+def test_typing_in_a_bound_field_stays_until_the_value_changes(write, canvas):
+    state, text = {"name": "Ann"}, "scene.a = {{ type = 'TextField', bind.text = 'name', x = {} }}".format
+    scene = canvas.root.add(px.load_scene(write(text(1)), state))
+    scene["a"].focus()
+    canvas.input.key_down("end"), canvas.input.text("a")
+    write(text(2))
+    scene.reload()
+    assert (scene["a"].text, scene["a"].x) == ("Anna", 2)
+    state["name"] = "Bo"
+    canvas.update(0)
+    assert scene["a"].text == "Bo"
+
+
+def test_tabs_keep_their_titles_and_the_users_page(write):
+    def tabs(*names):
+        pages = "".join(f"{name}.type = 'Label'\n" for name in names)
+        return write(f"[scene.tabs]\ntype = 'Tabs'\ntitles = {[name.upper() for name in names]}\n{pages}")
+
+    scene = px.load_scene(tabs("a", "b", "c"))
+    scene["tabs"].index = 1
+    for names in ("cnab", "ba", "bxy"):
+        tabs(*names)
+        scene.reload()
+        assert "".join(scene["tabs"].titles) == names.upper()
+        assert [page.name for page in scene["tabs"].children if page.visible] == ["b"]
+
+
+def test_an_open_dialog_is_found_by_name_and_reloads_where_it_is(write, canvas):
+    text = "scene.ask = {{ type = 'Dialog', title = '{}', entry.type = 'TextField' }}".format
+    scene, answers = canvas.root.add(px.load_scene(write(text("Name?")))), []
+    scene.connect("ask", on_close=answers.append)
+    scene["ask"].open()
+    scene["ask/entry"].focus()
+    canvas.input.text("Zoë")
+    write(text("Who?"))
+    scene.reload()
+    assert (scene["ask"].is_open, scene["ask"].title, scene["entry"].text) == (True, "Who?", "Zoë")
+    canvas.input.focused = None
+    canvas.input.key_down("escape")
+    assert answers == [None] and scene["ask"].parent is scene
+
+
+def test_a_link_to_a_node_that_the_game_removed_does_not_stop_a_reload(write):
+    text = "[scene]\nhero.type = 'Rect'\neye = {{ type = 'Camera', follow = 'hero', zoom = {} }}".format
+    scene = px.load_scene(write(text(1)))
+    (hero := scene["hero"]).remove()
+    write(text(2))
+    scene.reload()
+    assert (scene["eye"].zoom, scene["eye"].follow, hero.parent) == (2, hero, None)
 
 
 def test_a_removed_line_brings_back_the_default_and_a_removed_node_is_destroyed(write):
@@ -231,3 +285,28 @@ def test_the_thread_ends_with_the_scene(write, ending):
         scene.destroy() if ending == "destroy" else watch.stop()
         assert canvas.find("reload_error") is None
     assert threads() == before and not watch.active
+
+
+def test_editing_the_huds_file_changes_the_running_game(tmp_path):
+    for file in (ROOT / "demo").glob("hud*.*"):
+        shutil.copy(file, tmp_path)
+    original = (path := tmp_path / "hud.toml").read_text(encoding="utf-8")
+
+    def paint_the_lowest_bar(color):
+        old = 'light = "#c79bff"\ndark = "#6a35d0"'
+        assert original.count(old) == 1
+        path.write_text(original.replace(old, f'light = "{color}"\ndark = "{color}"'), encoding="utf-8")
+
+    with xvfb() as environment:
+        command = [sys.executable, str(tmp_path / "hud.py"), "--scene"]
+        with subprocess.Popen(command, env=environment, stderr=subprocess.PIPE, text=True) as game:
+            try:
+                wait_for(game, environment, (242, 198, 109), least=20)  # the HUD's gold
+                paint_the_lowest_bar("lime")
+                wait_for(game, environment, (0, 255, 0), least=200)
+                path.write_text(original + "\n[scene.oops", encoding="utf-8")
+                wait_for(game, environment, (0, 255, 0), border := (229, 72, 77), least=200)
+                paint_the_lowest_bar("cyan")
+                assert (wait_for(game, environment, (0, 255, 255), least=200) == border).all(axis=2).sum() < 200
+            finally:
+                game.kill()

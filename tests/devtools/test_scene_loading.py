@@ -181,8 +181,10 @@ DOUBLING = "".join(f"[components.c{i}]\ntype = 'Node'\na.type = 'c{i + 1}'\nb.ty
         ("[scene.a]\ntype = 'Rcet'", "line 3, scene.a.type", "did you mean 'Rect'"),
         ("[scene.a]\ntype = 'os.system'", "line 3", "no type or component"),
         ("[scene]\n[font]", "line 3, font", "did you mean 'fonts'"),
-        (TEXT + "text = '''\n[x]\n'''\nchildren = [\n{type='Rect'}, # ]\n{type='Rect', z=1}]", "line 9, scene.a.children[1].z", "no property"),
-        ("[[scene.children]]\ntype='Rect'\n[[scene.children]]\ntype='Rect'\n'x' = 'a'", "line 6, scene.children[1].x", "number"),
+        (TEXT + "text = '''\n[x]\n'''\nchildren = [\n{type='Rect'}, # ]\n{type='Rect', z=1}]",
+         "line 9, scene.a.children[1].z", "no property"),
+        ("[[scene.children]]\ntype='Rect'\n[[scene.children]]\ntype='Rect'\n'x' = 'a'",
+         "line 6, scene.children[1].x", "number"),
         ("fonts.title = 'pixel'\n" + TEXT + "font = 'titel'", "line 5, scene.a.font", "did you mean 'title'"),
         ("fonts.a = { system = 'x', wieght = 1 }\n[scene]", "line 2, fonts.a", "did you mean 'weight'"),
         ("fonts = { a = 'b', b = ['a'] }\n[scene]", "line 2", "without end"),
@@ -200,16 +202,23 @@ DOUBLING = "".join(f"[components.c{i}]\ntype = 'Node'\na.type = 'c{i + 1}'\nb.ty
         (TEXT + "bind.text = '{a:.99999999f}'", "line 4", "format spec"),
         (TEXT + "bind.text = '{a:{b}}'", "line 4", "format spec"),
         (TEXT + "markup = true\nbind.text = '[{a}]x'", "line 5", "read as a tag"),
-        ("components.A = { type = 'B' }\ncomponents.B = { type = 'Node', a.type = 'A' }\nscene.a.type = 'A'", "line 3", "A > B > A"),
+        ("components.A = { type = 'B' }\ncomponents.B = { type = 'Node', a.type = 'A' }\nscene.a.type = 'A'",
+         "line 3", "A > B > A"),
         (DOUBLING + "[components.c30]\ntype = 'Node'\n[scene.a]\ntype = 'c0'", "line", "20,000 nodes"),
-        ("[constants]\na0 = 'xx'\n" + "".join(f"a{i + 1} = '$a{i}$a{i}'\n" for i in range(60)) + "[scene]", "line", "expands to over"),
-        ("[constants]\na0 = 1\n" + "".join(f"a{i + 1} = ['$a{i}', '$a{i}']\n" for i in range(60)) + "[scene]", "line", "expands to over"),
+        ("[constants]\na0 = 'xx'\n" + "".join(f"a{i + 1} = '$a{i}$a{i}'\n" for i in range(60)) + "[scene]",
+         "line", "expands to over"),
+        ("[constants]\na0 = 1\n" + "".join(f"a{i + 1} = ['$a{i}', '$a{i}']\n" for i in range(60)) + "[scene]",
+         "line", "expands to over"),
         ("".join(f"[scene{'.a' * i}]\ntype = 'Node'\n" for i in range(1, 70)), "line 130", "64 deep"),
         ("a" + ".a" * 100_000 + " = 1", "line 2", "deep"),
         ("a = " + "[" * 100_000, "line 2", "deep"),
+        (RECT + "x =\xa01", "line 4, column 4", "no-break space"),
+        (RECT + "color = “red”", "line 4, column 9", "left double quotation mark"),
+        (RECT + "color = red", "line 4, column 9", "in 'color = red'"),
+        ("[scene.a]\ntype = 'RadioGroup'\noptions = [" + "1," * 20_000 + "]", "line 2, scene.a", "20,000 nodes"),
         ("#" * (4 << 20), "", "larger than the limit"),
     ],
-    ids=range(35),
+    ids=range(39),
 )  # fmt: skip
 def test_errors_give_the_file_the_place_and_the_cause(write, paint, text, place, cause):
     paint("hero.png", 0)
@@ -226,6 +235,18 @@ def test_the_version_is_checked(tmp_path, text, cause):
         px.load_scene(tmp_path / "a.toml")
 
 
+def test_the_number_of_maps_is_limited(write, tmp_path):
+    px.PxTilemap(1, 1).save(tmp_path / "m.json")
+    with pytest.raises(px.PxAssetError, match=r"scene\.m100: .*100 maps"):
+        px.load_scene(write("".join(f"scene.m{n} = {{ type = 'Tilemap', map = 'm.json' }}\n" for n in range(101))))
+
+
+def test_a_theme_with_an_endless_key_is_refused_before_it_is_parsed(write):
+    write("a" + ".a" * 400_000 + " = 1", "theme.toml")
+    with pytest.raises(px.PxAssetError, match=r"theme\.toml: line 2: .*deep"):
+        px.load_scene(write("scene.theme = 'theme.toml'"))
+
+
 class Mood(enum.Enum):
     CALM = 1
 
@@ -239,7 +260,8 @@ class Player:
 
 def test_bindings_follow_mappings_objects_and_lists(write, canvas):
     state = {"party": [Player()], "gold": 12345, "target": None}
-    path = write(TEXT + """bind = { text = "{{{party.0.name}}} {party.0.hp:03d} {gold:,} {party.0.mood}", x = "party.0.hp", visible = "target" }""")  # fmt: skip
+    text = "{{{party.0.name}}} {party.0.hp:03d} {gold:,} {party.0.mood}"
+    path = write(TEXT + f"bind = {{ text = '{text}', x = 'party.0.hp', visible = 'target' }}")
     label = canvas.root.add(px.load_scene(path, state))["a"]
     assert (label.text, label.x, label.visible) == ("{Ann} 007 12,345 CALM", 7, False)
     state["party"][0].hp, state["target"] = 9, Player()
@@ -284,6 +306,15 @@ def test_a_missing_key_raises_at_first_and_is_logged_once_later(write, canvas, c
     state.clear()
     canvas.update(0), canvas.update(0)
     assert scene["a"].text == "6" and len(caplog.records) == 1
+
+
+def test_bindings_are_followed_while_the_scene_is_paused(write, canvas):
+    scene = canvas.root.add(
+        px.load_scene(write("scene.time_scale = 0\nscene.a = { type = 'Text', bind.text = 'n' }"), state := {"n": 1})
+    )
+    state["n"] = 2
+    canvas.update(0.1)
+    assert scene["a"].text == "2"
 
 
 def test_connect(write, canvas):

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 import pxengine as px
 from pxengine.devtools.scenes import kinds, writer
-from tests.support import render
+from tests.support import module, render
 
 ART = px.PxImage(np.random.default_rng(1).integers(0, 256, (8, 16, 4), np.uint8), filter="nearest")
 FRAME = px.PxSpriteSheet(ART, {"f": {"rect": (2, 0, 8, 8), "pivot": (0.5, 1), "nine_slice": 2}}, scale=0.5)["f"]
@@ -253,6 +253,16 @@ def test_what_is_left_out_is_reported(tmp_path, caplog):
     assert "on_click" in caplog.text
 
 
+def test_a_preview_that_cannot_be_written_is_reported(write, tmp_path):
+    scene = px.load_scene(write("preview.day = 1979-05-27\n[scene]"))
+    assert px.save_scene(scene, tmp_path / "b.toml") == ["preview, a value of type date"]
+
+
+def test_a_window_that_was_undocked_stays_so(tmp_path):
+    px.save_scene(px.PxRow(px.PxWindow("a", dock=None)), tmp_path / "a.toml")
+    assert px.load_scene(tmp_path / "a.toml").children[0].children[0].dock is None
+
+
 def test_a_password_is_never_written(tmp_path):
     field = px.PxTextField("hunter2", password=True, placeholder="Password")
     px.save_scene(field, tmp_path / "a.toml", strict=True)
@@ -295,6 +305,20 @@ def test_a_failed_save_loses_nothing(tmp_path, monkeypatch, failure, step):
     with pytest.raises(type(failure)):
         px.save_scene(px.PxImageNode(ART), tmp_path / "a.toml")
     assert {p.name: p.read_bytes() for p in tmp_path.iterdir()} == before
+
+
+def test_a_write_that_the_system_cuts_short_loses_nothing(tmp_path):
+    resource = module("resource")
+    px.save_scene(box(), path := tmp_path / "a.toml")
+    before, limits = path.read_bytes(), resource.getrlimit(resource.RLIMIT_FSIZE)
+    long = px.PxTextNode("x" * 5000)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (1000, limits[1]))
+    try:
+        with pytest.raises(OSError, match="too large"):
+            px.save_scene(long, path)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert path.read_bytes() == before and os.listdir(tmp_path) == ["a.toml"]
 
 
 def test_the_deepest_scene_loads_and_a_deeper_one_is_refused(tmp_path):

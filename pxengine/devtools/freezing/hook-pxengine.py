@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 from pathlib import Path
 
-from PyInstaller.utils.hooks import collect_data_files, collect_dynamic_libs, get_package_paths
+from PyInstaller.utils.hooks import collect_data_files, collect_dynamic_libs, copy_metadata, get_package_paths
 
 
 def _modules(package: str, *without: str) -> list[str]:
@@ -22,4 +22,5 @@ hiddenimports = [
     "compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd",
 ]
 datas = collect_data_files("pxengine") + collect_data_files("fontpkg_inter")  # Inter's licence among them
+datas += copy_metadata("pxengine")  # for our own
 binaries = collect_dynamic_libs("freetype")

@@ -11,10 +11,12 @@ from pxengine.devtools.reload.sources import Loaded
 from pxengine.devtools.scenes import kinds
 from pxengine.devtools.scenes.assets import Library, call
 from pxengine.devtools.scenes.constants import Constants
-from pxengine.devtools.scenes.document import Document, nearest
+from pxengine.devtools.scenes.document import MAX_NODES, Document, nearest
 from pxengine.devtools.scenes.specs import Expander, Spec
 
-LINKS = ("follow", "space", "target")  # properties that may name another node
+LINKS = ("follow", "space")  # properties that may name another node
+MAX_MAPS = 100
+_WIDGET_LISTS = ((px.PxRadioGroup, "options"), (px.PxDialog, "buttons"))
 _NOT_NODES = ("local", "world")
 _REFUSALS = (TypeError, ValueError, LookupError, OverflowError, PxError)
 
@@ -49,13 +51,9 @@ def named(top: px.PxNode2D, path: str) -> px.PxNode2D:
     return top
 
 
-def link(document: Document, spec: Spec, top: px.PxNode2D) -> None:
-    """Set the properties that name other nodes, now that there are some."""
-    for each in spec.walk():
-        for name, value in each.values.items():
-            if is_link(name, value):
-                with document.at(each.places[name]):
-                    setattr(each.node, name, named(top, value))
+def links(top: Spec) -> list[tuple[Spec, str, str]]:
+    """The properties that name other nodes, which can be set only once the tree is whole."""
+    return [(spec, name, value) for spec in top.walk() for name, value in spec.values.items() if is_link(name, value)]
 
 
 class Builder:
@@ -64,12 +62,15 @@ class Builder:
     def __init__(self, document: Document, loaded: Loaded) -> None:
         self._document, self._loaded, self._constants = document, loaded, Constants(document)
         self._library = Library(document, self._constants, loaded)
+        self._nodes = self._maps = 0
         self.preview = self._constants.fill(document.section("preview"), self._constants.scope, ("preview",))
 
     def build(self) -> Spec:
         top = Expander(self._document, self._constants).scene()
         self._build(top)
-        link(self._document, top, top.node)
+        for spec, name, target in links(top):
+            with self._document.at(spec.places[name]):
+                setattr(spec.node, name, named(top.node, target))
         return top
 
     def _build(self, spec: Spec) -> None:
@@ -79,6 +80,7 @@ class Builder:
         required = [name for name, needed in kinds.arguments(spec.kind).items() if needed]
         if missing := [name for name in required if name not in spec.values]:
             raise self._document.error(spec.place, f"{kinds.short_name(spec.kind)} needs {missing[0]} = ...")
+        self._count(spec)
         try:
             if "map" in required:
                 spec.node = self._tilemap(spec)
@@ -93,6 +95,14 @@ class Builder:
                 if isinstance(spec.node, (px.PxVirtualList, px.PxChatLog)):
                     raise ValueError(f"a {kinds.short_name(spec.kind)} makes its own rows, and takes no children")
                 spec.node.add(child.node)
+
+    def _count(self, spec: Spec) -> None:
+        """Some nodes cost far more than one: a map, or a widget that makes another for each item of a list."""
+        name = next((name for kind, name in _WIDGET_LISTS if issubclass(spec.kind, kind)), "")
+        self._nodes += 1 + (len(items) if isinstance(items := spec.values.get(name), (list, dict)) else 0)
+        self._maps += issubclass(spec.kind, px.PxTilemap)
+        if self._nodes > MAX_NODES or self._maps > MAX_MAPS:
+            raise self._document.error(spec.place, f"a scene holds at most {MAX_NODES:,} nodes and {MAX_MAPS} maps")
 
     def _tilemap(self, spec: Spec) -> px.PxNode2D:
         """A map is a node, so it can't be kept as other assets are; a token stands for its files being unchanged."""

@@ -38,7 +38,8 @@ class Document:
         if version is None:
             raise PxAssetError(file, f"a scene file starts with `version = {VERSION}`", "line 1")
         if type(version) is not int or version != VERSION:
-            raise self.error(("version",), f"this pxengine reads version {VERSION}, not {reprlib.repr(version)}")
+            cause = f"this pxengine reads files with `version = {VERSION}`, not {reprlib.repr(version)}"
+            raise self.error(("version",), cause)
         self.only((), self._tables, ("version", *SECTIONS), "a scene file has no section")
         if "scene" not in self._tables:
             raise PxAssetError(file, "there is no [scene] table, so this is not a scene file")

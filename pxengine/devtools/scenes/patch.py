@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections import defaultdict, deque
 from collections.abc import Callable, Hashable
 from contextlib import suppress
-from typing import Any
+from typing import Any, cast
 
 import pxengine as px
 from pxengine.devtools.scenes import kinds
@@ -51,7 +51,7 @@ def _page(old: Spec, new: Spec) -> px.PxNode2D | None:
 
 def _retitle(spec: Spec, page: px.PxNode2D | None) -> None:
     """Tabs forget the title of a page that moves."""
-    assert isinstance(tabs := spec.node, px.PxTabs)
+    tabs = cast("px.PxTabs", spec.node)
     added = tabs.titles[len(spec.children) : len(tabs.children)]  # by the game
     titles = [*spec.values.get("titles", ()), *[""] * len(spec.children)][: len(spec.children)]
     tabs.titles = [*titles, *added]

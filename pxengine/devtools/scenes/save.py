@@ -82,7 +82,8 @@ def _differences(node: px.PxNode2D, kind: kinds.Kind, given: dict[str, Any]) -> 
     while True:
         probe = outer.add(build.construct(kind, _tidy(values)))
         wrong = {n: v for n, v in state.items() if n not in values and not kinds.same(kinds.read(probe, n), v)}
-        wrong = {n: v for n, v in wrong.items() if (n, v is None) != ("dock", True)}  # the anchors say that
+        if len(wrong) > 1 and wrong.get("dock", "") is None:
+            del wrong["dock"]  # the anchors may say that
         leading = next((name for name in wrong if name in kinds.LEADING), None)
         if not wrong:
             return {name: value for name, value in values.items() if name != "map"}, probe
@@ -102,7 +103,7 @@ class _Saver:
         top, preview = self._top, {}
         if isinstance(top, PxScene):
             self._node(top, ("scene",))
-            preview = self.describer.value("data", top._preview)
+            preview = self._preview(top)
         elif isinstance(top, Root):  # its size and scale are the canvas's
             theme = top.theme
             self._tables.append(writer.table(("scene",), self._entries({"theme": theme} if theme else {}, ("scene",))))
@@ -113,6 +114,13 @@ class _Saver:
         head = [writer.table((name,), entries) for name, entries in sections.items() if entries]
         tables = [table for table in self._tables if table != "[scene]\n"] or self._tables  # children imply it
         return "\n".join([f"version = {VERSION}\n", *head, *tables])
+
+    def _preview(self, scene: PxScene) -> Any:
+        try:
+            return self.describer.value("data", scene._preview)
+        except Unsavable as what:
+            self.left_out.append(f"preview, {what}")
+            return {}
 
     def _children(self, nodes: tuple[px.PxNode2D, ...], path: tuple[str, ...], taken: tuple[str, ...]) -> None:
         used, count = {*taken, *_RESERVED}, 0

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import reprlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 from importlib.resources.abc import Traversable
 from typing import Any, TypeVar
 
@@ -21,6 +22,8 @@ from pxengine.images.image import pinned
 from pxengine.scene import clock
 from pxengine.scene.events import EVENTS
 from pxengine.scene.node import PxNode2D
+from pxengine.ui.editing.editable import Editable
+from pxengine.ui.widgets.dialog import PxDialog
 
 KindT = TypeVar("KindT", bound=type[PxNode2D])
 Handler = Callable[..., object]
@@ -69,7 +72,16 @@ class PxScene(PxNode2D):
         return self._watch
 
     def __getitem__(self, name: str) -> Any:
-        return build.named(self, check.string("name", name))
+        try:
+            return build.named(self, check.string("name", name))
+        except KeyError:
+            for spec in self._spec.walk():  # an open dialog is away in the canvas's overlay
+                if isinstance(dialog := spec.node, PxDialog) and dialog.is_open:
+                    with suppress(KeyError):
+                        return (
+                            dialog if name == dialog.name else build.named(dialog, name.removeprefix(f"{dialog.name}/"))
+                        )
+            raise
 
     def __contains__(self, name: str) -> bool:
         try:
@@ -121,9 +133,11 @@ class PxScene(PxNode2D):
                             jobs.try_effect(effect)
         before = {name: self[name] for name, _, _ in self._connections if name in self}
         patch.merge(self._spec, spec)
-        build.link(document, spec, self)
         self._document, self._spec, self._preview = document, spec, builder.preview
-        self.bind(self._values)
+        for each, name, target in build.links(spec):
+            with suppress(KeyError, ValueError):  # the game has taken that node away
+                setattr(each.node, name, self[target])
+        self._bindings = _bound(document, spec, self._values, self._preview, self._bindings)
         for name, what, handler in self._connections:
             if name in self and self[name] is not before.get(name):
                 _connect(self[name], what, handler)
@@ -148,13 +162,15 @@ def _connect(node: PxNode2D, what: str, handler: Handler) -> None:
         setattr(node, what, handler)
 
 
-def _bound(document: Document, top: Spec, values: Any, preview: Any) -> list[Binding]:
-    """The tree's bindings, applied once."""
+def _bound(document: Document, top: Spec, values: Any, preview: Any, former: Iterable[Binding] = ()) -> list[Binding]:
+    """The tree's bindings, applied once. A text field's `former` one is kept, or it would undo the user's typing."""
     found = []
+    kept = {(old.node, old.name): old for old in former if isinstance(old.node, Editable) and old.name == "text"}
     for spec in top.walk():
         for name, source in spec.binds.items() if not spec.node.destroyed else ():
             with document.at(spec.places[f"bind.{name}"]):
-                found.append(binding := Binding(spec.node, name, source))
+                old = kept.get((spec.node, name))
+                found.append(binding := old if old and old.source == source else Binding(spec.node, name, source))
                 if values is not None:
                     binding.apply(values)
                 elif preview:

@@ -8,6 +8,8 @@ from importlib.resources.abc import Traversable
 import pxengine as px
 from pxengine.core import files
 from pxengine.core.errors import PxAssetError
+from pxengine.core.toml import parse_toml
+from pxengine.devtools.scenes.document import MAX_BYTES, MAX_NESTING
 from pxengine.devtools.viewer import specimens
 from pxengine.fonts import sfnt
 
@@ -17,13 +19,13 @@ _SUFFIXES = {
     **dict.fromkeys(
         (".png", ".jpg", ".jpeg", ".gif", ".bmp", ".webp", ".tif", ".tiff", ".qoi", ".dds", ".tga"), "image"
     ),
-    ".toml": "scene",
 }
 _JSON_KEYS = {
     "font": {"atlas", "glyphs", "variants", "chars"},
     "map": {"layers", "levels", "orientation"},
     "sheet": {"frames", "textures"},
 }
+_THEME_KEYS = {"extends", "font", "font_size", "transition", "colors", "styles"}
 _MAX_JSON_BYTES = 256 << 20
 
 
@@ -34,7 +36,10 @@ class Exhibit:
 
 
 def kind_of(file: Traversable) -> str:
-    """`scene`, `font`, `sheet`, `map` or `image`."""
+    """`scene`, `theme`, `font`, `sheet`, `map` or `image`."""
+    if file.name.lower().endswith(".toml"):
+        tables = parse_toml(files.read_text(file, MAX_BYTES), file, MAX_NESTING)
+        return "theme" if "scene" not in tables and tables.keys() & _THEME_KEYS else "scene"
     if kind := _SUFFIXES.get("." + file.name.lower().rpartition(".")[2]):
         return kind
     data = files.read_bytes(file, _MAX_JSON_BYTES)
@@ -48,7 +53,9 @@ def kind_of(file: Traversable) -> str:
         for kind, keys in _JSON_KEYS.items():
             if isinstance(document, dict) and document.keys() & keys:
                 return kind
-    raise PxAssetError(file, "this is not a scene (.toml), a font, a font atlas, a sprite sheet, a map or an image")
+    raise PxAssetError(
+        file, "this is not a scene or theme (.toml), a font, a font atlas, a sprite sheet, a map or an image"
+    )
 
 
 def count(number: int, noun: str) -> str:
@@ -62,6 +69,9 @@ def exhibit(kind: str, file: Traversable, level: str | None) -> Exhibit:
         characters, pages = specimens.characters(font), specimens.pages(font)
         what = f"font atlas · {count(len(pages), 'page')}" if pages else "font"
         return Exhibit(specimens.of_font(font, characters), f"{what} · {count(len(characters), 'character')}")
+    if kind == "theme":
+        theme = px.PxTheme.load(file)
+        return Exhibit(specimens.of_theme(theme), f"theme · {count(len(theme.style_names), 'style')}")
     if kind == "sheet":
         sheet = px.PxSpriteSheet.load(file, filter="nearest")
         summary = f"sprite sheet · {count(len(sheet), 'frame')} · {count(len(sheet.clips), 'clip')}"

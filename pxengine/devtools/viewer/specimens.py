@@ -1,4 +1,4 @@
-"""Cards that show a font or a sheet."""
+"""Cards that show a font, a theme or a sheet."""
 
 from __future__ import annotations
 
@@ -17,6 +17,7 @@ TEXT, DIM, LINE, CARD, CELL = "#e8ecf4", "#8b95a9", "#2b3242", "#181c26", "#2026
 _PANGRAM = "Sphinx of black quartz, judge my vow"
 _WIDTH = 1040
 _MAX_GLYPHS, _MAX_PAGES, _MAX_FRAMES, _MAX_CLIPS = 600, 8, 2000, 200
+_MAX_BUTTONS = 24
 _GLYPH_COLUMNS = 20
 _FRAME_SIDE = 96
 
@@ -82,6 +83,28 @@ def _pages(pictures: list[Array]) -> px.PxNode2D:
         size = width * side / max(width, height), height * side / max(width, height)
         grid.add(px.PxRectNode(size=size, color="black", children=[px.PxImageNode(page, size=size)]))
     return grid
+
+
+def of_theme(theme: px.PxTheme) -> px.PxNode2D:
+    buttons = [name.removeprefix("button_") for name in theme.style_names if name.startswith("button_")]
+    row = [px.PxButton(name.title(), style=name) for name in buttons[:_MAX_BUTTONS]]
+    choices = ["Easy", "Normal", "Hard"]
+    controls = px.PxPanel(
+        px.PxLabel(theme.name or "Theme", style="title"),
+        px.PxRow(px.PxButton("Button"), *row, px.PxButton("Disabled", disabled=True), gap=8, wrap=True),
+        px.PxRow(px.PxCheckbox("Checkbox", checked=True), px.PxSwitch("Switch", checked=True), gap=16),
+        px.PxRadioGroup(choices, index=1, vertical=False),
+        px.PxSlider(0.4, tooltip="A tooltip"),
+        px.PxRow(px.PxProgressBar(0.7, text="70%", width="grow"), px.PxDial(0.7), gap=16, align="center"),
+        px.PxTextField(placeholder="A text field"),
+        px.PxDropdown(choices),
+        width=440,
+        align="stretch",
+    )
+    lines = px.PxScrollView(*(px.PxLabel(f"Line {n + 1}") for n in range(30)), height=150)
+    tabs = px.PxTabs({"Scrolling": lines, "Text area": px.PxTextArea(_PANGRAM)}, width="grow")
+    window = px.PxWindow("Window", tabs, width=300, draggable=False, closable=False, dock=None)
+    return px.PxRow(controls, window, theme=theme, color=theme.colors["background"], padding=28, gap=20, radius=12)
 
 
 def of_sheet(sheet: px.PxSpriteSheet) -> px.PxNode2D:
