@@ -71,7 +71,11 @@ class Framebuffer:
 
 def clear(context: Context, rgba: tuple[float, float, float, float]) -> None:
     """Fill the bound target with values from 0 to 1, leaving the host's clear colour alone."""
-    context.gl.glClearBufferfv(context.gl.GL_COLOR, 0, (ctypes.c_float * 4)(*rgba))
+    gl, before = context.gl, (ctypes.c_float * 4)()
+    gl.glGetFloatv(gl.GL_COLOR_CLEAR_VALUE, before)
+    gl.glClearColor(*rgba)
+    gl.glClear(gl.GL_COLOR_BUFFER_BIT)  # Mesa's glClearBuffer leaves a headless window as it was
+    gl.glClearColor(*before)
 
 
 def read_pixels(context: Context, width: int, height: int, *, floats: bool = False) -> Array:

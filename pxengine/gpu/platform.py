@@ -74,7 +74,8 @@ def open_window(width: int, height: int, **options: Any) -> Any:
     try:
         import pyglet.window
 
-        config = gl.Config(major_version=3, minor_version=3, double_buffer=True, depth_size=24)
+        bits = dict.fromkeys(("red_size", "green_size", "blue_size", "alpha_size"), 8)  # or EGL chooses 5-6-5
+        config = gl.Config(major_version=3, minor_version=3, double_buffer=True, depth_size=24, **bits)
         return pyglet.window.Window(width, height, config=config, **options)
     except Exception as error:
         raise no_opengl(f"no such context could be made ({type(error).__name__}: {error})") from error

@@ -56,7 +56,8 @@ class GLPeer(Peer):
         self.renderer = self.gl.gl_info.get_renderer()
 
     def open(self) -> Any:
-        config = self.pg.gl.Config(major_version=3, minor_version=3, stencil_size=8)
+        bits = dict.fromkeys(("red_size", "green_size", "blue_size", "alpha_size", "stencil_size"), 8)
+        config = self.pg.gl.Config(major_version=3, minor_version=3, **bits)
         return self.pg.window.Window(W, H, config=config, vsync=False, visible=False)
 
     def begin(self) -> None:
