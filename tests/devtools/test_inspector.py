@@ -13,7 +13,7 @@ from PIL import Image
 
 import pxengine as px
 from pxengine.core.color import parse_color
-from pxengine.devtools.inspector import frame_page, look, timings
+from pxengine.devtools.inspector import frame_page, look, picking, timings
 from pxengine.images.store import FRAMES
 from pxengine.scene import layout, store
 from tests.support import ROOT
@@ -271,6 +271,26 @@ def test_picking_finds_what_is_drawn(desk):
     assert desk.press("escape") == (True, True) and desk.click((350, 350)) == [False] * 3
 
 
+@pytest.mark.parametrize("y_up", [False, True])
+def test_tiles_pieces_and_copies_are_picked_where_their_pixels_are(target, y_up):
+    canvas = px.PxCanvas2D(*SIZE)
+    world = canvas.root.add(px.PxWorld(y_up=y_up, size=(700, 400), clip=True))
+    world.add(px.PxCamera2D(position=(60, 50), zoom=2.5, rotation=15))
+    strip = world.add(px.PxLayer(repeat=(70, 0))).add(px.PxRectNode(size=(30, 90), color="blue"))
+    level = world.add(px.PxTilemap(8, 8, 16, tilesets=px.PxTileset(np.full((16, 16, 3), (0, 255, 0), np.uint8), 16)))
+    tiles = level.add_layer("ground")
+    tiles.set_tiles(0, 1, ["##.#", ".#..", "...#"], {"#": 0})
+    swarm = world.add(px.PxAggregateNode(position=(90, 10), rotation=30))
+    swarm.callback = lambda node, _: node.emit([(0, 0), (40, 30)], (30, 20), "red", rotation=[0, 50])
+    picture = target.render(canvas, clear="black")
+    nodes, hits = {(0, 0, 0): 0, (0, 0, 255): strip._row, (0, 255, 0): tiles._row, (255, 0, 0): swarm._row}, set()
+    for y, x in np.mgrid[5:500:23, 5:800:29].reshape(2, -1).T.tolist():
+        if (picture[y - 1 : y + 2, x - 1 : x + 2] == picture[y, x]).all():
+            hits.add(wanted := nodes[tuple(picture[y, x, :3].tolist())])
+            assert picking.drawn_at(canvas, (x + 0.5, y + 0.5), 0)[0] == wanted, (x, y)
+    assert len(hits) == 4
+
+
 def test_edits_reach_the_node_and_its_changes_reach_the_fields(desk):
     node = desk.root.add(px.PxRectNode(size=(10, 10)))
     assert desk.type(node, "size", "40, 30").error is None and node.size == (40, 30)
@@ -360,6 +380,7 @@ def test_each_draw_call_is_listed_with_its_reason(desk):
         px.PxRectNode(**box),
         shade := px.PxRectNode(blend="multiply", **box),
         px.PxRectNode(effect=effect, **box),
+        px.PxRectNode(**box),
         px.PxCustomDrawNode(),
         px.PxImageNode(np.zeros((4, 4), np.uint8)),
         px.PxImageNode(px.PxImage(np.zeros((4, 4), np.uint8), mipmaps=True)),
@@ -371,6 +392,7 @@ def test_each_draw_call_is_listed_with_its_reason(desk):
         ("2 quads", "The first call"),
         ("1 quad, multiply", "Broke on another blend mode"),
         ("1 quad, effect", "Broke on another effect"),
+        ("1 quad", "Broke where the effect ends"),
         ("Your own drawing", "A custom-draw node"),
         ("1 quad", "Follows a custom-draw node"),
         ("1 quad, own texture", "Broke on an image with a texture of its own"),

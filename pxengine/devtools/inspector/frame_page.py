@@ -12,7 +12,7 @@ from pxengine.core.arrays import NO_ROWS, Array
 from pxengine.core.color import parse_color
 from pxengine.devtools.inspector import look, nodes
 from pxengine.devtools.inspector.timings import FRAMES, STAGES, Timings
-from pxengine.render.stream import Run
+from pxengine.render.stream import PLAIN, Run
 from pxengine.scene.array import PxNodeArray
 from pxengine.scene.handle import node_at
 from pxengine.scene.node import PxNode2D
@@ -37,9 +37,13 @@ def describe(canvas: PxCanvas2D, index: int) -> Call:
     row = int(canvas._stream.entries.data["row"][run.first])
     if run.treatment.callback is not None:
         return Call("Your own drawing", "A custom-draw node", row)
-    reason = f"Broke on {run.reason}" if index else "The first call"
-    if index and canvas._stream.runs[index - 1].treatment.callback is not None:
+    reason, before = f"Broke on {run.reason}", canvas._stream.runs[index - 1].treatment
+    if not index:
+        reason = "The first call"
+    elif before.callback is not None:
         reason = "Follows a custom-draw node"
+    elif run.treatment == PLAIN and (before.effect or before.deformer):
+        reason = f"Broke where the {'effect' if before.effect else 'deformer'} ends"
     return Call(f"{run.count:,} quad{'s' * (run.count != 1)}{_extras(run)}", reason, row)
 
 

@@ -10,14 +10,10 @@ from pxengine.canvas.canvas import PxCanvas2D
 from pxengine.core.arrays import NO_ROWS, Array, expand
 from pxengine.core.errors import PxError
 from pxengine.devtools.scenes.kinds import short_name
-from pxengine.render import tables as t
-from pxengine.scene import handle, hit, layout, names, spaces, store
+from pxengine.scene import handle, names
 from pxengine.scene.array import PxNodeArray
 from pxengine.scene.node import PxNode2D, Root
-from pxengine.scene.store import TABLES
 from pxengine.scene.tree import FOREST
-from pxengine.ui.input.dispatch import lineage
-from pxengine.ui.widgets.widget import PxWidget
 
 Target: TypeAlias = PxNode2D | PxNodeArray | None
 
@@ -43,14 +39,14 @@ def array_over(first: int, count: int) -> PxNodeArray:
     return array
 
 
-def _made(row: int) -> Any:
+def made(row: int) -> Any:
     """The row's handle, if it has one."""
     ref = handle._refs.flat[row]
     return None if ref is None else ref()
 
 
 def kind_of(row: int) -> str:
-    node = _made(row)
+    node = made(row)
     if isinstance(node, Root):
         return "Root" if node is node._canvas.root else "Overlay"
     return short_name(handle.BULK_CLASSES[handle.bulk_class.flat[row]] if node is None else type(node))
@@ -62,36 +58,10 @@ def name_of(row: int) -> str:
 
 def words_of(row: int) -> str:
     """The start of what a node says, in quotes."""
-    node = _made(row)
+    node = made(row)
     text = getattr(node, "text", "") if isinstance(getattr(type(node), "text", None), property) else ""
     if getattr(node, "password", False) or not text:
         return ""
     if isinstance(text, tuple):
         text = "".join(str(getattr(span, "text", span)) for span in text[:16])
     return f"“{' '.join(str(text)[:48].split())}”"
-
-
-def drawn_at(canvas: PxCanvas2D, point: Any, depth: int) -> tuple[int, int]:
-    """The row drawn at a point, under `depth` others (or as many as there are), and that number. 0 for none."""
-    layout.run()
-    rows = canvas._order.rows()
-    motion, boxes = TABLES.motion.data.take(rows), TABLES.boxes.data.take(rows)
-    inherited = spaces.opacity.array[spaces.space.array[store.parent.array[rows]]]
-    seen = (motion["color"] >> 24 != 0) | (boxes["style"] != 0)
-    seen &= (TABLES.sources["count"][rows] != 0) & (TABLES.sources["kind"][rows] != t.NOTHING)
-    rows = rows[seen & (store.opacity.array[rows] * inherited > 0)]
-    found: list[int] = []
-    while len(found) <= depth and (row := hit.hit(rows, point)):
-        rows = rows[: (rows == row).argmax()]
-        if (whole := _whole(row)) not in found:
-            found.append(whole)
-    return (found[-1], len(found) - 1) if found else (0, 0)
-
-
-def _whole(row: int) -> int:
-    """The widget that a row is a part of, since its theme would undo an edit to the part; else the row."""
-    path = lineage(_made(row))
-    for at, widget in enumerate(path):
-        if isinstance(widget, PxWidget):
-            return widget._row if at and path[at - 1] in widget._parts and widget._host not in path[:at] else row
-    return row

@@ -11,6 +11,7 @@ from pxengine.core.arrays import NO_ROWS, Array
 from pxengine.devtools.inspector import look, marks, nodes
 from pxengine.devtools.inspector.atlas_page import AtlasPage
 from pxengine.devtools.inspector.frame_page import FramePage
+from pxengine.devtools.inspector.picking import drawn_at
 from pxengine.devtools.inspector.property_view import PropertyView
 from pxengine.devtools.inspector.timings import Timings
 from pxengine.devtools.inspector.tree_view import TreeView
@@ -115,11 +116,11 @@ class Panel:
             self._aim, self._depth = point, 0
 
     def dig(self, steps: int) -> None:
-        self._depth = nodes.drawn_at(self.game, self._aim, max(self._depth + steps, 0))[1]
+        self._depth = drawn_at(self.game, self._aim, max(self._depth + steps, 0))[1]
 
     def pick(self, take: bool) -> None:
         """Stop picking; with `take`, select what is aimed at."""
-        if take and (row := nodes.drawn_at(self.game, self._aim, self._depth)[0]):
+        if take and (row := drawn_at(self.game, self._aim, self._depth)[0]):
             self.tree.outline.refresh()  # while a member of an array can still be told by having no handle
             self._inspector._selected, self.state["page"] = node_at(row), 0
         self.picking, self._aim, self._due = False, None, 0.0
@@ -210,7 +211,7 @@ class Panel:
 
     def _pointed(self) -> Array:
         if self.aiming:
-            row = nodes.drawn_at(self.game, self._aim, self._depth)[0]
+            row = drawn_at(self.game, self._aim, self._depth)[0]
             return np.array([row]) if row else NO_ROWS
         return (self.tree.pointed, self.frame.pointed, lambda: NO_ROWS)[self.state["page"]]()
 

@@ -13,10 +13,12 @@ import numpy as np
 
 from pxengine.core.errors import PxAssetError, PxError
 from pxengine.core.toml import parse_toml
+from pxengine.devtools.inspector import look
 from pxengine.devtools.reload.sources import Loaded
 from pxengine.devtools.scenes import kinds, writer
 from pxengine.devtools.scenes.build import Builder, is_link, named
 from pxengine.devtools.scenes.document import MAX_NESTING, Document
+from pxengine.images.image import PxImage
 from pxengine.scene.array import PxNodeArray
 from pxengine.scene.node import PxNode2D
 
@@ -89,6 +91,8 @@ def _is_color(name: str, value: Any) -> bool:
 def _about(value: Any) -> str:
     if isinstance(value, tuple) and value:
         return ", ".join(map(_about, value[:4]))
+    if isinstance(value, PxImage):
+        return f"{value.name or 'an image'}, {look.size_text(*value.size)}"
     if type(value).__module__.startswith("pxengine.") and not isinstance(value, PxNode2D):
         for label in (getattr(value, "name", None), getattr(value, "text", None), type(value).__name__):
             if isinstance(label, str) and label:
@@ -118,6 +122,8 @@ def _spell(name: str, value: Any) -> str:
         return value
     plain = _plain(value)
     text = _UNTYPED.sub(lambda match: f"\\u{ord(match[0]):04x}", writer.value(plain))
+    if name == "size":
+        text = text.replace('"', "")
     return text[1:-1] if isinstance(plain, list) and len(plain) > 1 and name not in _WORDS else text
 
 
