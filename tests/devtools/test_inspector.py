@@ -111,7 +111,9 @@ canvas.input.key_down("a")
 assert (calls(), store.NODES.taken.flags.count(1)) == before
 new = set(sys.modules) - modules
 assert new == {"pxengine.devtools", "pxengine.devtools.inspector", "pxengine.devtools.inspector.inspector"}, new
-assert canvas.input.key_down("f12") and inspector.is_open and store.NODES.taken.flags.count(1) > before[1]
+assert canvas.input.key_down("f12") and inspector.is_open
+canvas._repr_png_()
+assert store.NODES.taken.flags.count(1) > before[1] + 50
 """
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, cwd=ROOT)
     assert done.returncode == 0, done.stderr.decode()
@@ -131,6 +133,7 @@ def test_closing_leaves_no_node_hook_texture_or_pixel(desk):
     assert (live_nodes(), len(FRAMES.textures)) == (count, textures)
     assert np.array_equal(desk.frame(), picture)
     desk.press("f12")
+    desk.frame()
     assert desk.inspector.selected is node and desk.panel.tools["Atlas"].checked
 
 
@@ -171,6 +174,7 @@ def test_the_games_stats_are_the_same_while_the_panel_is_used(desk):
     closed = [stats() for _ in range(3)][-1]
     assert closed[:3] == (1, 1, 6) and closed[3] > 0
     desk.inspector.open()
+    assert stats() == closed
     line, tools = desk.line(mover, "name"), desk.panel.tools
     for node in (line.field, tools["Flash"], tools["Boxes"], tools["Frame"], tools["Atlas"], tools["Nodes"]):
         point = node.to_canvas(node.local_size / 2)
@@ -178,6 +182,8 @@ def test_the_games_stats_are_the_same_while_the_panel_is_used(desk):
             assert call(point) and stats() == closed
         if node is line.field:
             assert desk.input.text("abc") and stats() == closed and node.text == "abc"
+    desk.inspector.close()
+    assert stats() == closed
 
 
 def test_input_outside_the_panel_is_the_games(desk):

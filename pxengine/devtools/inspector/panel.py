@@ -49,15 +49,32 @@ class Panel:
         self._depth, self._due = 0, 0.0
         self._shown: nodes.Target = None
         self._marks, self.flash = marks.Marks(), marks.Flash()
+        self._ui: PxCanvas2D | None = None
 
-        self.ui = PxCanvas2D(*self.game.size)
-        self.ui.theme = look.theme()
+    @property
+    def ui(self) -> PxCanvas2D:
+        """Built on first use, after a frame of the game's, so that the game's draw doesn't upload it."""
+        if self._ui is None:
+            self._ui = PxCanvas2D(*self.game.size)
+            self._ui.theme = look.theme()
+            self._build()
+        return self._ui
+
+    @property
+    def focus(self) -> PxNode2D | None:
+        return None if self._ui is None or self.closed else self._ui.input._focus
+
+    @property
+    def cursor(self) -> str:
+        return "crosshair" if self.aiming else (self._ui and self._ui.input.cursor) or "default"
+
+    def _build(self) -> None:
         self._tag_text = PxLabel(font_size=12)
         self._tag = self.ui.root.add(PxRow(self._tag_text, padding=(7, 3), radius=5, color=look.WELL + "f0"))
         self._tag.border_width, self._tag.border_color = 1, "#ffffff30"
 
         self.tree, self.properties = TreeView(self.game, self.choose), PropertyView()
-        self.frame, self.atlas = FramePage(self.game, timings, self._go_to), AtlasPage()
+        self.frame, self.atlas = FramePage(self.game, self._timings, self._go_to), AtlasPage()
         splitter = _rule()
         splitter.add(self._grip("size_up_down", self._split, dock="center-wide", height=9))
         splitter.z_index = 1
@@ -72,7 +89,7 @@ class Panel:
             ("Boxes", lambda: self._flip("boxes"), "Outline every node."),
             ("Flash", lambda: self._flip("flash"), "Light up what is laid out."),
             ("Side", lambda: self._flip("left"), "Move the panel to the other side."),
-            ("Close", inspector.close, None),
+            ("Close", self._inspector.close, None),
         ):
             self.tools[name] = look.Tool(name, action, tooltip=tip)
         self.tools["Close"].text = "×"
@@ -93,7 +110,7 @@ class Panel:
     def close(self) -> None:
         self.closed = True
         self._watch(False)
-        for root in self.ui._order.roots:
+        for root in self._ui._order.roots if self._ui else ():
             root.destroy()
 
     def _width(self) -> float:
@@ -162,8 +179,8 @@ class Panel:
             (observers.append if on else observers.remove)(self.flash.note)
 
     def _arrange(self) -> None:
-        state, tools = self.state, self.tools
         self.ui.size = self.game.size
+        state, tools = self.state, self.tools
         self.node.dock, self.node.width = "left-tall" if state["left"] else "right-tall", self._width()
         self._edge.dock = self._edge_line.dock = "right-tall" if state["left"] else "left-tall"
         self.tree.node.height = max(round((self.game.size.y - 76) * state["split"]), 1)

@@ -54,7 +54,7 @@ class Router:
         """The panel's focus, once any event that may move it is in."""
         if any(call == "pointer_down" or (call, args) == ("key_down", ("escape",)) for call, args, _ in self._waiting):
             self.deliver()
-        return None if self.panel.closed else self.panel.ui.input._focus
+        return self.panel.focus
 
     def takes_pointer(self, point: Any) -> bool:
         """Whether the pointer is the inspector's at a point. A drag stays with whoever took its press."""
@@ -89,7 +89,7 @@ class SharedInput(ListeningInput):
         router = self._router
         if not router.has_pointer:
             return super().cursor
-        return "crosshair" if router.panel.aiming else router.panel.ui.input.cursor or "default"
+        return router.panel.cursor
 
     def pointer_move(self, position: Any, **flags: bool) -> bool:
         router, point = self._router, check.point("position", position)
@@ -103,7 +103,7 @@ class SharedInput(ListeningInput):
         router.finish_click()
         router.buttons.discard(check.choice("button", button, BUTTONS))  # its release may never have come
         if not router.takes_pointer(point):
-            if router.panel.ui.input._focus is not None or router._waiting:
+            if router.panel.focus is not None or router._waiting:
                 router.post("pointer_down", (-1e9, -1e9))  # on nothing, which lets the focus go
                 router.post("release_all")
             return ListeningInput.pointer_down(self, point, button, **flags)
