@@ -20,6 +20,7 @@ from pxengine.scene.tree import FOREST
 
 if TYPE_CHECKING:
     from pxengine.scene.node import PxNode2D
+    from pxengine.ui.theme.theme import PxTheme
 
 NodeT = TypeVar("NodeT", bound="Handle")
 
@@ -78,7 +79,7 @@ class Hooks:
 class Handle:
     """The hierarchy of a `PxNode2D`."""
 
-    __slots__ = ("__weakref__", "_held", "_hooks", "_parent", "_row", "data")
+    __slots__ = ("__weakref__", "_held", "_hooks", "_parent", "_row", "_theme", "data")
     _settable: ClassVar[frozenset[str]] = frozenset()
     _FIRST: ClassVar[tuple[str, ...]] = ()  # keywords that others refine, and so are applied before them
 
@@ -86,6 +87,7 @@ class Handle:
     _parent: Handle | None
     _held: dict[int, Handle] | None  # the children that have handles
     _hooks: Hooks | None
+    _theme: PxTheme | None  # its own, else its nearest ancestor's
     data: Any
     """Anything of yours that should travel with the node; None at first."""
 
@@ -120,6 +122,7 @@ class Handle:
     def _bind(self, row: int) -> None:
         """Set up the Python side. Subclasses give their slots first values here."""
         self._row, self._parent, self._held, self._hooks, self.data = row, None, None, None, None
+        self._theme = None
         ref = _refs.flat[row] = _Ref(self, _dropped)
         ref.row = row
 
@@ -236,7 +239,7 @@ class Handle:
         for node in doomed:
             node._release()
         for node in doomed:
-            _refs.flat[node._row] = None
+            _refs.flat[node._row] = node._theme = None
             node._row, node._parent, node._held, node._hooks, node.data = DESTROYED, None, None, None, None
 
     def find(self, name: str) -> PxNode2D | None:

@@ -6,13 +6,10 @@ import reprlib
 import weakref
 from typing import TYPE_CHECKING, cast
 
-from pxengine.scene import store
 from pxengine.scene.interaction import Interaction
 
 if TYPE_CHECKING:
     from pxengine.ui.theme.theme import PxTheme
-
-nearest = store.NODES.column(object, None)  # the node's own theme, else its nearest ancestor's, else None
 
 
 class Theme:
@@ -43,11 +40,11 @@ class Theming(Interaction):
             old._wearers.discard(self)
         if value is not None:
             value._wearers.add(self)
-        if (theme := value or self._outer_theme()) is not nearest.flat[self._row]:
+        if (theme := value or self._outer_theme()) is not self._theme:
             self._spread_theme(theme)
 
     def _outer_theme(self) -> PxTheme | None:
-        return None if self._parent is None else cast("PxTheme | None", nearest.flat[self._parent._row])
+        return None if self._parent is None else self._parent._theme
 
     def _theme_changed(self) -> None:
         """Called when the theme that applies to the node is another, or was reloaded."""
@@ -55,7 +52,7 @@ class Theming(Interaction):
     def _spread_theme(self, theme: PxTheme | None) -> None:
         reached = [self]
         for node in reached:
-            nearest.flat[node._row] = theme
+            node._theme = theme
             children = cast("dict[int, Theming]", node._held or {}).values()
             reached += (child for child in children if child.theme is None)
         for node in reached:
@@ -64,6 +61,6 @@ class Theming(Interaction):
 
     def _reparented(self) -> None:
         parent = self._parent  # a removed node keeps its look until it is added somewhere
-        if parent is not None and nearest.flat[parent._row] is not nearest.flat[self._row] and self.theme is None:
-            self._spread_theme(nearest.flat[parent._row])
+        if parent is not None and parent._theme is not self._theme and self.theme is None:
+            self._spread_theme(parent._theme)
         super()._reparented()

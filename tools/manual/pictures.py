@@ -64,7 +64,7 @@ def demo(name: str, seconds: float = 0.5) -> Image.Image:
 
 
 def world3d() -> Image.Image:
-    pictures = []
+    pictures: list[Image.Image] = []
 
     def run(*_: object) -> None:
         window: Any = max(pyglet.app.windows, key=lambda window: window.width)
@@ -90,7 +90,7 @@ def stress() -> Image.Image:
     with TemporaryDirectory() as folder:
         cli.main(["demo", "--headless", "--screenshot", f"{folder}/stress.png"])
         with Image.open(f"{folder}/stress.png") as picture:
-            return picture.convert("RGB")
+    return pictures[0]
 
 
 def themes() -> Image.Image:

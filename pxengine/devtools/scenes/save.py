@@ -16,7 +16,7 @@ from pxengine.devtools.scenes.constants import escape
 from pxengine.devtools.scenes.describe import Describer, Unsavable
 from pxengine.devtools.scenes.document import MAX_BYTES, MAX_DEPTH, MAX_NODES, VERSION, place_name
 from pxengine.devtools.scenes.scene import PxScene
-from pxengine.scene import playback, theming
+from pxengine.scene import playback
 from pxengine.scene.node import Root
 from pxengine.ui.scrolling.scroller import Scroller
 
@@ -78,7 +78,7 @@ def _differences(node: px.PxNode2D, kind: kinds.Kind, given: dict[str, Any]) -> 
     if isinstance(node, px.PxTextField) and node.password:
         state["text"] = ""
     values = {name: state.get(name, value) if name == "text" else value for name, value in given.items()}
-    outer = px.PxNode2D(theme=theming.nearest.flat[node._row])  # a theme may size a widget
+    outer = px.PxNode2D(theme=node._theme)  # a theme may size a widget
     while True:
         probe = outer.add(build.construct(kind, _tidy(values)))
         wrong = {n: v for n, v in state.items() if n not in values and not kinds.same(kinds.read(probe, n), v)}

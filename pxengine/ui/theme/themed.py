@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 from pxengine.core import check
 from pxengine.core.errors import suggest, warn_once
-from pxengine.scene import clock, interaction, theming
+from pxengine.scene import clock, interaction
 from pxengine.scene.events import PxEvent
 from pxengine.scene.node import PxNode2D
 from pxengine.ui.theme.style import CHECKS, PxStyle
@@ -20,7 +20,7 @@ _BITS = {"hovered": interaction.HOVERED, "focused": interaction.FOCUSED, "presse
 
 def theme_of(node: PxNode2D) -> PxTheme:
     """The theme that applies to any node."""
-    return theming.nearest.flat[node._row] or PxTheme.dark()
+    return node._theme or PxTheme.dark()
 
 
 def input_states(node: PxNode2D) -> tuple[str, ...]:

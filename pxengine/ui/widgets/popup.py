@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from pxengine.core.vector import Vec2
-from pxengine.scene import clock, theming
+from pxengine.scene import clock
 from pxengine.scene.node import PxNode2D
 from pxengine.ui.theme.surface import PxSurface
 
@@ -42,7 +42,7 @@ class Popup(PxSurface):
     def __init__(
         self, owner: PxNode2D, content: PxNode2D, place: Callable[[Popup], None], dismiss: Callable[[], None]
     ) -> None:
-        super().__init__(dock="fill", y_up=False, theme=theming.nearest.flat[owner._row])
+        super().__init__(dock="fill", y_up=False, theme=owner._theme)
         self.owner, self.content, self._place, self._dismiss = owner, content, place, dismiss
         clock.preparing_last.flags[self._row] = 1
         assert owner.canvas is not None
@@ -54,7 +54,7 @@ class Popup(PxSurface):
     def follow(self) -> None:
         canvas, content = self.canvas, self.content
         if canvas is not None and canvas.input._stage.shows(self.owner) and content.parent is self and content.visible:
-            self.theme = theming.nearest.flat[self.owner._row]
+            self.theme = self.owner._theme
             self._place(self)
         else:
             self._dismiss()
