@@ -105,7 +105,7 @@ def give_record(row: int, column: Column) -> int:
     return slot
 
 
-def update() -> Array:
+def update(rounds: int = 4) -> Array:
     """Recompute every view's place on its canvas. Returns the views that moved."""
     if TABLES.views.used == 1:
         refocused.flags[0] = 0
@@ -132,6 +132,8 @@ def update() -> Array:
     maps = to_canvas.array.take(slots, axis=0)
     _write(slots, maps.copy())
     result: Array = slots[(maps != previous).any(axis=1)]
+    if rounds and outer.array[snaps.array].any():  # such a lens was set for the scale that the outer view had before
+        result = np.union1d(result, update(rounds - 1))
     return result
 
 
@@ -152,6 +154,7 @@ def _place(slots: Array) -> None:
     window.array[slots] = through = np.where(is_window.array[slots], slots, np.where(fixed, 0, through))
     maps = affine.compose(frames, lenses)
     if (snapped := snaps.array[through]).any():
+        snapped &= (through == slots) | (lags != 0) | (period.array[slots] != 0)  # not a layer that is plain again
         maps[snapped, 2] = np.floor(maps[snapped, 2].view(np.float64) + 0.5).view(np.complex128)
     frame.array[slots], to_canvas.array[slots], to_outer.array[slots] = frames, maps, affine.compose(placed, lenses)
 

@@ -203,7 +203,7 @@ class PxCamera2D(PxNode2D):
         layout.run()
         if not places.is_under(target._row, views.node.flat[slot]):
             return None
-        return places.pivot_in(target._row, slot) + complex(*self.offset)
+        return places.pivot_in(target._row, slot, as_seen=True) + complex(*self.offset)
 
     def _move_to(self, point: complex) -> None:
         local = places.into_parent(self._row, self._window(), point)

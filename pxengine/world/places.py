@@ -18,20 +18,26 @@ def is_under(row: int, ancestor: int) -> bool:
     return bool(span.flat[2 * ancestor] < span.flat[2 * row] <= span.flat[2 * ancestor + 1])
 
 
-def _steps(row: int, window: int) -> list[list[complex]]:
-    """The maps that lead from the pixels of a node's parent to a world that holds it."""
+def _steps(row: int, window: int, *, as_seen: bool = False) -> list[list[complex]]:
+    """The maps that lead from the pixels of a node's parent to a world that holds it.
+
+    Only `as_seen` allows for parallax and inner lenses. Those depend on the camera, so its own place can't use them.
+    """
     around = spaces.space.flat[store.parent.flat[row]]
     steps, view = [spaces.world.array[around].tolist()], spaces.view.flat[around]
+    if not as_seen and view and view != window:
+        opener = views.node.flat[view]
+        return [*steps, spaces.local_maps(np.array([opener]))[0].tolist(), *_steps(opener, window)]
     while view and view != window:
         steps.append(views.to_outer.array[view].tolist())
         view = views.outer.flat[view]
     return steps
 
 
-def pivot_in(row: int, window: int) -> complex:
+def pivot_in(row: int, window: int, *, as_seen: bool = False) -> complex:
     """A node's pivot, in a world that holds it."""
     point = complex(store.anchor_point.array[row] + store.position.array[row])
-    for x, y, origin in _steps(row, window):
+    for x, y, origin in _steps(row, window, as_seen=as_seen):
         point = x * point.real + y * point.imag + origin
     return point
 

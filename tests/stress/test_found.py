@@ -29,3 +29,30 @@ def test_a_widget_clips_to_its_corners_whenever_clip_is_set():
     panel = canvas.root.add(px.PxPanel(px.PxRectNode(dock="fill", color="red"), dock="fill", radius=16))
     panel.clip = True
     assert render(canvas)[[1, 20], 1, 0].tolist() == [0, 255]
+
+
+def world_with(*children):
+    return px.PxCanvas2D(100, 100).root.add(px.PxWorld(children=children))
+
+
+def test_a_layer_whose_parallax_is_undone_is_as_if_it_never_had_any():
+    plain, restored = px.PxLayer(x=0.3), px.PxLayer(x=0.3, parallax=0.5)
+    restored.parallax = 1
+    world_with(px.PxCamera2D(pixel_perfect=True), plain, restored)
+    assert restored.to_canvas((0, 0)) == plain.to_canvas((0, 0))
+
+
+@pytest.mark.parametrize("options", [{"parallax": 0}, {"parallax": 0.5}, {"repeat": (50, 0)}])
+def test_a_camera_inside_a_layer_is_on_time_and_does_not_drift(options):
+    camera, other = px.PxCamera2D(x=7), px.PxRectNode()
+    world = world_with(layer := px.PxLayer(x=100, children=[camera], **options), other)
+    for x in (100, 130, 130, 130):
+        layer.x, other.x = x, other.x + 1
+        assert world.from_canvas((50, 50)) == (x + 7, 0)
+
+
+def test_a_pixel_perfect_world_inside_another_is_on_time():
+    inner = px.PxWorld(size=(40, 40), children=[px.PxCamera2D(pixel_perfect=True)])
+    world_with(camera := px.PxCamera2D(), inner)
+    for camera.zoom in (1.5, 2.5, 3.5):
+        assert inner.to_canvas((1, 0)).x - inner.to_canvas((0, 0)).x == pytest.approx(int(camera.zoom))
