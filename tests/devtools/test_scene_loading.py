@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 
 import pxengine as px
-from pxengine.devtools.scenes import bindings, kinds
+from pxengine.devtools.scenes import bindings, build, kinds
 from tests.support import data, render
 
 
@@ -216,9 +216,11 @@ DOUBLING = "".join(f"[components.c{i}]\ntype = 'Node'\na.type = 'c{i + 1}'\nb.ty
         (RECT + "color = “red”", "line 4, column 9", "left double quotation mark"),
         (RECT + "color = red", "line 4, column 9", "in 'color = red'"),
         ("[scene.a]\ntype = 'RadioGroup'\noptions = [" + "1," * 20_000 + "]", "line 2, scene.a", "20,000 nodes"),
+        ("".join(f"scene.a{n} = {{ type = 'VirtualList', count = 6000000 }}\n" for n in range(300)),
+         "line 3, scene.a1", "10,000,000 list rows"),
         ("#" * (4 << 20), "", "larger than the limit"),
     ],
-    ids=range(39),
+    ids=range(40),
 )  # fmt: skip
 def test_errors_give_the_file_the_place_and_the_cause(write, paint, text, place, cause):
     paint("hero.png", 0)
@@ -233,6 +235,11 @@ def test_the_version_is_checked(tmp_path, text, cause):
     (tmp_path / "a.toml").write_text(text)
     with pytest.raises(px.PxAssetError, match=cause):
         px.load_scene(tmp_path / "a.toml")
+
+
+def test_a_scene_may_have_as_many_nodes_as_the_limit(write, monkeypatch):
+    monkeypatch.setattr(build, "MAX_NODES", 2)
+    assert len(px.load_scene(write("scene = { a.type = 'Node', b.type = 'Node' }")).children) == 2
 
 
 def test_the_number_of_maps_is_limited(write, tmp_path):

@@ -48,7 +48,7 @@ CONSTANTS = {
     "a tile:": "world.tiles.tileset:MAX_POINTS; MAX_SECONDS",
     "a theme": "ui.theme.file:MAX_BYTES; MAX_NESTING; ui.theme.theme:MAX_FILES",
     "a scene:": "devtools.scenes.document:MAX_BYTES; MAX_NODES; MAX_DEPTH; MAX_NESTING",
-    "a scene's": "devtools.scenes.assets:MAX_ASSETS; devtools.scenes.build:MAX_MAPS",
+    "a scene's": "devtools.scenes.assets:MAX_ASSETS; devtools.scenes.build:MAX_MAPS; MAX_ITEMS",
     "a scene with": "devtools.scenes.constants:MAX_VALUES; MAX_CHARACTERS",
     "a binding": "devtools.scenes.bindings:MAX_FIELDS; MAX_WIDTH",
 }

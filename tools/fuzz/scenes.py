@@ -129,7 +129,9 @@ def target(read: Callable[[Path], None], sample: str, extend: Callable[[int, byt
         (folder / "file.toml").write_bytes(data)
         read(folder / "file.toml")
 
-    return harness.Target(either, [sample.encode(), *(bytes([n % 2, n // 2, 3 * n, n]) for n in range(80))])
+    return harness.Target(
+        either, [sample.encode(), *(bytes([n % 2, n // 2, 3 * n, n] * (1 + n % 3)) for n in range(80))]
+    )
 
 
 if __name__ == "__main__":

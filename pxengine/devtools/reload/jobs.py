@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import dataclasses
-import functools
 import weakref
 from collections.abc import Callable, Hashable, Iterator, Mapping
 from contextlib import suppress
@@ -60,7 +59,7 @@ def _nodes(top: px.PxNode2D) -> list[Any]:
     return nodes
 
 
-@functools.cache
+@kinds.per_kind
 def _asset_properties(kind: kinds.Kind) -> tuple[str, ...]:
     holders = ("fonts", "images", "text")
     return tuple(name for name in kinds.properties(kind) if kinds.section_of(name) or name in holders)
@@ -87,7 +86,7 @@ def _key(asset: Any) -> Hashable:
     else:
         file = asset.path if isinstance(asset, px.PxTheme) else asset._file
         return weakref.ref(asset) if isinstance(file, Path) else None
-    return (type(asset), file) if isinstance(file, Path) else None
+    return (type(asset).__name__, file) if isinstance(file, Path) else None
 
 
 def _of_asset(key: Hashable, asset: Any) -> Job:
@@ -115,7 +114,7 @@ def _of_asset(key: Hashable, asset: Any) -> Job:
 
 def _fresh(asset: Any, sheets: dict[object, px.PxSpriteSheet]) -> Any:
     """The asset as its file now has it."""
-    if isinstance(asset, px.PxTheme):
+    if isinstance(asset, px.PxTheme) and asset.path is not None:
         return px.PxTheme.load(asset.path)
     if isinstance(asset, px.PxEffect):
         return px.PxEffect.load(asset._file, **asset.parameters)

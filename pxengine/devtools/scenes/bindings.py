@@ -133,7 +133,8 @@ class Binding:
         self._last = found
 
     def _text(self, parts: list[tuple[str, str | None]], found: list[Any]) -> str:
-        values, markup, pieces = iter(found), getattr(self.node, "markup", False), []
+        values, markup = iter(found), getattr(self.node, "markup", False)
+        pieces: list[str] = []
         for text, spec in parts:
             field = "" if spec is None else _formatted(next(values), spec)
             pieces += text, escape(field) if markup else field

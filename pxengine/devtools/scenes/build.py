@@ -16,6 +16,8 @@ from pxengine.devtools.scenes.specs import Expander, Spec
 
 LINKS = ("follow", "space")  # properties that may name another node
 MAX_MAPS = 100
+MAX_ITEMS = 10_000_000
+_COUNTS = ((px.PxVirtualList, "count"), (px.PxParticleNode, "max_particles"))
 _WIDGET_LISTS = ((px.PxRadioGroup, "options"), (px.PxDialog, "buttons"))
 _NOT_NODES = ("local", "world")
 _REFUSALS = (TypeError, ValueError, LookupError, OverflowError, PxError)
@@ -62,7 +64,7 @@ class Builder:
     def __init__(self, document: Document, loaded: Loaded) -> None:
         self._document, self._loaded, self._constants = document, loaded, Constants(document)
         self._library = Library(document, self._constants, loaded)
-        self._nodes = self._maps = 0
+        self._nodes, self._maps, self._items = -1, 0, 0.0  # [scene] itself isn't counted
         self.preview = self._constants.fill(document.section("preview"), self._constants.scope, ("preview",))
 
     def build(self) -> Spec:
@@ -97,12 +99,19 @@ class Builder:
                 spec.node.add(child.node)
 
     def _count(self, spec: Spec) -> None:
-        """Some nodes cost far more than one: a map, or a widget that makes another for each item of a list."""
+        """Some nodes cost far more than one: a map, a long list, or a widget that makes another for each option."""
         name = next((name for kind, name in _WIDGET_LISTS if issubclass(spec.kind, kind)), "")
         self._nodes += 1 + (len(items) if isinstance(items := spec.values.get(name), (list, dict)) else 0)
         self._maps += issubclass(spec.kind, px.PxTilemap)
-        if self._nodes > MAX_NODES or self._maps > MAX_MAPS:
-            raise self._document.error(spec.place, f"a scene holds at most {MAX_NODES:,} nodes and {MAX_MAPS} maps")
+        keys = [key for kind, key in _COUNTS if issubclass(spec.kind, kind)]
+        self._items += sum(n for key in keys if isinstance(n := spec.values.get(key), (int, float)) and n > 0)
+        for used, most, what in (
+            (self._nodes, MAX_NODES, "nodes"),
+            (self._maps, MAX_MAPS, "maps"),
+            (self._items, MAX_ITEMS, "list rows and particles"),
+        ):
+            if used > most:
+                raise self._document.error(spec.place, f"a scene holds at most {most:,} {what}")
 
     def _tilemap(self, spec: Spec) -> px.PxNode2D:
         """A map is a node, so it can't be kept as other assets are; a token stands for its files being unchanged."""

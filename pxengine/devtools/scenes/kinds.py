@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import functools
 import inspect
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Callable, Mapping
+from typing import Any, TypeVar, cast
 
 import numpy as np
 
@@ -21,6 +21,7 @@ from pxengine.world.tiles.layer import PxMapLayer
 from pxengine.world.tiles.tilemap import PxTilemap
 
 Kind = type[PxNode2D]
+T = TypeVar("T")
 
 FREE_FORM = ("data", "drag_payload")  # any value at all, so a table there is never a child
 # Setting one of these changes what other properties read, so each is settled before those.
@@ -33,6 +34,11 @@ _ALIASES = frozenset({"parent", "children", "position", "size", "anchor", "min_s
 _DERIVED: dict[Kind, set[str]] = {PxFpsTextNode: {"text"}, PxLayer: {"z_index"}, PxFixedStepNode: {"alpha"}}
 
 registered: dict[str, Kind] = {}
+
+
+def per_kind(function: Callable[[Kind], T]) -> Callable[[Kind], T]:
+    """`functools.cache`, whose own types refuse a class as an argument."""
+    return cast("Callable[[Kind], T]", functools.cache(function))
 
 
 def short_name(kind: Kind) -> str:
@@ -62,7 +68,7 @@ def name_of(kind: Kind) -> str | None:
     return next((name for name, each in known().items() if each is kind), None)
 
 
-@functools.cache
+@per_kind
 def arguments(kind: Kind) -> dict[str, bool]:
     """The constructor's named arguments, and whether each is required."""
     if issubclass(kind, PxTilemap):
@@ -71,14 +77,14 @@ def arguments(kind: Kind) -> dict[str, bool]:
     return {p.name: p.default is p.empty for p in found if p.kind in (p.POSITIONAL_OR_KEYWORD, p.KEYWORD_ONLY)}
 
 
-@functools.cache
+@per_kind
 def keywords(kind: Kind) -> frozenset[str]:
     """What a file may set."""
     extra = {"animation"} if issubclass(kind, pxengine.PxImageNode) else set()
-    return (kind._settable | arguments(kind).keys() | extra) - {"parent", "children"}
+    return frozenset({*kind._settable, *arguments(kind), *extra}) - {"parent", "children"}
 
 
-@functools.cache
+@per_kind
 def properties(kind: Kind) -> tuple[str, ...]:
     """The properties that between them hold a node's state, with no two names for one thing, the leading first."""
     derived = {name for owner, names in _DERIVED.items() if issubclass(kind, owner) for name in names}

@@ -7,7 +7,7 @@ handlers and own changes, and the user's focus, scrolling and typing, all stay.
 from __future__ import annotations
 
 from collections import defaultdict, deque
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, cast
 
@@ -58,17 +58,17 @@ def _retitle(spec: Spec, page: px.PxNode2D | None) -> None:
     tabs.index = tabs.children.index(page) if page in tabs.children else spec.values.get("index", 0)
 
 
-def _name(spec: Spec) -> Hashable:
+def _name(spec: Spec) -> object:
     return spec.values.get("name")
 
 
-def _contents(spec: Spec) -> Hashable:
+def _contents(spec: Spec) -> object:
     return repr(spec.values), repr(spec.binds)
 
 
-def _pair(olds: list[Spec], news: list[Spec], key: Callable[[Spec], Hashable], pairs: dict[Spec, Spec]) -> None:
+def _pair(olds: list[Spec], news: list[Spec], key: Callable[[Spec], object], pairs: dict[Spec, Spec]) -> None:
     """Pair specs that have one key, in order, and take them out of the lists."""
-    waiting: defaultdict[Hashable, deque[Spec]] = defaultdict(deque)
+    waiting: defaultdict[object, deque[Spec]] = defaultdict(deque)
     for spec in olds:
         waiting[key(spec)].append(spec)
     for spec in news:
@@ -97,7 +97,7 @@ def _match(old: Spec, new: Spec) -> dict[Spec, Spec]:
             descend(spec)
 
     descend(new)
-    left: defaultdict[Hashable, deque[Spec]] = defaultdict(deque)
+    left: defaultdict[object, deque[Spec]] = defaultdict(deque)
     for spec in old.walk():
         if not spec.node.destroyed and _name(spec):
             left[spec.kind, _name(spec)].append(spec)

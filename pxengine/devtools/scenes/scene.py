@@ -165,11 +165,11 @@ def _connect(node: PxNode2D, what: str, handler: Handler) -> None:
 def _bound(document: Document, top: Spec, values: Any, preview: Any, former: Iterable[Binding] = ()) -> list[Binding]:
     """The tree's bindings, applied once. A text field's `former` one is kept, or it would undo the user's typing."""
     found = []
-    kept = {(old.node, old.name): old for old in former if isinstance(old.node, Editable) and old.name == "text"}
+    kept = {old.node: old for old in former if old.name == "text"}
     for spec in top.walk():
         for name, source in spec.binds.items() if not spec.node.destroyed else ():
             with document.at(spec.places[f"bind.{name}"]):
-                old = kept.get((spec.node, name))
+                old = kept.get(spec.node) if name == "text" and isinstance(spec.node, Editable) else None
                 found.append(binding := old if old and old.source == source else Binding(spec.node, name, source))
                 if values is not None:
                     binding.apply(values)
