@@ -330,3 +330,11 @@ def test_the_deepest_scene_loads_and_a_deeper_one_is_refused(tmp_path):
     with pytest.raises(px.PxError, match="64 deep"):
         px.save_scene(top, tmp_path / "a.toml")
     assert len(list(px.load_scene(tmp_path / "a.toml").walk())) == 65
+
+
+def test_a_dialog_that_is_open_is_reported_as_left_out(tmp_path):
+    canvas = px.PxCanvas2D()
+    dialog = canvas.root.add(px.PxDialog("Quit?", name="quit"))
+    assert px.save_scene(canvas.root, tmp_path / "a.toml") == []
+    dialog.open()
+    assert px.save_scene(canvas.root, tmp_path / "a.toml") == ["<PxDialog 'quit'>, which is open"]

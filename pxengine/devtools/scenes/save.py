@@ -91,6 +91,13 @@ def _differences(node: px.PxNode2D, kind: kinds.Kind, given: dict[str, Any]) -> 
         values |= {name: value for name, value in wrong.items() if not leading or name in together}
 
 
+def _dialogs_away(top: px.PxNode2D) -> list[px.PxDialog]:
+    """The dialogs of a subtree that are open, and so in the canvas's overlay."""
+    overlays, inside = top.canvas._order.roots[1:] if top.canvas else [], set(top.walk())
+    dialogs = (node for overlay in overlays for node in overlay.walk() if isinstance(node, px.PxDialog))
+    return [dialog for dialog in dialogs if dialog._home and dialog._home[0] in inside and dialog not in inside]
+
+
 class _Saver:
     def __init__(self, top: px.PxNode2D, file: Path) -> None:
         self._top, self._file, self.describer = top, file, Describer(file)
@@ -110,6 +117,7 @@ class _Saver:
             self._children(top.children, ("scene",), ())
         else:
             self._children((top,), ("scene",), ())
+        self.left_out += (f"{dialog!r}, which is open" for dialog in _dialogs_away(top))
         sections = {**self.describer.sections, "preview": preview}
         head = [writer.table((name,), entries) for name, entries in sections.items() if entries]
         tables = [table for table in self._tables if table != "[scene]\n"] or self._tables  # children imply it
