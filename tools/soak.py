@@ -29,8 +29,8 @@ from pxengine.text.shaping import RUNS
 
 INTER = fontpkg_inter.ROOT / "files" / "Inter[opsz,wght].ttf"
 SIZE = (48, 32)
-# What a measure may gain over the second half without being a leak; counts may gain nothing.
-SLACK = {"RSS KiB": 4096, "heap blocks": 2000, "objects": 500}
+# What a measure may gain and still be flat: the allocator holds on to a few freed atlas pages. Counts may gain nothing.
+SLACK = {"RSS KiB": 12 << 10, "heap blocks": 2000, "objects": 500}
 
 Sample = dict[str, int]
 

@@ -154,6 +154,8 @@ class SceneMachine(RuleBasedStateMachine):
             world = self.make("World", self.roots[0])
             for kind in ("Camera2D", "Layer", "Tilemap"):
                 self.make(kind, world)
+            self.assign(window := self.make("Rect", world), "clip", True)
+            self.make("Text", window)
         for _ in range(10):
             self.make(self.random.choice([*COMMON, *KINDS]))
         self.draw()
@@ -166,6 +168,16 @@ class SceneMachine(RuleBasedStateMachine):
     def edit(self, _):
         for item in self.some(self.items(), 3):
             self.assign(item, *self.a_value(item.kind))
+
+    @step
+    def edit_all_alike(self, _):
+        """One property at a time, so that no other edit can make up for a mark that this one forgot."""
+        for chosen in self.some(self.items(), 3):
+            name, _ = self.a_value(chosen.kind)
+            for item in self.items():
+                if name in KINDS[item.kind].own or item is chosen:
+                    self.assign(item, name, self.random.choice(KINDS[item.kind].values[name]))
+            self.compare()
 
     @step
     def edit_a_parent(self, _):

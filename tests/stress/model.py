@@ -198,7 +198,7 @@ KINDS = {
     "Stack": Kind(px.PxStack, STACK),
     "ScrollView": Kind(
         px.PxScrollView,
-        SCROLL | {"direction": ["vertical", "horizontal", "both"], "gap": [0, 9], "padding": [0, 21]},
+        SCROLL | {"scroll_axes": ["vertical", "horizontal", "both"], "gap": [0, 9], "padding": [0, 21]},
         SIZED,
         users=("scroll",),
     ),

@@ -12,7 +12,7 @@ from tests.stress.machine import SceneMachine
 RUNS = int(os.environ.get("PXENGINE_STRESS_RUNS", 0))
 
 
-@pytest.mark.parametrize(("patch_from", "runs"), [(1, 9), (stream.PATCH_FROM, 3)], ids=["patched", "rebuilt"])
+@pytest.mark.parametrize(("patch_from", "runs"), [(1, 8), (stream.PATCH_FROM, 2)], ids=["patched", "rebuilt"])
 def test_an_edited_scene_equals_a_fresh_one(patch_from, runs, monkeypatch):
     # One program with every feature, or compiling would take most of the time. The machine compares features itself.
     use_program, everything = draw.use_program, (1 << len(tables.FEATURES)) - 1

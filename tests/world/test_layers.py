@@ -93,6 +93,7 @@ def test_a_repeated_layer_looks_like_copies_made_by_hand(repeat, y_up):
         for x in range(-5, 5) if repeat[0] else [0]:
             motif(by_hand, x * 40, y * 30)
     wanted = render(expected).astype(int)
+    gc.collect()  # freeing another test's tree counts as an edit
     render(canvas)
     rows = canvas._order.rows()
     for turns in (0, -3, 25000):
