@@ -11,10 +11,10 @@ from pxengine.app.window import PxApp
 from pxengine.canvas.canvas import PxCanvas2D
 from pxengine.cli.pictures import picture_path, save_picture
 from pxengine.core.errors import PxError
+from pxengine.core.files import pinned
 from pxengine.devtools.viewer import viewer
 from pxengine.devtools.viewer.exhibit import kind_of
 from pxengine.gpu.platform import has_display
-from pxengine.images.image import pinned
 
 MIN_SIDE, MAX_SIDE = 16, 8192
 

@@ -57,6 +57,12 @@ def integer(name: str, value: Any, low: int = -(2**31), high: int = 2**31 - 1) -
     return result
 
 
+def function(name: str, value: T) -> T:
+    if not callable(value):
+        raise TypeError(f"{name} must be callable, not {reprlib.repr(value)}")
+    return value
+
+
 def flag(name: str, value: Any) -> bool:
     """True or False; 0 and 1 count as those."""
     if isinstance(value, (int, np.bool_, np.integer)):

@@ -47,18 +47,29 @@ def parse_color(value: Any, name: str = "color") -> Rgba:
 
 @lru_cache(maxsize=1024)
 def _from_text(value: str, name: str) -> Rgba:
+    if (color := color_named(value)) is None:
+        raise ValueError(
+            f"{name} must be '#rgb', '#rgba', '#rrggbb', '#rrggbbaa' or a CSS name, "
+            f"not {reprlib.repr(value)}{suggest(value.strip(), _css().colormap)}"
+        )
+    return color
+
+
+def _css() -> Any:
+    from PIL import ImageColor
+
+    return ImageColor
+
+
+def color_named(value: str) -> Rgba | None:
+    """The colour that a string spells, or None."""
     text = value.strip().lower()
     if text == "transparent":
         return 0, 0, 0, 0
     if not _HEX.fullmatch(text):
-        from PIL import ImageColor
-
-        if text not in ImageColor.colormap:
-            raise ValueError(
-                f"{name} must be '#rgb', '#rgba', '#rrggbb', '#rrggbbaa' or a CSS name, "
-                f"not {reprlib.repr(value)}{suggest(text, ImageColor.colormap)}"
-            )
-        r, g, b = ImageColor.getrgb(text)[:3]
+        if text not in _css().colormap:
+            return None
+        r, g, b = _css().getrgb(text)[:3]
         return r, g, b, 255
     digits = text[1:] if len(text) > 5 else "".join(c * 2 for c in text[1:])
     r, g, b, a = bytes.fromhex(digits.ljust(8, "f"))

@@ -5,6 +5,7 @@ from __future__ import annotations
 import codecs
 import json
 import os
+import reprlib
 import secrets
 import unicodedata
 from collections.abc import Callable, Iterator, Mapping
@@ -38,7 +39,13 @@ def locate(source: Source) -> Traversable:
         return _walk(Path(path.anchor), path.parts[bool(path.anchor) :]) or Path(source)
     if isinstance(source, Traversable):
         return source
-    raise TypeError(f"expected a path or an importlib.resources object, not {source!r}")
+    raise TypeError(f"expected a path or an importlib.resources object, not {reprlib.repr(source)}")
+
+
+def pinned(source: Source) -> Traversable:
+    """The file, named so that a change of working folder doesn't lose it."""
+    file = locate(source)
+    return file.absolute() if isinstance(file, Path) else file
 
 
 def folder_of(file: Traversable) -> Traversable:

@@ -15,12 +15,13 @@ from pxengine.core import check
 from pxengine.core.arrays import Array
 from pxengine.core.color import Rgba
 from pxengine.core.errors import PxAssetError, suggest
-from pxengine.core.files import Source, locate
+from pxengine.core.files import Source, locate, pinned
 from pxengine.fonts import catalogue, sfnt
 from pxengine.fonts.atlas import ATLAS
 from pxengine.fonts.baked import PxFontMetrics
 from pxengine.fonts.baked_glyphs import BakedGlyphs
 from pxengine.fonts.face import FontFile, fold
+from pxengine.fonts.features import Features, read_features
 from pxengine.fonts.file_glyphs import FileGlyphs
 from pxengine.fonts.glyphs import Glyphs
 from pxengine.fonts.indexed_glyphs import IndexedGlyphs
@@ -45,14 +46,16 @@ class PxMsdfFont:
     A font file's glyphs are generated when first drawn. Loading and measuring need no OpenGL context.
     """
 
-    def __init__(self, glyphs: Glyphs, features: dict[str, int], origin: Origin) -> None:
-        if not isinstance(glyphs, Glyphs):
-            raise TypeError("make a font with PxMsdfFont.load(path), .default(), .pixel() or .system(family)")
+    def __init__(self, *_: object, **__: object) -> None:
+        raise TypeError("make a font with PxMsdfFont.load(path), .default(), .pixel() or .system(family)")
+
+    def _start(self, glyphs: Glyphs, features: dict[str, int], origin: Origin) -> PxMsdfFont:
         self._glyphs, self._features, self._origin = glyphs, features, origin
         self._file: FontFile | None = glyphs.file if isinstance(glyphs, FileGlyphs) else None
         self._is_color: bool = glyphs.is_color
         self._relatives: list[catalogue.Entry] | None = None
         self._styles: dict[tuple[float | None, bool | None], PxMsdfFont | bool] = {}
+        return self
 
     @classmethod
     def load(
@@ -62,7 +65,7 @@ class PxMsdfFont:
         face: int | str | None = None,
         variations: Mapping[str, float] | None = None,
         instance: str | None = None,
-        features: Mapping[str, int | bool] | None = None,
+        features: Features | None = None,
         image: Source | Sequence[Source] | None = None,
         pxrange: float | None = None,
         font_file: Source | None = None,
@@ -71,16 +74,16 @@ class PxMsdfFont:
 
         `face` picks from a collection, or from an atlas of several fonts, by index or name. For font files,
         `variations` sets axes (`{"wght": 700}`), `instance` picks a named setting of them (`"Bold"`), and `features`
-        switches OpenType features (`{"tnum": True}`). For atlases, `image` and `pxrange` supply what the file
-        omits or has wrong. An atlas keyed by glyph index needs the `font_file` that it was baked from, which then
-        takes `face` and the options for font files. A file that can't be used raises `PxAssetError`.
+        switches OpenType features (`{"tnum": True}` or `"tnum -calt"`). For atlases, `image` and `pxrange` supply
+        what the file omits or has wrong. An atlas keyed by glyph index needs the `font_file` that it was baked from,
+        which then takes `face` and the options for font files. A file that can't be used raises `PxAssetError`.
         """
-        file, switches = locate(source), _check_features(features)
+        file, switches = locate(source), read_features("features", features)
         for_files = {"variations": variations, "instance": instance, "features": switches}
         for_atlases = {
             "image": image,
             "pxrange": pxrange,
-            "font_file": None if font_file is None else locate(font_file),
+            "font_file": None if font_file is None else pinned(font_file),
         }
         open_font = functools.partial(
             FontFile.open, face=0 if face is None else face, variations=variations, instance=instance
@@ -100,9 +103,8 @@ class PxMsdfFont:
                 glyphs = IndexedGlyphs(open_font(font_file), baked, file)
         for_files["variations"] = variations and dict(variations)
         options = {"face": face, **for_files, **for_atlases}
-        return cls(
-            glyphs, switches, Origin(file, {name: value for name, value in options.items() if value not in (None, {})})
-        )
+        origin = Origin(pinned(file), {name: value for name, value in options.items() if value not in (None, {})})
+        return cls.__new__(cls)._start(glyphs, switches, origin)
 
     @classmethod
     def load_async(cls, source: Source, *, preload: str = "", **options: Any) -> Future[PxMsdfFont]:
@@ -163,9 +165,9 @@ class PxMsdfFont:
         """Line height, ascender and other vertical measures, in ems."""
         return self._glyphs.metrics
 
-    def has(self, char: str) -> bool:
-        """Whether the font has a glyph for `char`; for a longer string, for every character of it."""
-        return bool(self._lookup(np.array([ord(c) for c in check.string("char", char)], np.intp)).all())
+    def has(self, text: str) -> bool:
+        """Whether the font has a glyph for every character of `text`. See also `PxTextBlock.missing`."""
+        return bool(self._lookup(np.array([ord(c) for c in check.string("text", text)], np.intp)).all())
 
     def styled(self, weight: float | None = None, italic: bool | None = None) -> PxMsdfFont | None:
         """A real face or axis setting of the same family, or None if there is none. What is left out stays as it is.
@@ -183,6 +185,13 @@ class PxMsdfFont:
     def preload(self, text: str) -> Future[PxMsdfFont]:
         """Prepare the glyphs of `text` on a background thread. The first draw after that puts them in the atlas."""
         return _worker().submit(self._prepare, check.string("text", text))
+
+    # A font never changes and owns room in the atlas, so a copy is the font itself.
+    def __copy__(self) -> PxMsdfFont:
+        return self
+
+    def __deepcopy__(self, memo: object) -> PxMsdfFont:
+        return self
 
     def __repr__(self) -> str:
         return f"<PxMsdfFont {self.name!r}{'' if self._file else ', baked'}>"
@@ -240,7 +249,8 @@ class PxMsdfFont:
         }
         options: dict[str, Any] = {"face": entry.index, "variations": kept | axes, "features": self._features}
         if entry is own:
-            font = PxMsdfFont(FileGlyphs(file.varied(axes)), self._features, Origin(own.file, options))
+            glyphs, origin = FileGlyphs(file.varied(axes)), Origin(own.file, options)
+            font = PxMsdfFont.__new__(PxMsdfFont)._start(glyphs, self._features, origin)
         else:
             font = PxMsdfFont.load(entry.file, **options)
         font._relatives = self._relatives
@@ -288,12 +298,3 @@ def _check_style(weight: float | None, italic: bool | None) -> tuple[float | Non
         None if weight is None else check.number("weight", weight, 1, 1000),
         None if italic is None else check.flag("italic", italic),
     )
-
-
-def _check_features(features: Mapping[str, int | bool] | None) -> dict[str, int]:
-    if features is not None and not isinstance(features, Mapping):
-        raise TypeError(f"features must be a dict such as {{'tnum': True}}, not {features!r}")
-    for tag in features or {}:
-        if not (isinstance(tag, str) and len(tag) == 4 and tag.isascii() and tag.isalnum()):
-            raise ValueError(f"a feature is a four-letter OpenType tag such as 'tnum' or 'ss01', not {tag!r}")
-    return {tag: int(check.integer(f"feature {tag}", value, 0, 65535)) for tag, value in (features or {}).items()}

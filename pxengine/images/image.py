@@ -12,7 +12,7 @@ import numpy as np
 
 from pxengine.core import check
 from pxengine.core.arrays import Array
-from pxengine.core.files import Source, locate
+from pxengine.core.files import Source, pinned
 from pxengine.gpu.pages import Pages
 from pxengine.images.bitmap import Bitmap, Cut
 from pxengine.images.pixels import is_file, read_pixels
@@ -233,12 +233,6 @@ def as_image(source: ImageLike) -> PxImage:
     if image is None:
         image = _loaded[key] = PxImage(file)
     return image
-
-
-def pinned(source: Source) -> Traversable:
-    """The file, named so that a change of working folder doesn't lose it."""
-    file = locate(source)
-    return file.absolute() if isinstance(file, Path) else file
 
 
 def _find(source: Any) -> Traversable | None:

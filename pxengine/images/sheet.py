@@ -16,14 +16,14 @@ from typing import Any, Literal, TypeVar
 
 from pxengine.core import check
 from pxengine.core.errors import suggest
-from pxengine.core.files import Source
+from pxengine.core.files import Source, pinned
 from pxengine.images.bitmap import Bitmap
 from pxengine.images.clip import Events, PxClip
 from pxengine.images.cutting import grid_boxes, named_frames
 from pxengine.images.formats import native
 from pxengine.images.formats.data import MAX_SCALE, MIN_SCALE, Clip, SheetData, SliceKey
 from pxengine.images.formats.detect import read_sheet
-from pxengine.images.image import FILTERS, ImageLike, Origin, PxImage, pinned
+from pxengine.images.image import FILTERS, ImageLike, Origin, PxImage
 
 T = TypeVar("T")
 

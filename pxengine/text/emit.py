@@ -104,7 +104,7 @@ def emit(placed: Placement, line: int | None = None) -> Typeset:
             wanted &= placed.line == line
         glyphs, label = glyphs[plain], label[plain]
         pieces = _pieces(placed, marks, wanted, rich.nonzero()[0])
-        if any(sized := [look.span.size is not None for look in flow.looks]):
+        if any(sized := [look.span.font_size is not None for look in flow.looks]):
             elastic[flow.label[np.array(sized).take(flow.look)]] = False
     counts = np.bincount(label, minlength=len(box))
     return Typeset(glyphs, counts, placed.lines.size, placed.font_size.astype(np.float64), elastic, pieces)

@@ -53,7 +53,7 @@ class Look(NamedTuple):
     def of(cls, span: PxSpan, chain: tuple[PxMsdfFont, ...], font_size: float) -> Look:
         if span.font is not None:
             chain = span.font if isinstance(span.font, tuple) else (span.font,)
-        em = 1.0 if span.size is None else span.size / font_size
+        em = 1.0 if span.font_size is None else span.font_size / font_size
         ascent, descent = line_box(chain[0])
         size = em * _SCRIPT_SIZE if span.script else em
         return cls(span, chain, size, em * _SCRIPT_RISE[span.script], em * ascent, em * descent)

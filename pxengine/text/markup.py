@@ -9,10 +9,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from pxengine.core import check
-from pxengine.core.color import Rgba, parse_color
-from pxengine.core.errors import PxError, warn_once
-from pxengine.images.image import as_image
-from pxengine.text.spans import PxSpan, checked_font
+from pxengine.core.color import Rgba, color_named
+from pxengine.text.spans import PxSpan
 
 MIN_SIZE, MAX_SIZE = 1, 1024
 _MARK: Rgba = (255, 220, 0, 96)
@@ -23,7 +21,6 @@ _TAG = re.compile(rf"\[(/?)([a-z]{{1,7}})(?:=({_PLAIN}))?\]", re.IGNORECASE | re
 _ADDRESS = re.compile(rf"({_PLAIN})\[/url\]", re.IGNORECASE | re.ASCII)
 _ESCAPED = re.compile(r"\[([lr]b)\]", re.IGNORECASE | re.ASCII)
 _SIZE = re.compile(r"(\d{1,8}(?:\.\d{1,20})?)(?:px)?", re.IGNORECASE | re.ASCII)
-_HEX = re.compile(r"#(?:[0-9a-f]{3,4}|[0-9a-f]{6}|[0-9a-f]{8})")
 _BRACKETS = {"lb": "[", "rb": "]"}
 _ESCAPES = {ord(bracket): f"[{name}]" for name, bracket in _BRACKETS.items()}
 
@@ -33,7 +30,7 @@ _TAGS: dict[str, tuple[str, Any]] = {
     "sup": ("script", "super"), "sub": ("script", "sub"),
     "wave": ("wave", True), "shake": ("shake", True), "rainbow": ("rainbow", True),
     "color": ("color", None), "mark": ("highlight", _MARK), "bgcolor": ("highlight", None),
-    "size": ("size", None), "font": ("font", None), "url": ("link", None), "img": ("image", None),
+    "size": ("font_size", None), "font": ("font", None), "url": ("link", None), "img": ("image", None),
 }  # fmt: skip
 
 
@@ -136,29 +133,12 @@ def _value(name: str, argument: str | None, fonts: Mapping[str, Any], images: Ma
         return _unquote(argument)
     argument = _unquote(argument.strip())
     if field in ("color", "highlight"):
-        return _color(argument.lower())
-    if field == "size":
+        return color_named(argument)
+    if field == "font_size":
         size = _SIZE.fullmatch(argument)
         return float(size[1]) if size and MIN_SIZE <= float(size[1]) <= MAX_SIZE else None
-    try:
-        if field == "font" and argument in fonts:
-            return checked_font(fonts[argument])
-        if field == "image" and argument in images:
-            return as_image(images[argument])
-    except (PxError, TypeError, ValueError) as error:
-        warn_once(("markup", name, argument), f"[{name}={argument}] shows as text: {error}")
-    return None
+    return fonts.get(argument) if field == "font" else images.get(argument) if field == "image" else None
 
 
 def _unquote(text: str) -> str:
     return text[1:-1] if len(text) > 1 and text[0] == text[-1] and text[0] in "\"'" else text
-
-
-def _color(text: str) -> Rgba | None:
-    # Checked first because `parse_color` searches for a suggestion before it raises, which is slow.
-    if not _HEX.fullmatch(text) and text != "transparent":
-        from PIL import ImageColor
-
-        if text not in ImageColor.colormap:
-            return None
-    return parse_color(text)

@@ -5,14 +5,12 @@ from __future__ import annotations
 import reprlib
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
-from typing import TYPE_CHECKING, Any
 
 from pxengine.core import check
 from pxengine.core.color import Color, Rgba, parse_color
+from pxengine.fonts.font import PxMsdfFont
 from pxengine.images.image import ImageLike, PxImage, as_image
-
-if TYPE_CHECKING:
-    from pxengine.fonts.font import PxMsdfFont
+from pxengine.text.style import font_chain
 
 OBJECT = "\ufffc"  # the character that stands for an inline image
 MAX_SIZE = 100_000
@@ -22,14 +20,14 @@ MAX_SIZE = 100_000
 class PxSpan:
     """A stretch of text, or one inline image, in one style. Whatever is None or False comes from the label.
 
-    `size` is the em in pixels; `font` is a font or a fallback chain; `highlight` is a colour behind the text; `script`
-    is `"super"` or `"sub"`; `link` is any string that identifies a link. With an `image`, the text is U+FFFC.
+    `font_size` is the em in pixels; `font` is a font or a fallback chain; `highlight` is a colour behind the text;
+    `script` is `"super"` or `"sub"`; `link` is any string that identifies a link. With an `image`, the text is U+FFFC.
     Spans are immutable, and equal when their text and style are.
     """
 
     text: str
     color: Rgba | None
-    size: float | None
+    font_size: float | None
     font: PxMsdfFont | tuple[PxMsdfFont, ...] | None
     bold: bool
     italic: bool
@@ -48,7 +46,7 @@ class PxSpan:
         text: str = "",
         *,
         color: Color | None = None,
-        size: float | None = None,
+        font_size: float | None = None,
         font: PxMsdfFont | Sequence[PxMsdfFont] | None = None,
         bold: bool | None = False,
         italic: bool | None = False,
@@ -67,8 +65,8 @@ class PxSpan:
         vars(self).update(
             text=text if image is None else OBJECT,
             color=None if color is None else parse_color(color),
-            size=None if size is None else check.positive("size", size, MAX_SIZE),
-            font=None if font is None else checked_font(font),
+            font_size=None if font_size is None else check.positive("font_size", font_size, MAX_SIZE),
+            font=font_chain("font", font),
             bold=bold is not None and check.flag("bold", bold),
             italic=italic is not None and check.flag("italic", italic),
             underline=underline is not None and check.flag("underline", underline),
@@ -86,16 +84,3 @@ class PxSpan:
         style = ((field.name, getattr(self, field.name)) for field in fields(self)[1:])
         given = "".join(f", {name}={value!r}" for name, value in style if value is not None and value is not False)
         return f"PxSpan({self.text!r}{given})"
-
-
-def checked_font(value: Any) -> PxMsdfFont | tuple[PxMsdfFont, ...]:
-    """A font as it is, or a chain as a tuple."""
-    from pxengine.fonts.font import PxMsdfFont
-
-    if isinstance(value, PxMsdfFont):
-        return value
-    if not isinstance(value, (list, tuple)) or not all(isinstance(item, PxMsdfFont) for item in value):
-        raise TypeError(f"font must be a PxMsdfFont or a list of them, not {reprlib.repr(value)}")
-    if not value:
-        raise ValueError("font must not be an empty list")
-    return tuple(value)

@@ -11,11 +11,12 @@ from functools import cached_property, partial
 from typing import Any
 
 from pxengine.core import check
+from pxengine.fonts.features import read_features
 from pxengine.fonts.font import PxMsdfFont
+from pxengine.images.image import as_image
 
 _ALIGN = {"left": 0.0, "center": 0.5, "right": 1.0, "justify": 0.0, "start": 0.0, "end": 1.0}
 _VALIGN = {"top": 0.0, "center": 0.5, "bottom": 1.0}
-_FEATURE = re.compile(r"([+-]?)([A-Za-z0-9]{4})(?:=(\d{1,5}))?")
 _LANGUAGE = re.compile(r"[A-Za-z]{2,8}(?:[-_][A-Za-z0-9]{1,8})*")
 _LINE_BREAK = re.compile("[\n\r\x0b\x0c\x85\u2028\u2029]")
 
@@ -47,7 +48,11 @@ NO_NAMES = Names({})
 
 def font_chain(name: str, value: Any) -> PxMsdfFont | tuple[PxMsdfFont, ...] | None:
     """None, a font, or a tuple of two or more."""
-    if value is None or isinstance(value, PxMsdfFont):
+    return None if value is None else _fonts(name, value)
+
+
+def _fonts(name: str, value: Any) -> PxMsdfFont | tuple[PxMsdfFont, ...]:
+    if isinstance(value, PxMsdfFont):
         return value
     if isinstance(value, (list, tuple)) and all(isinstance(item, PxMsdfFont) for item in value):
         if not value:
@@ -56,23 +61,6 @@ def font_chain(name: str, value: Any) -> PxMsdfFont | tuple[PxMsdfFont, ...] | N
     raise TypeError(
         f"{name} must be a PxMsdfFont or a list of them, not {reprlib.repr(value)}; PxMsdfFont.load(path) makes one"
     )
-
-
-def _features(name: str, value: Any) -> Names:
-    if isinstance(value, Mapping):
-        entries = [f"{tag}={check.integer(f'{name}[{tag!r}]', on, 0, 65535)}" for tag, on in value.items()]
-    elif isinstance(value, str):
-        entries = value.replace(",", " ").split()
-    elif value is None or isinstance(value, (list, tuple, set, frozenset)):
-        entries = [check.string(f"each of {name}", entry) for entry in value or ()]
-    else:
-        raise TypeError(f"{name} must be like {{'smcp': True, 'liga': False}}, not {reprlib.repr(value)}")
-    found = {}
-    for entry in entries:
-        if not (match := _FEATURE.fullmatch(entry)):
-            raise ValueError(f"{name} takes four-letter OpenType tags such as 'liga', not {entry.split('=')[0]!r}")
-        found[match[2]] = int(match[3] or match[1] != "-")
-    return Names(found)
 
 
 def _language(name: str, value: Any) -> str:
@@ -87,12 +75,6 @@ def _ellipsis(name: str, value: Any) -> bool | str:
     if _LINE_BREAK.search(value):
         raise ValueError(f"{name} must be on one line, not {reprlib.repr(value)}")
     return value
-
-
-def _image(name: str, value: Any) -> Any:
-    from pxengine.images.image import as_image
-
-    return as_image(value)
 
 
 def _named(clean: Callable[[str, Any], Any], name: str, value: Any) -> Names:
@@ -112,13 +94,13 @@ _CHECKS: dict[str, Callable[[str, Any], Any]] = {
     "kerning": check.flag,
     "tab_size": partial(check.positive, high=1e6),
     "wrap": check.flag,
-    "features": _features,
+    "features": lambda name, value: Names(read_features(name, value)),
     "language": check.optional(_language),
     "direction": partial(check.choice, options=("auto", "ltr", "rtl")),
     "system_fallback": check.flag,
     "markup": check.flag,
-    "fonts": partial(_named, font_chain),
-    "images": partial(_named, _image),
+    "fonts": partial(_named, _fonts),
+    "images": partial(_named, lambda _, value: as_image(value)),
     "max_lines": check.optional(partial(check.integer, low=1)),
     "ellipsis": check.optional(_ellipsis),
     "min_font_size": check.optional(check.positive),

@@ -1,3 +1,4 @@
+import copy
 import io
 import subprocess
 import sys
@@ -246,3 +247,31 @@ def test_preloading_works_off_the_main_thread(monkeypatch):
     assert ATLAS.holds(ys.ids_of(font, "abc")).all() and ATLAS.holds(tabular).all()
     assert threads and threading.main_thread() not in threads
     assert isinstance(PxMsdfFont.load_async("no such font.ttf").exception(), PxAssetError)
+
+
+def test_features_are_spelled_as_on_a_label():
+    for spelled in "tnum -calt", ["tnum", "-calt"], {"tnum": np.True_, "calt": 0}:
+        assert PxMsdfFont.load(ys.INTER, features=spelled)._features == {"tnum": 1, "calt": 0}
+
+
+def test_calling_the_class_says_how_to_get_a_font():
+    with pytest.raises(TypeError, match=r"PxMsdfFont\.load\(path\)"):
+        PxMsdfFont("Inter.ttf")
+
+
+def test_settings_that_hold_a_font_can_be_copied():
+    font = PxMsdfFont.default()
+    assert copy.deepcopy({"font": font})["font"] is copy.copy(font) is font
+
+
+def test_relatives_are_found_after_a_change_of_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(ys.INTER.parent)
+    font = PxMsdfFont.load(ys.INTER.name)
+    monkeypatch.chdir(tmp_path)
+    assert font.styled(italic=True).name == "Inter Italic"
+
+
+def test_a_fonts_bytes_are_not_dumped_into_the_error():
+    with pytest.raises(TypeError, match="expected a path") as caught:
+        PxMsdfFont.load(ys.INTER.read_bytes())
+    assert len(str(caught.value)) < 200

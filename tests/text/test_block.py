@@ -167,7 +167,7 @@ def test_colour_spans_keep_kerning():
 
 
 def test_sizes_share_a_baseline_and_set_the_line_height():
-    block = px.PxTextBlock(["a", px.PxSpan("B", size=48), "\nc"])
+    block = px.PxTextBlock(["a", px.PxSpan("B", font_size=48), "\nc"])
     one = px.PxTextBlock("a").height
     assert [line.height for line in block.lines] == pytest.approx([3 * one, one])
     records = block._typeset()

@@ -25,8 +25,8 @@ def shown(spans):
         ("s", {"strike": True}),
         ("color=#f80", {"color": "#f80"}),
         ('COLOR= "Gold" ', {"color": "gold"}),
-        ("size=24", {"size": 24}),
-        ("size=10.5px", {"size": 10.5}),
+        ("size=24", {"font_size": 24}),
+        ("size=10.5px", {"font_size": 10.5}),
         ("mark=navy", {"highlight": "navy"}),
         ("mark", {"highlight": (255, 220, 0, 96)}),
         ("bgcolor=#0008", {"highlight": "#0008"}),
@@ -86,12 +86,6 @@ def test_a_path_in_markup_is_never_opened(tmp_path):
     Image.new("RGB", (2, 2)).save(path := tmp_path / "a.png")
     assert parse_markup(f"[img={path}]") == [PxSpan(f"[img={path}]")]
     assert parse_markup("[img=a]", {}, {"a": path})[0].image.size == (2, 2)
-
-
-def test_an_unusable_entry_in_a_mapping_warns(tmp_path, caplog):
-    text = "[font=f][img=a][/font]"
-    assert parse_markup(text, {"f": 3}, {"a": tmp_path / "gone.png"}) == [PxSpan(text)]
-    assert "gone.png: no such file" in caplog.text
 
 
 @given(soup | st.text(), soup)

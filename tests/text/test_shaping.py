@@ -81,7 +81,7 @@ def test_each_wrapped_line_is_reordered_by_itself():
 def test_colour_changes_do_not_unjoin_arabic():
     face = font("NotoSansArabic-Regular.ttf")
     whole = sorted(harfbuzz(face, "سلم")[0][:, 0])
-    for middle in px.PxSpan("ل", color="red"), px.PxSpan("ل", size=30):
+    for middle in px.PxSpan("ل", color="red"), px.PxSpan("ل", font_size=30):
         assert sorted(set_all([(px.PxSpan("س"), middle, px.PxSpan("م"))], font=face).pieces[0]["picture"]) == whole
 
 

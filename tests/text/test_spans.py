@@ -7,10 +7,10 @@ from pxengine import PxImage, PxMsdfFont, PxSpan
 
 
 def test_equal_styles_are_equal_however_they_are_spelled():
-    a = PxSpan("x", color="red", highlight="#00f8", size=12, bold=1, italic=None)
-    b = PxSpan("x", color=[255, 0, 0], highlight=(0, 0, 255, 136), size=12.0, bold=True)
+    a = PxSpan("x", color="red", highlight="#00f8", font_size=12, bold=1, italic=None)
+    b = PxSpan("x", color=[255, 0, 0], highlight=(0, 0, 255, 136), font_size=12.0, bold=True)
     assert len({a, b, PxSpan("x")}) == 2
-    assert repr(a) == "PxSpan('x', color=(255, 0, 0, 255), size=12.0, bold=True, highlight=(0, 0, 255, 136))"
+    assert repr(a) == "PxSpan('x', color=(255, 0, 0, 255), font_size=12.0, bold=True, highlight=(0, 0, 255, 136))"
 
 
 def test_a_span_is_frozen_but_can_be_replaced():
@@ -43,8 +43,8 @@ def test_an_image_stands_as_one_character():
         ("text", 5, TypeError),
         ("color", "rde", ValueError),
         ("highlight", (1.0, 0.5, 0.0), ValueError),
-        ("size", 0, ValueError),
-        ("size", float("nan"), ValueError),
+        ("font_size", 0, ValueError),
+        ("font_size", float("nan"), ValueError),
         ("font", "Inter.ttf", TypeError),
         ("font", [], ValueError),
         ("bold", "yes", TypeError),
@@ -56,3 +56,8 @@ def test_an_image_stands_as_one_character():
 def test_bad_arguments_are_named(name, value, error):
     with pytest.raises(error, match=name):
         PxSpan(**{name: value})
+
+
+def test_a_chain_of_one_is_that_font():
+    font = PxMsdfFont.default()
+    assert PxSpan("x", font=[font]) == PxSpan("x", font=font)

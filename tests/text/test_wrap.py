@@ -104,7 +104,7 @@ def test_a_paragraph_too_long_for_one_run():
 
 def test_vanishing_sizes_stay_finite():
     options = {"letter_spacing": 1e6, "tab_size": 5e-324, "min_font_size": 5e-324}
-    result = set_all(["ab", "a\tb c", (px.PxSpan("a", size=1e5),)], size=5e-324, box=(0, 0), **options)
+    result = set_all(["ab", "a\tb c", (px.PxSpan("a", font_size=1e5),)], size=5e-324, box=(0, 0), **options)
     assert np.isfinite(result.size).all() and np.isfinite(columns(result.glyphs)).all()
 
 

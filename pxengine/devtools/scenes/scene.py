@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 from pxengine.core import check
 from pxengine.core.errors import suggest
-from pxengine.core.files import Source
+from pxengine.core.files import Source, pinned
 from pxengine.devtools.reload import jobs
 from pxengine.devtools.reload.sources import Loaded
 from pxengine.devtools.reload.watch import PxWatch
@@ -18,7 +18,6 @@ from pxengine.devtools.scenes import bindings, build, kinds, patch
 from pxengine.devtools.scenes.bindings import Binding
 from pxengine.devtools.scenes.document import Document
 from pxengine.devtools.scenes.specs import Spec
-from pxengine.images.image import pinned
 from pxengine.scene import clock
 from pxengine.scene.events import EVENTS
 from pxengine.scene.node import PxNode2D

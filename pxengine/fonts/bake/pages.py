@@ -10,11 +10,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from pxengine.core.arrays import Array
+from pxengine.core.packing import in_rows
 from pxengine.fonts.baked import BakedAtlas
 from pxengine.fonts.formats.atlas_gen import VERSION
 from pxengine.fonts.formats.table import MAX_PAGES, MAX_TEXELS
 from pxengine.fonts.records import MTSDF
-from pxengine.fonts.rows import in_rows
 
 _GUTTER = 1  # texels between boxes, for engines that sample less carefully
 

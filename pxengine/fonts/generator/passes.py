@@ -9,9 +9,9 @@ import numpy as np
 
 from pxengine.core.arrays import Array
 from pxengine.core.errors import PxError
+from pxengine.core.packing import in_rows
 from pxengine.fonts.generator import segments
 from pxengine.fonts.generator.field import Field
-from pxengine.fonts.rows import in_rows
 from pxengine.fonts.threads import ahead
 from pxengine.gpu.context import Context, current
 from pxengine.gpu.framebuffer import Framebuffer

@@ -15,10 +15,10 @@ from pxengine.core import check
 from pxengine.core.arrays import Array
 from pxengine.core.color import Color, Rgba, parse_color
 from pxengine.core.errors import suggest
-from pxengine.core.files import Source
+from pxengine.core.files import Source, pinned
 from pxengine.core.signal import Signal
 from pxengine.core.vector import Vec2
-from pxengine.images.image import FILTERS, ImageLike, pinned
+from pxengine.images.image import FILTERS, ImageLike
 from pxengine.scene import clock, layout, spaces, store, views
 from pxengine.scene.rect import PxRectNode
 from pxengine.world.tiles.cells import MAX_CELLS
