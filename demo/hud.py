@@ -36,24 +36,16 @@ ITEMS = [  # icon, name, count, what it does
     ("gem", "Dusk Amethyst", 27, "Any jeweller will pay well for it."),
     ("key", "Forge Key", 1, "It opens something below the mountain."),
 ]
-CHATTER = [  # who, what, and fonts of which one must be installed
-    ("Bram", "Stay out of the fire this time!", ()),
-    ("Ольга", "Иду с юга, держитесь!", ()),
-    ("Yuki", "回復は任せて！", ("Noto Sans CJK JP", "Yu Gothic", "Hiragino Sans")),
-    ("Layla", "أنا قادمة، انتظروني", ("Noto Sans Arabic", "DejaVu Sans", "Arial")),
-    ("Νίκος", "Προσοχή στα χέρια του!", ()),
-    ("Arjun", "मैं तैयार हूँ", ("Noto Sans Devanagari", "Nirmala UI", "Kohinoor Devanagari")),
-    ("Mira", "nice hit 🔥🐉", ("Noto Color Emoji", "Segoe UI Emoji", "Apple Color Emoji")),
+CHATTER = [
+    ("Bram", "Stay out of the fire this time!"),
+    ("Ольга", "Иду с юга, держитесь!"),
+    ("Yuki", "回復は任せて！"),
+    ("Layla", "أنا قادمة، انتظروني"),
+    ("Νίκος", "Προσοχή στα χέρια του!"),
+    ("Arjun", "मैं तैयार हूँ"),
+    ("Mira", "nice hit 🔥🐉"),
 ]
 BLOWS = {"Story": 25, "Normal": 70, "Heroic": 150}
-
-
-def installed(family: str) -> bool:
-    try:
-        px.PxMsdfFont.system(family)
-    except px.PxAssetError:
-        return False
-    return True
 
 
 def tooltip(title: str, text: str) -> list[px.PxSpan | str]:
@@ -159,7 +151,7 @@ class Game:
         self.bag, self.wins, self.level = Bag(find("bag")), 0, 17
         self.show_progress()
 
-        self.chatter = [line[:2] for line in CHATTER if not line[2] or any(map(installed, line[2]))]
+        self.chatter = [line for line in CHATTER if not px.PxTextBlock(line[1], system_fallback=True).missing]
         find("chat").append("You enter the Ashen Vale.", color=GOLD)
         for line in self.chatter:
             self.say(*line)

@@ -20,6 +20,11 @@ from pxengine.images.drawn import DrawnBitmap
 from pxengine.images.image import PxImage
 
 
+def _side(name: str, value: float) -> int:
+    """A whole float will do, since that is how a canvas gives its size."""
+    return check.integer(name, int(value) if isinstance(value, float) and value.is_integer() else value, 1)
+
+
 class PxOffscreen:
     """A picture of `width` by `height` device pixels to draw into. It needs no display.
 
@@ -27,8 +32,8 @@ class PxOffscreen:
     the canvas's size is a HiDPI picture.
     """
 
-    def __init__(self, width: int, height: int) -> None:
-        size = check.integer("width", width, 1), check.integer("height", height, 1)
+    def __init__(self, width: float, height: float) -> None:
+        size = _side("width", width), _side("height", height)
         self._context = gpu.current()
         self._framebuffer: framebuffer.Framebuffer | None = framebuffer.Framebuffer(self._context, *size)
         self._size = Vec2(*size)

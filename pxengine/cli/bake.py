@@ -117,16 +117,21 @@ class _Console(logging.Handler):
             self._width = 0
 
 
+def _many(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
 def _summary(result: PxBakeResult) -> list[str]:
     lines = []
     for font in result.fonts:
         grid = f", drawn on a pixel grid of {font.pixel_grid} to the em" if font.pixel_grid else ""
-        lines.append(f"{font.name}: {font.glyph_count:,} glyphs{grid}; recommended --size {font.size} or more")
-    count, (width, height) = len(result.pages), result.pages[0]
+        advice = f"recommended --size {font.recommended_size} or more"
+        lines.append(f"{font.name}: {font.glyph_count:,} glyphs{grid}; {advice}")
+    width, height = result.pages[0]
     lines.append(
-        f"Baked {len(result.characters):,} characters and {result.kerning_pairs:,} kerning pairs "
+        f"Baked {_many(len(result.characters), 'character')} and {_many(result.kerning_pairs, 'kerning pair')} "
         f"at size {result.size:g}, range {result.pxrange:g}, with {result.backend}, "
-        f"on {count} page{'s' * (count > 1)} of {width}x{height}"
+        f"on {_many(len(result.pages), 'page')} of {width}x{height}"
     )
     if result.scores:
         mean = sum(one.soft_iou for one in result.scores) / len(result.scores)
@@ -190,7 +195,8 @@ def _bake(args: argparse.Namespace, console: _Console) -> int:
         _say("\n".join(_summary(result)), sys.stdout)
     if result.missing:
         log.warning("left out, for want of a glyph: %s", charsets.describe(map(ord, result.missing)))
-    if result.size < 0.6 * (advised := max(font.size for font in result.fonts)):  # a little under is a fair trade
+    advised = max(font.recommended_size for font in result.fonts)
+    if result.size < 0.6 * advised:  # a little under is a fair trade
         log.warning("thin strokes may fray at size %g; --size %d would keep them", result.size, advised)
     if flawed := [ord(one.char) for one in result.scores if one.holes or one.specks]:
         _say(f"error: holes or specks in {charsets.describe(flawed)}; try a larger --size", sys.stderr)

@@ -15,7 +15,7 @@ import numpy as np
 from pxengine.app.offscreen import PxOffscreen
 from pxengine.app.window import PxApp
 from pxengine.cli.pictures import picture_path, save_picture
-from pxengine.core.errors import PxError
+from pxengine.cli.running import run_command
 from pxengine.devtools.stress import BACKGROUND, DEFAULT_NODES, MAX_NODES, MIN_NODES, PRESETS, SIZE, StressScene
 from pxengine.gpu.platform import has_display
 
@@ -26,19 +26,7 @@ WARM_UP_FRAMES = 3  # shaders compile and glyphs are made in these
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run the demo on `argv`, by default the command line, and return its exit status."""
-    try:
-        args = _parser().parse_args(argv)
-    except SystemExit as stop:
-        return int(stop.code or 0)
-    try:
-        _run(args)
-    except PxError as error:
-        print(f"error: {error}", file=sys.stderr)
-        return 1
-    except KeyboardInterrupt:
-        print("interrupted", file=sys.stderr)
-        return 130
-    return 0
+    return run_command(_parser(), argv, _run)
 
 
 def _parser() -> argparse.ArgumentParser:

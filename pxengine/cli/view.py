@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import argparse
 import re
-import sys
 from collections.abc import Sequence
 
 from pxengine.app.window import PxApp
 from pxengine.canvas.canvas import PxCanvas2D
 from pxengine.cli.pictures import picture_path, save_picture
+from pxengine.cli.running import run_command
 from pxengine.core.errors import PxError
 from pxengine.core.files import pinned
 from pxengine.devtools.viewer import viewer
@@ -21,18 +21,7 @@ MIN_SIDE, MAX_SIDE = 16, 8192
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run the viewer on `argv`, by default the command line, and return its exit status."""
-    try:
-        args = _parser().parse_args(argv)
-    except SystemExit as stop:
-        return int(stop.code or 0)
-    try:
-        _run(args)
-    except PxError as error:
-        print(f"error: {error}", file=sys.stderr)
-        return 1
-    except KeyboardInterrupt:
-        return 130
-    return 0
+    return run_command(_parser(), argv, _run)
 
 
 def _parser() -> argparse.ArgumentParser:

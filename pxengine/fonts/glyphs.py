@@ -17,7 +17,8 @@ from pxengine.fonts.records import GLYPH_RECORD, MTSDF
 
 # Ems of distance that generated tiles hold. Eight bits must cover both, so the inside, which effects hardly use,
 # gets no more than anti-aliasing needs; the outside holds an outline of 0.15 and its own anti-aliasing.
-OUTSIDE, INSIDE = 0.175, 0.045
+OUTSIDE = 0.175
+INSIDE = OUTSIDE * 47 / 208  # about 0.04, and the outline lies exactly on level 208
 BOX_ADVANCE = 0.6
 
 _UNKNOWN = 0xFFFFFFFF

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from typing import Any, ClassVar, Self
+from functools import partial
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -49,11 +50,8 @@ class Record:
         if self._slot:
             self._table.free.append(self._slot)
 
-    def __copy__(self) -> Self:
-        return type(self)(**self._values)
-
-    def __deepcopy__(self, memo: object) -> Self:
-        return self.__copy__()
+    def __reduce__(self) -> tuple[Any, ...]:
+        return partial(type(self), **self._values), ()  # a copy or a pickle claims a row of its own
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}({', '.join(f'{name}={value!r}' for name, value in self._values.items())})"

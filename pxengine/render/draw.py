@@ -64,7 +64,7 @@ def draw_stream(
                 callback(projection)
             continue
         ATLAS.flush()  # new glyphs are made by passes of their own, which are not the frame's draw calls
-        stream.check_outlines()
+        stream.check_effects()
         before = context.draw_calls, context.quads, context.bytes_uploaded
         with Borrowed(context) as state:
             if uploading is None:

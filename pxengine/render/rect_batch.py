@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import reprlib
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,6 +10,7 @@ import numpy as np
 from pxengine.core import check
 from pxengine.core.bulk import numbers, points
 from pxengine.core.color import WHITE, Color, pack, pack_many, parse_color
+from pxengine.core.errors import suggest
 from pxengine.images import many
 from pxengine.images.image import ImageLike, PxImage, as_image
 from pxengine.images.store import FRAMES
@@ -24,6 +26,7 @@ class _Quads(NamedTuple):
     size: Any
     turn: Any
     color: Any
+    opacity: Any
     flips: Any
     frame: Any
     style: Any
@@ -68,6 +71,7 @@ class PxRectBatch(ImmediateBatch):
         color: Color = WHITE,
         *,
         rotation: float = 0.0,
+        opacity: float = 1.0,
         pivot: tuple[float, float] = (0.0, 0.0),
         image: ImageLike | None = None,
         flip_x: bool = False,
@@ -88,9 +92,8 @@ class PxRectBatch(ImmediateBatch):
         flips = check.flag("flip_x", flip_x) * t.FLIP_X | check.flag("flip_y", flip_y) * t.FLIP_Y
         look = self._style(picture, style)
         features = (look.features if look else t.F_BOXES) | (t.F_IMAGES if picture else 0)
-        quad = _Quads(
-            place, size, turn, word, flips, picture._id if picture else 0, look._slot if look else 0, features
-        )
+        frame, slot = picture._id if picture else 0, look._slot if look else 0
+        quad = _Quads(place, size, turn, word, check.fraction("opacity", opacity), flips, frame, slot, features)
         self._add(1, quad, pivot, (look, picture))
 
     def draw_many(
@@ -100,6 +103,7 @@ class PxRectBatch(ImmediateBatch):
         color: Any = WHITE,
         *,
         rotation: Any = 0.0,
+        opacity: Any = 1.0,
         pivot: tuple[float, float] = (0.0, 0.0),
         image: Any = None,
         frame: Any = None,
@@ -107,10 +111,12 @@ class PxRectBatch(ImmediateBatch):
         flip_y: Any = False,
         **style: Any,
     ) -> None:
-        """A quad for each row of `position`, (n, 2). Size, colour, rotation, image and flips are one value or n.
+        """A quad for each row of `position`, (n, 2). All else but `pivot` and `style` is one value or n.
 
         With `frame`, `image` is a sheet or a list, and `frame` holds an index into it for each quad.
         """
+        if not hasattr(position, "__len__") or np.shape(position[:1]) == (1,):
+            raise ValueError(f"position must have shape (n, 2), not {reprlib.repr(position)}")
         count = len(position)
         place, turn = points("position", position, count), numbers("rotation", rotation, count) % 360
         flips = (numbers("flip_x", flip_x, count) != 0) * t.FLIP_X | (numbers("flip_y", flip_y, count) != 0) * t.FLIP_Y
@@ -124,7 +130,8 @@ class PxRectBatch(ImmediateBatch):
         features = t.F_BOXES | (t.F_IMAGES if pictures else 0)
         for look in filter(None, looks):
             features |= look.features
-        quads = _Quads(place, sizes, turn, pack_many(color, count), flips, ids, slots, features)
+        fades = numbers("opacity", opacity, count, 0, 1)
+        quads = _Quads(place, sizes, turn, pack_many(color, count), fades, flips, ids, slots, features)
         self._add(count, quads, pivot, (looks, pictures))
 
     def _style(self, picture: PxImage | None, values: dict[str, Any]) -> BoxStyle | None:
@@ -135,6 +142,9 @@ class PxRectBatch(ImmediateBatch):
             return None
         key = repr(values)
         if key not in self._styles:
+            for name in values.keys() - BoxStyle._fields.keys():
+                hint = " without an image" if name == "nine_slice" else suggest(name, BoxStyle._fields)
+                raise TypeError(f"PxRectBatch has no option {name!r}{hint}")
             self._styles[key] = BoxStyle(**values)
         return self._styles[key]
 
@@ -151,7 +161,7 @@ class PxRectBatch(ImmediateBatch):
         rows, tables = sheet.add_rows(room), sheet.tables
         sheet.kept.append(keep)
         tables.sources[rows] = (0, 1, quads.features, t.ONE_BOX, 0)
-        motion = (quads.place, complex(1, sign), quads.turn * sign, quads.color, 1.0, quads.frame)
+        motion = (quads.place, complex(1, sign), quads.turn * sign, quads.color, quads.opacity, quads.frame)
         box = (corner, quads.size, 0, quads.style, 1.0, quads.flips)
         for table, fields in ((tables.motion, motion), (tables.boxes, box)):
             if isinstance(quads.place, np.ndarray):

@@ -103,8 +103,8 @@ class QuadStream:
         else:
             self.runs = self._split(features, everything, keys, treatments)
 
-    def check_outlines(self) -> None:
-        """Warn of outlines that will be clamped. The glyphs must be in the atlas."""
+    def check_effects(self) -> None:
+        """Warn of text effects that will be clamped. The glyphs must be in the atlas."""
         if self._painted and self._widenings_checked != MATERIALS.widenings:
             self._widenings_checked = MATERIALS.widenings
             warn_if_clamped(self.tables, self._rows[self._features & t.F_EFFECTS != 0])

@@ -40,7 +40,8 @@ class PxMsdfTextBatch(ImmediateBatch):
         """
         sheet = self._open_sheet()
         if not isinstance(text, (PxTextBlock, PxMsdfTextLayout)):
-            text = PxTextBlock(text, **options)
+            text = PxTextBlock(text, material=material, **options)
+            material = text._material  # with any effects among the options
         elif options:
             raise TypeError(
                 f"{', '.join(options)} can only be given with a string; set it on the {type(text).__name__}"

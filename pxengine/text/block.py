@@ -5,11 +5,14 @@ from __future__ import annotations
 import math
 import reprlib
 from collections.abc import Sequence
+from numbers import Real
 from typing import Any
+
+import numpy as np
 
 from pxengine.core import check
 from pxengine.core.vector import Vec2
-from pxengine.text.flow import plain_text
+from pxengine.text.flow import Flow, plain_text
 from pxengine.text.geometry import Box
 from pxengine.text.holder import Text, TextHolder, as_content
 from pxengine.text.line import PxMsdfTextLayout
@@ -22,7 +25,7 @@ _MOTIONS = "left", "right", "up", "down", "home", "end", "word-left", "word-righ
 
 
 def _limit(name: str, value: float | None) -> float:
-    return math.inf if value is None or (isinstance(value, float) and value == math.inf) else check.length(name, value)
+    return math.inf if value is None or (isinstance(value, Real) and value == math.inf) else check.length(name, value)
 
 
 class PxTextBlock(TextHolder, BlockProperties):
@@ -58,8 +61,8 @@ class PxTextBlock(TextHolder, BlockProperties):
         block._start(text, style, float(font_size), (float(box[0]), float(box[1])))
         return block
 
-    def _paint_with(self, material: PxMsdfTextMaterial) -> None:
-        super()._paint_with(material)
+    def _paint_with(self, material: PxMsdfTextMaterial, *, shares: bool) -> None:
+        super()._paint_with(material, shares=shares)
         if self._laid is not None:
             self._laid.lines = None
 
@@ -126,6 +129,11 @@ class PxTextBlock(TextHolder, BlockProperties):
         """Whether `max_lines` or `ellipsis` left out more than white space."""
         geometry = self._geometry()
         return any(geometry.text[cut.start : cut.stop].strip() for cut in geometry.layout.cuts.get(0, ()))
+
+    @property
+    def missing(self) -> list[str]:
+        """The graphemes that no font in use has, and that would draw as boxes. Asking logs no warning."""
+        return Flow([self._content()], self._style, np.ones(1), warn=False).missing()
 
     @property
     def lines(self) -> tuple[PxMsdfTextLayout, ...]:

@@ -37,8 +37,8 @@ def plain_text(content: Content) -> str:
 class Flow:
     """Arrays by grapheme, by paragraph and by glyph. Every paragraph ends in a line break of no width."""
 
-    def __init__(self, contents: Sequence[Content], style: TextStyle, font_size: Array) -> None:
-        self.style = style
+    def __init__(self, contents: Sequence[Content], style: TextStyle, font_size: Array, *, warn: bool = True) -> None:
+        self.style, self._warns = style, warn
         texts = [plain_text(content) for content in contents]
         text = _TERMINATOR.join(texts) + _TERMINATOR
         self.text = text if text.isascii() else _SURROGATE.sub("\ufffd", text)
@@ -76,6 +76,14 @@ class Flow:
         self._itemise()
         self._shape()
         self._space_out(font_size)
+
+    def missing(self) -> list[str]:
+        """The distinct graphemes that draw as boxes, in order of appearance."""
+        return self._graphemes((self.glyph_index == 0).nonzero()[0])
+
+    def _graphemes(self, glyphs: Array) -> list[str]:
+        at = sorted(self.glyph_grapheme[glyphs].tolist())
+        return list(dict.fromkeys(self.text[self.starts[g] : self.starts[g + 1]] for g in at))
 
     def _read_spans(self, contents: Sequence[Content], font_size: Array) -> Array:
         numbers, lengths = [], []
@@ -184,7 +192,8 @@ class Flow:
             face, unit, index = self.faces[number], units[number], self.glyph_index[rows]
             own, step = face.font._advances(index), glyphs["advance"][rows] * unit
             if np.count_nonzero(index) < len(index):
-                self._warn_missing(places[index == 0], face.font.name)
+                if self._warns:
+                    self._warn_missing(places[index == 0], face.font.name)
                 step = np.where(index == 0, own, step)  # the box may be the engine's own
             moves = step != 0
             kern[rows] = (step - own) * moves * face.size
@@ -197,9 +206,8 @@ class Flow:
         return advance, dx, dy, kern
 
     def _warn_missing(self, glyphs: Array, name: str) -> None:
-        at = self.glyph_grapheme[glyphs[:50]]
-        clusters = dict.fromkeys(self.text[self.starts[g] : self.starts[g + 1]][:8] for g in at.tolist())
-        listed = ", ".join(f"{c!r} ({' '.join(f'U+{ord(x):04X}' for x in c)})" for c in list(clusters)[:5])
+        clusters = [cluster[:8] for cluster in self._graphemes(glyphs[:50])[:5]]
+        listed = ", ".join(f"{c!r} ({' '.join(f'U+{ord(x):04X}' for x in c)})" for c in clusters)
         advice = "Add a font that has such characters, as in font=[this, other]"
         turn_on = ", or pass system_fallback=True to use the fonts installed on each player's machine."
         advice += "; no installed font does." if self.style.system_fallback else turn_on

@@ -39,7 +39,7 @@ def as_content(value: Any, name: str = "text") -> Content:
 class TextHolder(LineProperties):
     """Text with a style, a size, a box and a material."""
 
-    __slots__ = ("__weakref__", "_box", "_font_size", "_laid", "_material", "_records", "_style", "_text")
+    __slots__ = ("__weakref__", "_box", "_font_size", "_laid", "_material", "_records", "_shares", "_style", "_text")
     _options: ClassVar[frozenset[str]] = names_of(Option, LineProperties)
 
     color = Painted(PxMsdfTextMaterial.color)
@@ -48,6 +48,7 @@ class TextHolder(LineProperties):
     def _start(self, text: Content, style: TextStyle, font_size: float, box: tuple[float, float]) -> None:
         self._text, self._style, self._font_size, self._box = text, style, font_size, box
         self._material: PxMsdfTextMaterial | None = None
+        self._shares = False  # its material was given to it, so it takes a copy before it changes one
         self._laid: Geometry | None = None
         self._records: Typeset | None = None
 
@@ -55,14 +56,15 @@ class TextHolder(LineProperties):
         """Check a constructor's arguments, and start with no box."""
         paint = {name: options.pop(name) for name in list(options) if name in PxMsdfTextMaterial._fields}
         for name in options.keys() - self._options:
-            known = [*self._options, *PxMsdfTextMaterial._fields, *(n for n in dir(type(self)) if n[0] != "_")]
+            settable = (n for n in dir(type(self)) if getattr(getattr(type(self), n), "fset", None))
+            known = [*self._options, *PxMsdfTextMaterial._fields, *settable]
             raise TypeError(f"{type(self).__name__} has no option {name!r}{suggest(name, set(known) - {name})}")
         style = style_for(options)
         self._start(as_content(text), style, check.positive("font_size", font_size, MAX_SIZE), (math.inf, math.inf))
         if material is not None:
             self.material = material
         if paint:
-            self._material = PxMsdfTextMaterial(**paint) if material is None else material.copy(**paint)
+            self._paint_with(material.copy(**paint) if material else PxMsdfTextMaterial(**paint), shares=False)
 
     def _change(self, slot: str, value: Any) -> None:
         if value != getattr(self, slot):
@@ -76,6 +78,8 @@ class TextHolder(LineProperties):
         self._change("_style", style)
 
     def _own_material(self) -> PxMsdfTextMaterial:
+        if self._shares:
+            self._paint_with(self.material.copy(), shares=False)
         return self.material
 
     def _forget(self) -> None:
@@ -112,7 +116,10 @@ class TextHolder(LineProperties):
 
     @property
     def material(self) -> PxMsdfTextMaterial:
-        """Colour, outline and other paint. It may be shared, and changing it lays nothing out again."""
+        """Colour, outline and other paint. Changing it lays nothing out again.
+
+        One that you assign is shared, until you set `color` or an effect here: that takes a copy.
+        """
         if self._material is None:
             self._material = PxMsdfTextMaterial()
         return self._material
@@ -121,7 +128,8 @@ class TextHolder(LineProperties):
     def material(self, value: PxMsdfTextMaterial) -> None:
         if not isinstance(value, PxMsdfTextMaterial):
             raise TypeError(f"material must be a PxMsdfTextMaterial, not {reprlib.repr(value)}")
-        self._paint_with(value)
+        if value is not self._material:
+            self._paint_with(value, shares=True)
 
-    def _paint_with(self, material: PxMsdfTextMaterial) -> None:
-        self._material = material
+    def _paint_with(self, material: PxMsdfTextMaterial, *, shares: bool) -> None:
+        self._material, self._shares = material, shares

@@ -25,8 +25,8 @@ class PxMsdfTextLayout(TextHolder):
     """One line: all of `text`, or the characters from `start` to `stop`. Line breaks in it become spaces.
 
     It is laid out when first measured or drawn, and again only after a change. It takes the options of `PxTextBlock`
-    that concern one line. The lines of a block are measured from the block's top left; changing one makes it a line
-    of its own, and leaves the block as it was.
+    that concern one line. The lines of a block are measured from the block's top left. Changing one leaves
+    the block as it was; a change of text or layout makes it a line of its own.
     """
 
     __slots__ = ("_number", "_range")
@@ -52,6 +52,7 @@ class PxMsdfTextLayout(TextHolder):
         line = cls.__new__(cls)
         line._start(block._text, block._style, block._geometry().em, block._box)
         line._material, line._laid, line._number, line._range = material, block._laid, number, (span[0], span[1])
+        line._shares = True
         return line
 
     def _forget(self) -> None:

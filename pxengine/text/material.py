@@ -32,7 +32,7 @@ SHADOW, GLOW, OUTLINE, FILL = 1, 2, 4, 8
 class MaterialTable(SlotTable):
     """Every material's row, and which passes it needs. `version` moves when any material's passes do.
 
-    `widenings` moves when an outline grows, which may then be more than its font can draw.
+    `widenings` moves when an outline, glow or blur grows, which may then be more than its font can draw.
     """
 
     def __init__(self) -> None:
@@ -84,7 +84,7 @@ class PxMsdfTextMaterial(Record):
 
     def __init__(self, color: Any = WHITE, **properties: Any) -> None:
         self._typing = (0.0, 0.0)  # graphemes a second, since when
-        self._reach = 0.0  # outline and weight, as last written
+        self._reach = 0.0, 0.0, 0.0  # outline and weight, blur, and glow, as last written
         super().__init__(color=color, **properties)
 
     def copy(self, **changes: Any) -> PxMsdfTextMaterial:
@@ -101,9 +101,9 @@ class PxMsdfTextMaterial(Record):
         shadow = v["shadow_color"][3] and (blur or any(v["shadow_offset"]))
         passes = FILL | (SHADOW if shadow else 0) | (GLOW if glow else 0) | (OUTLINE if outline else 0)
         MATERIALS.set_passes(self._slot, passes)
-        if outline + weight > self._reach:
+        before, self._reach = self._reach, (outline + weight, blur, glow)
+        if outline + weight > before[0] or blur > before[1] or glow > before[2]:
             MATERIALS.widenings += 1
-        self._reach = outline + weight
         return (
             (pack(v["color"]), pack(v["outline_color"]), pack(v["shadow_color"]), pack(v["glow_color"])),
             widths,

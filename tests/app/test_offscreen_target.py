@@ -36,3 +36,8 @@ def test_misuse_is_explained():
         assert "thread" in errors[0]
     with pytest.raises(px.PxError, match="closed"):
         target.read()
+
+
+def test_a_canvases_size_is_a_targets_size():
+    with px.PxOffscreen(*px.PxCanvas2D(20, 30).size) as target:
+        assert target.read().shape == (30, 20, 4)

@@ -168,6 +168,7 @@ def test_installed_fonts():
 def test_fallback_to_installed_fonts():
     for name in ("NotoColorEmoji.ttf", "NotoSansCJK-Regular.ttc", "NotoSansArabic-Regular.ttf"):
         system_font(name)
+    system_font("NotoSansSymbols2-Regular.ttf")  # has the watch as text
     assert fallback_for("ع").name == "Noto Sans Arabic Regular"
     assert fallback_for("中") is fallback_for("文") and "Sans" in fallback_for("中").name
     assert all(fallback_for(emoji)._is_color for emoji in ("😀", "❤\ufe0f", "👩\u200d🚀", "1\ufe0f\u20e3", "🇯🇵"))

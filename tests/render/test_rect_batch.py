@@ -86,3 +86,18 @@ def test_mistakes_draw_nothing_and_say_why():
     assert not drawn(2, 2, fill).any()
     with pytest.raises(px.PxError, match="begin"):
         px.PxRectBatch().draw(0, 0, 1, 1)
+
+
+def test_opacity_fades_one_quad_or_each_of_many():
+    def fill(batch):
+        batch.draw(0, 0, 1, 1, opacity=0.2)
+        batch.draw_many([(1, 0), (2, 0)], (1, 1), opacity=[0.4, 1])
+
+    assert_allclose(drawn(3, 1, fill)[0, :, 3], [51, 102, 255], atol=1)
+
+
+def test_mistakes_are_named_in_the_callers_terms():
+    with pytest.raises(TypeError, match="PxRectBatch has no option 'raduis'; did you mean 'radius'"):
+        drawn(1, 1, lambda batch: batch.draw(0, 0, 1, 1, raduis=2))
+    with pytest.raises(ValueError, match=r"position must have shape \(n, 2\)"):
+        drawn(1, 1, lambda batch: batch.draw_many((1, 2), (4, 4)))

@@ -171,3 +171,25 @@ def test_a_snapped_pixel_font_has_no_grey_even_when_centred(text):
     for snap in (True, False):
         red = picture(text, pixel_snap=snap, **look)[..., 0]
         assert ((red > 48) & (red < 207)).any() != snap and red.max() > 128
+
+
+@pytest.mark.parametrize(
+    ("effect", "name", "fits", "too_wide"), [("a glow", "glow_radius", 12, 13), ("blur", "shadow_blur", 24, 26)]
+)
+def test_a_glow_or_blur_that_grows_past_the_field_warns_once(caplog, effect, name, fits, too_wide):
+    canvas = px.PxCanvas2D(100, 100)
+    label = canvas.root.add(px.PxTextNode("I", font_size=100, outline_width=4, **{name: fits}))
+    for width in fits, too_wide, too_wide + 1:
+        setattr(label, name, width)
+        render(canvas)
+        assert len(caplog.records) == (width > fits)
+    assert effect in caplog.text
+
+
+def test_a_batch_adds_a_strings_effects_to_the_material_given():
+    batch, paint = px.PxMsdfTextBatch(), px.PxMsdfTextMaterial("red")
+    with px.PxOffscreen(260, 160) as target:
+        with target.bound(clear="black"), batch:
+            batch.draw("I", 30, 15, font_size=100, material=paint, outline_width=6, outline_color="blue")
+        assert np.abs(target.read() - picture(color="red", outline_width=6, outline_color="blue")).max() <= 2
+    assert paint.outline_width == 0

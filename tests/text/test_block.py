@@ -1,5 +1,6 @@
 """Blocks and lines as objects, carets, and rich text."""
 
+import pickle
 import subprocess
 import sys
 
@@ -218,3 +219,30 @@ def test_inline_images_are_one_em_high():
     (piece,) = block._typeset().pieces[0]
     assert (piece["picture"], piece["flags"] & 3, piece["axes"].tolist()) == (coin._id, pieces.FRAME, [2, 0, 0, 1])
     assert block.width == 40 and block.lines[0].quads[0, 2:].tolist() == [40, 20]
+
+
+def test_painting_one_block_or_line_leaves_those_that_share_its_material():
+    paint = px.PxMsdfTextMaterial("red")
+    one, other = px.PxTextBlock("a", material=paint), px.PxTextBlock("b\nc", material=paint)
+    one.outline_width, other.lines[1].color = 2, "blue"
+    assert (one.outline_width, one.color, other.lines[1].color) == (2, paint.color, (0, 0, 255, 255))
+    assert (paint.outline_width, paint.color) == (0, (255, 0, 0, 255))
+    assert other.material is other.lines[0].material is paint and other.lines[1].y > 0
+
+
+def test_a_pickled_material_has_a_row_of_its_own():
+    paint = px.PxMsdfTextMaterial("red", outline_width=2)
+    again = pickle.loads(pickle.dumps(paint))
+    assert again._slot != paint._slot and (again.color, again.outline_width) == (paint.color, 2)
+
+
+def test_missing_lists_what_would_draw_as_boxes_and_logs_nothing(caplog):
+    pixel = px.PxMsdfFont.pixel()
+    assert px.PxTextBlock("中 a\t\u200d\xad\r\n👍🏽中文").missing == ["中", "👍🏽", "文"]
+    assert px.PxTextBlock("[b]é Ж[/b]", font=pixel, markup=True).missing == ["Ж"]
+    assert px.PxTextBlock("é Ж", font=[pixel, px.PxMsdfFont.default()]).missing == px.PxTextBlock().missing == []
+    assert not caplog.records
+
+
+def test_any_infinity_is_no_limit():
+    assert px.PxTextBlock("a", max_width=np.float32("inf")).max_width is None

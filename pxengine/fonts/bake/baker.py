@@ -7,6 +7,7 @@ import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
+from importlib.resources.abc import Traversable
 from pathlib import Path
 from typing import Any, Literal
 
@@ -14,7 +15,7 @@ import numpy as np
 
 from pxengine.core import check
 from pxengine.core.errors import PxAssetError, PxError, log
-from pxengine.core.files import Source, locate, parse_json, read_text, write_files
+from pxengine.core.files import Source, locate, parse_json, read_text, reporting_reads, write_files
 from pxengine.fonts.bake import binary as external
 from pxengine.fonts.bake import chain, draw, pages, png, review
 from pxengine.fonts.bake import kerning as kern
@@ -68,7 +69,7 @@ def bake_font(
     charset_files: Source | Iterable[Source] = (),
     text_files: Source | Iterable[Source] = (),
     allow_missing: bool = False,
-    face: int | str = 0,
+    face: int | str | None = None,
     variations: Mapping[str, float] | None = None,
     instance: str | None = None,
     kerning: bool = True,
@@ -110,14 +111,17 @@ def bake_font(
     preview_file = _preview_path(preview, json_file)
     if not (sources := _several(font)):
         raise ValueError("font must be a font file or a list of them, not an empty list")
-    request = _request(chars, charset, charset_files, text_files)
+    inputs: list[Traversable] = []
+    with reporting_reads(inputs.append):
+        request = _request(chars, charset, charset_files, text_files)
+    _spare(inputs, json_file)
     program = _choose_program(check.choice("backend", backend, BACKENDS), binary, timeout)
 
-    links = chain.open_chain(sources, face, variations, instance)
+    links = chain.open_chain(sources, face or 0, variations, instance)
     missing = chain.assign(links, request, partial(report, "outlines"), None if program else draw.warm_up)
     chain.check_coverage(links, request, missing, allow_missing)
     surveys = [survey(link.font, list(link.outlines)) for link in links]
-    texels = texels or float(max(found.size for found in surveys))
+    texels = texels or float(max(found.recommended_size for found in surveys))
     spread = spread or float(recommended_range(texels))
     if scripts := kern.scripts_that_need_shaping(code for link in links for code in link.gids):
         log.warning(
@@ -199,6 +203,13 @@ def _request(chars: str | None, charset: Any, charset_files: Any, text_files: An
     return request
 
 
+def _spare(inputs: Sequence[Traversable], json_file: Path) -> None:
+    """Refuse to write over a file that the characters came from, unless it is an earlier bake."""
+    paths = [file for file in inputs if isinstance(file, Path)]
+    if os.path.exists(json_file) and any(map(json_file.samefile, paths)) and not _earlier_pages(json_file):
+        raise ValueError(f"the atlas would replace {json_file}, which the characters are read from; give another stem")
+
+
 def _choose_program(backend: str, given: str | os.PathLike[str] | None, timeout: float) -> str | None:
     """The msdf-atlas-gen to run, or None for the built-in generator."""
     if backend == "builtin":
@@ -270,13 +281,19 @@ def _verify(atlas: BakedAtlas, links: Sequence[chain.Link], progress: _Progress)
     return sorted(scores, key=lambda one: (-one.holes - one.specks, one.soft_iou))
 
 
+def _earlier_pages(json_file: Path) -> list[Path]:
+    """The pictures of the atlas that this baker left there, if it did."""
+    try:
+        before = Record(json_file, parse_json(read_text(json_file, MAX_BYTES), json_file))
+        return _page_paths(json_file, before.child("pxengine").integer("pages", None, 1, MAX_PAGES))
+    except PxAssetError:
+        return []
+
+
 def _write(json_file: Path, contents: Mapping[Path, bytes]) -> None:
     if len(contents[json_file]) > MAX_BYTES:
         raise ValueError(f"the JSON would be over the limit of {MAX_BYTES:,} bytes; bake fewer characters")
-    earlier: list[Path] = []
-    with contextlib.suppress(PxAssetError):
-        before = Record(json_file, parse_json(read_text(json_file, MAX_BYTES), json_file))
-        earlier = _page_paths(json_file, before.child("pxengine").integer("pages", None, 1, MAX_PAGES))
+    earlier = _earlier_pages(json_file)
     try:
         write_files(contents)
     except OSError as error:

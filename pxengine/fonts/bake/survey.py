@@ -35,7 +35,7 @@ class PxFontSurvey:
     """The size of the font's design grid."""
     pixel_grid: int | None
     """Pixels to the em, if the font is drawn on a grid."""
-    size: int
+    recommended_size: int
     """The smallest size that keeps the baked characters' thin strokes."""
 
 

@@ -113,11 +113,11 @@ def test_the_survey_finds_pixel_grids_and_thin_strokes(inter, tmp_path):
         return bake_font(font, tmp_path / "a", charset="U+41-5A", size=16, **options).fonts[0]
 
     assert (found(PIXEL).pixel_grid, found(inter).pixel_grid) == (8, None)
-    assert found(inter, variations={"wght": 100}).size > 64 > found(inter).size
+    assert found(inter, variations={"wght": 100}).recommended_size > 64 > found(inter).recommended_size
     auto = bake_font(
         inter, tmp_path / "a", chars="aeg&", variations={"wght": 100}, size="auto", pxrange="auto", verify=True
     )
-    assert auto.size == auto.fonts[0].size and auto.pxrange >= auto.size / 8
+    assert auto.size == auto.fonts[0].recommended_size and auto.pxrange >= auto.size / 8
     assert not any(score.holes or score.specks for score in auto.scores)
     assert found(data("real/fonts/silkscreen/Silkscreen-Regular.ttf")).pixel_grid == 8
 
@@ -184,3 +184,13 @@ def test_a_failed_write_leaves_earlier_output_whole(inter, tmp_path):
     with pytest.raises(PxAssetError, match="can't be written"):
         bake_font(inter, tmp_path / "a", chars="y", preview=True)
     assert {file: file.read_bytes() for file in tmp_path.iterdir() if file.is_file()} == before
+
+
+@pytest.mark.parametrize("source", ["de.json", "."])
+def test_a_bake_never_replaces_the_text_that_it_reads(tmp_path, source):
+    (tmp_path / "de.json").write_text('{"start": "Los"}')
+    with pytest.raises(ValueError, match="would replace"):
+        bake_font(PIXEL, tmp_path / "de", text_files=tmp_path / source, backend="builtin")
+    assert [file.read_text() for file in tmp_path.iterdir()] == ['{"start": "Los"}']
+    for _ in range(2):  # its own earlier atlas is no such text
+        bake_font(PIXEL, tmp_path / "ui", text_files=tmp_path / source, backend="builtin")
