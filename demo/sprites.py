@@ -116,9 +116,7 @@ def duel(root: px.PxNode2D, glow: px.PxImage) -> tuple[px.PxImageNode, Update]:
         parent=root, image=glow, blend="additive", seed=4, lifetime=(0.3, 0.7), speed=(150, 520), drag=3,
         gravity=(0, 600), particle_size=(10, 24), size_over_life=[1, 0.2], color_over_life=["white", "#7dffb0"],
     )  # fmt: skip
-    animator = px.PxSpriteAnimator(knight, sheet, play="run")
 
-    @animator.event.connect
     def on_event(name: str) -> None:
         if name == "step":
             dust.burst(5, at=knight.position)
@@ -126,10 +124,11 @@ def duel(root: px.PxNode2D, glow: px.PxImage) -> tuple[px.PxImageNode, Update]:
             sparks.burst(36, at=slime.position - (20, 30))
             flash["amount"] = 1
 
-    @animator.ended.connect
     def retreat(clip: px.PxClip) -> None:
         knight.flip_x = True
         animator.play("run")
+
+    animator = px.PxSpriteAnimator(knight, sheet, play="run", on_event=on_event, on_end=retreat)
 
     def step(dt: float) -> None:
         if animator.clip.name == "run":

@@ -77,8 +77,7 @@ class PxApp:
 
         `update(dt)` is called before each frame.
         """
-        if update is not None and not callable(update):
-            raise TypeError(f"update must be callable, not {reprlib.repr(update)}")
+        check.optional(check.function)("update", update)
         left = None if frames is None else check.integer("frames", frames, 1)
         if left is None and not platform.has_display():
             raise PxError("there is no display to open a window on; draw with PxOffscreen, or pass frames=")

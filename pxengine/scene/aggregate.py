@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import reprlib
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
@@ -112,8 +111,7 @@ class PxAggregateNode(Instanced):
 
     @callback.setter
     def callback(self, value: Callable[[PxAggregateNode, Rect], object] | None) -> None:
-        if value is not None and not callable(value):
-            raise TypeError(f"callback must be callable, not {reprlib.repr(value)}")
+        check.optional(check.function)("callback", value)
         self._callback, self._seen = value, None
 
     @property

@@ -15,53 +15,36 @@ import numpy as np
 from pxengine.core import bulk, check
 from pxengine.core.arrays import Array, expand
 from pxengine.core.errors import PxError, suggest
-from pxengine.core.signal import Handler, Signal
 from pxengine.images.clip import PxClip
 from pxengine.images.sheet import PxSpriteSheet
 from pxengine.scene import frames, playback
-from pxengine.scene.array import PxNodeArray, _frozen
+from pxengine.scene.array import PxNodeArray
 from pxengine.scene.handle import node_at
 from pxengine.scene.image import PxImageNode
+from pxengine.scene.snapshot import frozen
 from pxengine.scene.store import state
 from pxengine.scene.tree import FOREST
 
 MAX_SPEED = 1e6
+Callback = Callable[..., object] | None
+_callback = check.optional(check.function)
 
 
-class _WatchedSignal(Signal):
-    """Notes in a column whether it has handlers, so that a step calls Python only where someone listens."""
+class _Callbacks:
+    """Notes in a column which are set, so that a step calls Python only where someone listens."""
 
-    __slots__ = ("_bit", "_owner", "_slots")
-
-    def __init__(self, owner: weakref.ref[_Signals], slots: Array, bit: int) -> None:
-        super().__init__()
-        self._owner, self._slots, self._bit = owner, slots, bit
-
-    def connect(self, handler: Handler) -> Handler:
-        super().connect(handler)
-        self._note()
-        return handler
-
-    def disconnect(self, handler: Callable[..., Any]) -> None:
-        super().disconnect(handler)
-        self._note()
-
-    def clear(self) -> None:
-        super().clear()
-        self._note()
-
-    def _note(self) -> None:
-        slots = self._slots[playback.listener.array[self._slots] == self._owner]  # others may have been taken over
-        listens = playback.listens.array
-        listens[slots] = listens[slots] | self._bit if self else listens[slots] & (255 ^ self._bit)
-
-
-class _Signals:
     def __init__(self, slots: Array) -> None:
-        reference = weakref.ref(self)
-        playback.listener.array[slots], playback.listens.array[slots] = reference, 0
-        self.event = _WatchedSignal(reference, slots, playback.EVENTS)
-        self.ended = _WatchedSignal(reference, slots, playback.ENDINGS)
+        self.on_event: Callback = None
+        self.on_end: Callback = None
+        self._slots, self._reference = slots, weakref.ref(self)
+        playback.listener.array[slots], playback.listens.array[slots] = self._reference, 0
+
+    def set(self, on_event: Callback, on_end: Callback) -> None:
+        self.on_event, self.on_end = on_event, on_end
+        slots = self._slots[playback.listener.array[self._slots] == self._reference]  # others may have been taken over
+        playback.listens.array[slots] = playback.EVENTS * (on_event is not None) | playback.ENDINGS * (
+            on_end is not None
+        )
 
 
 class PxSpriteAnimator:
@@ -69,7 +52,7 @@ class PxSpriteAnimator:
 
     `clips` is a sheet, or a mapping of names to `PxClip`s; `play` starts one at once. It runs on whether or not you
     keep it. A node has one animator: a new one takes over. Over an array, each property is an array too, `animator[i]`
-    or `animator[mask]` drives some of the sprites, and handlers get the sprite's index as a last argument.
+    or `animator[mask]` drives some of the sprites, and callbacks get the sprite's index as a last argument.
     """
 
     def __init__(
@@ -80,8 +63,8 @@ class PxSpriteAnimator:
         play: str | PxClip | None = None,
         loop: bool | None = None,
         speed: Any = 1.0,
-        on_event: Callable[..., object] | None = None,
-        on_end: Callable[..., object] | None = None,
+        on_event: Callback = None,
+        on_end: Callback = None,
     ) -> None:
         if isinstance(target, PxNodeArray):
             rows = expand(target._live())
@@ -95,9 +78,7 @@ class PxSpriteAnimator:
         named = clips.clips if isinstance(clips, PxSpriteSheet) else {} if clips is None else clips
         if not isinstance(named, Mapping) or not all(isinstance(clip, PxClip) for clip in named.values()):
             raise TypeError(f"clips must be a sheet or map names to clips, not {reprlib.repr(clips)}")
-        for name, handler in (("on_event", on_event), ("on_end", on_end)):
-            if handler is not None and not callable(handler):
-                raise TypeError(f"{name} must be callable, not {reprlib.repr(handler)}")
+        on_event, on_end = _callback("on_event", on_event), _callback("on_end", on_end)
         self._clips, self._target, self._single = named, target, isinstance(target, PxImageNode)
         self._rows, self._generations = rows, state.generation[rows]
         speeds = bulk.numbers("speed", speed, len(rows), 0, MAX_SPEED)
@@ -108,13 +89,11 @@ class PxSpriteAnimator:
 
         slots = self._claim(rows)
         playback.speed.array[slots] = speeds
-        self._signals = _Signals(slots)
+        self._callbacks = _Callbacks(slots)
+        self._callbacks.set(on_event, on_end)
         if len(rows):
             holder: Any = node_at(int(rows[0]))
-            holder._animator = self._signals
-        for signal, handler in ((self.event, on_event), (self.ended, on_end)):
-            if handler is not None:
-                signal.connect(handler)
+            holder._animator = self._callbacks
         if first is not None:
             self.play(first, loop=loop)
 
@@ -131,7 +110,7 @@ class PxSpriteAnimator:
         return slots
 
     def __getitem__(self, index: int | slice | Array | list[int]) -> Self:
-        """The same animator, signals included, over one sprite of its array or some of them."""
+        """The same animator, callbacks included, over one sprite of its array or some of them."""
         if self._single:
             raise TypeError("this animator drives one node, so it can't be indexed")
         part = copy.copy(self)
@@ -140,14 +119,22 @@ class PxSpriteAnimator:
         return part
 
     @property
-    def event(self) -> Signal:
-        """Fires `handler(name)` for each event of each frame reached, in order, even those that a long step skips."""
-        return self._signals.event
+    def on_event(self) -> Callback:
+        """Called with the name of each event of each frame reached, in order, even in a long step; or None."""
+        return self._callbacks.on_event
+
+    @on_event.setter
+    def on_event(self, value: Callback) -> None:
+        self._callbacks.set(_callback("on_event", value), self.on_end)
 
     @property
-    def ended(self) -> Signal:
-        """Fires `handler(clip)` when a clip that doesn't loop has played out. Its last frame stays."""
-        return self._signals.ended
+    def on_end(self) -> Callback:
+        """Called with the clip when one that doesn't loop has played out; or None. Its last frame stays."""
+        return self._callbacks.on_end
+
+    @on_end.setter
+    def on_end(self, value: Callback) -> None:
+        self._callbacks.set(self.on_event, _callback("on_end", value))
 
     @property
     def clips(self) -> Mapping[str, PxClip]:
@@ -186,7 +173,7 @@ class PxSpriteAnimator:
         playback.playing.array[slots[playback.time.array[slots] < self._lengths(slots)]] = True
 
     def stop(self) -> None:
-        """Go back to the clip's first frame, and forget the clip. `ended` doesn't fire."""
+        """Go back to the clip's first frame, and forget the clip. `on_end` isn't called."""
         slots = self._slots()
         slots = slots[playback.track.array[slots] != 0]
         if playback.TRACKS.stale:
@@ -269,7 +256,7 @@ class PxSpriteAnimator:
         return lengths
 
     def _read(self, values: Array) -> Any:
-        return values.item() if self._single else _frozen(values)
+        return values.item() if self._single else frozen(values)
 
     def _playable(self, clip: str | PxClip, rows: Array) -> PxClip:
         if isinstance(clip, str):

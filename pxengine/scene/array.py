@@ -17,11 +17,12 @@ from pxengine.images import many
 from pxengine.images.image import ImageLike
 from pxengine.images.store import FRAMES
 from pxengine.render import tables as t
-from pxengine.scene import frames, handle, labels, layout, spaces, store, tree
+from pxengine.scene import cloning, frames, handle, labels, layout, spaces, store
 from pxengine.scene.columns import Column
 from pxengine.scene.image import PxImageNode
 from pxengine.scene.node import PxNode2D
 from pxengine.scene.rect import PxRectNode
+from pxengine.scene.snapshot import frozen
 from pxengine.scene.store import TABLES, state
 from pxengine.scene.text import MAX_FONT_SIZE, PxTextNode
 from pxengine.scene.tree import FOREST
@@ -29,19 +30,6 @@ from pxengine.text.holder import as_content
 from pxengine.text.material import MATERIALS
 
 MAX_BULK = 1 << 23
-handle.BULK_CLASSES += (PxRectNode, PxImageNode)
-_NOT_CLONED = (tree.after, tree.before, tree.span, store.parent, store.extra, spaces.space, handle._refs)
-_PER_NODE_DIMENSIONS = {"position": 2, "size": 2, "pivot": 2, "anchor": 2, "scale": 2, "color": 2}
-_PER_NODE_DIMENSIONS |= {
-    "x": 1,
-    "y": 1,
-    "rotation": 1,
-    "opacity": 1,
-    "visible": 1,
-    "z_index": 1,
-    "flip_x": 1,
-    "flip_y": 1,
-}
 
 
 def _tight(rows: Array) -> Rows:
@@ -56,30 +44,23 @@ def _differ(old: Array, new: Array) -> Array:
     return result
 
 
-def _frozen(array: Array) -> Array:
-    """A read-only copy, so that writing to an element fails loudly rather than doing nothing."""
-    array = array.view(_Snapshot).copy()
-    array.flags.writeable = False
-    return array
-
-
-class _Snapshot(np.ndarray[Any, Any]):
-    """Read-only, yet `nodes.position += step` works: it makes a new array, which the property then takes."""
-
-    def __array_ufunc__(self, ufunc: Any, method: Any, *inputs: Any, **keywords: Any) -> Any:
-        out = keywords.pop("out", ())
-        if out and not any(isinstance(o, _Snapshot) and not o.flags.writeable for o in out):
-            keywords["out"] = tuple(np.asarray(o) for o in out)
-        elif out and self.base is not None and isinstance(self.base, _Snapshot):
-            raise ValueError("assignment destination is read-only; copy the array, change it, and assign it back")
-        return getattr(ufunc, method)(*(np.asarray(i) if isinstance(i, _Snapshot) else i for i in inputs), **keywords)
-
-
 class PxNodeArray:
     """A fixed list of nodes whose properties are read and written as numpy arrays.
 
     Assign one value for all, or one for each. Reading gives a read-only copy; `+=` on the property works.
     """
+
+    __slots__ = (
+        "__weakref__",
+        "_count",
+        "_generations",
+        "_has_text",
+        "_keep",
+        "_labels",
+        "_releases",
+        "_rows",
+        "_themed",
+    )
 
     def __init__(self, nodes: Iterable[PxNode2D]) -> None:
         held = list(nodes)
@@ -94,6 +75,7 @@ class PxNodeArray:
         slots = labels.label.array[rows]
         self._labels: Rows | None = _tight(slots.astype(np.intp)) if slots.all() else None
         self._has_text = bool(slots.any())
+        self._themed = (store.flags.array[self._rows] & store.THEMED).nonzero()[0]
 
     @classmethod
     def rects(cls, parent: PxNode2D, count: int, **properties: Any) -> PxNodeArray:
@@ -115,7 +97,7 @@ class PxNodeArray:
         parent_row = operator.index(host._row)
         for name in properties.keys() & {"name", "parent", "children", "data", "theme", "drag_payload"}:
             raise TypeError(f"{name} can't be given to nodes made in bulk; set it on one, as in array[0].{name}")
-        each = {name: properties.pop(name) for name in list(properties) if _is_per_node(name, properties[name])}
+        each = {name: properties.pop(name) for name in list(properties) if cloning.is_per_node(name, properties[name])}
         if "image" in each and count:
             properties["image"] = many.pick(each["image"], count)[0][0]
         model = kind(**properties)
@@ -124,7 +106,7 @@ class PxNodeArray:
         if count:
             FOREST.sync()
             rows = store.NODES.claim_block(count)
-            _clone(model, rows)
+            cloning.clone(model, rows)
             FOREST.plant_block(rows, holder._row)
             array._cover(expand(rows), parent)
         for name, value in each.items():
@@ -176,6 +158,10 @@ class PxNodeArray:
             raise TypeError(f"{name} needs an array that holds only text nodes")
         return self._labels
 
+    def _themed_nodes(self) -> Iterator[tuple[int, Any]]:
+        """Widgets and labels, with their indices. Only their own setters overrule a theme."""
+        return ((index, self[index]) for index in self._themed.tolist())
+
     def _write(self, column: Column, values: Array, dirty: Marks, rows: Rows | None = None) -> None:
         rows = self._live() if rows is None else rows
         if not dirty.holds_all(rows):
@@ -183,7 +169,7 @@ class PxNodeArray:
         column.array[rows] = values
 
     def _pairs(self, column: Column) -> Array:
-        return _frozen(gather(column.xy, self._live()))
+        return frozen(gather(column.xy, self._live()))
 
     @property
     def position(self) -> Array:
@@ -197,7 +183,7 @@ class PxNodeArray:
     @property
     def x(self) -> Array:
         """(n,)."""
-        return _frozen(store.position.array[self._live()].real)
+        return frozen(store.position.array[self._live()].real)
 
     @x.setter
     def x(self, value: Any) -> None:
@@ -207,7 +193,7 @@ class PxNodeArray:
     @property
     def y(self) -> Array:
         """(n,)."""
-        return _frozen(store.position.array[self._live()].imag)
+        return frozen(store.position.array[self._live()].imag)
 
     @y.setter
     def y(self, value: Any) -> None:
@@ -217,7 +203,7 @@ class PxNodeArray:
     @property
     def rotation(self) -> Array:
         """(n,), in degrees."""
-        return _frozen(store.rotation.array[self._live()])
+        return frozen(store.rotation.array[self._live()])
 
     @rotation.setter
     def rotation(self, value: Any) -> None:
@@ -244,6 +230,8 @@ class PxNodeArray:
     @size.setter
     def size(self, value: Any) -> None:
         self._write(store.size, bulk.points("size", value, self._count), store.resized)
+        if (modes := store.mode.array[self._rows]).any():  # "fit" or "grow" would come back at a size of 0
+            self._write(store.mode, modes & (store.DOCKED | store.ARRANGES), store.resized)
 
     @property
     def pivot(self) -> Array:
@@ -274,7 +262,7 @@ class PxNodeArray:
     @property
     def opacity(self) -> Array:
         """(n,), from 0 to 1."""
-        return _frozen(store.opacity.array[self._live()])
+        return frozen(store.opacity.array[self._live()])
 
     @opacity.setter
     def opacity(self, value: Any) -> None:
@@ -292,7 +280,7 @@ class PxNodeArray:
     @property
     def visible(self) -> Array:
         """(n,) bool."""
-        return _frozen(~store.hidden.array[self._live()])
+        return frozen(~store.hidden.array[self._live()])
 
     @visible.setter
     def visible(self, value: Any) -> None:
@@ -301,7 +289,7 @@ class PxNodeArray:
     @property
     def z_index(self) -> Array:
         """(n,) int."""
-        return _frozen(store.z_index.array[self._live()])
+        return frozen(store.z_index.array[self._live()])
 
     @z_index.setter
     def z_index(self, value: Any) -> None:
@@ -319,11 +307,19 @@ class PxNodeArray:
             boxes = TABLES.boxes.data[rows]
             material = np.where(boxes["flags"] & (t.IS_TEXT | t.OWN_COLOR) == t.IS_TEXT, boxes["style"], 0)
             words = np.where(material, MATERIALS.data["colors"][material, 0], words)
-        return _frozen(np.ascontiguousarray(words).view(np.uint8).reshape(-1, 4))
+        colors = np.array(words).view(np.uint8).reshape(-1, 4)
+        for index, node in self._themed_nodes():
+            colors[index] = node.color
+        return frozen(colors)
 
     @color.setter
     def color(self, value: Any) -> None:
         words, rows = pack_many(value, self._count), self._live()
+        if len(self._themed):
+            words = np.full(self._count, words, np.uint32)
+            for index, node in self._themed_nodes():
+                node.color = tuple(words[index : index + 1].view(np.uint8).tolist())
+                words[index] = TABLES.motion.data["color"][node._row]
         colors, flags = TABLES.motion.data["color"], TABLES.boxes.data["flags"]
         TABLES.motion.marks.array[rows] |= colors[rows] != words
         colors[rows] = words
@@ -339,7 +335,7 @@ class PxNodeArray:
     @property
     def image(self) -> Array:
         """(n,) `PxImage` objects, for image nodes. It takes one image, or a list or object array of one each."""
-        return _frozen(store.image.array[self._image_rows("image")])
+        return frozen(store.image.array[self._image_rows("image")])
 
     @image.setter
     def image(self, value: Any) -> None:
@@ -352,7 +348,7 @@ class PxNodeArray:
     @property
     def flip_x(self) -> Array:
         """(n,) bool, for image nodes."""
-        return _frozen(TABLES.boxes.data["flags"][self._image_rows("flip_x")] & t.FLIP_X != 0)
+        return frozen(TABLES.boxes.data["flags"][self._image_rows("flip_x")] & t.FLIP_X != 0)
 
     @flip_x.setter
     def flip_x(self, value: Any) -> None:
@@ -361,7 +357,7 @@ class PxNodeArray:
     @property
     def flip_y(self) -> Array:
         """(n,) bool, for image nodes."""
-        return _frozen(TABLES.boxes.data["flags"][self._image_rows("flip_y")] & t.FLIP_Y != 0)
+        return frozen(TABLES.boxes.data["flags"][self._image_rows("flip_y")] & t.FLIP_Y != 0)
 
     @flip_y.setter
     def flip_y(self, value: Any) -> None:
@@ -392,41 +388,11 @@ class PxNodeArray:
     @property
     def font_size(self) -> Array:
         """(n,), for text nodes."""
-        return _frozen(labels.font_size.array[self._label_rows("font_size")])
+        return frozen(labels.font_size.array[self._label_rows("font_size")])
 
     @font_size.setter
     def font_size(self, value: Any) -> None:
         sizes = bulk.numbers("font_size", value, self._count, 1e-9, MAX_FONT_SIZE)
         self._write(labels.font_size, sizes, labels.rezoom, self._label_rows("font_size"))
-
-
-def _is_per_node(name: str, value: Any) -> bool:
-    if name == "image":
-        return many.is_several(value)
-    if name not in _PER_NODE_DIMENSIONS or not isinstance(value, (np.ndarray, list, tuple)):
-        return False
-    nested = len(np.shape(value[:1])) > 1 or (len(value) > 0 and isinstance(value[0], str))
-    return nested or _PER_NODE_DIMENSIONS[name] == 1 or (name == "scale" and len(value) != 2)
-
-
-def _clone(model: PxRectNode, rows: slice) -> None:
-    """Fill new rows with copies of a node."""
-    row = model._row
-    if (style := store.box_style.flat[row]) is not None:
-        style.owner = -1
-    for column in store.NODES.columns:
-        if column not in _NOT_CLONED and np.any(column.array[row : row + 1] != column.default):
-            column.array[rows] = column.array[row : row + 1]
-    handle.bulk_class.array[rows] = handle.BULK_CLASSES.index(type(model))
-    for array in (TABLES.motion.data, TABLES.boxes.data, TABLES.sources):
-        array[rows] = array[row]
-    TABLES.boxes.data["flags"][rows] &= ~np.uint32(t.OWN_SPACE)
-    if extra := store.extra.flat[row]:
-        slots = store.extra.array[rows] = store.EXTRAS.claim_many(rows.stop - rows.start)
-        for column in store.EXTRAS.columns:
-            column.array[slots] = column.array[extra]
-    store.wants_space.array[rows] = store.wants_space.flags[row]
-    if own := spaces.space.flat[row]:  # `y_up` and `y_sort` are kept there
-        spaces.grant(expand(rows))
-        slots = spaces.space.array[rows]
-        spaces.y_choice.array[slots], spaces.y_sorts.array[slots] = spaces.y_choice.flat[own], spaces.y_sorts.flags[own]
+        for index, node in self._themed_nodes():
+            node.font_size = sizes[index]

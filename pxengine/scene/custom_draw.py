@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import reprlib
 import weakref
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -11,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from pxengine.core import check
 from pxengine.core.vector import Vec2
 from pxengine.render import tables as t
 from pxengine.scene import spaces, store, treatments
@@ -63,8 +63,7 @@ class PxCustomDrawNode(PxNode2D):
 
     @callback.setter
     def callback(self, value: Callable[[PxDrawInfo], object] | None) -> None:
-        if value is not None and not callable(value):
-            raise TypeError(f"callback must be callable or None, not {reprlib.repr(value)}")
+        check.optional(check.function)("callback", value)
         self._callback = value
 
     def on_draw(self, info: PxDrawInfo) -> None:

@@ -382,7 +382,7 @@ class Geometry(Handle):
     @max_size.setter
     def max_size(self, value: Pair) -> None:
         sides = (None, None) if value is None else value
-        if isinstance(sides, (tuple, list)):
+        if isinstance(sides, (tuple, list)) or np.ndim(sides) == 1:
             sides = [check.LIMIT if side is None or side == math.inf else side for side in sides]
         x, y = (math.inf if side == check.LIMIT else side for side in check.pair("max_size", sides, 0, check.LIMIT))
         self._set_extra(store.max_size, (x, y))

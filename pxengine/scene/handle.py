@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import reprlib
 import weakref
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING, Any, ClassVar, NoReturn, Self, TypeVar, cast
 
 import numpy as np
@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from pxengine.ui.theme.theme import PxTheme
 
 NodeT = TypeVar("NodeT", bound="Handle")
+_IS: object = object.__eq__
 
 
 class _Ref(weakref.ref["Handle"]):
@@ -97,8 +98,12 @@ class Handle:
         cls._settable = frozenset(
             name for name, member in public if hasattr(member, "__set__") and getattr(member, "fset", True)
         )
+        if hasattr(cls, "__len__") and not hasattr(cls, "__bool__"):  # or an empty bag would pass for no node
+            cls.__bool__ = lambda _: True  # type: ignore[attr-defined]
 
     def __new__(cls, *args: Any, **keywords: Any) -> Self:
+        if cls.__eq__ is not _IS:
+            raise TypeError(f"{cls.__name__} is a node, so it can't define __eq__; give a dataclass eq=False")
         node = super().__new__(cls)
         if FOREST.dead_roots and store.NODES.full:
             FOREST.sync()
@@ -113,9 +118,14 @@ class Handle:
         if not properties.keys() <= self._settable:
             name = next(name for name in properties if name not in self._settable)
             raise TypeError(f"{type(self).__name__} has no property {name!r}{suggest(name, self._settable)}")
-        for name in self._FIRST if len(properties) > 1 else ():
-            if name in properties:
-                setattr(self, name, properties.pop(name))
+        if len(properties) > 1:
+            for name in self._FIRST:
+                if name in properties:
+                    setattr(self, name, properties.pop(name))
+            if "children" in properties:  # these two go last, so that a bad value leaves other trees as they were
+                properties["children"] = properties.pop("children")
+            if "parent" in properties:
+                properties["parent"] = properties.pop("parent")
         for name, value in properties.items():
             setattr(self, name, value)
 
@@ -182,10 +192,12 @@ class Handle:
 
     @children.setter
     def children(self, value: Any) -> None:
+        if not isinstance(value, Iterable):
+            raise TypeError(f"children must be a list of nodes, not {reprlib.repr(value)}")
         wanted = list(value)
         for child in wanted:
             self._check_child(child)
-        self.clear()
+        Handle.clear(self)  # a list's own `clear` empties it of rows
         for child in wanted:
             self.add(child)
 
@@ -227,9 +239,9 @@ class Handle:
 
     def destroy(self) -> None:
         """Remove the node for good, with its subtree, tweens and handlers. Using it afterwards raises `PxError`."""
-        if self._row is DESTROYED:
-            return
         self.remove()
+        if self._row is DESTROYED:  # already, or by a handler that the removal set off
+            return
         FOREST.drop(self._row)
         store.state.releases += 1
         doomed: list[Handle] = [self]

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import reprlib
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, TypeVar, cast, overload
 
@@ -137,8 +136,7 @@ class Interaction(Sorting):
         check.choice("the event's name", name, EVENTS)
         if handler is ...:
             return lambda function: self.on(name, function)
-        if not callable(handler):
-            raise TypeError(f"handler must be callable, not {reprlib.repr(handler)}")
+        check.function("handler", handler)
         handlers = self._own_hooks().handlers
         handlers[name] = (*handlers.get(name, ()), handler)
         return handler

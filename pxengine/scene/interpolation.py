@@ -59,7 +59,8 @@ class PxFixedStepNode(PxNode2D):
     __slots__ = ("_alpha", "_max_steps", "_on_step", "_rate")
 
     def __init__(self, on_step: Callable[[float], object] | None = None, **properties: Any) -> None:
-        self.on_step = on_step
+        if on_step is not None:  # a subclass may define it as a method
+            self.on_step = on_step
         super().__init__(**properties)
 
     def _prepare(self) -> None:
@@ -81,8 +82,7 @@ class PxFixedStepNode(PxNode2D):
 
     @on_step.setter
     def on_step(self, value: Callable[[float], object] | None) -> None:
-        if value is not None and not callable(value):
-            raise TypeError(f"on_step must be callable, not {reprlib.repr(value)}")
+        check.optional(check.function)("on_step", value)
         self._on_step = value
 
     @property
@@ -141,15 +141,15 @@ class PxFixedStepNode(PxNode2D):
 
     def _tick(self, dt: float, rate: float) -> None:
         super()._tick(dt, rate)
-        if self._on_step is None:
+        if self.on_step is None:
             return
         owed = self._alpha + dt * rate * self._rate
         steps = math.floor(owed + 1e-9)
         self._alpha = max(owed - steps, 0.0)
         for _ in range(min(steps, self._max_steps)):
-            if self._on_step is not None:  # a step may have destroyed this node
+            if not self.destroyed and self.on_step is not None:  # an earlier step may have changed either
                 self.snapshot()
-                self._on_step(1 / self._rate)
+                self.on_step(1 / self._rate)
 
     def _between(self) -> tuple[Array, ...]:
         """The tracked nodes that are under way, and their position, rotation and scale on screen."""

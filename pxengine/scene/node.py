@@ -21,6 +21,7 @@ class PxNode2D(Theming):
     """A box in its parent that draws nothing itself. Every property is also a constructor keyword.
 
     Subclass it freely: your own properties become keywords too, and `on_update` is called if you define it.
+    Names that start with an underscore may be the engine's.
     """
 
     __slots__ = ()

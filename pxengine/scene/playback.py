@@ -31,7 +31,7 @@ told = PLAYERS.column(np.int32)  # the last frame of this pass whose events were
 passes = PLAYERS.column(float)  # left to play, this one included; infinite for a loop
 speed = PLAYERS.column(float, 1.0)
 serial = PLAYERS.column(np.int64)  # changes with each play and stop, so stale events can be dropped
-listener = PLAYERS.column(object, None)  # a weak reference to the signals
+listener = PLAYERS.column(object, None)  # a weak reference to the callbacks
 member = PLAYERS.column(np.int32)  # the sprite's index in its animator, or -1 for a lone node
 listens = PLAYERS.column(np.uint8)
 EVENTS, ENDINGS = 1, 2
@@ -167,20 +167,21 @@ def _announce(slot: int, stamp: int, before: int, reached: int, ended: bool) -> 
     def current() -> bool:
         return serial.flat[slot] == stamp and not doomed(node.flat[slot])
 
-    signals: Any = current() and listener.flat[slot]()
-    if not signals:
+    callbacks: Any = current() and listener.flat[slot]()
+    if not callbacks:
         return
     source: PxClip = clip.flat[slot]
     who = () if member.flat[slot] < 0 else (member.flat[slot],)
-    if signals.event and source.events:
+    if callbacks.on_event is not None and source.events:
         for lap in range(0, reached + 1, len(source.frames)):
             for index, names in source.events.items():
                 for name in names if before < lap + index <= reached else ():
-                    signals.event.emit(name, *who)
+                    if callbacks.on_event is not None:  # it may have unset itself
+                        callbacks.on_event(name, *who)
                     if not current():
                         return
-    if ended:
-        signals.ended.emit(source, *who)
+    if ended and callbacks.on_end is not None:
+        callbacks.on_end(source, *who)
 
 
 clock.systems.append(advance)

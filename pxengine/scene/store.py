@@ -27,7 +27,7 @@ opacity = NODES.column(float, 1.0)
 hidden = NODES.column(bool)
 z_index = NODES.column(np.int32)
 flags = NODES.column(np.uint16)
-CLIPS, KEEPS_ASPECT, NAMED = 1, 2, 4
+CLIPS, KEEPS_ASPECT, NAMED, THEMED = 1, 2, 4, 8
 mode = NODES.column(np.uint8)  # sizes that are words; they hold on an axis only while `size` is 0 there
 FIT_X, FIT_Y, GROW_X, GROW_Y = 1, 2, 4, 8
 DOCKED = 16  # tells `dock="top-left"` from no dock

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import reprlib
 import weakref
-from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -19,10 +18,9 @@ from pxengine.scene.node import PxNode2D
 from pxengine.scene.rect import read_color, write_color
 from pxengine.scene.store import TABLES, state
 from pxengine.text.block import PxTextBlock
-from pxengine.text.holder import as_content
+from pxengine.text.holder import Text, as_content
 from pxengine.text.material import PxMsdfTextMaterial
 from pxengine.text.properties import BlockProperties, LineProperties, Painted, names_of
-from pxengine.text.spans import PxSpan
 from pxengine.text.style import OPTION_DOCS, TextStyle, style_for
 
 if TYPE_CHECKING:
@@ -41,7 +39,7 @@ class PxTextNode(PxNode2D, BlockProperties):
     __slots__ = ("_block", "_borrows_material", "_label", "_material", "_owns_material", "_reveal_speed")
     _FIRST = (*PxNode2D._FIRST, "material")
 
-    def __init__(self, text: str | Sequence[PxSpan | str] = "", **properties: Any) -> None:
+    def __init__(self, text: Text = "", **properties: Any) -> None:
         labels.text.flat[self._label] = text if type(text) is str else as_content(text)
         options, painted = {}, False
         for name in tuple(properties):
@@ -100,7 +98,7 @@ class PxTextNode(PxNode2D, BlockProperties):
         return labels.text.flat[self._label + 0]
 
     @text.setter
-    def text(self, value: str | Sequence[PxSpan | str]) -> None:
+    def text(self, value: Text) -> None:
         if type(value) is not str:
             value = as_content(value)
         slot, texts = self._label + 0, labels.text.flat

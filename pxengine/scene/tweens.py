@@ -68,8 +68,8 @@ class PxTween:
         rounds = math.inf if loop is True else 1 if loop is False else check.integer("loop", loop, 1)
         if duration == 0 and rounds == math.inf:
             raise ValueError("a tween that loops for ever needs a duration above 0")
-        if on_end is not None and not callable(on_end):
-            raise TypeError(f"on_end must be callable, not {reprlib.repr(on_end)}")
+        if on_end is not None:
+            check.function("on_end", on_end)
         if not callable(ease):
             ease = check.choice("ease", ease.replace("-", "_") if isinstance(ease, str) else ease, EASINGS)
         node._own_hooks()

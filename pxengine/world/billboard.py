@@ -11,9 +11,10 @@ import numpy as np
 from pxengine.core import check
 from pxengine.core.arrays import Array
 from pxengine.scene import spaces, store, views
-from pxengine.scene.array import PxNodeArray, _frozen
+from pxengine.scene.array import PxNodeArray
 from pxengine.scene.columns import Column
 from pxengine.scene.node import PxNode2D
+from pxengine.scene.snapshot import frozen
 from pxengine.scene.tree import FOREST
 from pxengine.scene.views import VIEWS
 
@@ -136,6 +137,8 @@ class PxBillboard(PxNode2D):
 class PxBillboardArray(PxNodeArray):
     """A `PxNodeArray` of billboards, which can also place them all at once."""
 
+    __slots__ = ()
+
     def __init__(self, nodes: Iterable[PxBillboard]) -> None:
         held = list(nodes)
         for node in held:
@@ -152,7 +155,7 @@ class PxBillboardArray(PxNodeArray):
     @property
     def location(self) -> Array:
         """(n, 3)."""
-        return _frozen(location.array[self._views()])
+        return frozen(location.array[self._views()])
 
     @location.setter
     def location(self, value: Any) -> None:

@@ -104,12 +104,12 @@ def test_a_loop_can_finish_its_pass_and_an_ended_clip_plays_again(canvas, hero, 
 def test_a_handler_that_changes_the_play_cancels_later_events(canvas, hero, sheet, action):
     animator, heard = px.PxSpriteAnimator(hero, sheet, play="run"), []
 
-    @animator.event.connect
     def hear(name):
         heard.append(name)
         if name == "right":
             {"play": lambda: animator.play("hit"), "stop": animator.stop, "destroy": hero.destroy}[action]()
 
+    animator.on_event = hear
     canvas.update(5)
     canvas.update(5)
     assert heard == ["left", "right"] + ["blow"] * (action == "play")
@@ -170,7 +170,7 @@ def test_a_new_animator_takes_over_and_nothing_outlives_its_node(sheet):
     node, clip = canvas.root.add(px.PxImageNode()), px.PxClip([noise(1, 1)], loop=False)
     old = px.PxSpriteAnimator(node, sheet, play="hit", on_end=pytest.fail)
     px.PxSpriteAnimator(node, play=clip, on_end=lambda _, node=node: setattr(node, "x", 5))
-    old.ended.clear()
+    old.on_end = None
     canvas.update(1)
     assert node.x == 5
     references = weakref.ref(node), weakref.ref(clip.frames[0])

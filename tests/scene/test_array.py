@@ -86,3 +86,30 @@ def test_properties_read_back_and_match_the_nodes():
     array[1].destroy()
     with pytest.raises(px.PxError, match="destroyed"):
         array.x = 0
+
+
+def test_a_property_that_an_array_lacks_is_refused():
+    with pytest.raises(AttributeError, match="colour"):
+        px.PxNodeArray.rects(px.PxNode2D(), 3).colour = "red"
+
+
+def test_an_array_overrules_the_theme_as_a_setter_does():
+    canvas = px.PxCanvas2D()
+    canvas.root.children = button, label, rect = px.PxButton("Go"), px.PxLabel("Hi"), px.PxRectNode()
+    array = px.PxNodeArray(canvas.root.children)
+    assert tuple(array.color[0]) == button.color
+    array.color = ["red", "lime", "blue"]
+    array[1:2].font_size = 40
+    canvas.theme = px.PxTheme.light()
+    wanted = [(255, 0, 0, 255), (0, 255, 0, 255), (0, 0, 255, 255)]
+    assert [button.color, label.color, rect.color] == wanted == [tuple(color) for color in array.color]
+    assert label.font_size == 40
+    array.color = "black"
+    assert button.color == label.color == (0, 0, 0, 255)
+
+
+def test_sizes_from_an_array_replace_words():
+    row = px.PxRow(px.PxRectNode(size=(9, 9)))
+    assert row.local_size == (9, 9)
+    px.PxNodeArray([row]).size = (0, 0)
+    assert row.size == row.local_size == (0, 0)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from typing import Any, ClassVar
 
 import numpy as np
@@ -17,7 +17,7 @@ from pxengine.scene.rect import PxRectNode, write_color
 from pxengine.ui.containers import tables as c
 from pxengine.ui.containers.arranger import ARRANGER
 
-Children = PxNode2D | Sequence[PxNode2D]  # nodes, or one list of them
+Children = PxNode2D | Iterable[PxNode2D]  # nodes, or one list of them
 Sides = float | tuple[float, float, float, float]
 
 
@@ -36,7 +36,7 @@ class Container(PxRectNode):
     def __init__(self, *children: Children, **properties: Any) -> None:
         if children and "children" in properties:
             raise TypeError("give children either as arguments or as children=, not both")
-        if len(children) == 1 and isinstance(children[0], (list, tuple)):
+        if len(children) == 1 and isinstance(children[0], Iterable) and not isinstance(children[0], (PxNode2D, str)):
             children = tuple(children[0])
         wanted = list(properties.pop("children", children))
         for child in wanted:

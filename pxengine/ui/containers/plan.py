@@ -79,7 +79,7 @@ class Plan:
         new_run = _changes(self.track_side, line[child[heads]] * ~self.across[heads])
         self.run, self.run_starts = new_run.cumsum() - 1, new_run.nonzero()[0]
         self.run_side = self.track_side[self.run_starts]
-        self.run_fills, self.track_fills = fills[self.run_side], fills[self.track_side]
+        self.track_fills = fills[self.track_side]
         self.gap = c.gap.xy.reshape(-1)[self.sides]
         tracks, index = np.bincount(self.run), np.arange(len(heads)) - self.run_starts[self.run]
         self.gaps = self.gap[self.run_side] * (tracks - 1)

@@ -121,6 +121,8 @@ class Dispatcher:
 
     def _mark(self, node: PxNode2D, bit: int, on: bool) -> bool:
         """Set a state of a node, without telling it. Returns whether that changed anything."""
+        if on and node._hooks is not None and node._hooks.input not in (None, self):
+            node._hooks.input._refresh_hover()  # the canvas that the node came from must let go of it first
         if node.destroyed or not interaction.set_bit(node._row, bit, on):
             return False
         node._own_hooks().input = self if interaction.bits.flat[node._row] & _STATES else None

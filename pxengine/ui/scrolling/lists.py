@@ -25,12 +25,6 @@ from pxengine.ui.theme.style import PxStyle
 from pxengine.ui.theme.themed import theme_of
 
 
-def _callback(name: str, value: Any) -> Any:
-    if not callable(value):
-        raise TypeError(f"{name} must be callable, not {reprlib.repr(value)}")
-    return value
-
-
 class PxVirtualList(Recycler):
     """Scrolls any number of rows, of any heights, with only a screenful of nodes.
 
@@ -39,15 +33,17 @@ class PxVirtualList(Recycler):
 
     __slots__ = ()
 
-    create_row = option("create_row", _callback, "Returns a new row; `PxTextNode` at first.", "_forget_rows")
-    bind_row = option("bind_row", check.optional(_callback), "Called as `bind_row(row, index)`.", "refresh")
+    create_row = option("create_row", check.function, "Returns a new row; `PxTextNode` at first.", "_forget_rows")
+    bind_row = option("bind_row", check.optional(check.function), "Called as `bind_row(row, index)`.", "refresh")
     row_height = option(
         "row_height", check.length, "A guess at the height of rows not yet seen; 24 at first.", "_forget_heights"
     )
 
     def __init__(self, count: int = 0, bind_row: Callable[[Any, int], object] | None = None, **properties: Any) -> None:
-        super().__init__(bind_row=bind_row, **properties)
         self.count = count
+        if bind_row is not None:  # a subclass may define it as a method
+            self.bind_row = bind_row
+        super().__init__(**properties)
 
     def _prepare(self) -> None:
         super()._prepare()
@@ -132,8 +128,7 @@ class PxChatLog(Recycler):
     )
 
     def __init__(self, messages: Iterable[Text] = (), **properties: Any) -> None:
-        super().__init__(**properties)
-        self.messages = messages
+        super().__init__(**properties, messages=messages)
 
     def _prepare(self) -> None:
         super()._prepare()
@@ -150,8 +145,8 @@ class PxChatLog(Recycler):
 
     @messages.setter
     def messages(self, value: Iterable[Text]) -> None:
-        if isinstance(value, str):
-            raise TypeError(f"messages must be a list of messages, not the one string {reprlib.repr(value)}")
+        if isinstance(value, str) or not isinstance(value, Iterable):
+            raise TypeError(f"messages must be a list of messages, not {reprlib.repr(value)}")
         wanted = [(as_content(text, "each of messages"), None, None) for text in value]
         self.clear()
         self._messages.extend(wanted)

@@ -13,6 +13,7 @@ import numpy as np
 from pxengine.core import check
 from pxengine.core.vector import Vec2
 from pxengine.scene import interaction, layout, store
+from pxengine.scene.handle import Handle
 from pxengine.scene.node import PxNode2D
 from pxengine.scene.tree import FOREST
 from pxengine.ui.containers import tables as c
@@ -67,6 +68,16 @@ class Recycler(Scroller):
         Container.padding.fset(self, value)  # type: ignore[attr-defined]
         self._content.margin = (self._option(c.padding_low).real, 0, self._option(c.padding_high).real, 0)
         settling.request(self)
+
+    @property
+    def children(self) -> tuple[PxNode2D, ...]:
+        """The nodes that you added, without the rows and the bars. Setting it replaces them."""
+        parts = (self._content, self._ring, *self._bars)
+        return tuple(node for node in super().children if node not in parts)
+
+    @children.setter
+    def children(self, value: Any) -> None:
+        vars(Handle)["children"].__set__(self, value)
 
     @property
     def visible_range(self) -> range:

@@ -19,6 +19,8 @@ from pxengine.ui.containers.nodes import Container
 from pxengine.ui.input.dispatch import lineage
 from pxengine.ui.scrolling import settling
 from pxengine.ui.scrolling.bar import Bar
+from pxengine.ui.theme.surface import PxSurface, paint_ring
+from pxengine.ui.theme.themed import theme_of, wears_ring
 
 ZERO = Vec2(0.0, 0.0)
 ALIGN_AT = {"start": 0.0, "center": 0.5, "end": 1.0}
@@ -49,7 +51,7 @@ def _themed(name: str, clean: Callable[[str, Any], Any], doc: str) -> Any:
 class Scroller(Container):
     """A clipped window onto something larger. It grows to fill its parent unless given a size."""
 
-    __slots__ = ("_bars", "_dragged", "_limit", "_offset", "_options", "_velocity", "_wanted")
+    __slots__ = ("_bars", "_dragged", "_limit", "_offset", "_options", "_ring", "_velocity", "_wanted")
 
     thumb_color = _themed("thumb_color", color.checked, "The colour of the bars' thumbs")
     thumb_hover_color = _themed("thumb_hover_color", color.checked, "A thumb's colour under the pointer")
@@ -68,6 +70,7 @@ class Scroller(Container):
         self._offset = self._limit = self._velocity = ZERO
         self._wanted: Vec2 | None = None  # an offset that was asked for, until it is clamped
         self._dragged: Vec2 | None = None  # during a drag, how far it has gone since the last update
+        self._ring: PxSurface | None = None
         self.size, self.clip, self.interactive = "grow", True, True
         self._bars = [PxNode2D.add(self, Bar(self, axis)) for axis in (0, 1)]
         settling.watch(self, self)
@@ -80,6 +83,20 @@ class Scroller(Container):
 
     def _theme_changed(self) -> None:
         self._paint()
+        self._show_ring()
+
+    def _show_ring(self) -> None:
+        """It lies inside the edges, because the node clips."""
+        if shows := wears_ring(self):
+            self._ring = self._ring or PxNode2D.add(self, PxSurface(dock="fill"))
+            paint_ring(self._ring, theme_of(self).style("focus_ring"), self.radius, 0.0)
+        if self._ring is not None:
+            self._ring.visible = shows
+
+    def _handle(self, event: PxEvent) -> bool:
+        if event.type == "state":
+            self._show_ring()
+        return super()._handle(event)
 
     def _settle(self) -> None:
         """Called after layout: take up `_wanted`, put the content in place, and call `_arrive`."""

@@ -13,7 +13,7 @@ from pxengine.ui.containers.nodes import Line
 from pxengine.ui.scrolling import settling
 from pxengine.ui.scrolling.scroller import ALIGN_AT, Scroller
 
-_DIRECTIONS = {"vertical": [False, True], "horizontal": [True, False], "both": [True, True]}
+_AXES = {"vertical": [False, True], "horizontal": [True, False], "both": [True, True]}
 _SLACK = 1e-4  # pixels of overflow that are only rounding
 
 
@@ -45,7 +45,7 @@ class PxScrollView(Scroller):
         super()._prepare()
         self._content = super().insert(0, Content(size="grow"))
         settling.watch(self._content, self)
-        self.direction = "vertical"
+        self.scroll_axes = "vertical"
 
     @property
     def content(self) -> Line:
@@ -53,13 +53,13 @@ class PxScrollView(Scroller):
         return self._content
 
     @property
-    def direction(self) -> str:
+    def scroll_axes(self) -> str:
         """`vertical` (at first), `horizontal` or `both`. On an axis that doesn't scroll, children fit the view."""
-        return next(name for name, axes in _DIRECTIONS.items() if axes == self._option(c.scrolls))
+        return next(name for name, axes in _AXES.items() if axes == self._option(c.scrolls))
 
-    @direction.setter
-    def direction(self, value: str) -> None:
-        self._configure(c.scrolls, _DIRECTIONS[check.choice("direction", value, _DIRECTIONS)])
+    @scroll_axes.setter
+    def scroll_axes(self, value: str) -> None:
+        self._configure(c.scrolls, _AXES[check.choice("scroll_axes", value, _AXES)])
         self._content._configure(c.kind, c.ROW if value == "horizontal" else c.COLUMN)
         settling.request(self)
 
@@ -74,9 +74,9 @@ class PxScrollView(Scroller):
     def _holder(self) -> Handle:
         return self._content
 
-    def scroll_to(self, node: PxNode2D, align: str | None = None) -> None:
+    def scroll_to(self, target: PxNode2D, align: str | None = None) -> None:
         """Bring a node inside the view into sight: by the least move, or to the `start`, `center` or `end`."""
-        self._reveal(node, None if align is None else check.choice("align", align, ALIGN_AT))
+        self._reveal(target, None if align is None else check.choice("align", align, ALIGN_AT))
 
     def _settle(self) -> None:
         wanted, self._wanted = self._wanted or self._offset, None

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import dataclasses
 import math
 import reprlib
 from typing import Any
@@ -29,6 +30,15 @@ def move(node: PxNode2D, duration: float, **values: Any) -> None:
 def paint_text(node: PxTextNode, style: PxStyle, duration: float = 0.0) -> None:
     node.font, node.font_size = style.font, style.font_size
     move(node, duration, color=style.text_color)
+
+
+def paint_ring(ring: PxSurface, style: PxStyle, radius: Any, reach: float) -> None:
+    """Make a surface a focus ring that lies `reach` outside its parent, whose corners have `radius`."""
+    corners: Any = tuple(
+        corner and corner + reach for corner in (radius if isinstance(radius, tuple) else (radius,) * 4)
+    )
+    ring.paint(style if style.skin else dataclasses.replace(style, radius=corners))
+    ring.margin, ring.visible = -reach, True
 
 
 class PxSurface(PxNode2D):

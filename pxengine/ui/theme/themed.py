@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 from pxengine.core import check
 from pxengine.core.errors import suggest, warn_once
-from pxengine.scene import clock, interaction
+from pxengine.scene import clock, interaction, store
 from pxengine.scene.events import PxEvent
 from pxengine.scene.node import PxNode2D
 from pxengine.ui.theme.style import CHECKS, PxStyle
@@ -27,6 +27,12 @@ def input_states(node: PxNode2D) -> tuple[str, ...]:
     """Read from the bits, because `hovered` and the like may send events."""
     bits = interaction.bits.flat[node._row]
     return ("disabled",) if bits & interaction.OFF else tuple(name for name, bit in _BITS.items() if bits & bit)
+
+
+def wears_ring(node: PxNode2D) -> bool:
+    """Whether the node has the focus while keys or a gamepad are in use."""
+    canvas = node.canvas if "focused" in input_states(node) else None
+    return canvas is not None and canvas.input.focus_visible
 
 
 class Override(property):
@@ -56,6 +62,10 @@ class Themed(PxNode2D):
     _style: str | None = None
     _overrides: dict[str, Any] = {}  # noqa: RUF012 (it is replaced, never edited)
     _built = False
+
+    def _prepare(self) -> None:
+        super()._prepare()
+        store.set_flag(self._row, store.THEMED, True)
 
     @property
     def style(self) -> str | None:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
 from typing import Any
 
 from pxengine.fonts.font import PxMsdfFont
@@ -12,13 +11,11 @@ from pxengine.scene.events import PxEvent
 from pxengine.scene.image import PxImageNode
 from pxengine.scene.text import PxTextNode
 from pxengine.text.flow import plain_text
-from pxengine.text.spans import PxSpan
+from pxengine.text.holder import Text
 from pxengine.text.unicode import segment
 from pxengine.ui.theme.style import PxStyle
 from pxengine.ui.theme.surface import move
 from pxengine.ui.widgets.widget import PxWidget, callback
-
-Text = str | Sequence[PxSpan | str]
 
 
 def line_height(style: PxStyle) -> int:

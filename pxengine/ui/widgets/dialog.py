@@ -13,10 +13,11 @@ from pxengine.scene import tree
 from pxengine.scene.events import PxEvent
 from pxengine.scene.node import PxNode2D
 from pxengine.scene.text import PxTextNode
+from pxengine.text.holder import Text, as_content
 from pxengine.ui.containers import tables as c
 from pxengine.ui.containers.nodes import PxRow
 from pxengine.ui.theme.style import PxStyle
-from pxengine.ui.widgets.button import Captioned, PxButton, Text, line_height
+from pxengine.ui.widgets.button import Captioned, PxButton, line_height
 from pxengine.ui.widgets.content import Content
 from pxengine.ui.widgets.popup import EDGE, Popup
 from pxengine.ui.widgets.widget import callback, strings
@@ -72,7 +73,7 @@ class PxDialog(Captioned):
 
     @title.setter
     def title(self, value: Text) -> None:
-        self._title.text = value
+        self._title.text = as_content(value, "title")
         self._title.visible = bool(value)
 
     @property
@@ -157,5 +158,6 @@ class PxDialog(Captioned):
 
     def _release(self) -> None:
         super()._release()
-        if self._popup is not None and self._popup is not self.parent:
-            self._popup.destroy()
+        popup, self._popup = self._popup, None
+        if popup is not None and popup is not self.parent:
+            popup.destroy()

@@ -149,13 +149,14 @@ class PxDropdown(Choice):
     @property
     def is_open(self) -> bool:
         """Whether the list shows."""
-        return self._popup is not None
+        return self._popup is not None and self._popup.canvas is self.canvas
 
     def open(self) -> None:
         """Show the list, if the dropdown has options and input can reach it."""
         canvas = self.canvas
         if canvas is None or self.is_open or not self.options or not canvas.input._reaches(self):
             return
+        self.close()  # it may have been open on another canvas
         menu = Menu(self)
         self._popup = Popup(self, menu, self._place, self.close)
         self._place(self._popup)

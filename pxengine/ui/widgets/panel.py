@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from typing import Any
 
 from pxengine.core import check
 from pxengine.scene.text import PxTextNode
-from pxengine.text.spans import PxSpan
+from pxengine.text.holder import Text
 from pxengine.ui.containers import tables as c
 from pxengine.ui.theme.themed import Override, Themed
 from pxengine.ui.widgets.widget import PxWidget
@@ -50,7 +49,7 @@ class PxLabel(Themed, PxTextNode):
     font = Override("font")
     font_size = Override("font_size")
 
-    def __init__(self, text: str | Sequence[PxSpan | str] = "", **properties: Any) -> None:
+    def __init__(self, text: Text = "", **properties: Any) -> None:
         self.font = properties.pop("font", None)
         super().__init__(text, **properties)
         self._built = True

@@ -51,6 +51,11 @@ class Popup(PxSurface):
     def dismiss(self) -> None:
         self._dismiss()
 
+    def _reparented(self) -> None:
+        super()._reparented()
+        if self._parent is None:  # the overlay may have been cleared
+            self._dismiss()
+
     def follow(self) -> None:
         canvas, content = self.canvas, self.content
         if canvas is not None and canvas.input._stage.shows(self.owner) and content.parent is self and content.visible:

@@ -4,12 +4,15 @@ from __future__ import annotations
 
 from typing import Any
 
+import numpy as np
+
 from pxengine.core import check, color
 from pxengine.core.color import Rgba
 from pxengine.core.field import Field
+from pxengine.text.holder import Text
 from pxengine.ui.theme.style import PxStyle
 from pxengine.ui.theme.surface import PxSurface
-from pxengine.ui.widgets.button import Captioned, Text, line_height
+from pxengine.ui.widgets.button import Captioned, line_height
 from pxengine.ui.widgets.content import Strut
 from pxengine.ui.widgets.widget import PxWidget
 
@@ -17,7 +20,7 @@ from pxengine.ui.widgets.widget import PxWidget
 def plain_number(name: str, value: Any) -> float:
     """A checked number. An int stays one, so that it prints as it was written."""
     number = check.coordinate(name, value)
-    return value if type(value) is int else number
+    return int(value) if isinstance(value, (int, np.integer)) else number
 
 
 class Ranged(PxWidget):

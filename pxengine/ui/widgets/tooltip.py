@@ -9,10 +9,11 @@ from pxengine.scene import interaction
 from pxengine.scene.events import PxEvent
 from pxengine.scene.handle import Handle, NodeT
 from pxengine.scene.node import PxNode2D
+from pxengine.text.holder import Text
 from pxengine.ui.containers import tables as c
 from pxengine.ui.input.dispatch import lineage
 from pxengine.ui.theme.style import PxStyle
-from pxengine.ui.widgets.button import Captioned, Text
+from pxengine.ui.widgets.button import Captioned
 from pxengine.ui.widgets.popup import EDGE, Popup
 
 _EVENTS = ("pointer_enter", "pointer_leave", "pointer_down", "click", "state")
@@ -82,9 +83,6 @@ class PxTooltip(PxNode2D):
     def _holder(self) -> Handle:
         return self._bubble._holder()
 
-    def _user_children(self) -> tuple[PxNode2D, ...]:
-        return self._bubble.children
-
     def _reparented(self) -> None:
         super()._reparented()
         self._close()
@@ -98,8 +96,9 @@ class PxTooltip(PxNode2D):
 
     def _release(self) -> None:
         super()._release()
-        if self._popup is not None:
-            self._popup.destroy()
+        popup, self._popup = self._popup, None
+        if popup is not None:
+            popup.destroy()
 
     def _notice(self, event: PxEvent) -> None:
         canvas, before = self.canvas, (self._pointed, self._ringed)

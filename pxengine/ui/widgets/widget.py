@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import dataclasses
 import reprlib
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any, cast
@@ -14,12 +13,13 @@ from pxengine.scene.appearance import Appearance
 from pxengine.scene.handle import Handle, NodeT, node_at
 from pxengine.scene.node import PxNode2D
 from pxengine.scene.text import PxTextNode
+from pxengine.text.holder import as_content
 from pxengine.ui.containers import tables as c
 from pxengine.ui.containers.nodes import Children, Container, Line, Spacing
 from pxengine.ui.input.dispatch import lineage
 from pxengine.ui.theme.style import PxStyle
-from pxengine.ui.theme.surface import PxSurface, paint_text
-from pxengine.ui.theme.themed import Override, Themed, input_states
+from pxengine.ui.theme.surface import PxSurface, paint_ring, paint_text
+from pxengine.ui.theme.themed import Override, Themed, wears_ring
 
 if TYPE_CHECKING:
     from pxengine.ui.widgets.tooltip import PxTooltip
@@ -29,15 +29,9 @@ _BEHIND = -(2**30)
 _TEXT = ("font", "font_size", "text_color")
 
 
-def _callable(name: str, value: Any) -> Callback:
-    if value is not None and not callable(value):
-        raise TypeError(f"{name} must be callable or None, not {reprlib.repr(value)}")
-    return cast("Callback", value)
-
-
 def callback(doc: str) -> Field[Callback]:
     """A property that holds a function of the user's, or None."""
-    return Field(None, _callable, doc)
+    return Field(None, check.optional(check.function), doc)
 
 
 def listed(name: str, value: Any) -> tuple[Any, ...]:
@@ -144,10 +138,11 @@ class PxWidget(Themed, Line):
     def tooltip(self, value: Any) -> None:
         from pxengine.ui.widgets.tooltip import PxTooltip  # its bubble is a widget
 
+        text = "" if value is None else as_content(value, "tooltip")
         if self._tooltip is not None:
-            self._tooltip.text = "" if value is None else value
+            self._tooltip.text = text
         elif value is not None:
-            self._tooltip = self.add_part(PxTooltip(value))
+            self._tooltip = self.add_part(PxTooltip(text))
 
     @property
     def children(self) -> tuple[PxNode2D, ...]:
@@ -173,9 +168,6 @@ class PxWidget(Themed, Line):
 
     def _holder(self) -> Handle:
         return self if self._host is self else self._host._holder()
-
-    def _user_children(self) -> tuple[PxNode2D, ...]:
-        return self.children
 
     def _field_changed(self, name: str) -> None:
         if not name.startswith("on_"):
@@ -220,16 +212,11 @@ class PxWidget(Themed, Line):
             setattr(inner, name, self._overrides.get(name))
 
     def _show_ring(self) -> None:
-        canvas = self.canvas if "focused" in input_states(self) else None
-        if canvas is None or not canvas.input.focus_visible or self._ringed is None:
+        if not wears_ring(self) or self._ringed is None:
             if self._ring is not None:
                 self._ring.visible = False
             return
         if self._ring is None:
             self._ring = self._ringed.add(PxSurface(dock="fill"))
         style, inner = self.active_theme.style("focus_ring"), self._ringed._painted or PxStyle()
-        reach = style.gap + style.border_width
-        corners = inner.radius if isinstance(inner.radius, tuple) else (inner.radius,) * 4
-        radius: Any = tuple(corner and corner + reach for corner in corners)
-        self._ring.paint(style if style.skin else dataclasses.replace(style, radius=radius))
-        self._ring.margin, self._ring.visible = -reach, True
+        paint_ring(self._ring, style, inner.radius, style.gap + style.border_width)

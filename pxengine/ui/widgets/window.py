@@ -11,12 +11,13 @@ from pxengine.scene import clock
 from pxengine.scene.events import PxEvent
 from pxengine.scene.handle import node_at
 from pxengine.scene.node import PxNode2D
+from pxengine.text.holder import Text, as_content
 from pxengine.ui.containers import tables as c
 from pxengine.ui.containers.nodes import Children, PxColumn
 from pxengine.ui.input.dispatch import lineage
 from pxengine.ui.theme.style import PxStyle
 from pxengine.ui.theme.surface import CROSS, Mark
-from pxengine.ui.widgets.button import Captioned, PxButton, Text
+from pxengine.ui.widgets.button import Captioned, PxButton
 from pxengine.ui.widgets.popup import box_in, kept_within
 from pxengine.ui.widgets.widget import PxWidget, callback
 
@@ -89,7 +90,7 @@ class PxWindow(PxWidget):
 
     @title.setter
     def title(self, value: Text) -> None:
-        self._bar._label.text = value
+        self._bar._label.text = as_content(value, "title")
 
     @property
     def is_open(self) -> bool:

@@ -50,7 +50,7 @@ def test_wheel():
     assert view.scroll == (0, 96)
     canvas.input.wheel((20, 20), dy=5)
     assert view.scroll == (0, 0)
-    view.direction = "horizontal"
+    view.scroll_axes = "horizontal"
     canvas.input.wheel((20, 20), dy=-1)
     assert (view.scroll, view.max_scroll) == ((48, 0), (1500, 0))
 
@@ -128,3 +128,14 @@ def test_the_picture_is_clipped_and_has_a_bar_only_when_it_overflows():
     assert (pixels[99][40], pixels[101][40], pixels[80][94]) == ([255] * 3, [0] * 3, [255, 0, 0])
     view.children = items[:2]
     assert render(canvas)[80, 94, :3].tolist() == [0] * 3
+
+
+@pytest.mark.parametrize("kind", [px.PxScrollView, px.PxVirtualList, px.PxChatLog])
+def test_a_focusable_view_wears_the_ring_while_keys_are_in_use(kind):
+    canvas = px.PxCanvas2D(100, 100)
+    view = canvas.root.add(kind(focusable=True))
+    canvas.input.key_down("tab")
+    assert tuple(render(canvas)[50, 0]) == canvas.theme.colors["focus"]
+    assert view.children == ()
+    canvas.input.pointer_down((50, 50))
+    assert view.focused and not render(canvas)[..., :3].any()

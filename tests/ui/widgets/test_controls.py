@@ -190,7 +190,7 @@ def test_tabs_follow_their_pages():
     canvas = stage(tabs)
     assert shown_texts(tabs) == ["A", "B", "C", "b"]
     a.destroy()
-    assert (shown_texts(tabs), tabs.index, tabs._user_children()) == (["B", "C", "b"], 0, (b, c))
+    assert (shown_texts(tabs), tabs.index, tabs.children) == (["B", "C", "b"], 0, (b, c))
     click(text_node(tabs, "C"))
     c.focus()
     canvas.input.gamepad_down("rightshoulder")

@@ -176,3 +176,35 @@ def test_a_window_opened_by_keys_borrows_the_focus():
     assert window.is_open and opener.focused
     window.close()
     assert not window.visible and closed == [1]
+
+
+def test_clearing_the_overlay_closes_what_was_open():
+    dropdown, dialog = px.PxDropdown(["a", "b"], tooltip="Pick"), px.PxDialog("Quit?")
+    canvas = stage(dropdown, dialog)
+    for empty in (canvas.overlay.clear, canvas.overlay.destroy):
+        for widget in (dropdown, dialog):
+            widget.open()
+            assert widget.is_open
+            empty()
+            assert not widget.is_open and canvas.input.modal is None
+        canvas.input.pointer_move((5, 5))
+        canvas.update(1)
+        assert shown_texts(canvas.overlay) == ["Pick"]
+        empty()
+        canvas.input.pointer_leave()
+    assert dialog.parent is canvas.root
+
+
+def test_a_widget_moved_to_another_canvas_answers_to_that_one():
+    dropdown, field = px.PxDropdown(["a", "b"]), px.PxTextField()
+    panel = px.PxPanel(dropdown, field)
+    first, second = stage(panel), stage()
+    click(field)
+    second.root.add(panel)
+    click(field)
+    first.update(0.1)
+    assert field.focused and field.hovered and first.input.focused is None
+    dropdown.open()
+    first.root.add(panel)
+    click(dropdown)
+    assert first.input.modal is not None and second.input.modal is None
