@@ -411,8 +411,8 @@ class SceneMachine(RuleBasedStateMachine):
                 canvas.input.key_down("tab")
             canvas.input.focused = fresh.nodes.get(focused)
             for item, node in fresh.nodes.items():
-                if "scroll" in item.values:  # the focus may have moved it
-                    node.scroll = item.values["scroll"]
+                for name in item.values.keys() & {"scroll", "z_index"}:  # the focus scrolls views and raises windows
+                    setattr(node, name, item.values[name])
             if self.pointer:
                 canvas.input.pointer_move(self.pointer)
         return canvas
