@@ -32,9 +32,10 @@ class _Unchecked:
         self._gl = gl
 
     def __getattr__(self, name: str) -> Any:
-        function = getattr(self._gl, name)
-        if isinstance(function, ctypes._CFuncPtr) and sys.platform != "win32":  # type: ignore[attr-defined]
-            function = ctypes.PYFUNCTYPE(function.restype)(ctypes.cast(function, ctypes.c_void_p).value)
+        function: Any = getattr(self._gl, name)
+        foreign = isinstance(function, ctypes._CFuncPtr)  # type: ignore[attr-defined]
+        if foreign and sys.platform != "win32":
+            function = ctypes.PYFUNCTYPE(function.restype)(ctypes.cast(function, ctypes.c_void_p).value or 0)
             function.argtypes = None
         setattr(self, name, function)
         return function

@@ -32,7 +32,7 @@ class _Programs(dict[tuple[object, ...], Program]):
 def use_program(context: Context, features: int, snippets: tuple[Snippet, ...] = ()) -> Program:
     """Make current the program for `features` and users' `snippets`."""
     programs, key = context.mirror(_Programs, _Programs), (features, *(snippet.text for snippet in snippets))
-    program = programs[key] = programs.pop(key, None) or _compile(context, features, snippets)
+    program = programs[key] = programs.pop(key) if key in programs else _compile(context, features, snippets)
     if len(programs) > _MAX_PROGRAMS:
         del programs[next(iter(programs))]
     program.use()

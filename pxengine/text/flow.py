@@ -13,6 +13,7 @@ import numpy as np
 
 from pxengine.core.arrays import Array
 from pxengine.core.errors import warn_once
+from pxengine.fonts.font import PxMsdfFont
 from pxengine.text import traits
 from pxengine.text.looks import PLAIN, Content, FaceChooser, Look, grouped
 from pxengine.text.shaping import SHAPED, shaper_for
@@ -193,7 +194,7 @@ class Flow:
             own, step = face.font._advances(index), glyphs["advance"][rows] * unit
             if np.count_nonzero(index) < len(index):
                 if self._warns:
-                    self._warn_missing(places[index == 0], face.font.name)
+                    self._warn_missing(places[index == 0], face.font)
                 step = np.where(index == 0, own, step)  # the box may be the engine's own
             moves = step != 0
             kern[rows] = (step - own) * moves * face.size
@@ -205,10 +206,11 @@ class Flow:
             dy[rows] = -face.rise - up
         return advance, dx, dy, kern
 
-    def _warn_missing(self, glyphs: Array, name: str) -> None:
+    def _warn_missing(self, glyphs: Array, font: PxMsdfFont) -> None:
         clusters = [cluster[:8] for cluster in self._graphemes(glyphs[:50])[:5]]
         listed = ", ".join(f"{c!r} ({' '.join(f'U+{ord(x):04X}' for x in c)})" for c in clusters)
-        advice = "Add a font that has such characters, as in font=[this, other]"
+        name, fix = (font.name, "Add") if font._file else (f"The atlas of {font.name}", "Bake it with more, or add")
+        advice = f"{fix} a font that has such characters, as in font=[this, other]"
         turn_on = ", or pass system_fallback=True to use the fonts installed on each player's machine."
         advice += "; no installed font does." if self.style.system_fallback else turn_on
         warn_once(("missing glyph", name), f"{name} has no glyph for {listed}, so a box is drawn. {advice}")

@@ -246,3 +246,10 @@ def test_missing_lists_what_would_draw_as_boxes_and_logs_nothing(caplog):
 
 def test_any_infinity_is_no_limit():
     assert px.PxTextBlock("a", max_width=np.float32("inf")).max_width is None
+
+
+def test_an_atlas_and_its_font_file_each_warn_of_missing_glyphs(tmp_path, caplog):
+    baked = px.bake_font(ROOT / "fonts" / "pixel.ttf", tmp_path / "a", chars="A", backend="builtin")
+    for source in baked.files[0], ROOT / "fonts" / "pixel.ttf":
+        assert px.PxTextBlock("中", font=px.PxMsdfFont.load(source)).width
+    assert ["Bake it with more" in record.getMessage() for record in caplog.records] == [True, False]
