@@ -8,7 +8,7 @@ import numpy as np
 
 from pxengine.core import check
 from pxengine.core.vector import Vec2
-from pxengine.scene import spaces, views
+from pxengine.scene import store, views
 from pxengine.scene.columns import Column
 from pxengine.scene.geometry import read_pair
 from pxengine.scene.node import PxNode2D
@@ -70,7 +70,7 @@ class PxLayer(PxNode2D):
         if pair != self.repeat:
             slot = views.give_record(self._row, views.own_grid)
             views.period.array[slot], views.first_copy.array[slot], views.copies.array[slot] = complex(*pair), 0, 1 + 1j
-            spaces.events.shuffles += 1
+            store.state.order_version += 1  # even if the order comes out the same, the copies must be numbered
 
     @property
     def screen_fixed(self) -> bool:

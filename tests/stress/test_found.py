@@ -56,3 +56,12 @@ def test_a_pixel_perfect_world_inside_another_is_on_time():
     world_with(camera := px.PxCamera2D(), inner)
     for camera.zoom in (1.5, 2.5, 3.5):
         assert inner.to_canvas((1, 0)).x - inner.to_canvas((0, 0)).x == pytest.approx(int(camera.zoom))
+
+
+def test_a_repeat_that_makes_no_copies_changes_nothing():
+    canvas = px.PxCanvas2D(40, 40)
+    rects = [px.PxRectNode(x=10 * i, size=(4, 4)) for i in range(3)]
+    layer = canvas.root.add(px.PxLayer(parallax=0.5, children=rects))
+    before = render(canvas)
+    layer.repeat = (7, 9)  # there is no world for it to fill
+    assert (render(canvas) == before).all()
