@@ -69,8 +69,6 @@ def world3d() -> Image.Image:
     def run(*_: object) -> None:
         window: Any = max(pyglet.app.windows, key=lambda window: window.width)
         window.switch_to()
-        pyglet.clock.tick()
-        pyglet.clock.get_default().call_scheduled_functions(STEP)
         window._enable_event_queue = False
         window.dispatch_event("on_draw")
         data = pyglet.image.get_buffer_manager().get_color_buffer().get_image_data()
@@ -90,7 +88,7 @@ def stress() -> Image.Image:
     with TemporaryDirectory() as folder:
         cli.main(["demo", "--headless", "--screenshot", f"{folder}/stress.png"])
         with Image.open(f"{folder}/stress.png") as picture:
-    return pictures[0]
+            return picture.convert("RGB")
 
 
 def themes() -> Image.Image:
