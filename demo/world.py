@@ -6,11 +6,13 @@ Arrows or A and D run. Space, Up or W jumps; hold it to jump higher. R starts ag
 
 import math
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 
 import pxengine as px
 
+Rgb = tuple[int, int, int]
 SKY, INK, GOLD = "#8fd3f4", "#22223b", "#ffd23f"
 TILE, START = 16, (56.0, 176.0)
 RUN, JUMP, GRAVITY, STEP = 110.0, 275.0, 720.0, 1 / 120
@@ -82,7 +84,7 @@ def hills(height: int, relief: float, color: tuple[int, ...], rim: tuple[int, ..
     return sprite(pixels)
 
 
-def blobs(size: tuple[int, int], circles: list[tuple[int, int, int]], light: tuple, shade: tuple) -> np.ndarray:
+def blobs(size: tuple[int, int], circles: list[tuple[int, int, int]], light: Rgb, shade: Rgb) -> np.ndarray:
     """Overlapping discs, lit from above: a cloud or the crown of a tree."""
     (y, x), pixels = np.indices(size[::-1]), np.zeros((*size[::-1], 4))
     for color, lift in ((shade, 0), (light, 3)):
@@ -118,7 +120,8 @@ def add_level(world: px.PxWorld) -> px.PxTilemap:
     letters = np.array([list(row) for row in LEVEL])
     covered = np.vstack([letters[:1] == "#", letters[1:] == letters[:-1]])
     kinds = [(letters == "#") & covered, letters == "#", letters == "=", (letters == "~") & covered]
-    level = world.add(px.PxTilemap(*letters.shape[::-1], TILE, tilesets=make_tiles()))
+    rows, columns = letters.shape
+    level = world.add(px.PxTilemap(columns, rows, TILE, tilesets=make_tiles()))
     level.add_layer("ground").set_tiles(0, 0, np.select([*kinds, letters == ",", letters == "~"], range(6), -1))
     return level
 
@@ -184,7 +187,7 @@ def build() -> tuple[px.PxCanvas2D, Callable[[float], None]]:
     camera.bounds = (0, -math.inf, *level.local_size)
     camera.snap()
 
-    inked = {"outline_width": 2.5, "outline_color": INK}
+    inked: dict[str, Any] = {"outline_width": 2.5, "outline_color": INK}
     purse = canvas.root.add(px.PxRectNode(dock="top-left", margin=16, size=(156, 52), radius=14, color=INK + "cc"))
     purse.add(px.PxImageNode(coin, dock="left", margin=12, size=(32, 32)))
     score = purse.add(px.PxTextNode(dock="right", margin=14, font_size=26, color=GOLD, name="score"))

@@ -97,7 +97,7 @@ ENGINES = {"pxengine": start_pxengine, "arcade": start_arcade}
 
 
 def clocks() -> np.typing.NDArray[np.float64]:
-    return np.array([time.process_time(), time.perf_counter()]) * 1000
+    return np.array([1000 * time.process_time(), 1000 * time.perf_counter()])
 
 
 def peak_megabytes() -> float:

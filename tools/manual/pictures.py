@@ -87,8 +87,8 @@ def stress() -> Image.Image:
     """A real run, so its counters show this machine's speed."""
     with TemporaryDirectory() as folder:
         cli.main(["demo", "--headless", "--screenshot", f"{folder}/stress.png"])
-        with Image.open(f"{folder}/stress.png") as picture:
-            return picture.convert("RGB")
+        picture: Image.Image = Image.open(f"{folder}/stress.png").convert("RGB")
+    return picture
 
 
 def themes() -> Image.Image:
