@@ -1,8 +1,9 @@
-"""Checked properties that keep their values in a dict."""
+"""Properties that keep their values in a dict, or in another object."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
+from operator import attrgetter
 from typing import Any, Generic, Protocol, Self, TypeVar, overload
 
 T = TypeVar("T")
@@ -12,6 +13,15 @@ class Owner(Protocol):
     _values: dict[str, Any]  # only those that were set
 
     def _field_changed(self, name: str) -> None: ...
+
+
+def forwarded(inner: str, name: str, doc: str) -> Any:
+    """A property that stands for that of the object in the attribute `inner`."""
+
+    def write(owner: object, value: Any) -> None:
+        setattr(getattr(owner, inner), name, value)
+
+    return property(attrgetter(f"{inner}.{name}"), write, doc=doc)
 
 
 class Field(Generic[T]):

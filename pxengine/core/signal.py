@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any, TypeVar
 
+from pxengine.core import check
+
 Handler = TypeVar("Handler", bound=Callable[..., Any])
 
 
@@ -18,9 +20,7 @@ class Signal:
 
     def connect(self, handler: Handler) -> Handler:
         """Add `handler` and return it, so that this works as a decorator."""
-        if not callable(handler):
-            raise TypeError(f"a handler must be callable, not {handler!r}")
-        self._handlers += (handler,)
+        self._handlers += (check.function("a handler", handler),)
         return handler
 
     def disconnect(self, handler: Callable[..., Any]) -> None:
@@ -36,6 +36,3 @@ class Signal:
         for handler in self._handlers:
             if handler in self._handlers:
                 handler(*args)
-
-    def __bool__(self) -> bool:
-        return bool(self._handlers)

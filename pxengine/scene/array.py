@@ -122,6 +122,9 @@ class PxNodeArray:
     def __len__(self) -> int:
         return self._count
 
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} of {self._count}>"
+
     def __iter__(self) -> Iterator[PxNode2D]:
         return iter([handle.node_at(row) for row in expand(self._live()).tolist()])
 
@@ -130,25 +133,33 @@ class PxNodeArray:
     @overload
     def __getitem__(self, index: slice | Array | list[int]) -> PxNodeArray: ...
     def __getitem__(self, index: Any) -> PxNode2D | PxNodeArray:
-        """One node; or, for a slice, mask or list of indices, an array over those nodes."""
-        rows = self._live()
+        """One node; or, for a slice, mask or list of indices, an array over those nodes. Others may be destroyed."""
+        rows = self._rows
         if isinstance(index, (int, np.integer)):
-            return handle.node_at(int((range(rows.start, rows.stop) if isinstance(rows, slice) else rows)[index]))
+            row = int((range(rows.start, rows.stop) if isinstance(rows, slice) else rows)[index])
+            self._check(row, self._generations[index])
+            return handle.node_at(row)
+        self._check(chosen := expand(rows)[index], self._generations[index])
         part = type(self)(())
-        part._cover(expand(rows)[index], self._keep)
+        part._cover(chosen, self._keep)
         return part
 
     def destroy(self) -> None:
-        """Destroy every node; the array is then empty."""
-        for node in self:
+        """Destroy every node that is left; the array is then empty."""
+        FOREST.sync()
+        for node in self[state.generation[self._rows] == self._generations]:
             node.destroy()
         self._cover(np.empty(0, np.intp), None)
 
-    def _live(self) -> Rows:
+    def _check(self, rows: Rows | int, generations: Any) -> None:
         if self._releases != state.releases:
             FOREST.sync()
-            if (state.generation[self._rows] != self._generations).any():
-                raise PxError("a node of this PxNodeArray has been destroyed or dropped")
+            if (state.generation[rows] != generations).any():
+                raise PxError("a node of this PxNodeArray has been destroyed or dropped; index it to keep the others")
+
+    def _live(self) -> Rows:
+        if self._releases != state.releases:
+            self._check(self._rows, self._generations)
             self._releases = state.releases
         return self._rows
 

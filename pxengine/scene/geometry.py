@@ -309,7 +309,7 @@ class Geometry(Handle):
 
     @property
     def anchor_max(self) -> Vec2:
-        """The bottom right of that part."""
+        """The bottom right of the part of the parent that the node stretches with, as fractions."""
         return read_pair(store.anchor_max, self._row)
 
     @anchor_max.setter

@@ -88,10 +88,9 @@ class PxTween:
 
     def then(
         self,
-        node: PxNode2D | None = None,
-        /,
-        *,
         duration: float = 0.25,
+        *,
+        node: PxNode2D | None = None,
         ease: Ease = "linear",
         delay: float = 0.0,
         on_end: Callable[[], object] | None = None,
@@ -99,7 +98,7 @@ class PxTween:
         yoyo: bool = False,
         **properties: Any,
     ) -> PxTween:
-        """Add a step to the end of the sequence, on this node or another, and return it. Keywords are `tween`'s."""
+        """Add a step to the end of the sequence, on this node or another `node`, and return it. See `tween`."""
         if node is not None and not isinstance(node, Handle):
             raise TypeError(f"node must be a node, not {reprlib.repr(node)}")
         node = node or self._living()

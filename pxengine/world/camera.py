@@ -145,7 +145,7 @@ class PxCamera2D(PxNode2D):
         return affine.map_points(point, lambda points: affine.apply(through, points))
 
     def screen_to_world(self, point: Any) -> Any:
-        """The inverse of `world_to_screen`."""
+        """A point of the canvas (or an (n, 2) array of them), in the world."""
         through = affine.invert(self._to_canvas(self._seen()))
         return affine.map_points(point, lambda points: affine.apply(through, points))
 

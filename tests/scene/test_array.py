@@ -113,3 +113,18 @@ def test_sizes_from_an_array_replace_words():
     assert row.local_size == (9, 9)
     px.PxNodeArray([row]).size = (0, 0)
     assert row.size == row.local_size == (0, 0)
+
+
+def test_the_nodes_that_are_left_can_be_indexed_and_destroyed():
+    parent = px.PxNode2D()
+    bullets = px.PxNodeArray.rects(parent, 5, x=np.arange(5))
+    dead = bullets.x < 2
+    bullets[dead].destroy()
+    bullets[2].destroy()
+    stranger = px.PxNodeArray.rects(px.PxNode2D(), 3)  # it may take their rows
+    assert bullets[3:].x.tolist() == [3, 4] and bullets[-1].x == 4
+    for index in (0, slice(2, 4), ~dead):
+        with pytest.raises(px.PxError, match="destroyed"):
+            bullets[index]
+    bullets.destroy()
+    assert (parent.children, len(bullets), len(stranger.x)) == ((), 0, 3)

@@ -109,7 +109,7 @@ def test_a_sequence_does_not_depend_on_the_frame_rate(cuts):
     canvas, ended = px.PxCanvas2D(), []
     a, b = canvas.root.add(px.PxNode2D()), canvas.root.add(px.PxNode2D())
     first = a.tween(0.2, x=10, delay=0.1, on_end=lambda: ended.append(1))
-    first.then(duration=0.1).then(duration=0.2, x=30, on_end=lambda: ended.append(2)).then(b, duration=0.8, y=8)
+    first.then(duration=0.1).then(duration=0.2, x=30, on_end=lambda: ended.append(2)).then(0.8, node=b, y=8)
     for dt in np.diff([0, *sorted(cuts), 1]):
         canvas.update(dt)
     assert (a.x, b.y, ended) == (30, pytest.approx(4), [1, 2])

@@ -130,4 +130,4 @@ def own_children(node: PxNode2D) -> tuple[PxNode2D, ...]:
         return tuple(c for c in node.children if not isinstance(c, PxMapLayer) and c is not node._backdrop)
     if isinstance(node, (pxengine.PxVirtualList, pxengine.PxChatLog)):
         return ()
-    return tuple(node._user_children()) if hasattr(node, "_user_children") else node.children
+    return node.children

@@ -61,9 +61,6 @@ class Editable(PxWidget):
     def _rows(self) -> int:
         return 1
 
-    def _user_children(self) -> tuple[PxNode2D, ...]:
-        return ()
-
     @property
     def text(self) -> str:
         """The text, never markup. Setting other text puts the caret at its end, and leaves nothing to undo."""

@@ -215,6 +215,8 @@ class Recycler(Scroller):
                     shown[key] = self._take_spare()
                 self._stale.add(key)  # as it stays if the callback raises
                 self._fill(shown[key], key - base)
+                if self.destroyed:
+                    return None
                 self._stale.discard(key)
         finally:
             self._stale &= shown.keys()

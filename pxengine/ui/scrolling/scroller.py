@@ -20,7 +20,7 @@ from pxengine.ui.input.dispatch import lineage
 from pxengine.ui.scrolling import settling
 from pxengine.ui.scrolling.bar import Bar
 from pxengine.ui.theme.surface import PxSurface, paint_ring
-from pxengine.ui.theme.themed import theme_of, wears_ring
+from pxengine.ui.theme.themed import Themed, theme_of, wears_ring
 
 ZERO = Vec2(0.0, 0.0)
 ALIGN_AT = {"start": 0.0, "center": 0.5, "end": 1.0}
@@ -134,7 +134,8 @@ class Scroller(Container):
             settling.request(self)
         return Vec2(*(0.0 if abs(left) < _TINY else left for left in start + step - wanted))
 
-    def _reveal(self, node: PxNode2D, align: str | None) -> None:
+    def _reveal(self, node: PxNode2D, align: str | None, room: float = 0.0) -> None:
+        """Keep the padding clear around the node, or `room` where that is more."""
         if not isinstance(node, PxNode2D):
             raise TypeError(f"scroll_to needs a node, not {reprlib.repr(node)}")
         if self not in lineage(node.parent):
@@ -143,7 +144,7 @@ class Scroller(Container):
         corners = self.from_canvas(node.to_canvas(np.array([(0, 0), (width, 0), (0, height), (width, height)])))
         if not np.isfinite(corners).all():
             return
-        padding = np.resize(self.padding, 4)
+        padding = np.resize(self.padding, 4).clip(room)
         to_start, to_end = corners.min(axis=0) - padding[:2], corners.max(axis=0) + padding[2:] - view
         if align is None:  # the least move; a node larger than the view shows its start
             step = np.where((to_start < 0) & (to_end > 0), 0, np.minimum(np.maximum(to_end, 0), to_start))
@@ -163,7 +164,8 @@ class Scroller(Container):
             self._halt()
         elif kind == "focus" and event.target is not self and self in lineage(event.target):
             if not (event.source == "pointer" and event.target.hovered):  # it must not slip from under a press
-                self._reveal(event.target, None)
+                ring = theme_of(event.target).style("focus_ring")
+                self._reveal(event.target, None, (ring.gap + ring.border_width) * isinstance(event.target, Themed))
         elif kind == "drag_start":
             step = self._in_own_pixels(event.delta)
             if self.drag_to_scroll and self.max_scroll[abs(step.y) >= abs(step.x)] > 0:

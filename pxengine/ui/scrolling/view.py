@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 from pxengine.core import check
+from pxengine.core.field import forwarded
 from pxengine.core.vector import Vec2
 from pxengine.scene.handle import Handle, NodeT
 from pxengine.scene.node import PxNode2D
@@ -24,22 +23,16 @@ class Content(Line):
     _KIND = c.COLUMN
 
 
-def _of_content(name: str, doc: str) -> Any:
-    return property(
-        lambda view: getattr(view._content, name), lambda view, value: setattr(view._content, name, value), doc=doc
-    )
-
-
 class PxScrollView(Scroller):
     """Scrolls its children, which it lays out as a column does (or a row, if it is horizontal)."""
 
     __slots__ = ("_content",)
 
-    children = _of_content("children", "The children of `content`. Setting it replaces them.")
-    padding = _of_content("padding", "Room around the children, which scrolls with them.")
-    gap = _of_content("gap", "As on a row or column.")
-    align = _of_content("align", "As on a row or column.")
-    justify = _of_content("justify", "As on a row or column.")
+    children = forwarded("_content", "children", "The children of `content`. Setting it replaces them.")
+    padding = forwarded("_content", "padding", "Room around the children, which scrolls with them.")
+    gap = forwarded("_content", "gap", "As on a row or column.")
+    align = forwarded("_content", "align", "As on a row or column.")
+    justify = forwarded("_content", "justify", "As on a row or column.")
 
     def _prepare(self) -> None:
         super()._prepare()

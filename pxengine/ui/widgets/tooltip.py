@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from pxengine.core import check
+from pxengine.core.field import forwarded
 from pxengine.scene import interaction
 from pxengine.scene.events import PxEvent
 from pxengine.scene.handle import Handle, NodeT
@@ -34,10 +35,6 @@ class Bubble(Captioned):
         self._widest = style.size.x or check.LIMIT
 
 
-def _of_bubble(name: str, doc: str) -> Any:
-    return property(lambda tip: getattr(tip._bubble, name), lambda tip, new: setattr(tip._bubble, name, new), doc=doc)
-
-
 class PxTooltip(PxNode2D):
     """Add one to any node, which it makes `interactive`, to explain it when the pointer or the focus rests there.
 
@@ -46,9 +43,9 @@ class PxTooltip(PxNode2D):
 
     __slots__ = ("_bubble", "_delay", "_pointed", "_popup", "_ringed", "_target")
 
-    text = _of_bubble("text", "A plain string, or spans.")
-    style = _of_bubble("style", "The name of a style of the theme, or None for `tooltip`.")
-    children = _of_bubble("children", "Nodes shown in a column under the text. Setting it replaces them.")
+    text = forwarded("_bubble", "text", "A plain string, or spans.")
+    style = forwarded("_bubble", "style", "The name of a style of the theme, or None for `tooltip`.")
+    children = forwarded("_bubble", "children", "Nodes shown in a column under the text. Setting it replaces them.")
 
     def __init__(self, text: Text = "", **properties: Any) -> None:
         self._popup: Popup | None = None

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 from pxengine.core import check
-from pxengine.core.field import Field
+from pxengine.core.field import Field, forwarded
 from pxengine.core.vector import Vec2
 from pxengine.scene import clock
 from pxengine.scene.events import PxEvent
@@ -47,6 +47,8 @@ class PxWindow(PxWidget):
     default_style = "window"
     _KIND = c.COLUMN
 
+    align = forwarded("_body", "align", "As on a column.")
+    justify = forwarded("_body", "justify", "As on a column.")
     closable = Field(True, check.flag, "Whether it has a close button, and Escape or B inside hides it; True at first.")
     draggable = Field(True, check.flag, "Whether the user can move it; True at first.")
     on_close = callback("Called with no arguments after the user has hidden it; or None.")
@@ -73,15 +75,6 @@ class PxWindow(PxWidget):
         self._bar.cursor, self._close.visible = "size" if self.draggable else None, self.closable
         self._bar.min_width = style.size.x if self.width == "fit" else 0
         self._lend_text(self._bar)
-
-    align = property(
-        lambda self: self._body.align, lambda self, value: setattr(self._body, "align", value), doc="As on a column."
-    )
-    justify = property(
-        lambda self: self._body.justify,
-        lambda self, value: setattr(self._body, "justify", value),
-        doc="As on a column.",
-    )
 
     @property
     def title(self) -> Any:

@@ -15,6 +15,7 @@ from pxengine.core.errors import warn_once
 from pxengine.core.vector import Vec2
 from pxengine.images.image import ImageLike, PxImage, as_image
 from pxengine.scene import clock, layout, pools, views
+from pxengine.scene.handle import NodeT
 from pxengine.scene.node import PxNode2D
 from pxengine.scene.rect import write_color
 from pxengine.world.tiles.surface import add_part
@@ -76,6 +77,12 @@ class PxMapLayer(Described):
     @children.setter
     def children(self, value: Any) -> None:
         PxNode2D.children.fset(self, value)  # type: ignore[attr-defined]
+
+    def insert(self, index: int, child: NodeT) -> NodeT:
+        """Put `child` at `index` among the other children, over the layer's own tiles or picture, and return it."""
+        self._check_child(child)
+        following = [node for node in self.children if node is not child][check.integer("index", index) :]
+        return self._link(child, following[0]._row if following else 0)
 
     @property
     def y_sort(self) -> bool:

@@ -117,7 +117,7 @@ class PxTilemap(Described):
 
         For LDtk, `level` is a level's name, iid or index, by default the first; `world` says where to look for it.
         `factories` maps object types to functions, as `register` does. `filter` replaces the default, `"nearest"`.
-        Other keywords set the map's properties, such as `position` or `parent`.
+        Other keywords set the map's properties, such as `position` or `parent`. A subclass's `__init__` isn't run.
         """
         from pxengine.world.tiles.formats import read_map
 
@@ -161,7 +161,7 @@ class PxTilemap(Described):
 
     @property
     def first_cell(self) -> tuple[int, int]:
-        """The first of those cells: (0, 0), unless the map was loaded from an infinite one."""
+        """The top left cell of the map's box: (0, 0), unless the map was loaded from an infinite one."""
         return self._grid.first
 
     @property
@@ -181,7 +181,7 @@ class PxTilemap(Described):
 
     @property
     def changed(self) -> Signal:
-        """Connect a function of `(layer, (x, y, width, height))`: it is told of each edit to a layer's cells."""
+        """A signal of each edit to a layer's cells: `connect` any number of functions of `(layer, (x, y, w, h))`."""
         return self._changed
 
     @property
@@ -371,5 +371,4 @@ class PxTilemap(Described):
 
 def _check_factory(kind: Any, factory: Any) -> None:
     check.string("type", kind)
-    if not callable(factory):
-        raise TypeError(f"the factory for {kind!r} must be callable, not {reprlib.repr(factory)}")
+    check.function(f"the factory for {kind!r}", factory)

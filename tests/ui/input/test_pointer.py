@@ -319,3 +319,21 @@ def test_a_link_that_goes_from_under_a_still_pointer_takes_its_cursor(ui):
     label.text = "the map"
     ui.canvas.update(0.01)
     assert ui.input.cursor is None
+
+
+@pytest.mark.parametrize("y_up", [False, True])
+def test_a_ghost_is_lifted_off_a_map_as_it_looks_and_put_back_over_the_tiles(y_up):
+    canvas = px.PxCanvas2D(200, 200)
+    world = canvas.root.add(px.PxWorld(y_up=y_up, children=[px.PxCamera2D(zoom=3)]))
+    layer = world.add(px.PxTilemap(2, 2)).add_layer()
+    for home in (world, layer):
+        piece = home.add(px.PxRectNode(position=(0, 10), size=(10, 10), interactive=True, drag_payload=1))
+        piece.on("drag_start", lambda event: setattr(event, "ghost", event.node))
+        order, (x, y) = list(world.walk()), piece.to_canvas((5, 5))
+        canvas.input.pointer_down((x, y))
+        canvas.input.pointer_move((x + 20, y))
+        assert piece.to_canvas((0, 0)) == pytest.approx((x + 5, y - 15))
+        assert piece.to_canvas((10, 10)) == pytest.approx((x + 35, y + 15))
+        canvas.input.pointer_up((x + 20, y))
+        assert list(world.walk()) == order
+        piece.destroy()

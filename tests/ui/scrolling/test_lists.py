@@ -201,3 +201,10 @@ def test_a_chat_wears_the_theme_until_it_is_overruled():
         assert looks() == {(label.text_color, label.font, label.font_size)} and log.visible_range[-1] == 29
     log.text_color, log.font_size = "red", 24
     assert looks() == {((255, 0, 0, 255), label.font, 24)}
+
+
+def test_binding_a_row_may_destroy_the_list():
+    canvas = px.PxCanvas2D()
+    rows = canvas.root.add(px.PxVirtualList(50, lambda row, index: rows.destroy()))
+    canvas.layout()
+    assert rows.destroyed and canvas.root.children == ()

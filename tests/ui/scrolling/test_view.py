@@ -139,3 +139,12 @@ def test_a_focusable_view_wears_the_ring_while_keys_are_in_use(kind):
     assert view.children == ()
     canvas.input.pointer_down((50, 50))
     assert view.focused and not render(canvas)[..., :3].any()
+
+
+def test_a_widget_comes_into_sight_with_its_ring():
+    canvas = px.PxCanvas2D(100, 100)
+    view = canvas.root.add(px.PxScrollView((px.PxButton("Go", size=(80, 40)) for _ in range(9)), gap=8))
+    canvas.input.key_down("tab")
+    view.children[5].focus()
+    assert view.children[5].to_canvas((0, 40)).y == 96
+    assert tuple(render(canvas)[99, 40]) == canvas.theme.colors["focus"]

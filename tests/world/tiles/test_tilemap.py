@@ -190,3 +190,10 @@ def test_objects_that_would_show_wrongly_are_refused():
         px.PxMapObject(tile=tiles[0].flipped(diagonal=True))
     item.position = 30, 30
     assert item.point_at((0.5, 1)) == (38, 46) and len(layer.children) == 1
+
+
+def test_inserting_into_a_layer_counts_only_its_children():
+    layer = px.PxTilemap(2, 2).add_layer()
+    a, b = layer.add(px.PxRectNode()), layer.insert(1, px.PxRectNode())
+    c = layer.insert(0, px.PxRectNode())
+    assert layer.children == (c, a, b) == tuple(layer.walk())[-3:]
