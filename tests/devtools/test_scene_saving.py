@@ -124,7 +124,8 @@ def test_each_type_round_trips(name, tmp_path):
         if isinstance(value := kinds.read(node, each), (str, bool, int, float)):
             assert kinds.read(copy, each) == value, each
     before = shown(node)
-    assert before[..., :3].any() and np.array_equal(shown(scene), before)
+    # A font that is loaded again has its glyphs elsewhere in the atlas, which may round a pixel the other way.
+    assert before[..., :3].any() and np.abs(shown(scene).astype(int) - before).max() <= 1
 
 
 numbers = st.one_of(st.integers(-20, 90), st.floats(-20, 90, width=32))
