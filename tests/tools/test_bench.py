@@ -20,7 +20,7 @@ def bench(monkeypatch):
 def run(folder, options):
     command = [sys.executable, ROOT / "tools/bench/run.py", "--font", system_font("DejaVuSans.ttf"), *options.split()]
     done = subprocess.run(
-        [*command, "--seconds", "0", "--json", "out.json"], cwd=folder, capture_output=True, text=True
+        [*command, "--seconds", "0", "--rounds", "1", "--json", "out.json"], cwd=folder, capture_output=True, text=True
     )
     assert done.returncode == 0, done.stderr
     return json.loads((folder / "out.json").read_text())["results"], done.stdout
@@ -66,3 +66,10 @@ def test_a_software_renderer_has_its_own_targets(bench):
     (verdict,) = bench("targets").judge([result("static", peer, ms, 2000, "llvmpipe") for peer, ms in times.items()])
     assert verdict["target"].startswith("at most 2.5x imgui")
     assert (verdict["measured"], verdict["verdict"]) == ("3.00x", "missed")
+
+
+def test_rounds_keep_each_lowest_time_and_any_failure(bench):
+    best = bench("run").best
+    one, two = {"frame_ms": 2, "update_ms": None, "p99_ms": 3}, {"frame_ms": 1, "update_ms": None, "p99_ms": 9}
+    assert best(best(None, one), two) == {"frame_ms": 1, "update_ms": None, "p99_ms": 3}
+    assert best(one, {"error": "no"}) == best({"error": "no"}, two) == {"error": "no"}

@@ -9,8 +9,9 @@
   added MB    growth of resident memory from before the build to after the timed frames, the driver's included (Linux).
   likeness    correlation of the blurred picture with the first peer's: near 1 when they drew the same scene.
 
-The JSON also has cpu_ms, which is the frame without the wait. Check the renderers in the report: EGL and wgpu can fall
-back to the CPU. Targets set for a GPU are judged only on one, and those for a software renderer only on that.
+A shared machine runs slow for seconds at a time, so each time is the lowest of the rounds, for every peer alike. The
+JSON also has cpu_ms, which is the frame without the wait. Check the renderers in the report: EGL and wgpu can fall back
+to the CPU. Targets set for a GPU are judged only on one, and those for a software renderer only on that.
 """
 
 from __future__ import annotations
@@ -43,7 +44,8 @@ def parse(argv: list[str] | None) -> argparse.Namespace:
     add = parser.add_argument
     add("--peers", nargs="+", choices=PEERS, default=list(PEERS), metavar="PEER", help=", ".join(PEERS))
     add("--workloads", nargs="+", choices=WORKLOADS, default=list(WORKLOADS), metavar="NAME", help=", ".join(WORKLOADS))
-    add("--seconds", type=float, default=2.0, metavar="S", help="of timed frames in each case (default: 2)")
+    add("--seconds", type=float, default=1.0, metavar="S", help="of timed frames in each case (default: 1)")
+    add("--rounds", type=int, default=2, metavar="N", help="times through all cases (default: 2)")
     add("--n", type=int, help="how many rects or labels, in place of each workload's own number")
     add("--font", type=Path, metavar="FILE", help="a TTF or OTF (default: DejaVu Sans, if it is installed)")
     add("--timeout", type=float, default=300, metavar="S", help="give a case up after this long (default: 300)")
@@ -53,8 +55,11 @@ def parse(argv: list[str] | None) -> argparse.Namespace:
     add("--pictures", type=Path, metavar="FOLDER", help="keep each case's picture")
     add("--load", type=Path, metavar="FILE", help="report on what --json wrote, without timing anything")
     args = parser.parse_args(argv)
-    if not (0 <= args.seconds < 1e6 and 0 < args.timeout < 1e6) or (args.n is not None and args.n < 1):
-        parser.error("--seconds, --timeout and --n must be positive")
+    if (
+        not (0 <= args.seconds < 1e6 and 0 < args.timeout < 1e6)
+        or min(args.rounds, 1 if args.n is None else args.n) < 1
+    ):
+        parser.error("--seconds, --rounds, --timeout and --n must be positive")
     if args.load:
         try:
             args.load = json.loads(args.load.read_bytes())["results"]
@@ -103,9 +108,19 @@ def likeness(first: Path, second: Path) -> float:
     return round(float(np.corrcoef(a, b)[0, 1]), 3) if a.std() and b.std() else 0.0
 
 
+def best(earlier: Result | None, result: Result) -> Result:
+    """Of two rounds of one case, each measure's lower figure. A failure stands."""
+    if earlier is None or "frame_ms" not in result:
+        return result
+    if "frame_ms" not in earlier:
+        return earlier
+    timed = (name for name, value in result.items() if name.endswith("_ms") and value is not None)
+    return result | {name: min(result[name], earlier[name]) for name in timed}
+
+
 def run_all(args: argparse.Namespace, folder: Path) -> list[Result]:
-    results: list[Result] = []
-    for name in dict.fromkeys(args.workloads):
+    results: dict[tuple[str, str], Result] = {}
+    for name in [*dict.fromkeys(args.workloads)] * args.rounds:
         workload, first = WORKLOADS[name], None
         for peer in dict.fromkeys(args.peers):
             if peer in workload.peers if workload.peers else workload.kind in PEERS[peer].kinds:
@@ -114,11 +129,12 @@ def run_all(args: argparse.Namespace, folder: Path) -> list[Result]:
                 if "frame_ms" in result:
                     result |= {"likeness": likeness(first, picture)} if first else {}
                     first = first or picture
-                results.append(result)
+                results[name, peer] = best(results.get((name, peer)), result)
                 if args.json:
-                    record = {"font": args.font.name, "results": results, "targets": list(judge(results))}
+                    cases = list(results.values())
+                    record = {"font": args.font.name, "results": cases, "targets": list(judge(cases))}
                     args.json.write_text(json.dumps(record, indent=1) + "\n")
-    return results
+    return list(results.values())
 
 
 def main(argv: list[str] | None = None) -> int:
