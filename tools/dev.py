@@ -4,7 +4,7 @@
 python3 tools/dev.py demo [NAME] [options]   run demo/NAME.py; the stress test by default
 python3 tools/dev.py test [pytest options]   run the tests
 python3 tools/dev.py lint                    check the style, the formatting and the types
-python3 tools/dev.py bench [options]         time pxengine beside its peers, which go in .venv-bench
+python3 tools/dev.py bench [options]         time pxengine beside its peers (in .venv-bench), and draw bench.png
 python3 tools/dev.py setup                   only make .venv, with the development tools
 """
 
@@ -92,7 +92,7 @@ def bench(args: list[str]) -> int:
     except SetupError as error:  # some peer has no wheel for some platform
         say(f"{error}\nGoing on with pyglet as the only peer.")
         python = prepare()
-    return subprocess.call([str(python), str(ROOT / "tools" / "bench" / "run.py"), *args])
+    return subprocess.call([str(python), str(ROOT / "tools" / "bench" / "run.py"), "--chart", "bench.png", *args])
 
 
 def setup(args: list[str]) -> int:
