@@ -8,6 +8,7 @@ import textwrap
 
 import pytest
 
+from pxengine.gpu import context
 from tests.support import ROOT, program, unavailable, xvfb
 
 PRELUDE = """
