@@ -14,7 +14,7 @@ from pxengine.core.arrays import Array
 from pxengine.core.vector import Vec2
 from pxengine.gpu import context as gpu
 from pxengine.render.draw import draw_stream
-from pxengine.scene import layout, store, views
+from pxengine.scene import layout, spaces, store, views
 from pxengine.world.billboard import Boards, heading, vectors
 
 _MISSED = complex(math.nan, math.nan)
@@ -205,7 +205,9 @@ class PxCanvas3D(PxCanvas2D):
         crossed = (np.append(True, inside) & (distances < np.inf)).nonzero()[0]
         if not crossed.any():
             return 0
-        nearest_first = crossed[distances[crossed].argsort()].tolist()
+        ranks, z = np.append(0, spaces.rank.array[spaces.space.array[rows]]), np.append(0, store.z_index.array[rows])
+        far = distances[crossed].astype(np.float32)  # so that surfaces in one plane tie, and the one on top wins
+        nearest_first = crossed[np.lexsort((-ranks[crossed], -z[crossed], far))].tolist()
         return next((i for i in nearest_first if self.hit_test((points[i].real, points[i].imag)) is not None), 0)
 
     def _pointer_from_window(self, point: tuple[float, float]) -> Any:

@@ -181,7 +181,8 @@ class Boards:
         if self._version != store.state.order_version:
             self._version, self._settings = store.state.order_version, None
             slots = views.own_board.array.nonzero()[0]
-            self.slots = slots[FOREST.within(views.node.array[slots], self._root)]
+            slots = slots[FOREST.within(views.node.array[slots], self._root)]
+            self.slots = slots[FOREST.places(views.node.array[slots]).argsort()]  # tree order settles equal depths
             parents = store.parent.array
             children = (parents[FOREST.subtree(self._root)] == self._root).sum()
             self._has_plane = bool(children > (parents[views.node.array[self.slots]] == self._root).sum())

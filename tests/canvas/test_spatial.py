@@ -196,6 +196,22 @@ def test_billboards_and_the_plane_draw_from_back_to_front():
     assert picture(canvas)[80, [120, 123, 130]].tolist() == [[0, 0, 255]] * 3
 
 
+@pytest.mark.parametrize("colors", [("red", "blue"), ("blue", "red")], ids=["red made first", "blue made first"])
+def test_billboards_at_one_depth_draw_and_take_rays_as_siblings_do(colors):
+    canvas = scene(10, 10)
+    boards = {color: plate(canvas, (0, 0, 1), color) for color in colors}
+
+    def on_top():
+        hit = canvas.hit_test(canvas.from_ray((0, 0, 4), (0, 0, -1)))
+        return picture(canvas)[80, 120].tolist(), hit.parent
+
+    for color, rgb in [("red", [255, 0, 0]), ("blue", [0, 0, 255])]:
+        canvas.root.add(boards[color])  # to the end
+        assert on_top() == (rgb, boards[color])
+    boards["red"].z_index = 1
+    assert on_top() == ([255, 0, 0], boards["red"])
+
+
 def test_a_billboard_in_front_of_the_far_end_of_a_wall_covers_it():
     canvas = scene(200, 60, model=pose(yaw=60))
     plate(canvas, (pose(yaw=60) @ (3, 0, 0.3, 1))[:3], "red")
