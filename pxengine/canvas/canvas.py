@@ -16,7 +16,7 @@ from pxengine.gpu import context as gpu
 from pxengine.gpu.framebuffer import Framebuffer, clear, whole_window
 from pxengine.render.draw import PxStats, draw_stream, pixel_projection
 from pxengine.render.stream import QuadStream
-from pxengine.scene import clock, layout
+from pxengine.scene import clock, layout, store, views
 from pxengine.scene.node import PxNode2D, Root
 from pxengine.scene.store import TABLES
 from pxengine.ui.input.router import PxInput
@@ -41,6 +41,8 @@ class PxCanvas2D:
     With a `reference_size` the tree is designed at that size and scaled to the real one.
     """
 
+    _SPATIAL_ROOTS = 0  # how many of its roots, from the first, can show billboards
+
     def __init__(
         self,
         width: float = 1280,
@@ -53,6 +55,7 @@ class PxCanvas2D:
         self._root = Root(self)
         self._stats = PxStats()
         self._time = 0.0
+        self._tidied = -1  # the order that stray billboards were last hidden in
         self._order = Stage(self._root)
         self._input = PxInput(self._order)
         self._stream = QuadStream(TABLES)
@@ -223,6 +226,10 @@ class PxCanvas2D:
                     if not node.destroyed:
                         node._before_draw(self)
         self.layout()
+        if self._tidied != store.state.order_version:
+            self._tidied = store.state.order_version
+            for root in self._order.roots[self._SPATIAL_ROOTS :]:
+                views.hide_boards(root._row)
         self._order.build(self._stream)
         return self._stream
 

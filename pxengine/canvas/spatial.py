@@ -59,6 +59,8 @@ class PxCanvas3D(PxCanvas2D):
     in column order, such as pyglet's `Mat4`, or a (4, 4) array that multiplies column vectors.
     """
 
+    _SPATIAL_ROOTS = 1
+
     def __init__(
         self,
         width: float = 1280,

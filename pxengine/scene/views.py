@@ -21,6 +21,7 @@ from pxengine.scene.tree import FOREST
 
 MAX_COPIES = 64  # along one axis of a repeated view
 BERTH = 65536.0  # each board has a strip this tall far above the canvas, so that a point names its board too
+NOWHERE = np.array([[0, 0, 0, 0], [0, 0, 0, 0], [2, 2, 2, 1]])  # a board's matrix: one point, outside the clip volume
 
 VIEWS = ColumnSet()  # view 0 is the canvas itself
 node = VIEWS.column(np.int32)
@@ -209,6 +210,19 @@ def _store(slots: Array, part: slice, values: Array) -> None:
 def set_boards(records: Array, matrices: Array) -> None:
     """Place boards: `matrices` is (n, 3, 4), the clip coordinates of each one's x axis, y axis and origin."""
     _store(records, slice(0, 12), matrices.astype(np.float32).reshape(-1, 12))
+
+
+def boards_under(root: int) -> Array:
+    """The views of a tree that have a board."""
+    slots = own_board.array.nonzero()[0]
+    result: Array = slots[FOREST.within(node.array[slots], root)]
+    return result
+
+
+def hide_boards(root: int) -> None:
+    """Take the boards of a tree from wherever a 3D canvas last put them."""
+    if TABLES.views.used > 1 and len(slots := boards_under(root)):
+        set_boards(own_board.array[slots], np.tile(NOWHERE, (len(slots), 1, 1)))
 
 
 def repeated_under(root: int) -> Array:

@@ -21,7 +21,6 @@ from pxengine.scene.views import VIEWS
 Vec3 = tuple[float, float, float]
 FACINGS = ("camera", "upright", "direction")
 _CAMERA, _UPRIGHT, _DIRECTION = range(3)
-_NOWHERE = np.array([[0, 0, 0, 0], [0, 0, 0, 0], [2, 2, 2, 1]])  # one point, outside the clip volume
 
 location = VIEWS.column(float, width=3)
 up = VIEWS.column(float, (0, 1, 0), width=3)
@@ -70,7 +69,7 @@ class PxBillboard(PxNode2D):
     def _prepare(self) -> None:
         super()._prepare()
         slot = views.give_record(self._row, views.own_board)
-        views.set_boards(np.array([views.own_board.flat[slot]]), _NOWHERE[None])
+        views.set_boards(np.array([views.own_board.flat[slot]]), views.NOWHERE[None])
 
     def _get(self, column: Column) -> Any:
         return column.array[views.opened_by(self._row)].tolist()
@@ -180,8 +179,7 @@ class Boards:
         FOREST.sync()
         if self._version != store.state.order_version:
             self._version, self._settings = store.state.order_version, None
-            slots = views.own_board.array.nonzero()[0]
-            slots = slots[FOREST.within(views.node.array[slots], self._root)]
+            slots = views.boards_under(self._root)
             self.slots = slots[FOREST.places(views.node.array[slots]).argsort()]  # tree order settles equal depths
             parents = store.parent.array
             children = (parents[FOREST.subtree(self._root)] == self._root).sum()
@@ -201,7 +199,7 @@ class Boards:
         self.matrices = (self.planes.reshape(-1, 3) @ to_clip[:, :3].T).reshape(-1, 3, 4)
         self.matrices[:, 2] += to_clip[:, 3]
         self.shown = w > 0
-        self.matrices[~self.shown] = _NOWHERE
+        self.matrices[~self.shown] = views.NOWHERE
         views.set_boards(views.own_board.array[slots], self.matrices)
         self._sort(depth, (points @ front[:3] + front[3] < 0) & self._has_plane)
 

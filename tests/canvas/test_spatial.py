@@ -266,6 +266,19 @@ def test_a_billboard_on_a_flat_canvas_shows_nothing():
     assert ink(canvas) is None
 
 
+@pytest.mark.parametrize("home", ["2D root", "3D overlay"])
+def test_a_billboard_shows_only_while_it_is_under_a_3d_root(home):
+    canvas = scene()
+    group = canvas.root.add(px.PxNode2D())
+    group.add(plate(canvas, (0, 0, 0)))
+    shown = ink(canvas)
+    other = px.PxCanvas2D(WIDTH, HEIGHT) if home == "2D root" else canvas
+    (other.root if home == "2D root" else other.overlay).add(group)
+    assert shown is not None and ink(other) is None
+    canvas.root.add(group)
+    assert ink(canvas) == shown
+
+
 def test_bad_arguments_change_nothing():
     canvas = scene()
     board = plate(canvas, (1, 2, 3))
