@@ -64,7 +64,9 @@ class PxBillboard(PxNode2D):
     __slots__ = ()
 
     def __init__(self, location: Any = (0, 0, 0), **properties: Any) -> None:
-        super().__init__(**{"location": location, "pivot": (0.5, 0.5), **properties})
+        if properties.get("dock") is None:  # a dock brings its own pivot
+            properties = {"pivot": (0.5, 0.5), **properties}
+        super().__init__(location=location, **properties)
 
     def _prepare(self) -> None:
         super()._prepare()

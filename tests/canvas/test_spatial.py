@@ -279,6 +279,11 @@ def test_a_billboard_shows_only_while_it_is_under_a_3d_root(home):
     assert ink(canvas) == shown
 
 
+def test_a_billboards_pivot_is_its_middle_unless_it_is_docked():
+    given = [{}, {"dock": None}, {"dock": "bottom-right"}, {"dock": "bottom-right", "pivot": (0, 1)}]
+    assert [px.PxBillboard(**each).pivot for each in given] == [(0.5, 0.5), (0.5, 0.5), (1, 1), (0, 1)]
+
+
 def test_bad_arguments_change_nothing():
     canvas = scene()
     board = plate(canvas, (1, 2, 3))
