@@ -5,6 +5,7 @@ Each rule takes one seed, so that its choices can depend on the scene as it then
 
 import functools
 import itertools
+import math
 import random
 import tempfile
 from pathlib import Path
@@ -14,6 +15,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, rule
 
 import pxengine as px
+from pxengine.scene.views import BERTH
 from tests.stress import model
 from tests.stress.model import KINDS, Asset, Builder, Item
 
@@ -43,17 +45,22 @@ def step(method):
     return act
 
 
+def in_its_strip(x, y):
+    """Which strip of the canvas a billboard gets depends on what was made before it."""
+    return x, math.remainder(y, BERTH)
+
+
 class SceneMachine(RuleBasedStateMachine):
     def __init__(self):
         super().__init__()
         self.random, self.numbers, self.log = random.Random(), itertools.count(), []
         self.folder, self.target = tempfile.TemporaryDirectory(), px.PxOffscreen(*PIXELS)
         self.live = Builder(Path(self.folder.name), [0, 1, 2], [{}, {"outline_width": 1}])
-        self.roots = [Item("Node", f"root{number}", {}) for number in range(2)]
-        self.canvases = {root: px.PxCanvas2D(*SIZE) for root in self.roots}
+        self.roots = [Item("Node", f"root{number}", {}) for number in range(3)]  # the last is in 3D
         self.options = {root: {"theme": model.THEMES[0]} for root in self.roots}
-        for root, canvas in self.canvases.items():
-            self.live.nodes[root], canvas.theme = canvas.root, self.live.value(model.THEMES[0])
+        self.options[self.roots[2]] |= {"view": model.EYES[0], "projection": model.LENS}
+        self.canvases = {root: self.new_canvas(root, self.live) for root in self.roots}
+        self.live.nodes |= {root: canvas.root for root, canvas in self.canvases.items()}
         self.canvas = self.canvases[self.roots[0]]  # the one that takes input
         self.loose, self.arrays, self.in_array, self.playing = [], [], {}, {}
         self.time, self.pointer = 0.0, None
@@ -66,6 +73,12 @@ class SceneMachine(RuleBasedStateMachine):
                 self.node(root).destroy()
             self.target.close()
             self.folder.cleanup()
+
+    def new_canvas(self, root, builder):
+        canvas = (px.PxCanvas3D if root is self.roots[2] else px.PxCanvas2D)(*SIZE)
+        for name, value in self.options[root].items():
+            setattr(canvas, name, builder.value(value))
+        return canvas
 
     def say(self, *words):
         self.log.append(" ".join(map(str, words)))
@@ -156,13 +169,17 @@ class SceneMachine(RuleBasedStateMachine):
                 self.make(kind, world)
             self.assign(window := self.make("Rect", world), "clip", True)
             self.make("Text", window)
+        if self.random.random() < 0.5:
+            self.make("Rect", self.roots[2])
+            for kind in ("Rect", "Text", "Image"):
+                self.make(kind, self.make("Billboard", self.roots[2]))
         for _ in range(10):
-            self.make(self.random.choice([*COMMON, *KINDS]))
+            self.make(self.random.choice([*COMMON, *model.LASTING]))
         self.draw()
 
     @step
     def add(self, _):
-        self.make(self.random.choice([*COMMON, *KINDS]))
+        self.make(self.random.choice([*COMMON, *model.LASTING]))
 
     @step
     def edit(self, _):
@@ -187,7 +204,7 @@ class SceneMachine(RuleBasedStateMachine):
 
     @step
     def move_the_view(self, _):
-        for item in self.some(self.items("Camera2D", "Layer", "ScrollView", "VirtualList"), 2):
+        for item in self.some(self.items("Camera2D", "Layer", "ScrollView", "VirtualList", "Billboard"), 2):
             self.assign(item, *self.a_value(item.kind))
 
     @step
@@ -200,7 +217,8 @@ class SceneMachine(RuleBasedStateMachine):
     @step
     def reparent(self, _):
         for item in self.some(self.loose if self.loose and self.random.random() < 0.5 else self.items()):
-            self.place(item, self.roots[1] if self.random.random() < 0.15 else self.a_parent(outside=item.walk()))
+            elsewhere = self.random.random() < 0.2
+            self.place(item, self.random.choice(self.roots[1:]) if elsewhere else self.a_parent(outside=item.walk()))
 
     @step
     def take_away(self, _):
@@ -264,9 +282,13 @@ class SceneMachine(RuleBasedStateMachine):
 
     @step
     def change_a_canvas(self, _):
-        root = self.random.choice(self.roots[:1] + self.roots)
+        self.change_canvas(self.random.choice(self.roots[::2] + self.roots))
+
+    def change_canvas(self, root):
         sizes = [SIZE, (101, 77), (301, 151), (67, 131)]
         choices = {"size": sizes, "reference_size": [None, (151, 113)], "theme": model.THEMES}
+        if root is self.roots[2]:
+            choices |= model.IN_3D
         name = self.random.choice(list(choices))
         value = self.options[root][name] = self.random.choice(choices[name])
         self.say(root, name, "=", value)
@@ -323,11 +345,19 @@ class SceneMachine(RuleBasedStateMachine):
             self.say(item, "tweens", name, "to", value)
             self.node(item).tween(TICK, **item.set(name, value))
         self.time += TICK
+        for item in shown:
+            item.age += TICK
+        paused = self.some(shown)  # for the first half, and twice as fast for the second, so they end level
+        self.say("time_scale of", paused)
         for half in range(2):
+            for item in paused:
+                self.node(item).time_scale = 2 * half
             for canvas in self.canvases.values():
                 canvas.update(TICK / 2)
             if not half:
                 self.draw()
+        for item in paused:
+            self.node(item).time_scale = 1
         for item in self.playing.keys() & shown:
             item.set("image", Asset("frame", (item.values["image"].key + 1) % 4))
 
@@ -397,9 +427,7 @@ class SceneMachine(RuleBasedStateMachine):
         self.say("equal")
 
     def twin(self, root, fresh, focused):
-        canvas = px.PxCanvas2D(*SIZE)
-        for name, value in self.options[root].items():
-            setattr(canvas, name, fresh.value(value))
+        canvas = self.new_canvas(root, fresh)
         canvas.update(self.time)
         fresh.tree(root, canvas.root)
         if windows := [item for item in fresh.nodes if item.kind == "Window"]:
@@ -421,7 +449,7 @@ class SceneMachine(RuleBasedStateMachine):
         expected, canvas = self.target.render(twin, clear="#445"), self.canvases[root]
         for item in root.walk():
             if node := self.live.nodes.get(item):
-                boxes = [[*n.local_size, *n.to_canvas((1, 2))] for n in (node, fresh.nodes[item])]
+                boxes = [[*n.local_size, *in_its_strip(*n.to_canvas((1, 2)))] for n in (node, fresh.nodes[item])]
                 assert np.allclose(*boxes, atol=1e-3), f"{item} has the size and place {boxes[0]}, not {boxes[1]}"
         self.pictures = picture, expected
         difference = np.abs(picture.astype(int) - expected).max(axis=2)

@@ -8,6 +8,7 @@ import functools
 import json
 
 import numpy as np
+from pyglet.math import Mat4, Vec3
 
 import pxengine as px
 
@@ -147,8 +148,31 @@ LAYER = {
     "repeat": [(0, 0), (0, 0), (71, 0), (97, 83)],
     "screen_fixed": [False, False, True],
 }
+PARTICLES = {
+    "image": [None, *IMAGES],
+    "face_motion": YES_NO,
+    "size_over_life": [1, (0.3, 2.1)],
+    "opacity_over_life": [1, (1, 0.2)],
+    "color_over_life": ["white", ("gold", "red")],
+}
+BILLBOARD = {
+    "location": [(0, 0, 0.31), (0.41, 0.23, -0.53), (-0.37, -0.19, 0.71), (0.1, 0.2, 9)],  # the last is behind the eye
+    "facing": ["camera", "upright", "direction"],
+    "up": [(0, 1, 0), (0.3, 1, 0.1)],
+    "direction": [(0, 0, 1), (0.7, 0.1, 1)],
+    "pixels_per_unit": [None, 43],
+    "constant_size": YES_NO,
+}
 TILE_LAYER = {"visible": YES_NO, "opacity": [1, 0.5], "offset": [(0, 0), (3, 5)], "parallax": [1, 0.53]}
 MAP_SIDE = 70  # cells: three chunks
+LENS = Mat4.perspective_projection(4 / 3, 0.1, 100, fov=50)
+EYES = [Mat4.look_at(Vec3(*eye), Vec3(), Vec3(0, 1, 0)) for eye in [(0.3, 0.2, 2.1), (1.7, 0.4, 1.3), (-0.5, 0, -2.3)]]
+IN_3D = {
+    "view": EYES,
+    "projection": [LENS, Mat4.orthogonal_projection(-1.3, 1.3, -1, 1, 0.1, 100)],
+    "model": [Mat4(), Mat4.from_rotation(0.6, Vec3(0, 1, 0))],
+    "pixels_per_unit": [100, 71],
+}
 
 
 @dataclasses.dataclass(frozen=True)
@@ -236,9 +260,14 @@ KINDS = {
     "World": Kind(px.PxWorld, {}, {"dock": "fill"}),
     "Camera2D": Kind(px.PxCamera2D, CAMERA, holds=False),
     "Layer": Kind(px.PxLayer, LAYER),
+    "Billboard": Kind(px.PxBillboard, BILLBOARD, SIZED),
+    "Particles": Kind(None, PARTICLES),
     "Tilemap": Kind(None, {}, holds=False),
     "Scene": Kind(None, {}, holds=False),
 }
+LASTING = list(KINDS)  # the rest are in a scene for one step only
+KINDS["Dialog"] = Kind(px.PxDialog, WIDGET | {"title": WORDS, "text": TEXTS[:11], "buttons": [[], *OPTIONS]})
+KINDS["Tooltip"] = Kind(functools.partial(px.PxTooltip, delay=0), {"text": TEXTS[1:11]})
 IN_FILES = ["Node", "Rect", "Text", "Row", "Column", "Grid", "Stack", "Panel", "Label", "Button", "ProgressBar"]
 _DOCKED = ("anchor_min", "anchor_max", "pivot")
 
@@ -252,6 +281,7 @@ class Item:
     children: list = dataclasses.field(default_factory=list)
     layers: list = dataclasses.field(default_factory=list)  # of a tilemap: (cells, values)
     file: "Item | None" = None  # of a scene: the tree that its file holds
+    age: float = 0.0  # of particles: the seconds that they have spent on a canvas
 
     def __repr__(self):
         return self.name
@@ -273,6 +303,8 @@ class Item:
             self.set("y_up", False if value else None)
         if name == "dock":
             self.values = {key: old for key, old in self.values.items() if key not in _DOCKED}
+        if (name, value, self.kind) == ("dock", None, "Billboard"):  # a new one's pivot is its middle
+            self.values["pivot"] = (0, 0)
         if name == "order":  # a layer's word for it
             self.values["z_index"] = value
         else:
@@ -305,6 +337,12 @@ def _constant(asset):
     if asset.kind == "font":
         return px.PxMsdfFont.pixel() if asset.key == "pixel" else [px.PxMsdfFont.pixel(), px.PxMsdfFont.default()]
     return px.PxEffect.tint("lime", amount=0.5) if asset.kind == "effect" else px.PxDeformer("wave", amount=2)
+
+
+def _given(node, values):
+    for name in sorted(values, key=lambda name: name != "dock"):
+        setattr(node, name, values[name])
+    return node
 
 
 class Builder:
@@ -348,9 +386,11 @@ class Builder:
         """The item's node, without its children."""
         values = {name: self.value(value) for name, value in item.values.items()}
         if item.kind == "Scene":
-            node = px.load_scene(self.path(item))
-            for name in sorted(values, key=lambda name: name != "dock"):
-                setattr(node, name, values[name])
+            node = _given(px.load_scene(self.path(item)), values)
+        elif item.kind == "Particles":
+            node = px.PxParticleNode(seed=1, lifetime=(0.3, 4), speed=(5, 30), gravity=(0, 9), spin=(-90, 90))
+            node.burst(9, at=(3.1, 4.3))  # before `y_up` can turn them
+            _given(node, values).advance(item.age)
         elif item.kind == "Tilemap":
             tiles = px.PxTileset(pixels(5, 32, 8), 8, filter="linear")
             node = px.PxTilemap(MAP_SIDE, MAP_SIDE, 8, tilesets=tiles, **values)

@@ -7,7 +7,7 @@ from hypothesis import Phase, settings
 from hypothesis.stateful import run_state_machine_as_test
 
 from pxengine.render import draw, stream, tables
-from tests.stress.machine import SceneMachine
+from tests.stress.episodes import EpisodeMachine
 
 RUNS = int(os.environ.get("PXENGINE_STRESS_RUNS", 0))
 
@@ -19,4 +19,4 @@ def test_an_edited_scene_equals_a_fresh_one(patch_from, runs, monkeypatch):
     monkeypatch.setattr(draw, "use_program", lambda context, _, snippets: use_program(context, everything, snippets))
     monkeypatch.setattr(stream, "PATCH_FROM", patch_from)
     options = settings(max_examples=RUNS or runs, stateful_step_count=40, derandomize=not RUNS, phases=[Phase.generate])
-    run_state_machine_as_test(SceneMachine, settings=options)
+    run_state_machine_as_test(EpisodeMachine, settings=options)
