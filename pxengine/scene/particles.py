@@ -97,7 +97,18 @@ class PxParticleNode(Instanced):
     property is a list of values, spread evenly from birth to death.
     """
 
-    __slots__ = ("_last_origin", "_owed", "_particles", "_random", "_seed", "_shades", "_space", "_stale", "_values")
+    __slots__ = (
+        "_floor",
+        "_last_origin",
+        "_owed",
+        "_particles",
+        "_random",
+        "_seed",
+        "_shades",
+        "_space",
+        "_stale",
+        "_values",
+    )
 
     rate = Field(0.0, lambda name, value: check.number(name, value, 0, 1e9), "Particles born a second; 0 at first.")
     emitting = Field(True, check.flag, "False stops `rate`; living particles fly on, and `burst` still works.")
@@ -129,6 +140,7 @@ class PxParticleNode(Instanced):
         self._shades: Array | None = None
         self._space: str | PxNode2D = "local"
         self._seed: int | None = None
+        self._floor: float | None = None  # as last drawn
         self.reset()
         clock.updating.flags[self._row] = 1
 
@@ -261,9 +273,18 @@ class PxParticleNode(Instanced):
             self._shades = np.rint(table).astype(np.uint8).view("<u4").reshape(-1)
         return self._shades
 
+    def _find_floor(self) -> float | None:
+        """How far down the node y counts up from; None if it counts down."""
+        if not spaces.events.y_up_used:
+            return None
+        height = self.local_size.y  # first, as this brings `counts_up` up to date
+        return height if counts_up(self._row) else None
+
     def _before_draw(self, canvas: PxCanvas2D) -> None:
-        if not (self._stale or (self.count and self._space != "local")) or not self._shows():
+        changed = self._stale or (self.count and (self._space != "local" or self._find_floor() != self._floor))
+        if not changed or not self._shows():
             return
+        self._floor = self._find_floor()
         back = np.nan_to_num(affine.invert(self._to_space()))
         self._stale, each, source = False, self._particles, self.image
         share = each["age"] / each["life"]
@@ -286,8 +307,8 @@ class PxParticleNode(Instanced):
         place, across, down = each["place"], turn * shape.real, turn * 1j * shape.imag
         if up:
             across, down = across.conjugate(), down.conjugate()
-        if counts_up(self._row):
-            back = affine.compose(np.array([1, -1j, 1j * self.local_size.y]), back)
+        if self._floor is not None:
+            back = affine.compose(np.array([1, -1j, 1j * self._floor]), back)
         if (back != affine.IDENTITY).any():
             place = affine.apply(back, place)
             across, down = (back[0] * side.real + back[1] * side.imag for side in (across, down))

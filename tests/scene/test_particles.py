@@ -101,6 +101,21 @@ def test_up_is_up_and_pictures_stand_in_a_y_up_world(space):
     assert_allclose(stored(canvas)[y - 6 : y - 4, x - 1 : x + 1, :3], flag, atol=1)
 
 
+def test_paused_particles_follow_a_change_of_y_up_or_height():
+    canvas = px.PxCanvas2D(40, 40)
+    node = canvas.root.add(px.PxParticleNode(size=(40, 30), speed=0))
+    node.burst(1, at=(20, 6))
+
+    def middle():
+        return stored(canvas)[:, 20, 0].nonzero()[0].mean() + 0.5
+
+    assert middle() == 6
+    node.y_up = True
+    assert middle() == 24
+    node.height = 20
+    assert middle() == 14
+
+
 def test_a_moving_emitter_leaves_an_even_trail():
     node = run([0], rate=100, speed=0, space="world")
     node.x = 50

@@ -85,6 +85,8 @@ class EpisodeMachine(SceneMachine):
             self.canvas.update(0)
             for name in "xy":  # after the update, so the camera must catch up
                 self.assign(target, name, self.random.choice(KINDS["Camera2D"].own[name]))
+                if self.pointer:  # what it hovers over follows the camera one draw later
+                    self.draw()
                 self.compare()
             self.node(camera).follow, self.following = None, {}
             camera.values["x"], camera.values["y"] = self.node(camera).position
