@@ -44,6 +44,7 @@ class EpisodeMachine(SceneMachine):
             elif guest.parent not in self.roots:
                 self.assign(guest.parent, "theme", self.random.choice([None, *THEMES]))
             self.canvas.update(0)  # places the popup; with a draw alone, the hover would follow one draw later
+            let_tooltips_show(self.canvas)  # a resize may have brought its owner back under the pointer
             self.compare()
         self.dismiss(guest)
 
