@@ -72,8 +72,8 @@ class Arranger:
         slots = c.node.array.nonzero()[0]
         if reconfigured or len(slots) != len(self._slots):
             self._slots, self._rows, c.state.colors = slots, c.node.array[slots], b""
-            self._show()
             forget_plans()
+        self._show()
         members = FOREST.subtrees(self._rows) if len(slots) else NO_ROWS
         members = members[_seatable(members)]
         holders = c.container.array[store.parent.array[members]]

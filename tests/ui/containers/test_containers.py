@@ -214,6 +214,14 @@ def test_pixels_agree_with_boxes_and_a_bare_container_has_no_quad():
     assert canvas.stats.quads == 2
 
 
+def test_a_containers_first_colour_shows_in_a_frame_that_also_changes_the_draw_order():
+    canvas = px.PxCanvas2D(60, 40)
+    row, other = canvas.root.add(px.PxRow(size=(9, 9))), canvas.root.add(px.PxNode2D())
+    render(canvas)
+    row.color, other.visible = "lime", False
+    assert tuple(render(canvas)[2, 2]) == (0, 255, 0, 255)
+
+
 @pytest.mark.parametrize(
     "bad",
     [
