@@ -212,26 +212,28 @@ def set_boards(records: Array, matrices: Array) -> None:
     _store(records, slice(0, 12), matrices.astype(np.float32).reshape(-1, 12))
 
 
-def boards_under(root: int) -> Array:
-    """The views of a tree that have a board."""
-    slots = own_board.array.nonzero()[0]
+def _under(root: int, having: Column) -> Array:
+    if TABLES.views.used == 1:
+        return NO_ROWS
+    slots = having.array.nonzero()[0]
     result: Array = slots[FOREST.within(node.array[slots], root)]
     return result
 
 
+def boards_under(root: int) -> Array:
+    """The views of a tree that have a board."""
+    return _under(root, own_board)
+
+
 def hide_boards(root: int) -> None:
     """Take the boards of a tree from wherever a 3D canvas last put them."""
-    if TABLES.views.used > 1 and len(slots := boards_under(root)):
+    if len(slots := boards_under(root)):
         set_boards(own_board.array[slots], np.tile(NOWHERE, (len(slots), 1, 1)))
 
 
 def repeated_under(root: int) -> Array:
     """The repeated views of a tree."""
-    if TABLES.views.used == 1:
-        return NO_ROWS
-    slots = period.array.nonzero()[0]
-    result: Array = slots[FOREST.within(node.array[slots], root)]
-    return result
+    return _under(root, period)
 
 
 def copy_count(slot: int) -> int:
