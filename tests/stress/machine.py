@@ -452,10 +452,10 @@ class SceneMachine(RuleBasedStateMachine):
                 boxes = [[*n.local_size, *in_its_strip(*n.to_canvas((1, 2)))] for n in (node, fresh.nodes[item])]
                 assert np.allclose(*boxes, atol=1e-3), f"{item} has the size and place {boxes[0]}, not {boxes[1]}"
         self.pictures = picture, expected
-        difference = np.abs(picture.astype(int) - expected).max(axis=2)
-        if root is self.roots[2] and any(item.kind == "Tilemap" for item in root.walk()):
-            return  # in 3D its overflow is in sight, and which chunks are kept there depends on earlier frames
-        assert difference.max() <= LEVELS, f"{(difference > LEVELS).sum()} pixels differ, by up to {difference.max()}"
+        # In 3D a tilemap's overflow is in sight, and which cells are kept there depends on earlier frames.
+        if root is not self.roots[2] or all(item.kind != "Tilemap" for item in root.walk()):
+            error = np.abs(picture.astype(int) - expected).max(axis=2)
+            assert error.max() <= LEVELS, f"{(error > LEVELS).sum()} pixels differ, by up to {error.max()}"
         has, needs = (np.bitwise_or.reduce([0] + [run.features for run in c._stream.runs]) for c in (canvas, twin))
         assert not needs & ~has, f"its shaders have the features {has:b}, and need {needs:b}"
         hits = [each.hit_test((31.37, 27.71)) for each in (canvas, twin)]
