@@ -9,18 +9,18 @@ __version__ = "0.1.0"
 
 # Each name's module loads on first use, so `import pxengine` is quick.
 _HOMES = {
-    "PxOffscreen": "app.offscreen",
-    "PxApp": "app.window",
+    "PxOffscreen": "hosts.offscreen",
+    "PxApp": "hosts.app",
     "PxCanvas2D": "canvas.canvas",
     "PxCanvas3D": "canvas.spatial",
     "PxAssetError": "core.errors",
     "PxError": "core.errors",
     "PxInspector": "devtools.inspector.inspector",
-    "PxWatch": "devtools.reload.watch",
-    "watch": "devtools.reload.watch",
-    "save_scene": "devtools.scenes.save",
-    "PxScene": "devtools.scenes.scene",
-    "load_scene": "devtools.scenes.scene",
+    "PxWatch": "documents.reload.watch",
+    "watch": "documents.reload.watch",
+    "save_scene": "documents.save",
+    "PxScene": "documents.scene",
+    "load_scene": "documents.scene",
     "PxBakeResult": "fonts.bake",
     "bake_font": "fonts.bake",
     "PxGlyphScore": "fonts.bake.review",
@@ -34,20 +34,20 @@ _HOMES = {
     "PxEffect": "render.effects",
     "PxRectBatch": "render.rect_batch",
     "PxMsdfTextBatch": "render.text_batch",
-    "PxAggregateNode": "scene.aggregate",
-    "PxSpriteAnimator": "scene.animator",
-    "PxNodeArray": "scene.array",
-    "PxCustomDrawNode": "scene.custom_draw",
-    "PxDrawInfo": "scene.custom_draw",
-    "PxEvent": "scene.events",
-    "PxFpsTextNode": "scene.fps",
-    "PxImageNode": "scene.image",
-    "PxFixedStepNode": "scene.interpolation",
-    "PxNode2D": "scene.node",
-    "PxParticleNode": "scene.particles",
-    "PxRectNode": "scene.rect",
-    "PxTextNode": "scene.text",
-    "PxTween": "scene.tweens",
+    "PxAggregateNode": "nodes.aggregate",
+    "PxSpriteAnimator": "animation.animator",
+    "PxNodeArray": "nodes.array",
+    "PxCustomDrawNode": "nodes.custom_draw",
+    "PxDrawInfo": "nodes.custom_draw",
+    "PxEvent": "nodes.events",
+    "PxFpsTextNode": "nodes.fps",
+    "PxImageNode": "nodes.image",
+    "PxFixedStepNode": "animation.interpolation",
+    "PxNode2D": "nodes.node",
+    "PxParticleNode": "nodes.particles",
+    "PxRectNode": "nodes.rect",
+    "PxTextNode": "nodes.text",
+    "PxTween": "nodes.tweens",
     "PxTextBlock": "text.block",
     "PxMsdfTextLayout": "text.line",
     "escape": "text.markup",
@@ -57,7 +57,7 @@ _HOMES = {
     "PxGrid": "ui.containers.nodes",
     "PxRow": "ui.containers.nodes",
     "PxStack": "ui.containers.nodes",
-    "PxInput": "ui.input.router",
+    "PxInput": "input.router",
     "PxChatLog": "ui.scrolling.lists",
     "PxVirtualList": "ui.scrolling.lists",
     "PxScrollView": "ui.scrolling.view",
@@ -99,45 +99,46 @@ _HOMES = {
 }
 
 if TYPE_CHECKING:
-    from pxengine.app.offscreen import PxOffscreen as PxOffscreen
-    from pxengine.app.window import PxApp as PxApp
+    from pxengine.animation.animator import PxSpriteAnimator as PxSpriteAnimator
+    from pxengine.animation.interpolation import PxFixedStepNode as PxFixedStepNode
     from pxengine.canvas.canvas import PxCanvas2D as PxCanvas2D
     from pxengine.canvas.spatial import PxCanvas3D as PxCanvas3D
     from pxengine.core.errors import PxAssetError as PxAssetError
     from pxengine.core.errors import PxError as PxError
     from pxengine.devtools.inspector.inspector import PxInspector as PxInspector
-    from pxengine.devtools.reload.watch import PxWatch as PxWatch
-    from pxengine.devtools.reload.watch import watch as watch
-    from pxengine.devtools.scenes.save import save_scene as save_scene
-    from pxengine.devtools.scenes.scene import PxScene as PxScene
-    from pxengine.devtools.scenes.scene import load_scene as load_scene
+    from pxengine.documents.reload.watch import PxWatch as PxWatch
+    from pxengine.documents.reload.watch import watch as watch
+    from pxengine.documents.save import save_scene as save_scene
+    from pxengine.documents.scene import PxScene as PxScene
+    from pxengine.documents.scene import load_scene as load_scene
     from pxengine.fonts.bake import PxBakeResult as PxBakeResult
     from pxengine.fonts.bake import bake_font as bake_font
     from pxengine.fonts.bake.review import PxGlyphScore as PxGlyphScore
     from pxengine.fonts.bake.survey import PxFontSurvey as PxFontSurvey
     from pxengine.fonts.baked import PxFontMetrics as PxFontMetrics
     from pxengine.fonts.font import PxMsdfFont as PxMsdfFont
+    from pxengine.hosts.app import PxApp as PxApp
+    from pxengine.hosts.offscreen import PxOffscreen as PxOffscreen
     from pxengine.images.clip import PxClip as PxClip
     from pxengine.images.image import PxImage as PxImage
     from pxengine.images.sheet import PxSpriteSheet as PxSpriteSheet
+    from pxengine.input.router import PxInput as PxInput
+    from pxengine.nodes.aggregate import PxAggregateNode as PxAggregateNode
+    from pxengine.nodes.array import PxNodeArray as PxNodeArray
+    from pxengine.nodes.custom_draw import PxCustomDrawNode as PxCustomDrawNode
+    from pxengine.nodes.custom_draw import PxDrawInfo as PxDrawInfo
+    from pxengine.nodes.events import PxEvent as PxEvent
+    from pxengine.nodes.fps import PxFpsTextNode as PxFpsTextNode
+    from pxengine.nodes.image import PxImageNode as PxImageNode
+    from pxengine.nodes.node import PxNode2D as PxNode2D
+    from pxengine.nodes.particles import PxParticleNode as PxParticleNode
+    from pxengine.nodes.rect import PxRectNode as PxRectNode
+    from pxengine.nodes.text import PxTextNode as PxTextNode
+    from pxengine.nodes.tweens import PxTween as PxTween
     from pxengine.render.effects import PxDeformer as PxDeformer
     from pxengine.render.effects import PxEffect as PxEffect
     from pxengine.render.rect_batch import PxRectBatch as PxRectBatch
     from pxengine.render.text_batch import PxMsdfTextBatch as PxMsdfTextBatch
-    from pxengine.scene.aggregate import PxAggregateNode as PxAggregateNode
-    from pxengine.scene.animator import PxSpriteAnimator as PxSpriteAnimator
-    from pxengine.scene.array import PxNodeArray as PxNodeArray
-    from pxengine.scene.custom_draw import PxCustomDrawNode as PxCustomDrawNode
-    from pxengine.scene.custom_draw import PxDrawInfo as PxDrawInfo
-    from pxengine.scene.events import PxEvent as PxEvent
-    from pxengine.scene.fps import PxFpsTextNode as PxFpsTextNode
-    from pxengine.scene.image import PxImageNode as PxImageNode
-    from pxengine.scene.interpolation import PxFixedStepNode as PxFixedStepNode
-    from pxengine.scene.node import PxNode2D as PxNode2D
-    from pxengine.scene.particles import PxParticleNode as PxParticleNode
-    from pxengine.scene.rect import PxRectNode as PxRectNode
-    from pxengine.scene.text import PxTextNode as PxTextNode
-    from pxengine.scene.tweens import PxTween as PxTween
     from pxengine.text.block import PxTextBlock as PxTextBlock
     from pxengine.text.line import PxMsdfTextLayout as PxMsdfTextLayout
     from pxengine.text.markup import escape as escape
@@ -147,7 +148,6 @@ if TYPE_CHECKING:
     from pxengine.ui.containers.nodes import PxGrid as PxGrid
     from pxengine.ui.containers.nodes import PxRow as PxRow
     from pxengine.ui.containers.nodes import PxStack as PxStack
-    from pxengine.ui.input.router import PxInput as PxInput
     from pxengine.ui.scrolling.lists import PxChatLog as PxChatLog
     from pxengine.ui.scrolling.lists import PxVirtualList as PxVirtualList
     from pxengine.ui.scrolling.view import PxScrollView as PxScrollView

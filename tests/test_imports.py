@@ -12,7 +12,7 @@ import pxengine as px
 from tests.support import ROOT
 
 # A package may import only those after it.
-ORDER = "cli devtools app canvas ui world scene render text fonts images gpu core".split()  # noqa: SIM905
+ORDER = "cli devtools documents canvas hosts ui world input animation nodes render text fonts images gpu core".split()  # noqa: SIM905  # fmt: skip
 PACKAGE = ROOT / "pxengine"
 SOURCES = sorted(path for path in PACKAGE.rglob("*.py") if path.parent != PACKAGE)
 
@@ -38,7 +38,7 @@ def wrong_way(layer, name):
         return False
     part = px._HOMES.get(part, part).split(".")[0]
     if not part:  # the whole public API
-        return ORDER.index(layer) > ORDER.index("devtools")
+        return ORDER.index(layer) > ORDER.index("documents")
     return ORDER.index(part) < ORDER.index(layer)
 
 
@@ -68,12 +68,12 @@ def test_only_gpu_imports_gl():
         ("def late():\n    from .. import ui", True),
         ("from pxengine import PxApp", True),
         ("import pxengine", True),
-        ("if TYPE_CHECKING:\n    import pxengine.app", False),
+        ("if TYPE_CHECKING:\n    import pxengine.hosts", False),
         ("from . import store\nimport pxengine.core.check", False),
     ],
 )
 def test_the_check_sees_each_spelling(source, wrong):
-    assert any(wrong_way("scene", name) for _, name in imported(source, ("pxengine", "scene"))) == wrong
+    assert any(wrong_way("nodes", name) for _, name in imported(source, ("pxengine", "nodes"))) == wrong
 
 
 def run(code):

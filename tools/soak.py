@@ -21,9 +21,9 @@ import pxengine as px
 from pxengine.fonts.atlas import ATLAS
 from pxengine.gpu import context
 from pxengine.images.store import FRAMES
+from pxengine.nodes.columns import ColumnSet
+from pxengine.nodes.store import NODES, TABLES
 from pxengine.render.box_style import STYLES
-from pxengine.scene.columns import ColumnSet
-from pxengine.scene.store import NODES, TABLES
 from pxengine.text.material import MATERIALS
 from pxengine.text.shaping import RUNS
 

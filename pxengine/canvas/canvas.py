@@ -5,27 +5,27 @@ from __future__ import annotations
 import io
 from typing import Any, Protocol
 
-from pxengine.canvas.attachment import Attachment
-from pxengine.canvas.controllers import ControllerInput, sources
-from pxengine.canvas.window_input import WindowInput
 from pxengine.core import affine, check
 from pxengine.core.color import parse_color, premultiplied
 from pxengine.core.errors import PxError
 from pxengine.core.vector import Vec2
 from pxengine.gpu import context as gpu
 from pxengine.gpu.framebuffer import Framebuffer, clear, whole_window
+from pxengine.hosts.attachment import Attachment
+from pxengine.hosts.controllers import ControllerInput, sources
+from pxengine.hosts.drawable import BACKGROUND
+from pxengine.hosts.window_input import WindowInput
+from pxengine.input.router import PxInput
+from pxengine.input.stage import Stage
+from pxengine.nodes import clock, layout, store, views
+from pxengine.nodes.node import PxNode2D, Root
+from pxengine.nodes.store import TABLES
 from pxengine.render.draw import PxStats, draw_stream, pixel_projection
 from pxengine.render.stream import QuadStream
-from pxengine.scene import clock, layout, store, views
-from pxengine.scene.node import PxNode2D, Root
-from pxengine.scene.store import TABLES
-from pxengine.ui.input.router import PxInput
-from pxengine.ui.input.stage import Stage
 from pxengine.ui.theme.theme import PxTheme
 
 _FITS = {"contain": min, "cover": max, "width": lambda x, y: x, "height": lambda x, y: y}
 _LARGEST_PICTURE = 2048  # pixels a side, in a notebook
-BACKGROUND = "#10131a"
 
 
 class Probe(Protocol):

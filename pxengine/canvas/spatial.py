@@ -13,8 +13,8 @@ from pxengine.core import affine, check
 from pxengine.core.arrays import Array
 from pxengine.core.vector import Vec2
 from pxengine.gpu import context as gpu
+from pxengine.nodes import layout, spaces, store, views
 from pxengine.render.draw import draw_stream
-from pxengine.scene import layout, spaces, store, views
 from pxengine.world.billboard import Boards, heading, vectors
 
 _MISSED = complex(math.nan, math.nan)

@@ -12,12 +12,12 @@ from typing import Any
 
 import numpy as np
 
-from pxengine.app.offscreen import PxOffscreen
-from pxengine.app.window import PxApp
 from pxengine.cli.pictures import picture_path, save_picture
 from pxengine.cli.running import run_command
 from pxengine.devtools.stress import BACKGROUND, DEFAULT_NODES, MAX_NODES, MIN_NODES, PRESETS, SIZE, StressScene
 from pxengine.gpu.platform import has_display
+from pxengine.hosts.app import PxApp
+from pxengine.hosts.offscreen import PxOffscreen
 
 OFFSCREEN_SECONDS = 3.0
 DEFAULT_PICTURE = Path("pxengine-stress.png")

@@ -6,11 +6,11 @@ import argparse
 import io
 from pathlib import Path
 
-from pxengine.app.offscreen import PxOffscreen
 from pxengine.canvas.canvas import PxCanvas2D
 from pxengine.core.color import Color
 from pxengine.core.errors import PxError
 from pxengine.core.files import write_files
+from pxengine.hosts.offscreen import PxOffscreen
 
 
 def picture_path(text: str) -> Path:

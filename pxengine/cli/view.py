@@ -6,7 +6,6 @@ import argparse
 import re
 from collections.abc import Sequence
 
-from pxengine.app.window import PxApp
 from pxengine.canvas.canvas import PxCanvas2D
 from pxengine.cli.pictures import picture_path, save_picture
 from pxengine.cli.running import run_command
@@ -15,6 +14,7 @@ from pxengine.core.files import pinned
 from pxengine.devtools.viewer import viewer
 from pxengine.devtools.viewer.exhibit import kind_of
 from pxengine.gpu.platform import has_display
+from pxengine.hosts.app import PxApp
 
 MIN_SIDE, MAX_SIDE = 16, 8192
 

@@ -7,11 +7,11 @@ from collections.abc import Callable
 import numpy as np
 
 from pxengine.core.arrays import Array
-from pxengine.scene.array import PxNodeArray
-from pxengine.scene.fps import PxFpsTextNode
-from pxengine.scene.node import PxNode2D
-from pxengine.scene.rect import PxRectNode
-from pxengine.scene.text import PxTextNode
+from pxengine.nodes.array import PxNodeArray
+from pxengine.nodes.fps import PxFpsTextNode
+from pxengine.nodes.node import PxNode2D
+from pxengine.nodes.rect import PxRectNode
+from pxengine.nodes.text import PxTextNode
 
 Pose = Callable[[float], None]
 

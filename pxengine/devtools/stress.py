@@ -11,11 +11,11 @@ from pxengine.canvas.canvas import PxCanvas2D
 from pxengine.core import check
 from pxengine.devtools import exhibits
 from pxengine.fonts.font import PxMsdfFont
-from pxengine.scene.array import PxNodeArray
-from pxengine.scene.fps import PxFpsTextNode
-from pxengine.scene.node import PxNode2D
-from pxengine.scene.rect import PxRectNode
-from pxengine.scene.text import PxTextNode
+from pxengine.nodes.array import PxNodeArray
+from pxengine.nodes.fps import PxFpsTextNode
+from pxengine.nodes.node import PxNode2D
+from pxengine.nodes.rect import PxRectNode
+from pxengine.nodes.text import PxTextNode
 
 SIZE = (1280, 720)
 DEFAULT_NODES, MIN_NODES, MAX_NODES = 2_000, 50, 1_000_000

@@ -10,13 +10,13 @@ import numpy as np
 
 from pxengine.core import check
 from pxengine.core.arrays import Array
-from pxengine.scene import spaces, store, views
-from pxengine.scene.array import PxNodeArray
-from pxengine.scene.columns import Column
-from pxengine.scene.node import PxNode2D
-from pxengine.scene.snapshot import frozen
-from pxengine.scene.tree import FOREST
-from pxengine.scene.views import VIEWS
+from pxengine.nodes import spaces, store, views
+from pxengine.nodes.array import PxNodeArray
+from pxengine.nodes.columns import Column
+from pxengine.nodes.node import PxNode2D
+from pxengine.nodes.snapshot import frozen
+from pxengine.nodes.tree import FOREST
+from pxengine.nodes.views import VIEWS
 
 Vec3 = tuple[float, float, float]
 FACINGS = ("camera", "upright", "direction")

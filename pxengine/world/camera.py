@@ -13,10 +13,10 @@ from pxengine.core import affine, check
 from pxengine.core.errors import PxError
 from pxengine.core.field import Field
 from pxengine.core.vector import Vec2
-from pxengine.scene import clock, layout, spaces, store, views
-from pxengine.scene.handle import node_at
-from pxengine.scene.node import PxNode2D
-from pxengine.scene.store import TABLES
+from pxengine.nodes import clock, layout, spaces, store, views
+from pxengine.nodes.handle import node_at
+from pxengine.nodes.node import PxNode2D
+from pxengine.nodes.store import TABLES
 from pxengine.world import places
 from pxengine.world.follow import trail
 

@@ -8,10 +8,10 @@ import numpy as np
 
 from pxengine.core import check
 from pxengine.core.vector import Vec2
-from pxengine.scene import store, views
-from pxengine.scene.columns import Column
-from pxengine.scene.geometry import read_pair
-from pxengine.scene.node import PxNode2D
+from pxengine.nodes import store, views
+from pxengine.nodes.columns import Column
+from pxengine.nodes.geometry import read_pair
+from pxengine.nodes.node import PxNode2D
 
 
 class PxLayer(PxNode2D):

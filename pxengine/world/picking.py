@@ -9,12 +9,12 @@ import numpy as np
 from pxengine.core import affine
 from pxengine.core.arrays import Array
 from pxengine.core.vector import Vec2
-from pxengine.scene import spaces, store, views
-from pxengine.scene.handle import node_at
-from pxengine.scene.hit import hit
-from pxengine.scene.image import PxImageNode
-from pxengine.scene.node import PxNode2D
-from pxengine.scene.sorting import PICKABLE
+from pxengine.nodes import spaces, store, views
+from pxengine.nodes.handle import node_at
+from pxengine.nodes.hit import hit
+from pxengine.nodes.image import PxImageNode
+from pxengine.nodes.node import PxNode2D
+from pxengine.nodes.sorting import PICKABLE
 
 
 class PxPick(NamedTuple):

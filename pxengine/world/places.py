@@ -10,8 +10,8 @@ import math
 import numpy as np
 
 from pxengine.core import affine
-from pxengine.scene import spaces, store, views
-from pxengine.scene.tree import span
+from pxengine.nodes import spaces, store, views
+from pxengine.nodes.tree import span
 
 
 def is_under(row: int, ancestor: int) -> bool:

@@ -6,9 +6,9 @@ import numpy as np
 
 from pxengine.core import affine
 from pxengine.core.arrays import NO_ROWS, Array
-from pxengine.scene import layout, spaces, store, views
-from pxengine.scene.store import state
-from pxengine.scene.tree import FOREST
+from pxengine.nodes import layout, spaces, store, views
+from pxengine.nodes.store import state
+from pxengine.nodes.tree import FOREST
 
 
 class Tracks:

@@ -12,13 +12,13 @@ import numpy as np
 from pxengine.core import bulk, check
 from pxengine.core.arrays import Array, expand
 from pxengine.core.errors import suggest
-from pxengine.scene import clock, layout, store, views
-from pxengine.scene.array import PxNodeArray
-from pxengine.scene.handle import node_at
-from pxengine.scene.hit import hit
-from pxengine.scene.node import PxNode2D
-from pxengine.scene.order import DrawOrder
-from pxengine.scene.tree import FOREST
+from pxengine.nodes import clock, layout, store, views
+from pxengine.nodes.array import PxNodeArray
+from pxengine.nodes.handle import node_at
+from pxengine.nodes.hit import hit
+from pxengine.nodes.node import PxNode2D
+from pxengine.nodes.order import DrawOrder
+from pxengine.nodes.tree import FOREST
 from pxengine.world import picking
 from pxengine.world.camera import PxCamera2D, is_camera
 from pxengine.world.layer import PxLayer

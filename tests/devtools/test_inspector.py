@@ -15,7 +15,7 @@ import pxengine as px
 from pxengine.core.color import parse_color
 from pxengine.devtools.inspector import frame_page, look, picking, timings
 from pxengine.images.store import FRAMES
-from pxengine.scene import layout, store
+from pxengine.nodes import layout, store
 from tests.support import ROOT
 
 SIZE, STEPS = (800, 500), 300
@@ -94,7 +94,7 @@ def live_nodes():
 def test_nothing_is_imported_made_or_hooked_until_the_key():
     code = """
 import sys, pxengine as px
-from pxengine.scene import layout, store
+from pxengine.nodes import layout, store
 canvas = px.PxCanvas2D(320, 200)
 canvas.root.add(px.PxRectNode(size=(9, 9)))
 def calls():

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 import pxengine as px
 from pxengine.devtools.inspector import values
 from pxengine.devtools.inspector.outline import Outline
-from pxengine.devtools.scenes import kinds
+from pxengine.documents import kinds
 
 
 @given(

@@ -8,9 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import pxengine as px
+from pxengine.nodes.store import TABLES
+from pxengine.nodes.tree import FOREST
 from pxengine.render import stream
-from pxengine.scene.store import TABLES
-from pxengine.scene.tree import FOREST
 
 EDITS = (
     "rect",

@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, rule
 
 import pxengine as px
-from pxengine.scene.views import BERTH
+from pxengine.nodes.views import BERTH
 from tests.stress import model
 from tests.stress.model import KINDS, Asset, Builder, Item
 

@@ -7,8 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import pxengine as px
+from pxengine.nodes import layout, views
 from pxengine.render.tables import VIEW
-from pxengine.scene import layout, views
 from pxengine.world.follow import trail
 from tests.support import render
 

@@ -6,8 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import pxengine as px
-from pxengine.scene import order, views
-from pxengine.scene.handle import node_at
+from pxengine.nodes import order, views
+from pxengine.nodes.handle import node_at
 from tests.support import render
 
 CORNERS = np.array([[[255, 0, 0], [0, 255, 0]], [[0, 0, 255], [255, 255, 0]]], np.uint8)

@@ -10,11 +10,11 @@ import harness
 from PIL import Image
 
 with harness.instrumented():
-    import pxengine.devtools.scenes.scene
+    import pxengine.documents.scene
     import pxengine.ui.theme.theme
 
 import pxengine as px
-from pxengine.devtools.scenes import kinds
+from pxengine.documents import kinds
 
 SCENE = """version = 1
 constants = { n = 3, ink = "#123", word = "a${n}" }

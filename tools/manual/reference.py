@@ -18,13 +18,13 @@ from manual import api
 ROOT = Path(__file__).resolve().parents[2]
 FOLDER, PINS = ROOT / "docs" / "api", ROOT / "tests" / "public_api.txt"
 PAGES = {  # file: title, and the packages that it covers
-    "canvas": ("Canvases, windows and batches", ("canvas", "app", "render", "core")),
-    "nodes": ("Nodes", ("scene",)),
+    "canvas": ("Canvases, windows and batches", ("canvas", "hosts", "render", "core")),
+    "nodes": ("Nodes", ("nodes", "animation")),
     "text": ("Text and fonts", ("text", "fonts")),
     "images": ("Images and sheets", ("images",)),
-    "interface": ("Containers, input, widgets and themes", ("ui",)),
+    "interface": ("Containers, input, widgets and themes", ("ui", "input")),
     "world": ("Cameras, layers and tilemaps", ("world",)),
-    "authoring": ("Scene files and the inspector", ("devtools",)),
+    "authoring": ("Scene files and the inspector", ("devtools", "documents")),
 }
 _NOTICE = "<!-- Written by tools/manual/reference.py: edit the docstrings. -->"
 _OPERATORS = {"__getitem__": "x[…]", "__contains__": "… in x", "__iter__": "iter(x)", "__len__": "len(x)"}

@@ -13,8 +13,8 @@ from pxengine.fonts.atlas import ATLAS
 from pxengine.gpu.pages import DrawnPages, Pages
 from pxengine.images.image import PxImage
 from pxengine.images.store import FRAMES
-from pxengine.scene.image import PxImageNode
-from pxengine.scene.rect import PxRectNode
+from pxengine.nodes.image import PxImageNode
+from pxengine.nodes.rect import PxRectNode
 from pxengine.ui.containers.nodes import PxColumn, PxRow
 from pxengine.ui.widgets.panel import PxLabel
 

@@ -12,11 +12,11 @@ from pxengine.core.arrays import NO_ROWS, Array
 from pxengine.core.color import parse_color
 from pxengine.devtools.inspector import look, nodes
 from pxengine.devtools.inspector.timings import FRAMES, STAGES, Timings
+from pxengine.nodes.array import PxNodeArray
+from pxengine.nodes.handle import node_at
+from pxengine.nodes.node import PxNode2D
+from pxengine.nodes.rect import PxRectNode
 from pxengine.render.stream import PLAIN, Run
-from pxengine.scene.array import PxNodeArray
-from pxengine.scene.handle import node_at
-from pxengine.scene.node import PxNode2D
-from pxengine.scene.rect import PxRectNode
 from pxengine.text.spans import PxSpan
 from pxengine.ui.containers.nodes import PxColumn, PxRow
 from pxengine.ui.scrolling.lists import PxVirtualList

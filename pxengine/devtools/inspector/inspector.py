@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Any
 
 from pxengine.canvas.canvas import PxCanvas2D
 from pxengine.core.errors import PxError
-from pxengine.scene.array import PxNodeArray
-from pxengine.scene.node import PxNode2D
-from pxengine.ui.input.keys import key_name
-from pxengine.ui.input.router import PxInput
+from pxengine.input.keys import key_name
+from pxengine.input.router import PxInput
+from pxengine.nodes.array import PxNodeArray
+from pxengine.nodes.node import PxNode2D
 
 if TYPE_CHECKING:
     from pxengine.devtools.inspector.probe import Probe

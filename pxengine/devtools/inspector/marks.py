@@ -10,8 +10,8 @@ from pxengine.core import affine
 from pxengine.core.arrays import Array, Rows, grown
 from pxengine.core.color import parse_color
 from pxengine.devtools.inspector import look
+from pxengine.nodes import hit, store, views
 from pxengine.render.rect_batch import PxRectBatch
-from pxengine.scene import hit, store, views
 
 MOST_BOXES = 4000
 FLASH_TIME = 0.6

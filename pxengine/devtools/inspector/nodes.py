@@ -9,11 +9,11 @@ import numpy as np
 from pxengine.canvas.canvas import PxCanvas2D
 from pxengine.core.arrays import NO_ROWS, Array, expand
 from pxengine.core.errors import PxError
-from pxengine.devtools.scenes.kinds import short_name
-from pxengine.scene import handle, names
-from pxengine.scene.array import PxNodeArray
-from pxengine.scene.node import PxNode2D, Root
-from pxengine.scene.tree import FOREST
+from pxengine.documents.kinds import short_name
+from pxengine.nodes import handle, names
+from pxengine.nodes.array import PxNodeArray
+from pxengine.nodes.node import PxNode2D, Root
+from pxengine.nodes.tree import FOREST
 
 Target: TypeAlias = PxNode2D | PxNodeArray | None
 

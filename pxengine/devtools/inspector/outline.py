@@ -6,9 +6,9 @@ import numpy as np
 
 from pxengine.canvas.canvas import PxCanvas2D
 from pxengine.core.arrays import NO_ROWS, Array, grown
+from pxengine.nodes import handle, store
+from pxengine.nodes.tree import FOREST, span
 from pxengine.render import tables as t
-from pxengine.scene import handle, store
-from pxengine.scene.tree import FOREST, span
 
 _OPEN_DEPTH = 3  # nodes above this start unfolded
 

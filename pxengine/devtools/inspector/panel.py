@@ -15,12 +15,12 @@ from pxengine.devtools.inspector.picking import drawn_at
 from pxengine.devtools.inspector.property_view import PropertyView
 from pxengine.devtools.inspector.timings import Timings
 from pxengine.devtools.inspector.tree_view import TreeView
+from pxengine.nodes import layout, store
+from pxengine.nodes.handle import node_at
+from pxengine.nodes.node import PxNode2D
+from pxengine.nodes.rect import PxRectNode
+from pxengine.nodes.tree import FOREST
 from pxengine.render.draw import pixel_projection
-from pxengine.scene import layout, store
-from pxengine.scene.handle import node_at
-from pxengine.scene.node import PxNode2D
-from pxengine.scene.rect import PxRectNode
-from pxengine.scene.tree import FOREST
 from pxengine.text.spans import PxSpan
 from pxengine.ui.containers.nodes import PxColumn, PxRow
 from pxengine.ui.widgets.panel import PxLabel

@@ -10,10 +10,10 @@ from pxengine.canvas.canvas import PxCanvas2D
 from pxengine.core import affine
 from pxengine.core.arrays import Array, ranges
 from pxengine.devtools.inspector.nodes import made
+from pxengine.input.dispatch import lineage
+from pxengine.nodes import hit, layout, spaces, store, views
+from pxengine.nodes.store import TABLES
 from pxengine.render import tables as t
-from pxengine.scene import hit, layout, spaces, store, views
-from pxengine.scene.store import TABLES
-from pxengine.ui.input.dispatch import lineage
 from pxengine.ui.widgets.widget import PxWidget
 from pxengine.world.tiles.tile_layer import PxTileLayer
 

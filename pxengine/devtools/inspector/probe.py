@@ -12,7 +12,7 @@ from pxengine.devtools.inspector.timings import DRAW, LAYOUT, UPDATE, UPLOAD, Ti
 from pxengine.fonts.atlas import ATLAS
 from pxengine.gpu import context as gpu
 from pxengine.gpu.framebuffer import whole_window
-from pxengine.scene import layout
+from pxengine.nodes import layout
 
 _LONGEST_STEP = 0.25
 

@@ -5,10 +5,10 @@ from __future__ import annotations
 from typing import Any
 
 from pxengine.devtools.inspector import look, nodes, values
-from pxengine.scene import hit
-from pxengine.scene.array import PxNodeArray
-from pxengine.scene.events import PxEvent
-from pxengine.scene.rect import PxRectNode
+from pxengine.nodes import hit
+from pxengine.nodes.array import PxNodeArray
+from pxengine.nodes.events import PxEvent
+from pxengine.nodes.rect import PxRectNode
 from pxengine.text.spans import PxSpan
 from pxengine.ui.containers.nodes import PxColumn, PxRow
 from pxengine.ui.scrolling.lists import PxVirtualList

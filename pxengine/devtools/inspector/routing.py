@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Any
 
 from pxengine.core import check
 from pxengine.devtools.inspector.inspector import ListeningInput
-from pxengine.ui.input.keys import key_name
-from pxengine.ui.input.pointer import BUTTONS
+from pxengine.input.keys import key_name
+from pxengine.input.pointer import BUTTONS
 from pxengine.ui.widgets.text_field import PxTextField
 
 if TYPE_CHECKING:

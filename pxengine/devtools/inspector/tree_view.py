@@ -11,13 +11,13 @@ from pxengine.canvas.canvas import PxCanvas2D
 from pxengine.core.arrays import NO_ROWS, Array
 from pxengine.devtools.inspector import look, nodes
 from pxengine.devtools.inspector.outline import Outline
-from pxengine.scene import store
-from pxengine.scene.array import PxNodeArray
-from pxengine.scene.events import PxEvent
-from pxengine.scene.handle import node_at
-from pxengine.scene.node import PxNode2D
-from pxengine.scene.rect import PxRectNode
-from pxengine.scene.text import PxTextNode
+from pxengine.nodes import store
+from pxengine.nodes.array import PxNodeArray
+from pxengine.nodes.events import PxEvent
+from pxengine.nodes.handle import node_at
+from pxengine.nodes.node import PxNode2D
+from pxengine.nodes.rect import PxRectNode
+from pxengine.nodes.text import PxTextNode
 from pxengine.text.spans import PxSpan
 from pxengine.ui.scrolling.lists import PxVirtualList
 

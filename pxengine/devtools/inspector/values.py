@@ -14,13 +14,13 @@ import numpy as np
 from pxengine.core.errors import PxAssetError, PxError
 from pxengine.core.toml import parse_toml
 from pxengine.devtools.inspector import look
-from pxengine.devtools.reload.sources import Loaded
-from pxengine.devtools.scenes import kinds, writer
-from pxengine.devtools.scenes.build import Builder, is_link, named
-from pxengine.devtools.scenes.document import MAX_NESTING, Document
+from pxengine.documents import kinds, writer
+from pxengine.documents.build import Builder, is_link, named
+from pxengine.documents.document import MAX_NESTING, Document
+from pxengine.documents.reload.sources import Loaded
 from pxengine.images.image import PxImage
-from pxengine.scene.array import PxNodeArray
-from pxengine.scene.node import PxNode2D
+from pxengine.nodes.array import PxNodeArray
+from pxengine.nodes.node import PxNode2D
 
 LONGEST = 2000  # characters; a longer value shows its start, and can only be replaced
 _WORDS = ("text", "name", "title", "placeholder", "tooltip")  # what is typed here is never a number or a list

@@ -9,8 +9,8 @@ import pxengine as px
 from pxengine.core import files
 from pxengine.core.errors import PxAssetError
 from pxengine.core.toml import parse_toml
-from pxengine.devtools.scenes.document import MAX_BYTES, MAX_NESTING
 from pxengine.devtools.viewer import specimens
+from pxengine.documents.document import MAX_BYTES, MAX_NESTING
 from pxengine.fonts import sfnt
 
 _SUFFIXES = {

@@ -6,10 +6,10 @@ from importlib.resources.abc import Traversable
 
 import pxengine as px
 from pxengine.core.vector import Vec2
-from pxengine.devtools.reload import jobs
-from pxengine.devtools.reload.sources import Loaded
 from pxengine.devtools.viewer.exhibit import Exhibit, count, exhibit, kind_of
 from pxengine.devtools.viewer.specimens import CARD, DIM, LINE, TEXT
+from pxengine.documents.reload import jobs
+from pxengine.documents.reload.sources import Loaded
 
 BACKGROUND = "#0c0e13"
 SCREEN_COLOR = "#10131a"  # behind a scene, as in a `PxApp`

@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 
 from pxengine.core.arrays import NO_ROWS, Array, Marks, Rows, expand
-from pxengine.scene import labels, sizing, store
-from pxengine.scene.store import TABLES
-from pxengine.scene.tree import FOREST, span
+from pxengine.nodes import labels, sizing, store
+from pxengine.nodes.store import TABLES
+from pxengine.nodes.tree import FOREST, span
 from pxengine.ui.containers import measuring, placing
 from pxengine.ui.containers import tables as c
 from pxengine.ui.containers.plan import forget_plans

@@ -9,7 +9,7 @@ from __future__ import annotations
 import numpy as np
 
 from pxengine.core.arrays import Array
-from pxengine.scene import labels, sizing, store
+from pxengine.nodes import labels, sizing, store
 from pxengine.ui.containers import tables as c
 from pxengine.ui.containers.plan import plan_for
 

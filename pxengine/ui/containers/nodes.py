@@ -8,12 +8,12 @@ from typing import Any, ClassVar
 import numpy as np
 
 from pxengine.core import check
+from pxengine.nodes import layout, store
+from pxengine.nodes.columns import Column
+from pxengine.nodes.geometry import alignment, alignment_name, read_pair
+from pxengine.nodes.node import PxNode2D
+from pxengine.nodes.rect import PxRectNode, write_color
 from pxengine.render.tables import F_SHADOWS
-from pxengine.scene import layout, store
-from pxengine.scene.columns import Column
-from pxengine.scene.geometry import alignment, alignment_name, read_pair
-from pxengine.scene.node import PxNode2D
-from pxengine.scene.rect import PxRectNode, write_color
 from pxengine.ui.containers import tables as c
 from pxengine.ui.containers.arranger import ARRANGER
 

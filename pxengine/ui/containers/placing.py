@@ -5,8 +5,8 @@ from __future__ import annotations
 import numpy as np
 
 from pxengine.core.arrays import Array, expand
-from pxengine.scene import labels, sizing, store
-from pxengine.scene.store import TABLES
+from pxengine.nodes import labels, sizing, store
+from pxengine.nodes.store import TABLES
 from pxengine.ui.containers import tables as c
 from pxengine.ui.containers.plan import Plan, plan_for
 

@@ -10,7 +10,7 @@ from __future__ import annotations
 import numpy as np
 
 from pxengine.core.arrays import Array, ranges
-from pxengine.scene import store
+from pxengine.nodes import store
 from pxengine.text.wrap import SLACK
 from pxengine.ui.containers import tables as c
 

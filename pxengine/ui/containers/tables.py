@@ -10,8 +10,8 @@ import math
 import numpy as np
 
 from pxengine.core.arrays import NO_ROWS, Array
-from pxengine.scene import store
-from pxengine.scene.columns import ColumnSet
+from pxengine.nodes import store
+from pxengine.nodes.columns import ColumnSet
 
 ROW, COLUMN, GRID, STACK = range(4)
 JUSTIFIES = ("start", "center", "end", "space-between", "space-around", "space-evenly")

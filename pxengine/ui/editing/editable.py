@@ -8,12 +8,12 @@ from typing import Any, ClassVar
 from pxengine.core import check
 from pxengine.core.field import Field
 from pxengine.core.vector import Vec2
-from pxengine.scene import clock
-from pxengine.scene.events import PxEvent
-from pxengine.scene.node import PxNode2D
+from pxengine.input.router import PxInput
+from pxengine.nodes import clock
+from pxengine.nodes.events import PxEvent
+from pxengine.nodes.node import PxNode2D
 from pxengine.ui.editing.buffer import cleaned
 from pxengine.ui.editing.editor import Editor
-from pxengine.ui.input.router import PxInput
 from pxengine.ui.theme.style import PxStyle
 from pxengine.ui.widgets.widget import PxWidget, callback
 

@@ -6,10 +6,10 @@ import re
 import sys
 
 from pxengine.core.vector import Vec2
-from pxengine.scene.events import PxEvent
+from pxengine.input.router import PxInput
+from pxengine.nodes.events import PxEvent
 from pxengine.ui.editing.buffer import Buffer
 from pxengine.ui.editing.view import View
-from pxengine.ui.input.router import PxInput
 
 # Keys have many names, and most type something. These are the ones that don't.
 _NOT_TYPING = re.compile(

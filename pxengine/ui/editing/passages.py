@@ -8,8 +8,8 @@ from itertools import accumulate
 from typing import Any
 
 from pxengine.core.vector import Vec2
-from pxengine.scene.node import PxNode2D
-from pxengine.scene.text import PxTextNode
+from pxengine.nodes.node import PxNode2D
+from pxengine.nodes.text import PxTextNode
 from pxengine.text.block import PxTextBlock
 from pxengine.text.geometry import Box
 

@@ -8,10 +8,10 @@ from typing import Any
 from pxengine.core.color import Rgba
 from pxengine.core.vector import Vec2
 from pxengine.fonts.font import PxMsdfFont
-from pxengine.scene import clock, layout
-from pxengine.scene.node import PxNode2D
-from pxengine.scene.rect import PxRectNode
-from pxengine.scene.text import PxTextNode
+from pxengine.nodes import clock, layout
+from pxengine.nodes.node import PxNode2D
+from pxengine.nodes.rect import PxRectNode
+from pxengine.nodes.text import PxTextNode
 from pxengine.ui.editing.buffer import Buffer
 from pxengine.ui.editing.passages import Passages
 from pxengine.ui.scrolling import settling

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from pxengine.scene import store
-from pxengine.scene.events import PxEvent
-from pxengine.scene.geometry import read_pair
+from pxengine.nodes import store
+from pxengine.nodes.events import PxEvent
+from pxengine.nodes.geometry import read_pair
 from pxengine.ui.theme.surface import PxSurface
 from pxengine.ui.theme.themed import input_states, theme_of
 

@@ -12,9 +12,9 @@ from typing import Any
 from pxengine.core import check
 from pxengine.core.color import Color, Rgba
 from pxengine.core.color import checked as checked_color
-from pxengine.scene import layout
-from pxengine.scene.node import PxNode2D
-from pxengine.scene.text import MAX_FONT_SIZE, PxTextNode
+from pxengine.nodes import layout
+from pxengine.nodes.node import PxNode2D
+from pxengine.nodes.text import MAX_FONT_SIZE, PxTextNode
 from pxengine.text.holder import Text, as_content
 from pxengine.text.looks import Content
 from pxengine.text.style import font_chain

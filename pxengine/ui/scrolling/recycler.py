@@ -12,10 +12,10 @@ import numpy as np
 
 from pxengine.core import check
 from pxengine.core.vector import Vec2
-from pxengine.scene import interaction, layout, store
-from pxengine.scene.handle import Handle
-from pxengine.scene.node import PxNode2D
-from pxengine.scene.tree import FOREST
+from pxengine.nodes import interaction, layout, store
+from pxengine.nodes.handle import Handle
+from pxengine.nodes.node import PxNode2D
+from pxengine.nodes.tree import FOREST
 from pxengine.ui.containers import tables as c
 from pxengine.ui.containers.nodes import Container
 from pxengine.ui.scrolling import settling

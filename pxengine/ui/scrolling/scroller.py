@@ -11,12 +11,12 @@ import numpy as np
 
 from pxengine.core import check, color
 from pxengine.core.vector import Vec2
-from pxengine.scene import clock, layout, store
-from pxengine.scene.events import PxEvent
-from pxengine.scene.geometry import read_pair
-from pxengine.scene.node import PxNode2D
+from pxengine.input.dispatch import lineage
+from pxengine.nodes import clock, layout, store
+from pxengine.nodes.events import PxEvent
+from pxengine.nodes.geometry import read_pair
+from pxengine.nodes.node import PxNode2D
 from pxengine.ui.containers.nodes import Container
-from pxengine.ui.input.dispatch import lineage
 from pxengine.ui.scrolling import settling
 from pxengine.ui.scrolling.bar import Bar
 from pxengine.ui.theme.surface import PxSurface, paint_ring

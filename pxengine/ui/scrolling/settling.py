@@ -6,8 +6,8 @@ import weakref
 from typing import Any
 
 from pxengine.core.arrays import Array
-from pxengine.scene import layout, store
-from pxengine.scene.node import PxNode2D
+from pxengine.nodes import layout, store
+from pxengine.nodes.node import PxNode2D
 
 _watched = store.EXTRAS.marks()
 _node = store.EXTRAS.column("i4")

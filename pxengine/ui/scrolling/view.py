@@ -5,8 +5,8 @@ from __future__ import annotations
 from pxengine.core import check
 from pxengine.core.field import forwarded
 from pxengine.core.vector import Vec2
-from pxengine.scene.handle import Handle, NodeT
-from pxengine.scene.node import PxNode2D
+from pxengine.nodes.handle import Handle, NodeT
+from pxengine.nodes.node import PxNode2D
 from pxengine.ui.containers import tables as c
 from pxengine.ui.containers.nodes import Line
 from pxengine.ui.scrolling import settling

@@ -8,10 +8,10 @@ import reprlib
 from typing import Any
 
 from pxengine.core import check
-from pxengine.scene.image import PxImageNode
-from pxengine.scene.node import PxNode2D
-from pxengine.scene.rect import PxRectNode
-from pxengine.scene.text import PxTextNode
+from pxengine.nodes.image import PxImageNode
+from pxengine.nodes.node import PxNode2D
+from pxengine.nodes.rect import PxRectNode
+from pxengine.nodes.text import PxTextNode
 from pxengine.ui.theme.style import PxStyle
 
 _AT_ONCE = ("radius", "gradient", "gradient_angle", "shadow_color", "shadow_offset", "shadow_blur", "shadow_spread")

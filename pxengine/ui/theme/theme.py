@@ -15,7 +15,7 @@ from pxengine.core.color import Color, Rgba
 from pxengine.core.errors import PxAssetError, suggest
 from pxengine.core.files import Source, locate
 from pxengine.fonts.font import PxMsdfFont
-from pxengine.scene import theming
+from pxengine.nodes import theming
 from pxengine.ui.theme import file, pixel, presets
 from pxengine.ui.theme.rules import ROOT_STYLE, Rules, copied, table
 from pxengine.ui.theme.style import STATES, PxStyle

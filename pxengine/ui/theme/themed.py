@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 from pxengine.core import check
 from pxengine.core.errors import suggest, warn_once
-from pxengine.scene import clock, interaction, store
-from pxengine.scene.events import PxEvent
-from pxengine.scene.node import PxNode2D
+from pxengine.nodes import clock, interaction, store
+from pxengine.nodes.events import PxEvent
+from pxengine.nodes.node import PxNode2D
 from pxengine.ui.theme.style import CHECKS, PxStyle
 from pxengine.ui.theme.theme import PxTheme
 

@@ -7,9 +7,9 @@ from typing import Any
 
 from pxengine.fonts.font import PxMsdfFont
 from pxengine.images.image import ImageLike, PxImage, as_image
-from pxengine.scene.events import PxEvent
-from pxengine.scene.image import PxImageNode
-from pxengine.scene.text import PxTextNode
+from pxengine.nodes.events import PxEvent
+from pxengine.nodes.image import PxImageNode
+from pxengine.nodes.text import PxTextNode
 from pxengine.text.flow import plain_text
 from pxengine.text.holder import Text
 from pxengine.text.unicode import segment

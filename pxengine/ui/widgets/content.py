@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any, cast
 
-from pxengine.scene import store
-from pxengine.scene.geometry import write_pair
-from pxengine.scene.handle import Handle
-from pxengine.scene.node import PxNode2D
+from pxengine.nodes import store
+from pxengine.nodes.geometry import write_pair
+from pxengine.nodes.handle import Handle
+from pxengine.nodes.node import PxNode2D
 from pxengine.ui.containers.nodes import PxColumn
 
 

@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Any
 
 from pxengine.core import check
 from pxengine.core.errors import PxError
-from pxengine.scene import tree
-from pxengine.scene.events import PxEvent
-from pxengine.scene.node import PxNode2D
-from pxengine.scene.text import PxTextNode
+from pxengine.nodes import tree
+from pxengine.nodes.events import PxEvent
+from pxengine.nodes.node import PxNode2D
+from pxengine.nodes.text import PxTextNode
 from pxengine.text.holder import Text, as_content
 from pxengine.ui.containers import tables as c
 from pxengine.ui.containers.nodes import PxRow

@@ -9,8 +9,8 @@ from typing import Any
 
 from pxengine.core import check
 from pxengine.core.field import Field
-from pxengine.scene.events import PxEvent
-from pxengine.scene.text import PxTextNode
+from pxengine.nodes.events import PxEvent
+from pxengine.nodes.text import PxTextNode
 from pxengine.text.block import PxTextBlock
 from pxengine.ui.scrolling.lists import PxVirtualList
 from pxengine.ui.theme.style import PxStyle

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from pxengine.core import check
-from pxengine.scene.text import PxTextNode
+from pxengine.nodes.text import PxTextNode
 from pxengine.text.holder import Text
 from pxengine.ui.containers import tables as c
 from pxengine.ui.theme.themed import Override, Themed

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from pxengine.core.vector import Vec2
-from pxengine.scene import clock
-from pxengine.scene.node import PxNode2D
+from pxengine.nodes import clock
+from pxengine.nodes.node import PxNode2D
 from pxengine.ui.theme.surface import PxSurface
 
 if TYPE_CHECKING:

@@ -5,9 +5,9 @@ from __future__ import annotations
 from typing import Any
 
 from pxengine.core import check
-from pxengine.scene import interaction, store
-from pxengine.scene.events import PxEvent
-from pxengine.scene.geometry import read_pair
+from pxengine.nodes import interaction, store
+from pxengine.nodes.events import PxEvent
+from pxengine.nodes.geometry import read_pair
 from pxengine.ui.scrolling import settling
 from pxengine.ui.theme.style import PxStyle
 from pxengine.ui.theme.surface import PxSurface

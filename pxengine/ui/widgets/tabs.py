@@ -7,8 +7,8 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from pxengine.core import check
-from pxengine.scene.events import PxEvent
-from pxengine.scene.node import PxNode2D
+from pxengine.nodes.events import PxEvent
+from pxengine.nodes.node import PxNode2D
 from pxengine.ui.containers import tables as c
 from pxengine.ui.theme.style import PxStyle
 from pxengine.ui.widgets.content import Content

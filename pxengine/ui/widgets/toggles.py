@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from pxengine.core import check
 from pxengine.core.field import Field
-from pxengine.scene.node import PxNode2D
+from pxengine.nodes.node import PxNode2D
 from pxengine.ui.theme.style import PxStyle
 from pxengine.ui.theme.surface import TICK, Mark, PxSurface, move
 from pxengine.ui.widgets.button import Pressable

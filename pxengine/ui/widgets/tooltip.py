@@ -6,13 +6,13 @@ from typing import Any
 
 from pxengine.core import check
 from pxengine.core.field import forwarded
-from pxengine.scene import interaction
-from pxengine.scene.events import PxEvent
-from pxengine.scene.handle import Handle, NodeT
-from pxengine.scene.node import PxNode2D
+from pxengine.input.dispatch import lineage
+from pxengine.nodes import interaction
+from pxengine.nodes.events import PxEvent
+from pxengine.nodes.handle import Handle, NodeT
+from pxengine.nodes.node import PxNode2D
 from pxengine.text.holder import Text
 from pxengine.ui.containers import tables as c
-from pxengine.ui.input.dispatch import lineage
 from pxengine.ui.theme.style import PxStyle
 from pxengine.ui.widgets.button import Captioned
 from pxengine.ui.widgets.popup import EDGE, Popup

@@ -8,15 +8,15 @@ from typing import TYPE_CHECKING, Any, cast
 
 from pxengine.core import check
 from pxengine.core.field import Field
-from pxengine.scene import tree
-from pxengine.scene.appearance import Appearance
-from pxengine.scene.handle import Handle, NodeT, node_at
-from pxengine.scene.node import PxNode2D
-from pxengine.scene.text import PxTextNode
+from pxengine.input.dispatch import lineage
+from pxengine.nodes import tree
+from pxengine.nodes.appearance import Appearance
+from pxengine.nodes.handle import Handle, NodeT, node_at
+from pxengine.nodes.node import PxNode2D
+from pxengine.nodes.text import PxTextNode
 from pxengine.text.holder import as_content
 from pxengine.ui.containers import tables as c
 from pxengine.ui.containers.nodes import Children, Container, Line, Spacing
-from pxengine.ui.input.dispatch import lineage
 from pxengine.ui.theme.style import PxStyle
 from pxengine.ui.theme.surface import PxSurface, paint_ring, paint_text
 from pxengine.ui.theme.themed import Override, Themed, wears_ring

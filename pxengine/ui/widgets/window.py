@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING, Any
 from pxengine.core import check
 from pxengine.core.field import Field, forwarded
 from pxengine.core.vector import Vec2
-from pxengine.scene import clock
-from pxengine.scene.events import PxEvent
-from pxengine.scene.handle import node_at
-from pxengine.scene.node import PxNode2D
+from pxengine.input.dispatch import lineage
+from pxengine.nodes import clock
+from pxengine.nodes.events import PxEvent
+from pxengine.nodes.handle import node_at
+from pxengine.nodes.node import PxNode2D
 from pxengine.text.holder import Text, as_content
 from pxengine.ui.containers import tables as c
 from pxengine.ui.containers.nodes import Children, PxColumn
-from pxengine.ui.input.dispatch import lineage
 from pxengine.ui.theme.style import PxStyle
 from pxengine.ui.theme.surface import CROSS, Mark
 from pxengine.ui.widgets.button import Captioned, PxButton

@@ -14,10 +14,10 @@ from pxengine.core.color import WHITE, Color, Rgba, parse_color
 from pxengine.core.errors import warn_once
 from pxengine.core.vector import Vec2
 from pxengine.images.image import ImageLike, PxImage, as_image
-from pxengine.scene import clock, layout, pools, views
-from pxengine.scene.handle import NodeT
-from pxengine.scene.node import PxNode2D
-from pxengine.scene.rect import write_color
+from pxengine.nodes import clock, layout, pools, views
+from pxengine.nodes.handle import NodeT
+from pxengine.nodes.node import PxNode2D
+from pxengine.nodes.rect import write_color
 from pxengine.world.tiles.surface import add_part
 
 if TYPE_CHECKING:

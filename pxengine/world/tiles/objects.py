@@ -15,10 +15,10 @@ from pxengine.core import check
 from pxengine.core.color import WHITE, Rgba, parse_color
 from pxengine.core.vector import Vec2
 from pxengine.images.image import PxImage, as_image
-from pxengine.scene import clock
-from pxengine.scene.image import PxImageNode
-from pxengine.scene.node import PxNode2D
-from pxengine.scene.text import PxTextNode
+from pxengine.nodes import clock
+from pxengine.nodes.image import PxImageNode
+from pxengine.nodes.node import PxNode2D
+from pxengine.nodes.text import PxTextNode
 from pxengine.world.tiles.layer import PxMapLayer, mix
 from pxengine.world.tiles.tileset import Edits, PxTile
 

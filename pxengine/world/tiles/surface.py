@@ -17,11 +17,11 @@ from pxengine.core.arrays import NO_ROWS, Array, ranges
 from pxengine.core.color import WHITE, Rgba
 from pxengine.core.errors import warn_once
 from pxengine.images.store import FRAMES
+from pxengine.nodes import pools, store
+from pxengine.nodes.node import PxNode2D
+from pxengine.nodes.rect import write_color
+from pxengine.nodes.store import TABLES
 from pxengine.render import tables as t
-from pxengine.scene import pools, store
-from pxengine.scene.node import PxNode2D
-from pxengine.scene.rect import write_color
-from pxengine.scene.store import TABLES
 from pxengine.world.tiles.cells import CHUNK, Cells
 from pxengine.world.tiles.grid import Grid, Rect
 from pxengine.world.tiles.palette import NUMBER, Palette

@@ -10,8 +10,8 @@ import numpy as np
 
 from pxengine.core import affine, check
 from pxengine.core.arrays import Array
-from pxengine.scene import clock, layout, spaces
-from pxengine.scene.node import PxNode2D
+from pxengine.nodes import clock, layout, spaces
+from pxengine.nodes.node import PxNode2D
 from pxengine.world.tiles.cells import MAX_CELLS, Cells
 from pxengine.world.tiles.colliders import PxCollider
 from pxengine.world.tiles.grid import REACH, Grid, Span

@@ -19,8 +19,8 @@ from pxengine.core.files import Source, pinned
 from pxengine.core.signal import Signal
 from pxengine.core.vector import Vec2
 from pxengine.images.image import FILTERS, ImageLike
-from pxengine.scene import clock, layout, spaces, store, views
-from pxengine.scene.rect import PxRectNode
+from pxengine.nodes import clock, layout, spaces, store, views
+from pxengine.nodes.rect import PxRectNode
 from pxengine.world.tiles.cells import MAX_CELLS
 from pxengine.world.tiles.colliders import PxCollider
 from pxengine.world.tiles.grid import MAX_TILE_SIDE, ORIENTATIONS, REACH, RENDER_ORDERS, Grid, Rect

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import pxengine as px
-from pxengine.canvas import window_input
+from pxengine.hosts import window_input
 from tests.support import ROOT, program, render, xvfb
 from tests.ui.editing.typist import Typist
 

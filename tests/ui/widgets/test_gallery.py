@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 import pxengine as px
-from tests.canvas.test_window_input import set_dpi
+from tests.hosts.test_window_input import set_dpi
 from tests.support import ROOT, program, render, xvfb
 from tests.ui.widgets.driving import at, box, click, shown_texts, text_node
 

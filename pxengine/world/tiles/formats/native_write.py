@@ -14,7 +14,7 @@ from pxengine.core.files import write_files
 from pxengine.images.bitmap import Bitmap
 from pxengine.images.image import PxImage
 from pxengine.images.pixels import encode_png
-from pxengine.scene.node import PxNode2D
+from pxengine.nodes.node import PxNode2D
 from pxengine.world.tiles.cells import CHUNK, Cells
 from pxengine.world.tiles.formats.native_read import FORMAT, LAYER_DEFAULTS, VERSION
 from pxengine.world.tiles.formats.reading import MAX_BYTES

@@ -1,0 +1,1 @@
+"""What moves nodes as time passes: sprite clips and fixed steps."""

@@ -1,0 +1,137 @@
+"""The node types that a file may name, and what can be said of each."""
+
+from __future__ import annotations
+
+import functools
+import inspect
+from collections.abc import Callable, Mapping
+from typing import Any, TypeVar, cast
+
+import numpy as np
+
+import pxengine
+from pxengine.animation.interpolation import PxFixedStepNode
+from pxengine.nodes import interaction
+from pxengine.nodes.fps import PxFpsTextNode
+from pxengine.nodes.node import PxNode2D
+from pxengine.nodes.text import PxTextNode
+from pxengine.ui.theme.themed import Themed
+from pxengine.world.layer import PxLayer
+from pxengine.world.tiles.layer import PxMapLayer
+from pxengine.world.tiles.tilemap import PxTilemap
+
+Kind = type[PxNode2D]
+T = TypeVar("T")
+
+FREE_FORM = ("data", "drag_payload")  # any value at all, so a table there is never a child
+# Setting one of these changes what other properties read, so each is settled before those.
+LEADING = (
+    "theme", "style", "material", "image", "nine_slice", "use_frame_pivot", "screen_fixed", "dock",
+    "options", "min", "max", "step", "value",
+)  # fmt: skip
+USERS = ("scroll", "selection")  # where the user has got to, which depends on the content
+_ALIASES = frozenset({"parent", "children", "position", "size", "anchor", "min_size", "max_size", *USERS})
+_DERIVED: dict[Kind, set[str]] = {PxFpsTextNode: {"text"}, PxLayer: {"z_index"}, PxFixedStepNode: {"alpha"}}
+
+registered: dict[str, Kind] = {}
+
+
+def per_kind(function: Callable[[Kind], T]) -> Callable[[Kind], T]:
+    """`functools.cache`, whose own types refuse a class as an argument."""
+    return cast("Callable[[Kind], T]", functools.cache(function))
+
+
+def short_name(kind: Kind) -> str:
+    """`Rect` for `PxRectNode`."""
+    return kind.__name__.removeprefix("Px").removesuffix("Node").removesuffix("2D")
+
+
+@functools.cache
+def _built_in() -> dict[str, Kind]:
+    public = (
+        getattr(pxengine, name)
+        for name in pxengine._HOMES
+        if not pxengine._HOMES[name].startswith(("devtools", "documents"))
+    )
+    kinds = [value for value in public if isinstance(value, type) and issubclass(value, PxNode2D)]
+    return {short_name(kind): kind for kind in kinds if not issubclass(kind, PxMapLayer)}  # maps make their layers
+
+
+def known() -> dict[str, Kind]:
+    return _built_in() | registered
+
+
+def named(name: str) -> Kind | None:
+    """By its name in files, or its class's name, in any letter case."""
+    kinds, folded = known(), name.casefold()
+    loosely = (kind for key, kind in kinds.items() if folded in (key.casefold(), kind.__name__.casefold()))
+    return kinds.get(name) or next(loosely, None)
+
+
+def name_of(kind: Kind) -> str | None:
+    return next((name for name, each in known().items() if each is kind), None)
+
+
+@per_kind
+def arguments(kind: Kind) -> dict[str, bool]:
+    """The constructor's named arguments, and whether each is required."""
+    if issubclass(kind, PxTilemap):
+        return {"map": True}
+    found = list(inspect.signature(kind.__init__).parameters.values())[1:]
+    return {p.name: p.default is p.empty for p in found if p.kind in (p.POSITIONAL_OR_KEYWORD, p.KEYWORD_ONLY)}
+
+
+@per_kind
+def keywords(kind: Kind) -> frozenset[str]:
+    """What a file may set."""
+    extra = {"animation"} if issubclass(kind, pxengine.PxImageNode) else set()
+    return frozenset({*kind._settable, *arguments(kind), *extra}) - {"parent", "children"}
+
+
+@per_kind
+def properties(kind: Kind) -> tuple[str, ...]:
+    """The properties that between them hold a node's state, with no two names for one thing, the leading first."""
+    derived = {name for owner, names in _DERIVED.items() if issubclass(kind, owner) for name in names}
+    names = kind._settable - _ALIASES - derived
+    return (*(name for name in LEADING if name in names), *sorted(names.difference(LEADING)))
+
+
+def section_of(name: str) -> str | None:
+    """The kind of asset that a property takes, going by its name."""
+    word = name.rpartition("_")[2].replace("icon", "image")
+    return f"{word}s" if word in ("font", "image", "effect", "material", "theme") else None
+
+
+def read(node: PxNode2D, name: str) -> Any:
+    """A property as the node itself was given it, not as it inherits or makes it."""
+    if isinstance(node, Themed) and node._follows_theme(name):
+        return None
+    if name == "disabled":
+        return bool(interaction.bits.flat[node._row] & interaction.DISABLED)
+    if isinstance(node, PxTextNode):
+        if name == "material":
+            return None if node._owns_material else node._material
+        if name == "reveal" and node.reveal_speed:
+            return 0.0
+    return getattr(node, name)
+
+
+def same(a: Any, b: Any) -> bool:
+    if a is b:
+        return True
+    if isinstance(a, Mapping) and isinstance(b, Mapping):
+        return a.keys() == b.keys() and all(same(a[key], b[key]) for key in a)
+    if isinstance(a, (list, tuple)) and isinstance(b, (list, tuple)):
+        return len(a) == len(b) and all(map(same, a, b))
+    if isinstance(a, np.ndarray) or isinstance(b, np.ndarray):
+        return np.array_equal(a, b)
+    return bool(a == b)
+
+
+def own_children(node: PxNode2D) -> tuple[PxNode2D, ...]:
+    """The children that aren't parts of the node itself."""
+    if isinstance(node, PxTilemap):
+        return tuple(c for c in node.children if not isinstance(c, PxMapLayer) and c is not node._backdrop)
+    if isinstance(node, (pxengine.PxVirtualList, pxengine.PxChatLog)):
+        return ()
+    return node.children

@@ -1,0 +1,164 @@
+"""The things that can be reloaded. A job refers to its thing weakly, so that watching keeps nothing alive."""
+
+from __future__ import annotations
+
+import dataclasses
+import weakref
+from collections.abc import Callable, Hashable, Iterator, Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import pxengine as px
+from pxengine.core.errors import PxError
+from pxengine.documents import kinds
+from pxengine.documents.reload.sources import Loaded
+
+
+@dataclasses.dataclass(eq=False)
+class Job:
+    loaded: Loaded  # its files
+    run: Callable[[Any], object]  # given the watched node
+    error: PxError | None = None
+
+
+Jobs = dict[Hashable, Job]
+
+
+def of_scene(scene: px.PxScene, known: Jobs) -> Jobs:
+    reference = weakref.ref(scene)
+
+    def run(_: object) -> None:
+        if (alive := reference()) is not None and not alive.destroyed:
+            alive.reload()
+
+    return {reference: known.get(reference) or Job(scene._loaded, run)}
+
+
+def in_tree(top: px.PxNode2D, known: Jobs) -> Jobs:
+    """A job for each scene in a tree, and for each other asset that came from a file."""
+    found: Jobs = {}
+    assets: dict[Hashable, Any] = {}
+    nodes = _nodes(top)
+    for node in nodes:
+        if isinstance(node, px.PxScene) and not (node._watch and node._watch.active):
+            found |= of_scene(node, known)
+        for name in _asset_properties(type(node)):
+            assets |= {key: asset for asset in _assets(kinds.read(node, name)) if (key := _key(asset))}
+    for scene in (node for node in nodes if isinstance(node, px.PxScene)):
+        for asset in _assets(scene._loaded.things()):  # the scene reloads those itself
+            assets.pop(_key(asset), None)
+    return found | {key: known.get(key) or _of_asset(key, asset) for key, asset in assets.items()}
+
+
+def _nodes(top: px.PxNode2D) -> list[Any]:
+    """Those that have handles: a `PxNodeArray`'s are too many to make one for each."""
+    nodes: list[Any] = [top]
+    for node in nodes:
+        nodes += (node._held or {}).values()
+    return nodes
+
+
+@kinds.per_kind
+def _asset_properties(kind: kinds.Kind) -> tuple[str, ...]:
+    holders = ("fonts", "images", "text")
+    return tuple(name for name in kinds.properties(kind) if kinds.section_of(name) or name in holders)
+
+
+def _assets(value: Any) -> Iterator[Any]:
+    if isinstance(value, (px.PxMsdfFont, px.PxImage, px.PxEffect, px.PxTheme)):
+        yield value
+        if isinstance(value, px.PxTheme) and value.path is None:
+            yield from _assets(value._base)
+    elif isinstance(value, px.PxSpan):
+        yield from _assets((value.font, value.image))
+    elif isinstance(value, (tuple, Mapping)):
+        for item in value.values() if isinstance(value, Mapping) else value:
+            yield from _assets(item)
+
+
+def _key(asset: Any) -> Hashable:
+    """Which job reloads an asset, or None. All that came from one font file, or one image or sheet, share one."""
+    if isinstance(asset, px.PxMsdfFont):
+        file: object = asset._origin.source
+    elif isinstance(asset, px.PxImage):
+        file = asset._origin and asset._origin.file
+    else:
+        file = asset.path if isinstance(asset, px.PxTheme) else asset._file
+        return weakref.ref(asset) if isinstance(file, Path) else None
+    return (type(asset).__name__, file) if isinstance(file, Path) else None
+
+
+def _of_asset(key: Hashable, asset: Any) -> Job:
+    loaded = Loaded()
+    with loaded.recording(), suppress(PxError):
+        _fresh(asset, {})  # to learn its files
+
+    def run(top: px.PxNode2D) -> None:
+        sheets: dict[object, px.PxSpriteSheet] = {}
+        uses = [(node, name) for node in _nodes(top) for name in _asset_properties(type(node))]
+        olds = {old for node, name in uses for old in _assets(kinds.read(node, name)) if _key(old) == key}
+        with loaded.recording():
+            news = {old: _fresh(old, sheets) for old in olds}  # all or none
+            swaps = {old: new for old, new in news.items() if not _take_over(old, new)}
+        for node, name in uses if swaps else ():
+            value = None if node.destroyed else kinds.read(node, name)
+            if any(old in swaps for old in _assets(value)):
+                try:
+                    setattr(node, name, _swapped(value, swaps))
+                except ValueError as error:
+                    raise PxError(f"{node!r} can't take the new {name}: {error}") from None
+
+    return Job(loaded, run)
+
+
+def _fresh(asset: Any, sheets: dict[object, px.PxSpriteSheet]) -> Any:
+    """The asset as its file now has it."""
+    if isinstance(asset, px.PxTheme) and asset.path is not None:
+        return px.PxTheme.load(asset.path)
+    if isinstance(asset, px.PxEffect):
+        return px.PxEffect.load(asset._file, **asset.parameters)
+    file = asset._origin[0]
+    try:
+        if isinstance(asset, px.PxMsdfFont):
+            return px.PxMsdfFont.load(file, **asset._origin.options)
+        if asset._origin.frame is None:
+            return px.PxImage(file, filter=asset.filter, mipmaps=asset.mipmaps, premultiplied=asset.premultiplied)
+        scale = asset._cut.scale
+        if scale not in sheets:
+            sheets[scale] = px.PxSpriteSheet.load(file, scale=scale)
+        return sheets[scale][asset._origin.frame].with_filter(asset.filter, mipmaps=asset.mipmaps)
+    except (KeyError, ValueError) as error:
+        raise px.PxAssetError(file, error.args[0]) from None
+
+
+def _take_over(old: Any, new: Any) -> bool:
+    """Change the old object into the new, if that can be done, so that whatever else holds it follows too."""
+    if isinstance(old, px.PxTheme):
+        old.reload()
+    elif isinstance(old, px.PxEffect):
+        try_effect(new)
+        old.source = new.source
+    elif isinstance(old, px.PxImage) and (old._cut, old._bitmap.size) == (new._cut, new._bitmap.size):
+        old._bitmap.write((0, 0, *old._bitmap.size), new._bitmap.pixels)  # a sheet's other frames too
+    else:
+        return False
+    return True
+
+
+def _swapped(value: Any, swaps: dict[Any, Any]) -> Any:
+    if isinstance(value, px.PxSpan):
+        return dataclasses.replace(value, font=_swapped(value.font, swaps), image=_swapped(value.image, swaps))
+    if isinstance(value, tuple):
+        return tuple(_swapped(item, swaps) for item in value)
+    if isinstance(value, Mapping):
+        return {name: _swapped(item, swaps) for name, item in value.items()}
+    return swaps.get(value, value)
+
+
+def try_effect(effect: px.PxEffect) -> None:
+    """Raise now what drawing with the effect would raise in mid-frame. Compiling alone misses what only links badly."""
+    canvas = px.PxCanvas2D(1, 1)
+    canvas.root.add(px.PxRectNode(size=(1, 1), effect=effect))
+    with px.PxOffscreen(1, 1) as target:
+        target.draw(canvas)

@@ -1,0 +1,248 @@
+"""`save_scene`."""
+
+from __future__ import annotations
+
+import math
+import os
+import reprlib
+from pathlib import Path
+from typing import Any
+
+import pxengine as px
+from pxengine.animation import playback
+from pxengine.core import check, files
+from pxengine.core.errors import PxError, log
+from pxengine.documents import build, kinds, writer
+from pxengine.documents.constants import escape
+from pxengine.documents.describe import Describer, Unsavable
+from pxengine.documents.document import MAX_BYTES, MAX_DEPTH, MAX_NODES, VERSION, place_name
+from pxengine.documents.scene import PxScene
+from pxengine.nodes.node import Root
+from pxengine.ui.scrolling.scroller import Scroller
+
+_PAIRS = {
+    "position": ("x", "y"),
+    "size": ("width", "height"),
+    "min_size": ("min_width", "min_height"),
+    "max_size": ("max_width", "max_height"),
+}
+_ORDER = (
+    "type", "name", "map", "text", "image", "dock", "anchor", "anchor_min", "anchor_max", "pivot", "margin", "position",
+    "x", "y", "size", "width", "height", "color",
+)  # fmt: skip
+_RESERVED = ("type", "bind", "children", *kinds.FREE_FORM)
+
+
+def save_scene(node: px.PxNode2D, path: str | os.PathLike[str], *, strict: bool = False) -> list[str]:
+    """Write a node and its subtree as a scene file. If writing fails, every file stays as it was.
+
+    Images and maps that no file holds are written beside it. What a file can't hold, such as a handler, is left out,
+    logged as a warning and returned as a list; with `strict` it raises `PxError` instead, and writes nothing.
+    A password field's text is never written.
+    """
+    if not isinstance(node, px.PxNode2D):
+        raise TypeError(f"node must be a node, such as canvas.root, not {reprlib.repr(node)}")
+    strict, file = check.flag("strict", strict), Path(os.path.realpath(os.path.expanduser(path)))
+    saver = _Saver(node, file)
+    text = saver.text().encode()
+    if len(text) > MAX_BYTES:
+        raise PxError(f"{file}: the scene would take {len(text):,} bytes, over the limit of {MAX_BYTES:,}")
+    summary = "; ".join(saver.left_out[:10]) + ("; and more" if len(saver.left_out) > 10 else "")
+    if summary and strict:
+        raise PxError(f"{file} can't hold: {summary}")
+    files.write_files({**saver.describer.files, file: text})
+    if summary:
+        log.warning("%s was saved without: %s", file, summary)
+    return saver.left_out
+
+
+def _tidy(values: dict[str, Any]) -> dict[str, Any]:
+    """The same values in fewer words."""
+    values = dict(values)
+    for pair, (first, second) in _PAIRS.items():
+        if first in values and second in values:
+            values[pair] = values.pop(first), values.pop(second)
+    if "anchor_min" in values and values["anchor_min"] == values.get("anchor_max"):
+        values["anchor"], _ = values.pop("anchor_min"), values.pop("anchor_max")
+    if "scale" in values and values["scale"][0] == values["scale"][1]:
+        values["scale"] = values["scale"][0]
+    for name in values.keys() & {"margin", "padding", "radius", "nine_slice"}:
+        if isinstance(sides := values[name], tuple) and len(sides) == 4 and len(set(sides)) == 1:
+            values[name] = sides[0]
+    return values
+
+
+def _differences(node: px.PxNode2D, kind: kinds.Kind, given: dict[str, Any]) -> tuple[dict[str, Any], px.PxNode2D]:
+    """The fewest properties that make a new node of `kind` like `node`; and that new node."""
+    state = {name: kinds.read(node, name) for name in kinds.properties(kind)}
+    if isinstance(node, px.PxTextField) and node.password:
+        state["text"] = ""
+    values = {name: state.get(name, value) if name == "text" else value for name, value in given.items()}
+    outer = px.PxNode2D(theme=node._theme)  # a theme may size a widget
+    while True:
+        probe = outer.add(build.construct(kind, _tidy(values)))
+        wrong = {n: v for n, v in state.items() if n not in values and not kinds.same(kinds.read(probe, n), v)}
+        if len(wrong) > 1 and wrong.get("dock", "") is None:
+            del wrong["dock"]  # the anchors may say that
+        leading = next((name for name in wrong if name in kinds.LEADING), None)
+        if not wrong:
+            return {name: value for name, value in values.items() if name != "map"}, probe
+        together = ("min", "max") if leading in ("min", "max") else (leading,)  # either alone may be refused
+        values |= {name: value for name, value in wrong.items() if not leading or name in together}
+
+
+def _dialogs_away(top: px.PxNode2D) -> list[px.PxDialog]:
+    """The dialogs of a subtree that are open, and so in the canvas's overlay."""
+    overlays, inside = top.canvas._order.roots[1:] if top.canvas else [], set(top.walk())
+    dialogs = (node for overlay in overlays for node in overlay.walk() if isinstance(node, px.PxDialog))
+    return [dialog for dialog in dialogs if dialog._home and dialog._home[0] in inside and dialog not in inside]
+
+
+class _Saver:
+    def __init__(self, top: px.PxNode2D, file: Path) -> None:
+        self._top, self._file, self.describer = top, file, Describer(file)
+        self.left_out: list[str] = []
+        self._tables: list[str] = []
+        self._pages: set[px.PxNode2D] = set()  # of tabs, which show and hide them
+        self._binds: dict[px.PxNode2D, dict[str, str]] = {}
+
+    def text(self) -> str:
+        top, preview = self._top, {}
+        if isinstance(top, PxScene):
+            self._node(top, ("scene",))
+            preview = self._preview(top)
+        elif isinstance(top, Root):  # its size and scale are the canvas's
+            theme = top.theme
+            self._tables.append(writer.table(("scene",), self._entries({"theme": theme} if theme else {}, ("scene",))))
+            self._children(top.children, ("scene",), ())
+        else:
+            self._children((top,), ("scene",), ())
+        self.left_out += (f"{dialog!r}, which is open" for dialog in _dialogs_away(top))
+        sections = {**self.describer.sections, "preview": preview}
+        head = [writer.table((name,), entries) for name, entries in sections.items() if entries]
+        tables = [table for table in self._tables if table != "[scene]\n"] or self._tables  # children imply it
+        return "\n".join([f"version = {VERSION}\n", *head, *tables])
+
+    def _preview(self, scene: PxScene) -> Any:
+        try:
+            return self.describer.value("data", scene._preview)
+        except Unsavable as what:
+            self.left_out.append(f"preview, {what}")
+            return {}
+
+    def _children(self, nodes: tuple[px.PxNode2D, ...], path: tuple[str, ...], taken: tuple[str, ...]) -> None:
+        used, count = {*taken, *_RESERVED}, 0
+        for node in nodes:
+            key = node.name or ""
+            if not key or key in used or key.startswith("_") or not key.isprintable():
+                key = f"_{(count := count + 1)}"
+            used.add(key)
+            self._node(node, (*path, key))
+
+    def _node(self, node: px.PxNode2D, path: tuple[str, ...]) -> None:
+        if len(path) > MAX_DEPTH + 1 or len(self._tables) > MAX_NODES:
+            raise PxError(f"{self._file}: a scene holds at most {MAX_NODES:,} nodes, nested {MAX_DEPTH} deep")
+        kind = px.PxNode2D if isinstance(node, PxScene) else type(node)
+        if (type_name := kinds.name_of(kind)) is None:
+            raise PxError(
+                f"{self._file}: {place_name(path)} is a {kind.__name__}, which scene files don't know; "
+                "a class of your own needs PxScene.register"
+            )
+        if isinstance(node, PxScene):
+            for binding in node._bindings:
+                self._binds.setdefault(binding.node, {})[binding.name] = escape(binding.source)
+        entries: dict[str, Any] = {"type": type_name} if len(path) > 1 else {}
+        if isinstance(node, px.PxTilemap):
+            entries["map"] = self.describer.tilemap(node)
+            values, parts = _map_values(node), 0
+        else:
+            values, probe = _differences(node, kind, self._required(node, kind, path))
+            parts = len(kinds.own_children(probe))  # what its constructor adds
+        if node in self._pages:
+            values.pop("visible", None)
+        if isinstance(node, px.PxTabs):
+            self._pages.update(node.children)
+        if len(path) == 1:
+            values = _as_top(values, node)
+        elif values.get("name") == path[-1] and not path[-1].startswith("_"):
+            del values["name"]
+        entries |= self._entries(_tidy(values), path)
+        entries = dict(
+            sorted(entries.items(), key=lambda e: (_ORDER.index(e[0]) if e[0] in _ORDER else math.inf, e[0]))
+        )
+        entries |= self._extras(node, path)
+        self._tables.append(writer.table(path, entries))
+        self._children(kinds.own_children(node)[parts:], path, tuple(entries))
+
+    def _required(self, node: px.PxNode2D, kind: kinds.Kind, path: tuple[str, ...]) -> dict[str, Any]:
+        """The constructor's arguments that aren't optional properties, read from attributes of the same names."""
+        found = {}
+        for name, required in kinds.arguments(kind).items():
+            if hasattr(node, name) and (required or name not in kind._settable) and name != "children":
+                found[name] = getattr(node, name)
+            elif required:
+                raise PxError(f"{self._file}: {place_name(path)} is made with {name}, but has no such attribute")
+        return found
+
+    def _entries(self, values: dict[str, Any], path: tuple[str, ...]) -> dict[str, Any]:
+        entries = {}
+        for name, value in values.items():
+            try:
+                is_node = isinstance(value, px.PxNode2D) and name in build.LINKS
+                entries[name] = self._link(value) if is_node else self.describer.value(name, value)
+            except Unsavable as what:
+                self.left_out.append(f"{place_name((*path, name))}, {what}")
+        return entries
+
+    def _link(self, node: px.PxNode2D) -> str:
+        if not node.name or self._top.find(node.name) is not node or not build.is_link("follow", node.name):
+            raise Unsavable("a node outside the scene, or with no name of its own")
+        return escape(node.name)
+
+    def _extras(self, node: px.PxNode2D, path: tuple[str, ...]) -> dict[str, Any]:
+        """What isn't in the node's properties."""
+        extras: dict[str, Any] = {}
+        handlers = node._hooks.handlers if node._hooks else {}
+        lost = [f"its {event} handler" for event, some in handlers.items() if not all(map(_is_own, some))]
+        lost += ["its running tweens"] if node._hooks and node._hooks.tweens else []
+        if isinstance(node, px.PxImageNode) and (slot := playback.player.flat[node._row]):
+            clip = playback.clip.flat[slot]
+            if clip is not None and playback.playing.flags[slot]:
+                extras["animation"] = self.describer.clip(clip)
+                lost += ["its clip's events"] if clip.events else []
+        if isinstance(node, Scroller):
+            at_rest = node.max_scroll if getattr(node, "stick_to_end", False) else (0, 0)
+            extras |= {} if node.scroll == at_rest else {"scroll": self.describer.value("scroll", node.scroll)}
+        if isinstance(node, px.PxChatLog) and any(style != [None, None] for _, *style in node._messages):
+            lost.append("the colours and markup of single messages")
+        if isinstance(node, px.PxTilemap):
+            objects = {item.node for item in node.objects}
+            guests = (c for layer in node.layers for c in layer.children if not isinstance(c, px.PxMapLayer))
+            lost += ["nodes added to its layers"] if any(guest not in objects for guest in guests) else []
+        self.left_out += [f"{place_name(path)}, {what}" for what in lost]
+        return extras | ({"bind": self._binds[node]} if node in self._binds else {})
+
+
+def _is_own(handler: object) -> bool:
+    """A tooltip listens to its parent, and will again when it is loaded."""
+    return isinstance(getattr(handler, "__self__", None), px.PxTooltip)
+
+
+def _map_values(tilemap: px.PxTilemap) -> dict[str, Any]:
+    """What the map's own file doesn't hold."""
+    values, _ = _differences(tilemap, px.PxNode2D, {})
+    if (values.get("width"), values.get("height")) == tuple(tilemap._grid.pixel_size):
+        del values["width"], values["height"]
+    else:
+        values |= {"width": tilemap.width, "height": tilemap.height}
+    if values.get("y_up") is False:
+        del values["y_up"]
+    return values | ({"show_background": tilemap.show_background} if tilemap.background_color else {})
+
+
+def _as_top(values: dict[str, Any], scene: px.PxNode2D) -> dict[str, Any]:
+    """[scene] fills its parent unless it has a dock, a size or an anchor."""
+    placed = values.keys() & {"width", "height", "anchor_min", "anchor_max"}
+    if values.get("dock") == "fill" and not placed:
+        return {name: value for name, value in values.items() if name != "dock"}
+    return values if placed or "dock" in values else values | {"anchor": scene.anchor}

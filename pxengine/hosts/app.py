@@ -1,0 +1,139 @@
+"""A window that shows one canvas."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Callable
+from typing import Any
+
+from pxengine.core import check
+from pxengine.core.arrays import Array
+from pxengine.core.color import Color, parse_color, premultiplied
+from pxengine.core.errors import PxError
+from pxengine.gpu import context as gpu
+from pxengine.gpu import framebuffer, platform
+from pxengine.hosts.controllers import sources
+from pxengine.hosts.drawable import BACKGROUND, Drawable, check_canvas
+
+
+class PxApp:
+    """Opens a window of the canvas's size, and updates and draws the canvas until it is closed.
+
+    `max_fps` caps the frame rate where `vsync` is off or not honoured; None leaves it free. `controllers` is as in
+    `PxCanvas2D.attach`. Escape closes the window unless the UI uses it.
+    """
+
+    def __init__(
+        self,
+        canvas: Drawable,
+        title: str = "pxengine",
+        *,
+        background: Color = BACKGROUND,
+        resizable: bool = True,
+        fullscreen: bool = False,
+        vsync: bool = True,
+        max_fps: float | None = None,
+        controllers: Any = True,
+    ) -> None:
+        check_canvas(canvas)
+        self._canvas, self._background = canvas, parse_color(background, "background")
+        self._options = {
+            "caption": check.string("title", title),
+            "resizable": check.flag("resizable", resizable),
+            "vsync": check.flag("vsync", vsync),
+        }
+        self._fullscreen = check.flag("fullscreen", fullscreen)
+        self._interval = None if max_fps is None else 1 / check.positive("max_fps", max_fps)
+        if not isinstance(controllers, bool):
+            sources(controllers)  # refuses a bad one now
+        self._controllers = controllers
+        self._window: Any = None
+        self._running = False
+
+    @property
+    def canvas(self) -> Any:
+        """The canvas that is shown."""
+        return self._canvas
+
+    @property
+    def window(self) -> Any:
+        """The pyglet window, opened on first use. Push your own event handlers on it."""
+        if threading.current_thread() is not threading.main_thread():  # pyglet's loop would take others' contexts
+            raise PxError("a PxApp must be used on the main thread")
+        if self._window is None:
+            platform.prefer_logical_pixels()
+            width, height = (max(1, round(side)) for side in self._canvas.size)
+            self._window = platform.open_window(width, height, **self._options)
+            if self._fullscreen:
+                self._window.set_fullscreen(True)
+            self._window.push_handlers(on_close=self._closing)
+            self._canvas.attach(self._window, controllers=self._controllers)
+        return self._window
+
+    def run(self, update: Callable[[float], object] | None = None, *, frames: int | None = None) -> None:
+        """Show the window until it is closed, `stop` is called or `frames` have passed; then close it.
+
+        `update(dt)` is called before each frame.
+        """
+        check.optional(check.function)("update", update)
+        left = None if frames is None else check.integer("frames", frames, 1)
+        if left is None and not platform.has_display():
+            raise PxError("there is no display to open a window on; draw with PxOffscreen, or pass frames=")
+        window = self.window
+        import pyglet.app
+        import pyglet.clock
+
+        def frame(dt: float) -> None:
+            nonlocal left
+            if self._running and update is not None:
+                update(dt)
+            if self._running:
+                self._canvas.update(dt)
+            if self._running:
+                self._draw()
+                window.flip()
+                left = None if left is None else left - 1
+            if left == 0 or window.context is None:
+                self.stop()
+
+        if self._interval is None:
+            pyglet.clock.schedule(frame)
+        else:
+            pyglet.clock.schedule_interval(frame, self._interval)
+        self._running = True
+        queueing = type(window)._enable_event_queue
+        try:
+            pyglet.app.run(None)
+        finally:
+            # The loop turns it off, and the next headless window would fail.
+            type(window)._enable_event_queue = queueing
+            pyglet.clock.unschedule(frame)
+            self._running, self._window = False, None
+            self._canvas.detach()
+            window.close()
+
+    def stop(self) -> None:
+        """Make `run` return after this frame."""
+        if self._running:
+            import pyglet.app
+
+            self._running = False
+            pyglet.app.exit()
+
+    def screenshot(self) -> Array:
+        """Draw the canvas now and return the window's pixels: (height, width, 4) uint8, top row first."""
+        self._draw()
+        pixels = framebuffer.read_pixels(gpu.current(), *self.window.get_framebuffer_size())[::-1].copy()
+        pixels[..., 3] = 255
+        return pixels
+
+    def _draw(self) -> None:
+        window = self.window
+        if window.context is not None:
+            window.switch_to()
+            framebuffer.clear(gpu.current(), premultiplied(self._background))
+            self._canvas.draw()
+
+    def _closing(self) -> bool:
+        self.stop()
+        return True

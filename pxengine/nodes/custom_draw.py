@@ -1,0 +1,83 @@
+"""A node that draws with your own code."""
+
+from __future__ import annotations
+
+import weakref
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from pxengine.core import check
+from pxengine.core.vector import Vec2
+from pxengine.nodes import spaces, store, treatments
+from pxengine.nodes.node import PxNode2D
+from pxengine.nodes.store import TABLES
+from pxengine.render import tables as t
+
+
+@dataclass(frozen=True, slots=True)
+class PxDrawInfo:
+    """What a custom-draw callback is told."""
+
+    node: PxCustomDrawNode
+    """The node that is being drawn."""
+    matrix: tuple[float, ...]
+    """From the node's pixels to clip space: 16 floats in column order, fit for a batch's `begin` or a `mat4`."""
+    size: Vec2
+    """Its `local_size`."""
+    opacity: float
+    """The node's, times its ancestors'. The engine doesn't apply it, nor any clip, to what you draw."""
+    time: float
+    """Seconds on its clock, which `time_scale` slows."""
+
+
+class PxCustomDrawNode(PxNode2D):
+    """Calls `callback(info)`, or your subclass's `on_draw`, at its place in the draw order.
+
+    The callback may change any GL state: blending, bindings, viewport, scissor and tests are put back afterwards.
+    """
+
+    __slots__ = ("_callback",)
+
+    def __init__(self, callback: Callable[[PxDrawInfo], object] | None = None, **properties: Any) -> None:
+        self.callback = callback
+        super().__init__(**properties)
+
+    def _prepare(self) -> None:
+        super()._prepare()
+        self._callback: Callable[[PxDrawInfo], object] | None = None
+        TABLES.sources[self._row] = (0, 1, t.F_BOXES, t.ONE_BOX, 0)
+        treatments.assign(treatments.callback, self._row, partial(_draw, weakref.ref(self)))
+
+    def _release(self) -> None:
+        super()._release()
+        self._callback = None
+
+    @property
+    def callback(self) -> Callable[[PxDrawInfo], object] | None:
+        """The function that draws, or None."""
+        return self._callback
+
+    @callback.setter
+    def callback(self, value: Callable[[PxDrawInfo], object] | None) -> None:
+        check.optional(check.function)("callback", value)
+        self._callback = value
+
+    def on_draw(self, info: PxDrawInfo) -> None:
+        """Override this instead of giving a callback."""
+        if self._callback is not None:
+            self._callback(info)
+
+
+def _draw(reference: weakref.ref[PxCustomDrawNode], projection: tuple[float, ...]) -> None:
+    node = reference()
+    if node is None or node.destroyed:
+        return
+    x, y, origin = node._canvas_map()
+    model = np.array([[x.real, x.imag, 0, 0], [y.real, y.imag, 0, 0], [0, 0, 1, 0], [origin.real, origin.imag, 0, 1]])
+    matrix = tuple((model @ np.reshape(projection, (4, 4))).ravel().tolist())  # both are stored transposed
+    outer = spaces.opacity.flat[spaces.space.flat[store.parent.flat[node._row]]]
+    node.on_draw(PxDrawInfo(node, matrix, node.local_size, outer * node.opacity, node._time()))

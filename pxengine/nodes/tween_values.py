@@ -1,0 +1,176 @@
+"""What a tween can move: any number, pair or colour, and the few properties that move as whole columns."""
+
+from __future__ import annotations
+
+import functools
+import math
+import numbers
+import reprlib
+from typing import Any
+
+import numpy as np
+
+from pxengine.core import check
+from pxengine.core.arrays import Array
+from pxengine.core.color import parse_color
+from pxengine.core.errors import suggest
+from pxengine.nodes import spaces, store
+from pxengine.nodes.store import TABLES
+from pxengine.render import tables as t
+
+# Where the column-backed properties lie among a tween's numbers, and each one's bit in its mask.
+LANES = {"x": slice(0, 1), "y": slice(1, 2), "rotation": slice(2, 3), "opacity": slice(3, 4)}
+LANES |= {"scale": slice(4, 6), "color": slice(6, 10)}
+WIDTH = 10
+BITS = {name: 1 << i for i, name in enumerate(LANES)}
+OTHER = 1 << len(LANES)  # it has properties that go through their setters, or an easing of the user's
+
+PARTS = {"position": ("x", "y"), "size": ("width", "height")}
+_CHECKS = {"x": check.coordinate, "y": check.coordinate, "rotation": check.coordinate, "opacity": check.fraction}
+_COLUMN_OWNERS = ("Geometry", "Appearance", "Colored", "PxTextNode")
+_COLOR_WORDS = ("color", "colour", "tint", "gradient")
+
+
+@functools.lru_cache(maxsize=512)
+def _defined_by_scene(kind: type, name: str) -> str | None:
+    """The name of the scene's own class that a property comes from, or None if it is a subclass's."""
+    owner = next((each for each in kind.__mro__ if name in vars(each)), None)
+    return owner.__name__ if owner is not None and owner.__module__.startswith("pxengine.nodes.") else None
+
+
+def in_column(node: Any, name: str) -> bool:
+    kind: type = type(node)
+    return name in LANES and _defined_by_scene(kind, name) in _COLUMN_OWNERS
+
+
+def targets(node: Any, properties: dict[str, Any]) -> dict[str, Any]:
+    """The properties, checked; a pair with named parts is split, so that `x` and `position` can replace each other."""
+    result: dict[str, Any] = {}
+    kind: type = type(node)
+    for name, value in properties.items():
+        if name not in node._settable and (name[0] == "_" or name not in getattr(node, "__dict__", ())):
+            hint = suggest(name, node._settable | {"duration", "ease", "delay", "on_end", "loop", "yoyo"})
+            raise TypeError(f"{type(node).__name__} has no property {name!r} to tween{hint}")
+        if name in PARTS and _defined_by_scene(kind, name):
+            result.update(zip(PARTS[name], check.point(name, value), strict=True))
+        else:
+            result[name] = value
+    for name, value in result.items():
+        if name in _CHECKS and in_column(node, name):
+            result[name] = _CHECKS[name](name, value)
+            continue
+        Blend(node, name, value)
+        if name == "scale":
+            check.point(name, value if hasattr(value, "__len__") else (value, value))
+        elif name not in LANES and _defined_by_scene(kind, name):  # only its setter knows its range
+            present = getattr(node, name)
+            setattr(node, name, value)
+            setattr(node, name, present)
+    return result
+
+
+def _numbers(value: Any) -> list[float] | None:
+    if isinstance(value, str):
+        return None
+    items: Any = value if isinstance(value, (tuple, list)) or getattr(value, "ndim", 0) > 0 else [value]
+    plain = all(
+        type(item) in (float, int) or (isinstance(item, numbers.Real) and not isinstance(item, bool)) for item in items
+    )
+    return [float(item) for item in items] if plain else None
+
+
+class Blend:
+    """One property's way from its present value to a target."""
+
+    __slots__ = ("end", "first", "is_color", "is_single", "name", "start", "whole")
+
+    def __init__(self, node: Any, name: str, target: Any) -> None:
+        self.name, self.whole = name, False
+        self.first = present = getattr(node, name)
+        self.start: list[float]
+        self.end: list[float]
+        if type(present) is type(target) is float and math.isfinite(present + target):  # the commonest, kept quick
+            self.start, self.end, self.is_color, self.is_single = [present], [target], False, True
+            return
+        if name in PARTS["size"] and isinstance(present, str):  # "fit" or "grow"
+            present = node.local_size[PARTS["size"].index(name)]
+        start, end = _numbers(present), _numbers(target)
+        listed = start is not None and len(start) in (3, 4)
+        named = name.endswith(_COLOR_WORDS) and (listed or isinstance(present, str))
+        self.is_color = named or (isinstance(target, str) and (listed or str(present).startswith("#")))
+        if self.is_color:
+            start, end = list(parse_color(present, name)), list(parse_color(target, name))
+            # A clear colour borrows the other's hue, or fading from "transparent" would pass through grey.
+            start[:3], end[:3] = (
+                (start if start[3] or not end[3] else end)[:3],
+                (end if end[3] or not start[3] else start)[:3],
+            )
+        if start is None or not all(map(math.isfinite, start)):
+            raise TypeError(f"{name} is {reprlib.repr(present)}: a tween starts from a number, a pair or a colour")
+        if end is None:
+            raise TypeError(f"{name} must be tweened to numbers, not {reprlib.repr(target)}")
+        count = max(len(start), len(end))
+        if not end or (count, len(start), len(end)) not in _spreads(count, isinstance(present, tuple)):
+            raise ValueError(f"{name} can't go from {reprlib.repr(present)} to {reprlib.repr(target)}")
+        self.start = start * (count // len(start))
+        self.end = [check.number(name, item) for item in end] * (count // len(end))
+        self.is_single = count == 1
+
+    def apply(self, node: Any, eased: float) -> None:
+        try:
+            setattr(node, self.name, self._at(eased))
+        except TypeError:
+            if self.whole:
+                raise
+            self.whole = True  # it takes only integers
+            self.apply(node, eased)
+        except ValueError:
+            if 0 <= eased <= 1:
+                raise
+            self.apply(node, min(max(eased, 0.0), 1.0))  # an overshoot left its range
+
+    def _at(self, eased: float) -> Any:
+        values = [a + (b - a) * eased for a, b in zip(self.start, self.end, strict=True)]
+        if self.is_color:
+            return tuple(min(max(round(value), 0), 255) for value in values)
+        if self.whole:
+            values = [round(value) for value in values]
+        return values[0] if self.is_single else tuple(values)
+
+
+def _spreads(count: int, fixed: bool) -> list[tuple[int, int, int]]:
+    """As in `check.four`, one number stands for all, and two for four."""
+    short = (1, 2, 4) if count == 4 else (1, count)
+    return [(count, count, n) for n in short] + ([] if fixed else [(count, 1, count)])
+
+
+def write_columns(rows: Array, masks: Array, values: Array) -> None:
+    """Set what each mask names, as the setters would; `values` is (n, WIDTH). A node has one tween a property."""
+    present, everywhere = int(np.bitwise_or.reduce(masks)), int(np.bitwise_and.reduce(masks))
+    for name, bit in BITS.items():
+        if not present & bit:
+            continue
+        which = slice(None) if everywhere & bit else (masks & bit).nonzero()[0]
+        at, new = rows[which], values[which, LANES[name]]
+        if name == "color":
+            words = np.rint(new.clip(0, 255)).astype(np.uint8, order="C").view("<u4")[:, 0]
+            TABLES.motion.marks.array[at[TABLES.motion.data["color"][at] != words]] = True
+            TABLES.motion.data["color"][at] = words
+            flags = TABLES.boxes.data["flags"]
+            painted = at[flags[at] & (t.IS_TEXT | t.OWN_COLOR) == t.IS_TEXT]  # a material's colour would win
+            flags[painted] |= t.OWN_COLOR
+            TABLES.boxes.marks.array[painted] = True
+        elif name == "opacity":
+            alpha = new[:, 0].clip(0, 1)
+            changed = at[store.opacity.array[at] != alpha]
+            store.opacity.array[at] = TABLES.motion.data["opacity"][at] = alpha
+            TABLES.motion.marks.array[changed] = True
+            store.moved.array[changed[spaces.space.array[changed] != 0]] = True
+        else:
+            if name == "scale":
+                column, new = store.scale.array, new[:, 0] + 1j * new[:, 1]
+            else:
+                column = store.rotation.array if name == "rotation" else store.position.xy[:, LANES[name].start]
+                new = new[:, 0]
+            store.moved.array[at[column[at] != new]] = True
+            column[at] = new
