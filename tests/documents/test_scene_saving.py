@@ -94,7 +94,7 @@ NODE_TYPES = [
     for name in px.__all__
     if isinstance(kind := getattr(px, name), type)
     and issubclass(kind, px.PxNode2D)
-    and "devtools" not in kind.__module__
+    and kind is not px.PxScene
 ]
 
 
