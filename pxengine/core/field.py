@@ -4,15 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from operator import attrgetter
-from typing import Any, Generic, Protocol, Self, TypeVar, overload
+from typing import Any, Generic, Self, TypeVar, overload
 
 T = TypeVar("T")
-
-
-class Owner(Protocol):
-    _values: dict[str, Any]  # only those that were set
-
-    def _field_changed(self, name: str) -> None: ...
 
 
 def forwarded(inner: str, name: str, doc: str) -> Any:
@@ -25,7 +19,11 @@ def forwarded(inner: str, name: str, doc: str) -> Any:
 
 
 class Field(Generic[T]):
-    """A property with a default: `clean(name, value)` checks what is assigned, and the owner is told of a change."""
+    """A property with a default: `clean(name, value)` checks what is assigned, and only a change is written.
+
+    The owner keeps the values that were set in its dict `px_values`, and hears of each in `px_field_changed(name)`.
+    A subclass keeps them elsewhere by overriding `read` and `write`.
+    """
 
     def __init__(self, default: T, clean: Callable[[str, Any], T], doc: str) -> None:
         self.default, self.clean, self.__doc__ = default, clean, doc
@@ -36,12 +34,18 @@ class Field(Generic[T]):
     @overload
     def __get__(self, instance: None, owner: type) -> Self: ...
     @overload
-    def __get__(self, instance: Owner, owner: type) -> T: ...
-    def __get__(self, instance: Owner | None, owner: type) -> Self | T:
-        return self if instance is None else instance._values.get(self.name, self.default)
+    def __get__(self, instance: object, owner: type) -> T: ...
+    def __get__(self, instance: object, owner: type) -> Self | T:
+        return self if instance is None else self.read(instance)
 
-    def __set__(self, instance: Owner, value: Any) -> None:
+    def __set__(self, instance: Any, value: Any) -> None:
         value = self.clean(self.name, value)
-        if value != instance._values.get(self.name, self.default):
-            instance._values[self.name] = value
-            instance._field_changed(self.name)
+        if value != self.read(instance):
+            self.write(instance, value)
+
+    def read(self, owner: Any) -> T:
+        return owner.px_values.get(self.name, self.default)  # type: ignore[no-any-return]
+
+    def write(self, owner: Any, value: T) -> None:
+        owner.px_values[self.name] = value
+        owner.px_field_changed(self.name)

@@ -144,7 +144,7 @@ class Library:
             image = image.region(*table["region"])
         if table.keys() & _OWN_CUT:
             frame = {
-                "rect": (0, 0, *image._cut.size),
+                "rect": (0, 0, *image.px_cut.size),
                 "pivot": table.get("pivot"),
                 "nine_slice": table.get("nine_slice"),
             }

@@ -78,7 +78,7 @@ class Builder:
     def _build(self, spec: Spec) -> None:
         for name, value in spec.values.items():
             with self._document.at(spec.places[name]):
-                spec.values[name] = self._value(spec.kind, name, value)
+                spec.values[name] = self.convert(spec.kind, name, value)
         required = [name for name, needed in kinds.arguments(spec.kind).items() if needed]
         if missing := [name for name in required if name not in spec.values]:
             raise self._document.error(spec.place, f"{kinds.short_name(spec.kind)} needs {missing[0]} = ...")
@@ -124,12 +124,12 @@ class Builder:
         spec.origin = self._library.cached("maps", {**spec.values["map"], "at": spec.place}, make)
         return made[0] if made else construct(spec.kind, spec.values)
 
-    def _value(self, kind: kinds.Kind, name: str, value: Any) -> Any:
+    def convert(self, kind: kinds.Kind, name: str, value: Any) -> Any:
         library = self._library
         if name in kinds.FREE_FORM:
             return value
         if name == "text_options" and isinstance(value, dict):
-            return {key: self._value(px.PxTextNode, key, item) for key, item in value.items()}
+            return {key: self.convert(px.PxTextNode, key, item) for key, item in value.items()}
         if name == "map" and issubclass(kind, px.PxTilemap):
             table = dict(value) if isinstance(value, dict) else {"file": value}
             return dict(call("a map", _map_options, table, library.file(table)))
@@ -157,7 +157,7 @@ class Builder:
 
     def _spans(self, items: list[Any]) -> list[Any]:
         return [
-            call("a span", px.PxSpan, {k: self._value(px.PxTextNode, k, v) for k, v in item.items()})
+            call("a span", px.PxSpan, {k: self.convert(px.PxTextNode, k, v) for k, v in item.items()})
             if isinstance(item, dict)
             else item
             for item in items

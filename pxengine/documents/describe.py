@@ -92,7 +92,7 @@ class Describer:
             getter = getattr(px.PxMsdfFont, name)
             if getter.cache_info().currsize and font is getter():
                 return name
-        source, options = font._origin
+        source, options = font.px_origin
         table = {"file": self._reference(source)}
         for name, option in options.items():
             if name in ("image", "font_file"):
@@ -103,9 +103,9 @@ class Describer:
 
     def _from_disk(self, image: px.PxImage) -> px.PxImage | None:
         """What the image's file now gives, if that is the same picture."""
-        if image._origin is None or not isinstance(file := image._origin.file, Path):
+        if image.px_origin is None or not isinstance(file := image.px_origin.file, Path):
             return None
-        frame = image._origin.frame
+        frame = image.px_origin.frame
         try:
             if frame is None:
                 again = px.PxImage(file, premultiplied=image.premultiplied)
@@ -114,18 +114,18 @@ class Describer:
                 again = self._reread[file][frame]
         except (PxAssetError, KeyError):
             return None
-        return again if again._cut == image._cut and np.array_equal(again.to_array(), image.to_array()) else None
+        return again if again.px_cut == image.px_cut and np.array_equal(again.to_array(), image.to_array()) else None
 
     def _image(self, image: px.PxImage) -> Any:
         table: dict[str, Any] = {}
-        if (again := self._from_disk(image)) is None or image._origin is None:
-            table["file"], cut = self._picture(image), image._cut
+        if (again := self._from_disk(image)) is None or image.px_origin is None:
+            table["file"], cut = self._picture(image), image.px_cut
             own = {"pivot": cut.pivot, "nine_slice": cut.nine_slice, "scale": None if cut.scale == 1 else cut.scale}
             table |= {name: self.value(name, value) for name, value in own.items() if value is not None}
-        elif image._origin.frame is None:
-            table["file"] = self._reference(image._origin.file)
+        elif image.px_origin.frame is None:
+            table["file"] = self._reference(image.px_origin.file)
         else:
-            table |= {"sheet": self._reference(image._origin.file), "frame": escape(image._origin.frame)}
+            table |= {"sheet": self._reference(image.px_origin.file), "frame": escape(image.px_origin.frame)}
         if image.premultiplied and "file" in table:
             table["premultiplied"] = True
         if (image.filter, image.mipmaps) != ((again.filter, again.mipmaps) if again else ("linear", False)):
@@ -175,7 +175,7 @@ class Describer:
         return self._declare("effects", effect._file.stem if unchanged else "effect", table)
 
     def _material(self, material: px.PxMsdfTextMaterial) -> str:
-        values = {name: value for name, value in material._values.items() if value is not None}
+        values = {name: value for name, value in material.px_values.items() if value is not None}
         return self._declare("materials", "material", self.value("", values))
 
     def _theme(self, theme: px.PxTheme) -> str:

@@ -44,6 +44,13 @@ class Document:
         if "scene" not in self._tables:
             raise PxAssetError(file, "there is no [scene] table, so this is not a scene file")
 
+    @classmethod
+    def blank(cls, file: Traversable) -> Document:
+        """A scene that declares nothing, as if it were in `file`."""
+        document = cls.__new__(cls)
+        document.file, document._text, document._tables = file, "", {}
+        return document
+
     def section(self, name: str) -> dict[str, Any]:
         return self.table((name,), self._tables.get(name, {}))
 

@@ -110,7 +110,7 @@ def read(node: PxNode2D, name: str) -> Any:
         return bool(interaction.bits.flat[node._row] & interaction.DISABLED)
     if isinstance(node, PxTextNode):
         if name == "material":
-            return None if node._owns_material else node._material
+            return None if node._owns_material else node.px_material
         if name == "reveal" and node.reveal_speed:
             return 0.0
     return getattr(node, name)

@@ -42,8 +42,8 @@ class PxScene(PxNode2D):
         self._file, self._values, self._loaded = pinned(source), values, Loaded()
         self._connections: list[tuple[str, str, Handler]] = []
         self._bindings: list[Binding] = []
-        self._spec = Spec(PxNode2D, ("scene",))
-        self._spec.node = self
+        self.px_spec = Spec(PxNode2D, ("scene",))
+        self.px_spec.node = self
         self._watch: PxWatch | None = None
         self._read(try_effects=False)
         if watch:
@@ -74,7 +74,7 @@ class PxScene(PxNode2D):
         try:
             return build.named(self, check.string("name", name))
         except KeyError:
-            for spec in self._spec.walk():  # an open dialog is away in the canvas's overlay
+            for spec in self.px_spec.walk():  # an open dialog is away in the canvas's overlay
                 if isinstance(dialog := spec.node, PxDialog) and dialog.is_open:
                     with suppress(KeyError):
                         return (
@@ -93,7 +93,7 @@ class PxScene(PxNode2D):
 
         A key that it lacks raises `PxAssetError`. None goes back to the file's `[preview]` values.
         """
-        self._bindings, self._values = _bound(self._document, self._spec, values, self._preview), values
+        self._bindings, self._values = _bound(self._document, self.px_spec, values, self._preview), values
 
     def connect(self, name: str, /, **handlers: Handler) -> None:
         """Give handlers to the node with that name, and to any that takes its place in a reload.
@@ -131,8 +131,8 @@ class PxScene(PxNode2D):
                         with document.at(place):
                             jobs.try_effect(effect)
         before = {name: self[name] for name, _, _ in self._connections if name in self}
-        patch.merge(self._spec, spec)
-        self._document, self._spec, self._preview = document, spec, builder.preview
+        patch.merge(self.px_spec, spec)
+        self._document, self.px_spec, self._preview = document, spec, builder.preview
         for each, name, target in build.links(spec):
             with suppress(KeyError, ValueError):  # the game has taken that node away
                 setattr(each.node, name, self[target])

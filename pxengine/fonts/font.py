@@ -12,8 +12,6 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from pxengine.core import check
-from pxengine.core.arrays import Array
-from pxengine.core.color import Rgba
 from pxengine.core.errors import PxAssetError, suggest
 from pxengine.core.files import Source, locate, pinned
 from pxengine.fonts import catalogue, sfnt
@@ -29,7 +27,7 @@ from pxengine.fonts.indexed_glyphs import IndexedGlyphs
 if TYPE_CHECKING:
     from concurrent.futures import Future, ThreadPoolExecutor
 
-_DEFAULT_FEATURES = {"tnum": 1, "calt": 0}  # scores don't jitter, and "3x9" stays as typed
+DEFAULT_FEATURES = {"tnum": 1, "calt": 0}  # scores don't jitter, and "3x9" stays as typed
 _system_fonts: weakref.WeakValueDictionary[tuple[object, ...], PxMsdfFont] = weakref.WeakValueDictionary()
 
 
@@ -50,9 +48,8 @@ class PxMsdfFont:
         raise TypeError("make a font with PxMsdfFont.load(path), .default(), .pixel() or .system(family)")
 
     def _start(self, glyphs: Glyphs, features: dict[str, int], origin: Origin) -> PxMsdfFont:
-        self._glyphs, self._features, self._origin = glyphs, features, origin
-        self._file: FontFile | None = glyphs.file if isinstance(glyphs, FileGlyphs) else None
-        self._is_color: bool = glyphs.is_color
+        self.px_glyphs, self.px_features, self.px_origin = glyphs, features, origin
+        self.px_file: FontFile | None = glyphs.file if isinstance(glyphs, FileGlyphs) else None
         self._relatives: list[catalogue.Entry] | None = None
         self._styles: dict[tuple[float | None, bool | None], PxMsdfFont | bool] = {}
         return self
@@ -118,7 +115,7 @@ class PxMsdfFont:
         """Inter, with digits of equal width. Text that names no font uses it."""
         import fontpkg_inter
 
-        return PxMsdfFont.load(fontpkg_inter.ROOT / "files" / "Inter[opsz,wght].ttf", features=_DEFAULT_FEATURES)
+        return PxMsdfFont.load(fontpkg_inter.ROOT / "files" / "Inter[opsz,wght].ttf", features=DEFAULT_FEATURES)
 
     @staticmethod
     @functools.cache
@@ -158,16 +155,16 @@ class PxMsdfFont:
     @property
     def name(self) -> str:
         """Family and style, such as `"Inter Bold"`."""
-        return self._glyphs.name
+        return self.px_glyphs.name
 
     @property
     def metrics(self) -> PxFontMetrics:
         """Line height, ascender and other vertical measures, in ems."""
-        return self._glyphs.metrics
+        return self.px_glyphs.metrics
 
     def has(self, text: str) -> bool:
         """Whether the font has a glyph for every character of `text`. See also `PxTextBlock.missing`."""
-        return bool(self._lookup(np.array([ord(c) for c in check.string("text", text)], np.intp)).all())
+        return bool(self.px_glyphs.lookup(np.array([ord(c) for c in check.string("text", text)], np.intp)).all())
 
     def styled(self, weight: float | None = None, italic: bool | None = None) -> PxMsdfFont | None:
         """A real face or axis setting of the same family, or None if there is none. What is left out stays as it is.
@@ -194,30 +191,10 @@ class PxMsdfFont:
         return self
 
     def __repr__(self) -> str:
-        return f"<PxMsdfFont {self.name!r}{'' if self._file else ', baked'}>"
-
-    def _lookup(self, codepoints: Array) -> Array:
-        """Font-local glyph indices; 0 where the font has none."""
-        return self._glyphs.lookup(codepoints)
-
-    def _advances(self, local: Array) -> Array:
-        """In ems."""
-        return self._glyphs.advances(local)
-
-    def _kerning(self, left: Array, right: Array) -> Array:
-        """In ems, for baked atlases; HarfBuzz kerns font files."""
-        return self._glyphs.kerning(left, right)
-
-    def _ids(self, local: Array) -> Array:
-        """Atlas ids; 0 for blank glyphs. Local index 0 is always a visible box."""
-        return self._glyphs.ids(local)
-
-    def _layers(self, local: int) -> list[tuple[int, Rgba | None]] | None:
-        """The outlines of a layered colour glyph, bottom first; a colour of None is the text's own."""
-        return self._glyphs.layers(int(local))
+        return f"<PxMsdfFont {self.name!r}{'' if self.px_file else ', baked'}>"
 
     def _prepare(self, text: str) -> PxMsdfFont:
-        local, glyphs = self._glyphs.prepare(text, self._features), weakref.ref(self._glyphs)
+        local, glyphs = self.px_glyphs.prepare(text, self.px_features), weakref.ref(self.px_glyphs)
 
         def install() -> None:
             if alive := glyphs():
@@ -227,10 +204,10 @@ class PxMsdfFont:
         return self
 
     def _find_style(self, weight: float | None, italic: bool | None) -> PxMsdfFont | None:
-        file = self._file
+        file = self.px_file
         if file is None:
             return self if (weight or 400) < 600 and not italic else None
-        source = self._origin.options.get("font_file", self._origin.source)
+        source = self.px_origin.options.get("font_file", self.px_origin.source)
         own = entry = catalogue.Entry.of(source, file.index, file.hb_font)
         weight, italic = weight or own.weight, own.italic if italic is None else italic
         if own.nearest(weight, italic)[:2] != (weight, italic):
@@ -247,10 +224,10 @@ class PxMsdfFont:
         kept = {
             tag: min(max(at, ranges[tag][0]), ranges[tag][1]) for tag, at in file.variations.items() if tag in ranges
         }
-        options: dict[str, Any] = {"face": entry.index, "variations": kept | axes, "features": self._features}
+        options: dict[str, Any] = {"face": entry.index, "variations": kept | axes, "features": self.px_features}
         if entry is own:
             glyphs, origin = FileGlyphs(file.varied(axes)), Origin(own.file, options)
-            font = PxMsdfFont.__new__(PxMsdfFont)._start(glyphs, self._features, origin)
+            font = PxMsdfFont.__new__(PxMsdfFont)._start(glyphs, self.px_features, origin)
         else:
             font = PxMsdfFont.load(entry.file, **options)
         font._relatives = self._relatives

@@ -36,10 +36,12 @@ class Glyphs(ABC):
         self._ids = np.full(count, _UNKNOWN, np.uint32)
 
     @abstractmethod
-    def lookup(self, codepoints: Array) -> Array: ...
+    def lookup(self, codepoints: Array) -> Array:
+        """Font-local glyph indices; 0 where the font has none."""
 
     @abstractmethod
-    def advances(self, local: Array) -> Array: ...
+    def advances(self, local: Array) -> Array:
+        """In ems."""
 
     @abstractmethod
     def record(self, local: int) -> tuple[object, ...] | None:
@@ -49,9 +51,11 @@ class Glyphs(ABC):
     def picture(self, local: int) -> Picture: ...
 
     def kerning(self, left: Array, right: Array) -> Array:
+        """In ems, for baked atlases; HarfBuzz kerns font files."""
         return np.zeros(np.shape(left), np.float32)
 
     def layers(self, local: int) -> list[tuple[int, Rgba | None]] | None:
+        """The outlines of a layered colour glyph, bottom first; a colour of None is the text's own."""
         return None
 
     def prepare(self, text: str, features: dict[str, int]) -> Array:
@@ -63,6 +67,7 @@ class Glyphs(ABC):
         ATLAS.require(self.ids(local))
 
     def ids(self, local: Array) -> Array:
+        """Atlas ids; 0 for blank glyphs. Local index 0 is always a visible box."""
         ids: Array = self._ids.take(local, mode="clip")
         if ids.size and ids.max() == _UNKNOWN:
             new = sorted(set(np.clip(np.asarray(local)[ids == _UNKNOWN], 0, len(self._ids) - 1).tolist()))

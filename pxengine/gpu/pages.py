@@ -22,7 +22,7 @@ class Pages:
     def __init__(self, width: int, height: int, *, mipmaps: bool = False, fields: bool = False) -> None:
         self.width, self.height, self.mipmaps, self.fields = width, height, mipmaps, fields
         self.layers: list[Array] = []
-        self._version = 0
+        self.version = 0
         self._history: deque[tuple[int, int, int, int, int]] = deque(maxlen=512)
 
     def add(self) -> int:
@@ -32,7 +32,7 @@ class Pages:
         return len(self.layers) - 1
 
     def touch(self, layer: int, x: int, y: int, width: int, height: int) -> None:
-        self._version += 1
+        self.version += 1
         self._history.append((layer, x, y, width, height))
 
     def write(self, layer: int, x: int, y: int, pixels: Array) -> None:
@@ -52,7 +52,7 @@ class DrawnPages(Pages):
     def __init__(self, width: int, height: int, source: Framebuffer | None, *, mipmaps: bool = False) -> None:
         super().__init__(width, height, mipmaps=mipmaps)
         self.add()
-        self.source, self._fetched = source, self._version
+        self.source, self._fetched = source, self.version
 
     def capture(self) -> None:
         """Take the picture that the source holds now. Its context must be current."""
@@ -64,10 +64,10 @@ class DrawnPages(Pages):
 
     def fetch(self) -> Array:
         """The page, read back if it is out of date and still can be."""
-        if self._fetched != self._version and self.source is not None and not self.source.context.closed:
+        if self._fetched != self.version and self.source is not None and not self.source.context.closed:
             with self.source.context.activated():
                 self.layers[0][:] = self.source.read()[::-1]
-            self._fetched = self._version
+            self._fetched = self.version
         return self.layers[0]
 
     def bind(self, context: Context, unit: int) -> None:
@@ -98,7 +98,7 @@ class _PageTexture:
     def bind(self, pages: Pages, unit: int) -> None:
         self._select(pages, unit)
         gl, count = self._context.gl, len(pages.layers)
-        behind = pages._version - self._version
+        behind = pages.version - self._version
         if not behind:
             return
         if self._version < 0 or behind > len(pages._history):
@@ -117,7 +117,7 @@ class _PageTexture:
     def _finish(self, pages: Pages) -> None:
         if pages.mipmaps:
             self._context.gl.glGenerateMipmap(self._context.gl.GL_TEXTURE_2D_ARRAY)
-        self._version = pages._version
+        self._version = pages.version
 
     def _allocate(self, pages: Pages) -> None:
         context, gl, count = self._context, self._context.gl, max(len(pages.layers), 1)

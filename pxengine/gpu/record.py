@@ -8,7 +8,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from pxengine.core.errors import suggest
-from pxengine.core.field import Field as Field
+from pxengine.core.field import Field
 from pxengine.gpu.table import Table
 
 
@@ -28,40 +28,40 @@ class SlotTable(Table):
 
 
 class Record:
-    """Owns a row of `_table` for as long as it lives. Subclasses declare `Field`s and say how to `_pack` them."""
+    """Owns a row of `px_table` for as long as it lives. Subclasses declare `Field`s and say how to `px_pack` them."""
 
-    __slots__ = ("__weakref__", "_slot", "_values")
-    _table: ClassVar[SlotTable]
-    _fields: ClassVar[dict[str, Field[Any]]]
+    __slots__ = ("__weakref__", "px_slot", "px_values")
+    px_table: ClassVar[SlotTable]
+    px_fields: ClassVar[dict[str, Field[Any]]]
 
     def __init_subclass__(cls) -> None:
-        cls._fields = {name: field for name in dir(cls) if isinstance(field := getattr(cls, name), Field)}
+        cls.px_fields = {name: field for name in dir(cls) if isinstance(field := getattr(cls, name), Field)}
 
     def __init__(self, **values: Any) -> None:
-        self._slot = 0
+        self.px_slot = 0
         for name in values:
-            if name not in self._fields:
-                raise TypeError(f"{type(self).__name__} has no property {name!r}{suggest(name, self._fields)}")
-        self._values = {name: self._fields[name].clean(name, value) for name, value in values.items()}
-        self._slot = self._table.claim()
-        self._write()
+            if name not in self.px_fields:
+                raise TypeError(f"{type(self).__name__} has no property {name!r}{suggest(name, self.px_fields)}")
+        self.px_values = {name: self.px_fields[name].clean(name, value) for name, value in values.items()}
+        self.px_slot = self.px_table.claim()
+        self.px_write()
 
     def __del__(self) -> None:
-        if self._slot:
-            self._table.free.append(self._slot)
+        if self.px_slot:
+            self.px_table.free.append(self.px_slot)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return partial(type(self), **self._values), ()  # a copy or a pickle claims a row of its own
+        return partial(type(self), **self.px_values), ()  # a copy or a pickle claims a row of its own
 
     def __repr__(self) -> str:
-        return f"{type(self).__name__}({', '.join(f'{name}={value!r}' for name, value in self._values.items())})"
+        return f"{type(self).__name__}({', '.join(f'{name}={value!r}' for name, value in self.px_values.items())})"
 
-    def _pack(self) -> tuple[Any, ...]:
+    def px_pack(self) -> tuple[Any, ...]:
         raise NotImplementedError
 
-    def _field_changed(self, name: str) -> None:
-        self._write()
+    def px_field_changed(self, name: str) -> None:
+        self.px_write()
 
-    def _write(self) -> None:
-        self._table.data[self._slot] = self._pack()
-        self._table.marks.flags[self._slot] = 1
+    def px_write(self) -> None:
+        self.px_table.data[self.px_slot] = self.px_pack()
+        self.px_table.marks.flags[self.px_slot] = 1

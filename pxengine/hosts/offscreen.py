@@ -57,7 +57,7 @@ class PxOffscreen:
         if self._shown is None:
             with self._open() as target:
                 bitmap = DrawnBitmap(target)
-            self._shown = bitmap, PxImage._frame(bitmap, Cut((0, 0, *bitmap.size), bitmap.size), "linear", False)
+            self._shown = bitmap, PxImage.px_frame(bitmap, Cut((0, 0, *bitmap.size), bitmap.size), "linear", False)
         return self._shown[1]
 
     @contextmanager

@@ -31,10 +31,10 @@ def _frame(image: PxImage, name: str, value: Any) -> Frame:
     for key in options:
         check.choice(f"a key of {label}", key, _OPTIONS)
     x, y, width, height = box = tuple(_wholes(label, options.get("rect"), 4, -(2**31)))
-    across, down = image._cut.size
+    across, down = image.px_cut.size
     if not (0 <= x < x + width <= across and 0 <= y < y + height <= down):
         raise ValueError(f"{label}, {box}, must cover a pixel or more and lie inside the {across}x{down} image")
-    cut = image._cut.part((x, y, width, height))
+    cut = image.px_cut.part((x, y, width, height))
     if options.get("pivot") is not None:
         cut = replace(cut, pivot=check.pair(f"the pivot of {label}", options["pivot"], -1e6, 1e6))
     if options.get("nine_slice") is not None:
@@ -44,7 +44,7 @@ def _frame(image: PxImage, name: str, value: Any) -> Frame:
         cut = replace(cut, nine_slice=borders)
     seconds = options.get("duration", DEFAULT_DURATION)
     return Frame(
-        name, image._bitmap, cut, check.number(f"the duration of {label}", seconds, MIN_DURATION, MAX_DURATION)
+        name, image.px_bitmap, cut, check.number(f"the duration of {label}", seconds, MIN_DURATION, MAX_DURATION)
     )
 
 

@@ -45,8 +45,17 @@ class PxImage:
     """
 
     __slots__ = (
-        "__weakref__", "_bitmap", "_cut", "_filter", "_mipmaps", "_name", "_origin", "_placement", "_raw", "_row",
+        "__weakref__",
+        "_filter",
+        "_mipmaps",
+        "_name",
+        "_placement",
+        "_raw",
+        "_row",
         "_twin",
+        "px_bitmap",
+        "px_cut",
+        "px_origin",
     )  # fmt: skip
 
     def __init__(
@@ -62,14 +71,14 @@ class PxImage:
     def _set(
         self, bitmap: Bitmap, cut: Cut, filter: str, mipmaps: bool, name: str | None, origin: Origin | None
     ) -> None:
-        self._bitmap, self._cut, self._filter, self._mipmaps = bitmap, cut, filter, mipmaps
-        self._name, self._origin = name, origin
+        self.px_bitmap, self.px_cut, self._filter, self._mipmaps = bitmap, cut, filter, mipmaps
+        self._name, self.px_origin = name, origin
         self._placement: Placement | None = None
         self._row, self._raw = 0, False
         self._twin: PxImage | None = None
 
     @staticmethod
-    def _frame(
+    def px_frame(
         bitmap: Bitmap, cut: Cut, filter: str, mipmaps: bool, name: str | None = None, origin: Origin | None = None
     ) -> PxImage:
         image = PxImage.__new__(PxImage)
@@ -79,7 +88,7 @@ class PxImage:
     @property
     def size(self) -> tuple[float, float]:
         """Width and height in logical pixels: untrimmed, and divided by its sheet's scale."""
-        (width, height), scale = self._cut.size, self._cut.scale
+        (width, height), scale = self.px_cut.size, self.px_cut.scale
         return (width, height) if scale == 1 else (width / scale, height / scale)
 
     @property
@@ -95,14 +104,14 @@ class PxImage:
     @property
     def pivot(self) -> tuple[float, float] | None:
         """The pivot that its sheet gives it, as fractions of its size, or None."""
-        return self._cut.pivot
+        return self.px_cut.pivot
 
     @property
     def nine_slice(self) -> tuple[float, float, float, float] | None:
         """The borders that its sheet gives it, (left, top, right, bottom) in logical pixels, or None."""
-        if self._cut.nine_slice is None:
+        if self.px_cut.nine_slice is None:
             return None
-        left, top, right, bottom = (border / self._cut.scale for border in self._cut.nine_slice)
+        left, top, right, bottom = (border / self.px_cut.scale for border in self.px_cut.nine_slice)
         return left, top, right, bottom
 
     @property
@@ -123,20 +132,20 @@ class PxImage:
     @property
     def premultiplied(self) -> bool:
         """Whether its pixels, as `to_array` gives them and `update` takes them, are multiplied by their alpha."""
-        return self._bitmap.premultiplied
+        return self.px_bitmap.premultiplied
 
     def region(self, x: float, y: float, width: float, height: float) -> PxImage:
         """A rectangle of this image, in logical pixels, rounded to whole stored pixels. The two share their pixels."""
         x, y = check.number("x", x, 0, self.width), check.number("y", y, 0, self.height)
         width, height = check.positive("width", width, 1e9), check.positive("height", height, 1e9)
-        left, top, right, bottom = (int(edge * self._cut.scale + 0.5) for edge in (x, y, x + width, y + height))
-        if not (left < right <= self._cut.size[0] and top < bottom <= self._cut.size[1]):
+        left, top, right, bottom = (int(edge * self.px_cut.scale + 0.5) for edge in (x, y, x + width, y + height))
+        if not (left < right <= self.px_cut.size[0] and top < bottom <= self.px_cut.size[1]):
             raise ValueError(
                 f"the region ({x:g}, {y:g}, {width:g}, {height:g}) must cover a pixel or more, "
                 f"inside the image of {self.width:g}x{self.height:g}"
             )
-        cut = self._cut.part((left, top, right - left, bottom - top))
-        return self._frame(self._bitmap, cut, self._filter, self._mipmaps)
+        cut = self.px_cut.part((left, top, right - left, bottom - top))
+        return self.px_frame(self.px_bitmap, cut, self._filter, self._mipmaps)
 
     def with_filter(self, filter: str | None = None, *, mipmaps: bool | None = None) -> PxImage:
         """The same pixels, shared, with another filter or with mipmaps on or off. None keeps a setting."""
@@ -144,19 +153,19 @@ class PxImage:
         mipmaps = self._mipmaps if mipmaps is None else check.flag("mipmaps", mipmaps)
         if (filter, mipmaps) == (self._filter, self._mipmaps):
             return self
-        return self._frame(self._bitmap, self._cut, filter, mipmaps, self._name, self._origin)
+        return self.px_frame(self.px_bitmap, self.px_cut, filter, mipmaps, self._name, self.px_origin)
 
     def to_array(self) -> Array:
         """A copy of the pixels, (h, w, 4) uint8: upright, untrimmed and not scaled."""
-        cut = self._cut
+        cut = self.px_cut
         x, y, width, height = cut.trim
         result = np.zeros((cut.size[1], cut.size[0], 4), np.uint8)
-        result[y : y + height, x : x + width] = np.rot90(self._bitmap.view(cut.box), int(cut.rotated))
+        result[y : y + height, x : x + width] = np.rot90(self.px_bitmap.view(cut.box), int(cut.rotated))
         return result
 
     def update(self, pixels: PixelSource) -> None:
         """Replace the pixels with others of the same size, everywhere that they show. Only they are uploaded."""
-        cut = self._cut
+        cut = self.px_cut
         if cut.trim[2:] != cut.size:
             raise ValueError("a trimmed frame can't be updated; make a whole one with PxImage(frame.to_array())")
         new = read_pixels(pixels, self.premultiplied)
@@ -165,19 +174,21 @@ class PxImage:
                 f"pixels must be {cut.size[0]}x{cut.size[1]} like the image, not {new.shape[1]}x{new.shape[0]}; "
                 "for another size, make a new PxImage"
             )
-        self._bitmap.write(cut.box, np.rot90(new, -1) if cut.rotated else new)
+        self.px_bitmap.write(cut.box, np.rot90(new, -1) if cut.rotated else new)
 
-    def _as_stored(self) -> PxImage:
+    def px_as_stored(self) -> PxImage:
         """The same frame, with its pixels reaching the GPU as they are. It lives as long as this one."""
         if self._raw or self.premultiplied:
             return self
         if self._twin is None:
-            self._twin = self._frame(self._bitmap, self._cut, self._filter, self._mipmaps, self._name, self._origin)
+            self._twin = self.px_frame(
+                self.px_bitmap, self.px_cut, self._filter, self._mipmaps, self._name, self.px_origin
+            )
             self._twin._raw = True
         return self._twin
 
     @property
-    def _id(self) -> int:
+    def px_id(self) -> int:
         """Its row in `FRAMES.table`, valid while this object lives. The first read places the pixels."""
         if not self._row:
             self._place()
@@ -188,9 +199,9 @@ class PxImage:
         return (self._placement or self._place()).pages
 
     def _place(self) -> Placement:
-        cut = self._cut
+        cut = self.px_cut
         if cut.box[2]:
-            placement, x, y = self._bitmap.place(cut.box, self._mipmaps, self._raw)
+            placement, x, y = self.px_bitmap.place(cut.box, self._mipmaps, self._raw)
         else:
             cut = Cut((0, 0, 1, 1), cut.size)
             placement, x, y = _CLEAR.place(cut.box, False)
@@ -198,8 +209,8 @@ class PxImage:
         atlas, trim = (x, y, x + cut.box[2], y + cut.box[3]), (left, top, left + width, top + height)
         flags = ROTATED * cut.rotated | NEAREST * (self._filter == "nearest")
         self._row = FRAMES.add(self, (atlas, trim, cut.size, placement.layer, flags), placement.key)
-        pivot, borders = complex(*self.pivot or (np.nan, np.nan)), self._cut.nine_slice
-        FRAMES.facts[self._row] = complex(*self.size), pivot, hash((self._cut.scale, borders)), borders is not None
+        pivot, borders = complex(*self.pivot or (np.nan, np.nan)), self.px_cut.nine_slice
+        FRAMES.facts[self._row] = complex(*self.size), pivot, hash((self.px_cut.scale, borders)), borders is not None
         self._placement = placement
         return placement
 
@@ -211,7 +222,7 @@ class PxImage:
         return self
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return PxImage._frame, (self._bitmap, self._cut, self._filter, self._mipmaps, self._name)
+        return PxImage.px_frame, (self.px_bitmap, self.px_cut, self._filter, self._mipmaps, self._name)
 
     def __repr__(self) -> str:
         name = "" if self._name is None else f" {self._name!r}"

@@ -52,7 +52,7 @@ def pick(image: Any, count: int, frame: Any = None) -> tuple[list[PxImage], Arra
 
 def frame_ids(images: list[PxImage]) -> Array:
     """Their rows in `FRAMES`, which this may grow."""
-    return np.array([image._id for image in images], np.intp)
+    return np.array([image.px_id for image in images], np.intp)
 
 
 def as_objects(images: list[PxImage]) -> Array:

@@ -91,7 +91,7 @@ class PxSpriteSheet:
         only the first cells, as does a shorter list of `names`; without names they are "0", "1" and so on.
         """
         base = _whole(image)
-        boxes = grid_boxes(base._cut.size, cell_size, columns, rows, margin, spacing)
+        boxes = grid_boxes(base.px_cut.size, cell_size, columns, rows, margin, spacing)
         if count is not None:
             del boxes[check.integer("count", count, 1, len(boxes)) :]
         if isinstance(names, str):
@@ -134,7 +134,7 @@ class PxSpriteSheet:
             data.frames = [frame._replace(cut=replace(frame.cut, scale=scale)) for frame in data.frames]
         self._data, self._file = data, file
         self._images = tuple(
-            PxImage._frame(bitmap, cut, data.filter, data.mipmaps, name, None if file is None else Origin(file, name))
+            PxImage.px_frame(bitmap, cut, data.filter, data.mipmaps, name, None if file is None else Origin(file, name))
             for name, bitmap, cut, _ in data.frames
         )
         self._names = tuple(frame.name for frame in data.frames)
@@ -255,7 +255,7 @@ class PxSpriteSheet:
     def _cut_slice(self, name: str, key: SliceKey, index: int, origin: Origin | None) -> PxImage:
         data = self._data
         frame = data.frames[index]
-        return PxImage._frame(frame.bitmap, key.cut(frame.cut), data.filter, data.mipmaps, name, origin)
+        return PxImage.px_frame(frame.bitmap, key.cut(frame.cut), data.filter, data.mipmaps, name, origin)
 
 
 def _whole(image: ImageLike) -> PxImage:

@@ -47,7 +47,7 @@ def show(rows: Array, images: Array, ids: Array) -> None:
         at = (chosen & AS_STORED).nonzero()[0]
         _, first, index = np.unique(ids[at], return_index=True, return_inverse=True)
         ids = ids.copy()
-        ids[at] = frame_ids([image._as_stored() for image in images[at[first]]])[index]
+        ids[at] = frame_ids([image.px_as_stored() for image in images[at[first]]])[index]
     shown, facts = TABLES.motion.data["frame"], FRAMES.facts
     before = shown[rows].astype(np.intp)
     restyled = facts["styling"][ids] != facts["styling"][before]

@@ -94,7 +94,7 @@ class Handle:
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
-        public = ((name, getattr(cls, name, None)) for name in dir(cls) if name[0] != "_")
+        public = ((name, getattr(cls, name, None)) for name in dir(cls) if not name.startswith(("_", "px_")))
         cls._settable = frozenset(
             name for name, member in public if hasattr(member, "__set__") and getattr(member, "fset", True)
         )

@@ -17,7 +17,7 @@ from pxengine.render import tables as t
 from pxengine.render.box_style import FITS, BoxStyle, image_style
 
 Borders = tuple[float, float, float, float]
-_UNFITTED = {name: BoxStyle._fields[name].default for name in ("fit", "texel_size", "slices")}
+_UNFITTED = {name: BoxStyle.px_fields[name].default for name in ("fit", "texel_size", "slices")}
 
 
 class PxImageNode(PxRectNode):
@@ -147,7 +147,7 @@ class PxImageNode(PxRectNode):
 
     def _show(self, image: PxImage | None, fit: str | None, borders: Borders | None) -> None:
         row = self._row
-        drawn = image._as_stored() if image and frames.options.flat[row] & frames.AS_STORED else image
+        drawn = image.px_as_stored() if image and frames.options.flat[row] & frames.AS_STORED else image
         values = image_style(drawn, fit, borders) if drawn else {}
         if values or store.box_style.flat[row] is not None:
             self._restyle(_UNFITTED | values)
@@ -164,7 +164,7 @@ class PxImageNode(PxRectNode):
             store.set_flag(row, store.KEEPS_ASPECT, keeps_aspect)
             store.resized.flags[row] = 1
         write_pair(store.content, row, image.size if image else (0.0, 0.0), store.resized, row)
-        frame, previous = drawn._id if drawn else 0, state.motion_words[row * 8 + store.FRAME_WORD]
+        frame, previous = drawn.px_id if drawn else 0, state.motion_words[row * 8 + store.FRAME_WORD]
         if frame != previous:
             if not (frame and previous) or FRAMES.texture_of[frame] != FRAMES.texture_of[previous]:
                 TABLES.sources["count"][row] = bool(frame)

@@ -107,7 +107,7 @@ class PxParticleNode(Instanced):
         "_shades",
         "_space",
         "_stale",
-        "_values",
+        "px_values",
     )
 
     rate = Field(0.0, lambda name, value: check.number(name, value, 0, 1e9), "Particles born a second; 0 at first.")
@@ -136,7 +136,7 @@ class PxParticleNode(Instanced):
 
     def _prepare(self) -> None:
         super()._prepare()
-        self._values: dict[str, Any] = {}
+        self.px_values: dict[str, Any] = {}
         self._shades: Array | None = None
         self._space: str | PxNode2D = "local"
         self._seed: int | None = None
@@ -144,7 +144,7 @@ class PxParticleNode(Instanced):
         self.reset()
         clock.updating.flags[self._row] = 1
 
-    def _field_changed(self, name: str) -> None:
+    def px_field_changed(self, name: str) -> None:
         self._stale = True
         if name.endswith("_over_life"):
             self._shades = None

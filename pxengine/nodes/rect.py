@@ -6,7 +6,7 @@ import copy
 from typing import Any, Generic, Self, TypeVar, overload
 
 from pxengine.core.color import Color, Rgba, pack, parse_color, unpack
-from pxengine.gpu.record import Field
+from pxengine.core.field import Field
 from pxengine.nodes import store
 from pxengine.nodes.node import PxNode2D
 from pxengine.nodes.store import TABLES, state
@@ -100,16 +100,16 @@ class PxRectNode(Colored):
         """Apply checked values of `BoxStyle` fields."""
         row = self._row
         style: BoxStyle | None = store.box_style.flat[row]
-        present = style._values if style else {}
-        if all(value == present.get(name, BoxStyle._fields[name].default) for name, value in values.items()):
+        present = style.px_values if style else {}
+        if all(value == present.get(name, BoxStyle.px_fields[name].default) for name, value in values.items()):
             return
         if style is None or style.owner != row:  # nodes made in bulk share one until they differ
             style = store.box_style.flat[row] = copy.copy(style) if style else BoxStyle()
             style.owner = row
-            state.box_words[row * 8 + store.STYLE_WORD] = style._slot
+            state.box_words[row * 8 + store.STYLE_WORD] = style.px_slot
             TABLES.boxes.marks.flags[row] = 1
-        style._values.update(values)
-        style._write()
+        style.px_values.update(values)
+        style.px_write()
         store.set_features(row, style.features | int(TABLES.sources["features"][row]) & t.F_IMAGES)
         if "radius" in values and self.clip:
             store.moved.flags[row] = 1

@@ -36,7 +36,7 @@ _common_materials: weakref.WeakValueDictionary[object, PxMsdfTextMaterial] = wea
 class PxTextNode(PxNode2D, BlockProperties):
     """Text. It measures itself on an axis with neither a size nor a stretch; otherwise it wraps to its width."""
 
-    __slots__ = ("_block", "_borrows_material", "_label", "_material", "_owns_material", "_reveal_speed")
+    __slots__ = ("_block", "_borrows_material", "_label", "_owns_material", "_reveal_speed", "px_material")
     _FIRST = (*PxNode2D._FIRST, "material")
 
     def __init__(self, text: Text = "", **properties: Any) -> None:
@@ -48,8 +48,8 @@ class PxTextNode(PxNode2D, BlockProperties):
             elif name in _PAINTS:
                 painted = True
         if options:
-            self._restyle(style_for(options))
-        if painted and self._material is None and "material" not in properties:
+            self.px_restyle(style_for(options))
+        if painted and self.px_material is None and "material" not in properties:
             self._take_paint(properties)
         if properties:
             super().__init__(**properties)
@@ -58,7 +58,7 @@ class PxTextNode(PxNode2D, BlockProperties):
         """Labels made with equal effects share a material, unseen: each takes a copy before it changes or shows it."""
         paint = {}
         for name in _PAINTS.intersection(properties):
-            field = PxMsdfTextMaterial._fields[name]
+            field = PxMsdfTextMaterial.px_fields[name]
             if (value := field.clean(name, properties.pop(name))) != field.default:
                 paint[name] = value
         if paint:
@@ -72,7 +72,7 @@ class PxTextNode(PxNode2D, BlockProperties):
         super()._prepare()
         row = self._row
         self._label = slot = labels.label.flat[row] = labels.LABELS.claim()
-        self._material: PxMsdfTextMaterial | None = None
+        self.px_material: PxMsdfTextMaterial | None = None
         self._block: tuple[object, PxTextBlock] | None = None
         self._owns_material, self._borrows_material, self._reveal_speed = False, False, 0.0
         labels.node.flat[slot], labels.retext.flags[slot] = row, 1
@@ -81,12 +81,12 @@ class PxTextNode(PxNode2D, BlockProperties):
 
     def _release(self) -> None:
         super()._release()
-        self._label, self._material, self._block = DESTROYED, None, None
+        self._label, self.px_material, self._block = DESTROYED, None, None
 
-    def _text_style(self) -> TextStyle:
+    def px_text_style(self) -> TextStyle:
         return labels.style.flat[self._label]  # type: ignore[no-any-return]
 
-    def _restyle(self, style: TextStyle) -> None:
+    def px_restyle(self, style: TextStyle) -> None:
         slot = self._label
         if style is not labels.style.flat[slot]:
             labels.style.flat[slot], labels.style_key.flat[slot], labels.retext.flags[slot] = style, id(style), 1
@@ -130,40 +130,40 @@ class PxTextNode(PxNode2D, BlockProperties):
         box = tuple(map(min, size, read_pair(labels.box, slot)))
         key = (self.text, labels.style.flat[slot], self.font_size, box)
         if self._block is None or self._block[0] != key:
-            self._block = key, PxTextBlock._from_style(*key)
+            self._block = key, PxTextBlock.px_from_style(*key)
         return self._block[1]
 
     @property
     def color(self) -> Rgba:
         """The fill; white at first. On a node with a shared material, setting it overrides that for this node."""
         overridden = state.box_words[self._row * 8 + store.FLAGS_WORD] & t.OWN_COLOR
-        return self._material.color if self._material and not overridden else read_color(self._row)
+        return self.px_material.color if self.px_material and not overridden else read_color(self._row)
 
     @color.setter
     def color(self, value: Color) -> None:
         color = parse_color(value)
         write_color(self._row, color)
-        if self._material is not None:
+        if self.px_material is not None:
             if alone := self._owns_material and not self._borrows_material:
-                self._material.color = color
+                self.px_material.color = color
             store.set_box_flags(self._row, t.OWN_COLOR, 0 if alone else t.OWN_COLOR)
 
     @property
     def material(self) -> PxMsdfTextMaterial:
         """The paint. Assign one to share it; setting an effect on the node then gives the node its own copy."""
-        return self._material if self._material and not self._borrows_material else self._own_material()
+        return self.px_material if self.px_material and not self._borrows_material else self.px_own_material()
 
     @material.setter
     def material(self, value: PxMsdfTextMaterial | None) -> None:
         if value is not None and not isinstance(value, PxMsdfTextMaterial):
             raise TypeError(f"material must be a PxMsdfTextMaterial or None, not {reprlib.repr(value)}")
-        if value is not self._material:
+        if value is not self.px_material:
             self._use_material(value, owned=False)
             if self._reveal_speed:
                 self.reveal = 0
 
-    def _own_material(self) -> PxMsdfTextMaterial:
-        material = self._material
+    def px_own_material(self) -> PxMsdfTextMaterial:
+        material = self.px_material
         if material is None or not self._owns_material or self._borrows_material:
             material = material.copy(color=self.color) if material else PxMsdfTextMaterial(self.color)
             self._use_material(material, owned=True)
@@ -171,8 +171,8 @@ class PxTextNode(PxNode2D, BlockProperties):
 
     def _use_material(self, material: PxMsdfTextMaterial | None, *, owned: bool) -> None:
         row = self._row
-        self._material, self._owns_material, self._borrows_material = material, owned, False
-        state.box_words[row * 8 + store.STYLE_WORD] = material._slot if material else 0
+        self.px_material, self._owns_material, self._borrows_material = material, owned, False
+        state.box_words[row * 8 + store.STYLE_WORD] = material.px_slot if material else 0
         TABLES.boxes.marks.flags[row] = 1
         store.set_box_flags(row, t.OWN_COLOR, 0)
         if not labels.rich.flat[self._label]:
@@ -182,19 +182,19 @@ class PxTextNode(PxNode2D, BlockProperties):
     @property
     def reveal(self) -> float | None:
         """How many graphemes show now, or None for all. Hidden ones keep their place, so nothing reflows."""
-        material = self._material
+        material = self.px_material
         if material is None or material.reveal is None:
             return None
-        speed, since = material._typing
+        speed, since = material.px_typing
         return material.reveal + (speed * max(self._time() - since, 0.0) if speed else 0.0)
 
     @reveal.setter
     def reveal(self, value: float | None) -> None:
         value = PxMsdfTextMaterial.reveal.clean("reveal", value)
         if value is not None or self.reveal is not None:
-            material = self._own_material()
-            material._values["reveal"], material._typing = value, (0.0, 0.0)
-            material._write()
+            material = self.px_own_material()
+            material.px_values["reveal"], material.px_typing = value, (0.0, 0.0)
+            material.px_write()
             if self._reveal_speed:
                 clock.updating.flags[self._row] = clock.preparing.flags[self._row] = 1
 
@@ -216,9 +216,9 @@ class PxTextNode(PxNode2D, BlockProperties):
         if clock.preparing.flags[self._row]:
             clock.preparing.flags[self._row] = 0
             clock.updating.flags[self._row] = type(self).on_update is not PxNode2D.on_update
-            material = self._own_material()
-            material._typing = (self._reveal_speed, self._time() - ago)
-            material._write()
+            material = self.px_own_material()
+            material.px_typing = (self._reveal_speed, self._time() - ago)
+            material.px_write()
 
     def _tick(self, dt: float, rate: float) -> None:
         self._start_typing(dt * rate)

@@ -48,7 +48,7 @@ def targets(node: Any, properties: dict[str, Any]) -> dict[str, Any]:
     result: dict[str, Any] = {}
     kind: type = type(node)
     for name, value in properties.items():
-        if name not in node._settable and (name[0] == "_" or name not in getattr(node, "__dict__", ())):
+        if name not in node._settable and (name.startswith(("_", "px_")) or name not in getattr(node, "__dict__", ())):
             hint = suggest(name, node._settable | {"duration", "ease", "delay", "on_end", "loop", "yoyo"})
             raise TypeError(f"{type(node).__name__} has no property {name!r} to tween{hint}")
         if name in PARTS and _defined_by_scene(kind, name):

@@ -8,8 +8,9 @@ import numpy as np
 
 from pxengine.core import check, color
 from pxengine.core.color import WHITE, Rgba, pack
+from pxengine.core.field import Field
 from pxengine.core.vector import Vec2
-from pxengine.gpu.record import Field, Record, SlotTable
+from pxengine.gpu.record import Record, SlotTable
 from pxengine.images.image import PxImage
 from pxengine.images.store import FRAMES
 from pxengine.render.tables import F_BOXES, F_DECOR, F_FILLS, F_SHADOWS
@@ -59,7 +60,7 @@ class BoxStyle(Record):
     """Everything optional about a rect or an image. `owner` is the one node that may edit it in place."""
 
     __slots__ = ("features", "owner")
-    _table = STYLES
+    px_table = STYLES
 
     radius: Field[float | Four] = Field(
         0.0, _radius, "Corner radius: one number, or four clockwise from the top left. At most half the shorter side."
@@ -114,11 +115,11 @@ class BoxStyle(Record):
     def refill(self, amount: float) -> None:
         """Set a checked `fill_amount`, and write only what that changes."""
         if amount != self.fill_amount:
-            self._values["fill_amount"] = amount
-            STYLES.data["fill"][self._slot] = self._fill_span()
-            STYLES.marks.flags[self._slot] = 1
+            self.px_values["fill_amount"] = amount
+            STYLES.data["fill"][self.px_slot] = self._fill_span()
+            STYLES.marks.flags[self.px_slot] = 1
 
-    def _pack(self) -> tuple[Any, ...]:
+    def px_pack(self) -> tuple[Any, ...]:
         shadow = self.shadow_color[3] and (self.shadow_blur or self.shadow_spread or any(self.shadow_offset))
         self.features = F_BOXES | F_DECOR | (F_SHADOWS if shadow else 0) | (F_FILLS if self.fill_mode else 0)
         mode = FILL_MODES.index(self.fill_mode) + 1 if self.fill_mode else 0
@@ -144,7 +145,7 @@ def image_style(image: PxImage, fit: str | None, nine_slice: Any) -> dict[str, A
     fit = fit or ("nine-slice" if borders else None)
     if fit is None:
         return {}
-    frame = image._id
+    frame = image.px_id
     texel = image.width / float(FRAMES.table.data["size"][frame, 0])
     left, top, right, bottom = borders or (0.0, 0.0, 0.0, 0.0)
     if left + right > image.width or top + bottom > image.height:

@@ -92,7 +92,7 @@ class PxRectBatch(ImmediateBatch):
         flips = check.flag("flip_x", flip_x) * t.FLIP_X | check.flag("flip_y", flip_y) * t.FLIP_Y
         look = self._style(picture, style)
         features = (look.features if look else t.F_BOXES) | (t.F_IMAGES if picture else 0)
-        frame, slot = picture._id if picture else 0, look._slot if look else 0
+        frame, slot = picture.px_id if picture else 0, look.px_slot if look else 0
         quad = _Quads(place, size, turn, word, check.fraction("opacity", opacity), flips, frame, slot, features)
         self._add(1, quad, pivot, (look, picture))
 
@@ -126,7 +126,7 @@ class PxRectBatch(ImmediateBatch):
         ids = many.frame_ids(pictures)[index] if pictures else 0
         sizes = FRAMES.facts["size"][ids] if image is not None and size is None else points("size", size, count, low=0)
         looks = [self._style(picture, style) for picture in pictures] or [self._style(None, style)]
-        slots = np.array([look._slot if look else 0 for look in looks])[index]
+        slots = np.array([look.px_slot if look else 0 for look in looks])[index]
         features = t.F_BOXES | (t.F_IMAGES if pictures else 0)
         for look in filter(None, looks):
             features |= look.features
@@ -142,8 +142,8 @@ class PxRectBatch(ImmediateBatch):
             return None
         key = repr(values)
         if key not in self._styles:
-            for name in values.keys() - BoxStyle._fields.keys():
-                hint = " without an image" if name == "nine_slice" else suggest(name, BoxStyle._fields)
+            for name in values.keys() - BoxStyle.px_fields.keys():
+                hint = " without an image" if name == "nine_slice" else suggest(name, BoxStyle.px_fields)
                 raise TypeError(f"PxRectBatch has no option {name!r}{hint}")
             self._styles[key] = BoxStyle(**values)
         return self._styles[key]

@@ -41,12 +41,12 @@ class PxMsdfTextBatch(ImmediateBatch):
         sheet = self._open_sheet()
         if not isinstance(text, (PxTextBlock, PxMsdfTextLayout)):
             text = PxTextBlock(text, material=material, **options)
-            material = text._material  # with any effects among the options
+            material = text.px_material  # with any effects among the options
         elif options:
             raise TypeError(
                 f"{', '.join(options)} can only be given with a string; set it on the {type(text).__name__}"
             )
-        material = text._material if material is None else material
+        material = text.px_material if material is None else material
         if material is not None and not isinstance(material, PxMsdfTextMaterial):
             raise TypeError(f"material must be a PxMsdfTextMaterial, not {reprlib.repr(material)}")
         fill = parse_color(color) if color is not None else material.color if material else WHITE
@@ -59,20 +59,20 @@ class PxMsdfTextBatch(ImmediateBatch):
             check.fraction("opacity", opacity),
             0,
         )
-        laid = text._typeset()
+        laid = text.px_typeset()
         unit = float(laid.font_size[0])
         width, height = (
-            side if side < check.LIMIT else ems * unit for side, ems in zip(text._box, laid.size[0], strict=True)
+            side if side < check.LIMIT else ems * unit for side, ems in zip(text.px_box, laid.size[0], strict=True)
         )
         kind, records = (t.PIECES, laid.pieces[0]) if laid.pieces else (t.GLYPHS, laid.glyphs)
-        if material is not None and material._is_plain() and kind == t.GLYPHS:
+        if material is not None and material.px_is_plain() and kind == t.GLYPHS:
             material = None
         features = t.F_GLYPHS | (t.F_EFFECTS if material else 0)
         if kind == t.PIECES:
             features |= t.piece_features(records) | t.F_EFFECTS
         row, tables = sheet.add_rows(1).start, sheet.tables
-        sheet.kept += (text._style, text._text, material)
+        sheet.kept += (text.px_text_style(), text.px_text, material)
         tables.sources[row] = (sheet.add_records(kind, records), len(records), features, kind, 0)
         tables.motion.data[row] = motion
-        flags = t.text_flags(text._style.align_point) | t.OWN_COLOR
-        tables.boxes.data[row] = (0, complex(width, height), 0, material._slot if material else 0, unit, flags)
+        flags = t.text_flags(text.px_text_style().align_point) | t.OWN_COLOR
+        tables.boxes.data[row] = (0, complex(width, height), 0, material.px_slot if material else 0, unit, flags)

@@ -52,10 +52,10 @@ class PxTextBlock(TextHolder, BlockProperties):
         **options: Any,
     ) -> None:
         self._configure(text, font_size, material, font=font, **options)
-        self._box = _limit("max_width", max_width), _limit("max_height", max_height)
+        self.px_box = _limit("max_width", max_width), _limit("max_height", max_height)
 
     @classmethod
-    def _from_style(cls, text: Content, style: TextStyle, font_size: float, box: Sequence[float]) -> PxTextBlock:
+    def px_from_style(cls, text: Content, style: TextStyle, font_size: float, box: Sequence[float]) -> PxTextBlock:
         """The block that `typeset` would lay out from the same arguments. Nothing is checked."""
         block = cls.__new__(cls)
         block._start(text, style, float(font_size), (float(box[0]), float(box[1])))
@@ -72,11 +72,11 @@ class PxTextBlock(TextHolder, BlockProperties):
     @property
     def text(self) -> Content:
         """A string, or spans: set it to a `PxSpan` or to a list of spans and strings."""
-        return self._text
+        return self.px_text
 
     @text.setter
     def text(self, value: Text) -> None:
-        self._change("_text", as_content(value))
+        self._change("px_text", as_content(value))
 
     @property
     def plain_text(self) -> str:
@@ -86,26 +86,26 @@ class PxTextBlock(TextHolder, BlockProperties):
     @property
     def max_width(self) -> float | None:
         """The width of the box, which lines wrap to; or None."""
-        return None if self._box[0] == math.inf else self._box[0]
+        return None if self.px_box[0] == math.inf else self.px_box[0]
 
     @max_width.setter
     def max_width(self, value: float | None) -> None:
-        self._change("_box", (_limit("max_width", value), self._box[1]))
+        self._change("px_box", (_limit("max_width", value), self.px_box[1]))
 
     @property
     def max_height(self) -> float | None:
         """The height of the box, or None. Taller text overflows, unless `ellipsis` or `min_font_size` is set."""
-        return None if self._box[1] == math.inf else self._box[1]
+        return None if self.px_box[1] == math.inf else self.px_box[1]
 
     @max_height.setter
     def max_height(self, value: float | None) -> None:
-        self._change("_box", (self._box[0], _limit("max_height", value)))
+        self._change("px_box", (self.px_box[0], _limit("max_height", value)))
 
     @property
     def size(self) -> Vec2:
         """The width and height of the text itself."""
-        if self._laid is None and isinstance(self._text, str) and len(self._text) < 200:
-            records = self._typeset()  # the array path, for a short label
+        if self._laid is None and isinstance(self.px_text, str) and len(self.px_text) < 200:
+            records = self.px_typeset()  # the array path, for a short label
             return Vec2(*(records.size[0] * records.font_size[0]).tolist())
         return Vec2(*self._geometry().size.tolist())
 

@@ -36,7 +36,7 @@ def marks_of(placed: Placement) -> Marks:
     x = placed.x.take(flow.glyph_anchor) + flow.glyph_x
     if len(hyphens):
         faces = [flow.faces[number] for number in flow.face[hyphens].tolist()]
-        found = {face: face.font._lookup(traits.code_points("-"))[0] for face in set(faces)}
+        found = {face: face.font.px_glyphs.lookup(traits.code_points("-"))[0] for face in set(faces)}
         extra: tuple[Any, ...] = (
             [found[face] for face in faces],
             hyphens,
@@ -48,15 +48,15 @@ def marks_of(placed: Placement) -> Marks:
     y = y + placed.baseline.take(placed.line.take(grapheme))
 
     color = None
-    if any(face.font._is_color for face in flow.faces):
+    if any(face.font.px_glyphs.is_color for face in flow.faces):
         source, index, color = _layered(placed, index, flow.face.take(grapheme))
         grapheme, x, y = grapheme.take(source), x.take(source), y.take(source)
     if len(flow.faces) == 1:
-        ids = flow.faces[0].font._ids(index)
+        ids = flow.faces[0].font.px_glyphs.ids(index)
     else:
         ids = np.zeros(len(index), np.uint32)
         for number, places in grouped(flow.face.take(grapheme)):
-            ids[places] = flow.faces[number].font._ids(index.take(places))
+            ids[places] = flow.faces[number].font.px_glyphs.ids(index.take(places))
     kept = (ids != 0).nonzero()[0]
     return Marks(ids[kept], grapheme[kept], x[kept], y[kept], None if color is None else color[kept])
 
@@ -64,9 +64,9 @@ def marks_of(placed: Placement) -> Marks:
 def _layered(placed: Placement, index: Array, face: Array) -> tuple[Array, Array, Array | None]:
     """Replace layered colour glyphs by their layers: which glyph each came from, its index and its colour."""
     faces, found = placed.flow.faces, []
-    colored = np.array([one.font._is_color for one in faces]).take(face).nonzero()[0]
+    colored = np.array([one.font.px_glyphs.is_color for one in faces]).take(face).nonzero()[0]
     for key, places in grouped(face[colored] << 32 | index[colored]):
-        if layers := faces[key >> 32].font._layers(key & 0xFFFFFFFF):
+        if layers := faces[key >> 32].font.px_glyphs.layers(key & 0xFFFFFFFF):
             found.append((colored[places], layers))
     counts = np.ones(len(index), np.intp)
     for places, layers in found:
@@ -184,7 +184,7 @@ def image_boxes(placed: Placement, graphemes: Array) -> tuple[Array, Array, Arra
 def _images(placed: Placement, graphemes: Array) -> Array:
     pieces = _boxes(_blank(placed, graphemes, kinds.FRAME), *image_boxes(placed, graphemes))
     spans = [placed.flow.looks[number].span for number in placed.flow.look[graphemes].tolist()]
-    pieces["picture"] = [span.image._id for span in spans if span.image]
+    pieces["picture"] = [span.image.px_id for span in spans if span.image]
     pieces["color"] = 0xFFFFFFFF  # an image keeps its own colours, whatever the text's
     pieces["flags"] |= kinds.OWN_COLOR
     return pieces

@@ -191,7 +191,7 @@ class Flow:
         for number, places in grouped(face_of):
             rows = slice(None) if len(places) == len(glyphs) else places
             face, unit, index = self.faces[number], units[number], self.glyph_index[rows]
-            own, step = face.font._advances(index), glyphs["advance"][rows] * unit
+            own, step = face.font.px_glyphs.advances(index), glyphs["advance"][rows] * unit
             if np.count_nonzero(index) < len(index):
                 if self._warns:
                     self._warn_missing(places[index == 0], face.font)
@@ -209,7 +209,7 @@ class Flow:
     def _warn_missing(self, glyphs: Array, font: PxMsdfFont) -> None:
         clusters = [cluster[:8] for cluster in self._graphemes(glyphs[:50])[:5]]
         listed = ", ".join(f"{c!r} ({' '.join(f'U+{ord(x):04X}' for x in c)})" for c in clusters)
-        name, fix = (font.name, "Add") if font._file else (f"The atlas of {font.name}", "Bake it with more, or add")
+        name, fix = (font.name, "Add") if font.px_file else (f"The atlas of {font.name}", "Bake it with more, or add")
         advice = f"{fix} a font that has such characters, as in font=[this, other]"
         turn_on = ", or pass system_fallback=True to use the fonts installed on each player's machine."
         advice += "; no installed font does." if self.style.system_fallback else turn_on
@@ -230,4 +230,6 @@ class Flow:
             self.hyphen, soft = np.zeros(self.count), (self.codes == _SOFT_HYPHEN).nonzero()[0]
             for number, places in grouped(self.face[soft]):
                 font, size = self.faces[number][:2]
-                self.hyphen[soft[places]] = font._advances(font._lookup(traits.code_points("-")))[0] * size
+                self.hyphen[soft[places]] = (
+                    font.px_glyphs.advances(font.px_glyphs.lookup(traits.code_points("-")))[0] * size
+                )

@@ -39,25 +39,35 @@ def as_content(value: Any, name: str = "text") -> Content:
 class TextHolder(LineProperties):
     """Text with a style, a size, a box and a material."""
 
-    __slots__ = ("__weakref__", "_box", "_font_size", "_laid", "_material", "_records", "_shares", "_style", "_text")
+    __slots__ = (
+        "__weakref__",
+        "_font_size",
+        "_laid",
+        "_records",
+        "_shares",
+        "_style",
+        "px_box",
+        "px_material",
+        "px_text",
+    )
     _options: ClassVar[frozenset[str]] = names_of(Option, LineProperties)
 
     color = Painted(PxMsdfTextMaterial.color)
     reveal = Painted(PxMsdfTextMaterial.reveal)
 
     def _start(self, text: Content, style: TextStyle, font_size: float, box: tuple[float, float]) -> None:
-        self._text, self._style, self._font_size, self._box = text, style, font_size, box
-        self._material: PxMsdfTextMaterial | None = None
+        self.px_text, self._style, self._font_size, self.px_box = text, style, font_size, box
+        self.px_material: PxMsdfTextMaterial | None = None
         self._shares = False  # its material was given to it, so it takes a copy before it changes one
         self._laid: Geometry | None = None
         self._records: Typeset | None = None
 
     def _configure(self, text: Text, font_size: float, material: PxMsdfTextMaterial | None, **options: Any) -> None:
         """Check a constructor's arguments, and start with no box."""
-        paint = {name: options.pop(name) for name in list(options) if name in PxMsdfTextMaterial._fields}
+        paint = {name: options.pop(name) for name in list(options) if name in PxMsdfTextMaterial.px_fields}
         for name in options.keys() - self._options:
             settable = (n for n in dir(type(self)) if getattr(getattr(type(self), n), "fset", None))
-            known = [*self._options, *PxMsdfTextMaterial._fields, *settable]
+            known = [*self._options, *PxMsdfTextMaterial.px_fields, *settable]
             raise TypeError(f"{type(self).__name__} has no option {name!r}{suggest(name, set(known) - {name})}")
         style = style_for(options)
         self._start(as_content(text), style, check.positive("font_size", font_size, MAX_SIZE), (math.inf, math.inf))
@@ -71,13 +81,13 @@ class TextHolder(LineProperties):
             setattr(self, slot, value)
             self._forget()
 
-    def _text_style(self) -> TextStyle:
+    def px_text_style(self) -> TextStyle:
         return self._style
 
-    def _restyle(self, style: TextStyle) -> None:
+    def px_restyle(self, style: TextStyle) -> None:
         self._change("_style", style)
 
-    def _own_material(self) -> PxMsdfTextMaterial:
+    def px_own_material(self) -> PxMsdfTextMaterial:
         if self._shares:
             self._paint_with(self.material.copy(), shares=False)
         return self.material
@@ -87,22 +97,22 @@ class TextHolder(LineProperties):
 
     def _content(self) -> Content:
         """What is laid out."""
-        return parsed(self._text, self._style)
+        return parsed(self.px_text, self._style)
 
     def _geometry(self) -> Geometry:
         if self._laid is None:
             content = self._content()
-            layout = lay_out([content], self._style, np.array([self._font_size]), np.array([self._box]))
+            layout = lay_out([content], self._style, np.array([self._font_size]), np.array([self.px_box]))
             self._laid = Geometry(layout, plain_text(content))
         return self._laid
 
-    def _typeset(self) -> Typeset:
-        """The records that draw this in `_box`. The same object, until something changes."""
+    def px_typeset(self) -> Typeset:
+        """The records that draw this in `px_box`. The same object, until something changes."""
         if self._records is None and self._laid is not None:
             self._records = emit(self._laid.layout)
         elif self._records is None:
             style = self._style.changed("markup", False)
-            self._records = typeset([self._content()], style, np.array([self._font_size]), np.array([self._box]))
+            self._records = typeset([self._content()], style, np.array([self._font_size]), np.array([self.px_box]))
         return self._records
 
     @property
@@ -120,16 +130,16 @@ class TextHolder(LineProperties):
 
         One that you assign is shared, until you set `color` or an effect here: that takes a copy.
         """
-        if self._material is None:
-            self._material = PxMsdfTextMaterial()
-        return self._material
+        if self.px_material is None:
+            self.px_material = PxMsdfTextMaterial()
+        return self.px_material
 
     @material.setter
     def material(self, value: PxMsdfTextMaterial) -> None:
         if not isinstance(value, PxMsdfTextMaterial):
             raise TypeError(f"material must be a PxMsdfTextMaterial, not {reprlib.repr(value)}")
-        if value is not self._material:
+        if value is not self.px_material:
             self._paint_with(value, shares=True)
 
     def _paint_with(self, material: PxMsdfTextMaterial, *, shares: bool) -> None:
-        self._material, self._shares = material, shares
+        self.px_material, self._shares = material, shares

@@ -50,15 +50,15 @@ class PxMsdfTextLayout(TextHolder):
     @classmethod
     def _of_block(cls, block: TextHolder, number: int, material: PxMsdfTextMaterial, *span: int) -> PxMsdfTextLayout:
         line = cls.__new__(cls)
-        line._start(block._text, block._style, block._geometry().em, block._box)
-        line._material, line._laid, line._number, line._range = material, block._laid, number, (span[0], span[1])
+        line._start(block.px_text, block._style, block._geometry().em, block.px_box)
+        line.px_material, line._laid, line._number, line._range = material, block._laid, number, (span[0], span[1])
         line._shares = True
         return line
 
     def _forget(self) -> None:
         if self._number is not None:
             self._geometry().lines = None  # the block makes itself new ones
-            self._number, self._box = None, (math.inf, math.inf)
+            self._number, self.px_box = None, (math.inf, math.inf)
         super()._forget()
 
     def _content(self) -> Content:
@@ -71,10 +71,10 @@ class PxMsdfTextLayout(TextHolder):
             return content.translate(_UNBROKEN)
         return tuple(dataclasses.replace(span, text=span.text.translate(_UNBROKEN)) for span in content)
 
-    def _typeset(self) -> Typeset:
+    def px_typeset(self) -> Typeset:
         if self._records is None and self._number is not None:
             self._records = emit(self._geometry().layout, self._number)
-        return super()._typeset()
+        return super().px_typeset()
 
     def __repr__(self) -> str:
         return f"<PxMsdfTextLayout {reprlib.repr(self.text)}>"
@@ -86,7 +86,7 @@ class PxMsdfTextLayout(TextHolder):
 
     @text.setter
     def text(self, value: Text) -> None:
-        self._change("_text", as_content(value))
+        self._change("px_text", as_content(value))
         self._change("_range", (0, None))
 
     @property

@@ -67,10 +67,10 @@ class Look(NamedTuple):
     def face(self, font: PxMsdfFont) -> Face:
         """`font` in this look: a real bold or italic face where its family has one, else an imitation."""
         weight = slant = 0.0
-        if self.span.italic and not font._is_color:
+        if self.span.italic and not font.px_glyphs.is_color:
             real = font.styled(italic=True)
             font, slant = (real, 0.0) if real else (font, _ITALIC_SLANT)
-        if self.span.bold and not font._is_color:
+        if self.span.bold and not font.px_glyphs.is_color:
             real = font.styled(weight=700)
             font, weight = (real, 0.0) if real else (font, _BOLD_WEIGHT)
         return Face(font, self.size, self.rise, weight, slant)
@@ -103,14 +103,17 @@ class FaceChooser:
         faces = [look.face(font) for font in look.chain]
         wish = self._bits.take(todo) & (traits.EMOJI | traits.MONO)
         if np.count_nonzero(wish):
-            colored, plain = [f for f in faces if f.font._is_color], [f for f in faces if not f.font._is_color]
+            colored, plain = (
+                [f for f in faces if f.font.px_glyphs.is_color],
+                [f for f in faces if not f.font.px_glyphs.is_color],
+            )
             emoji = self._from_chain(chosen, colored, todo[wish == traits.EMOJI])
             emoji = self._from_system(chosen, look, emoji, colored_only=True)
             todo = np.concatenate([todo[wish == 0], emoji, self._from_chain(chosen, plain, todo[wish >= traits.MONO])])
         todo = self._from_system(chosen, look, self._from_chain(chosen, faces, todo), colored_only=False)
         for face in faces:  # at least the base, so that only a mark shows as a box
             if len(todo):
-                has = face.font._lookup(self._codes.take(self._starts.take(todo))) != 0
+                has = face.font.px_glyphs.lookup(self._codes.take(self._starts.take(todo))) != 0
                 chosen[todo[has]], todo = self._number(face), todo[~has]
         chosen[todo] = self._number(faces[0])
 
@@ -127,7 +130,7 @@ class FaceChooser:
     def _covered(self, font: PxMsdfFont) -> Array:
         if font not in self._found:
             optional = traits.CONTROL | traits.IGNORABLE | (traits.BLANK if font.has(" ") else 0)
-            has = (font._lookup(self._codes) != 0) | (self._char_bits & optional != 0)
+            has = (font.px_glyphs.lookup(self._codes) != 0) | (self._char_bits & optional != 0)
             self._found[font] = np.logical_and.reduceat(has, self._starts[:-1])
         return self._found[font]
 
@@ -140,7 +143,7 @@ class FaceChooser:
             if cluster not in self._installed:
                 self._installed[cluster] = fallback_for(cluster)
             font = self._installed[cluster]
-            if font is None or (colored_only and not font._is_color):
+            if font is None or (colored_only and not font.px_glyphs.is_color):
                 left.append(at)
             else:
                 chosen[at] = self._number(look.face(font))

@@ -13,7 +13,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any
 
 # What HarfBuzz applies to horizontal Latin text unasked.
-_DEFAULT_FEATURES = "rvrn ltra ltrm rand abvm blwm ccmp locl mark mkmk rlig calt clig curs dist kern liga rclt"
+DEFAULT_FEATURES = "rvrn ltra ltrm rand abvm blwm ccmp locl mark mkmk rlig calt clig curs dist kern liga rclt"
 _MAX_WORK = 3_000_000  # words read and glyphs visited; many times what real fonts need
 _IGNORE_BASES = 2
 
@@ -183,7 +183,7 @@ class Hazards:
         self._first: dict[int, int] = defaultdict(int)  # glyph -> a bit for each pair that it may start
         self._second: dict[int, int] = defaultdict(int)
         self._readable = not {"morx", "kerx", "mort"}.intersection(face.table_tags)  # Apple's state machines
-        tags = {tag for tag, on in {**dict.fromkeys(_DEFAULT_FEATURES.split(), 1), **features}.items() if on}
+        tags = {tag for tag, on in {**dict.fromkeys(DEFAULT_FEATURES.split(), 1), **features}.items() if on}
         try:
             self._read(face, tags, language, glyphs, common)
         except (struct.error, IndexError, _TooComplex):

@@ -9,8 +9,9 @@ import numpy as np
 from pxengine.core import check, color
 from pxengine.core.arrays import Array, grown
 from pxengine.core.color import WHITE, Rgba, pack
+from pxengine.core.field import Field
 from pxengine.core.vector import Vec2
-from pxengine.gpu.record import Field, Record, SlotTable
+from pxengine.gpu.record import Record, SlotTable
 
 MATERIAL = np.dtype(
     [
@@ -57,8 +58,8 @@ class PxMsdfTextMaterial(Record):
     Lengths are in pixels. Every property is also a constructor keyword.
     """
 
-    __slots__ = ("_reach", "_typing")
-    _table = MATERIALS
+    __slots__ = ("_reach", "px_typing")
+    px_table = MATERIALS
 
     outline_width = Field(0.0, check.length, "How far the outline reaches outside each glyph.")
     outline_color = Field((0, 0, 0, 255), color.checked, "The outline's colour; black by default.")
@@ -83,24 +84,24 @@ class PxMsdfTextMaterial(Record):
     color = Field(WHITE, color.checked, "The fill colour.")
 
     def __init__(self, color: Any = WHITE, **properties: Any) -> None:
-        self._typing = (0.0, 0.0)  # graphemes a second, since when
+        self.px_typing = (0.0, 0.0)  # graphemes a second, since when
         self._reach = 0.0, 0.0, 0.0  # outline and weight, blur, and glow, as last written
         super().__init__(color=color, **properties)
 
     def copy(self, **changes: Any) -> PxMsdfTextMaterial:
         """A new material like this one, with `changes`."""
-        return type(self)(**{**self._values, **changes})
+        return type(self)(**{**self.px_values, **changes})
 
-    def _is_plain(self) -> bool:
+    def px_is_plain(self) -> bool:
         """Whether it is only a colour, which the simpler shader can draw."""
-        return self._values.keys() <= {"color"}
+        return self.px_values.keys() <= {"color"}
 
-    def _pack(self) -> tuple[Any, ...]:
-        v = _DEFAULTS | self._values  # far cheaper than reading each property
+    def px_pack(self) -> tuple[Any, ...]:
+        v = _DEFAULTS | self.px_values  # far cheaper than reading each property
         outline, weight, blur, glow = widths = v["outline_width"], v["weight"], v["shadow_blur"], v["glow_radius"]
         shadow = v["shadow_color"][3] and (blur or any(v["shadow_offset"]))
         passes = FILL | (SHADOW if shadow else 0) | (GLOW if glow else 0) | (OUTLINE if outline else 0)
-        MATERIALS.set_passes(self._slot, passes)
+        MATERIALS.set_passes(self.px_slot, passes)
         before, self._reach = self._reach, (outline + weight, blur, glow)
         if outline + weight > before[0] or blur > before[1] or glow > before[2]:
             MATERIALS.widenings += 1
@@ -111,9 +112,9 @@ class PxMsdfTextMaterial(Record):
             pack(v["gradient"] or WHITE),
             v["gradient_angle"],
             (v["wave"], v["shake"], v["rainbow"], v["animation_speed"]),
-            (-1.0 if v["reveal"] is None else v["reveal"], *self._typing),
+            (-1.0 if v["reveal"] is None else v["reveal"], *self.px_typing),
             (v["gradient"] is not None) | v["pixel_snap"] << 1,
         )
 
 
-_DEFAULTS: dict[str, Any] = {name: field.default for name, field in PxMsdfTextMaterial._fields.items()}
+_DEFAULTS: dict[str, Any] = {name: field.default for name, field in PxMsdfTextMaterial.px_fields.items()}

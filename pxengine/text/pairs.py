@@ -60,8 +60,8 @@ class PairTable:
         self.advances: Array = np.full(256, np.inf)  # in ems
         self._masks = [(0, 0)] * 256
         self._met[0], self.advances[0] = True, 0
-        if (file := self._font._file) is not None:
-            glyphs = self._font._lookup(_candidates(tag)).tolist()
+        if (file := self._font.px_file) is not None:
+            glyphs = self._font.px_glyphs.lookup(_candidates(tag)).tolist()
             everyday = frozenset(glyphs[: 0x7F - 0x20]) - {0}
             language = shaper.language is not None
             self._hazards = Hazards(file.hb_font.face, shaper.features, language, frozenset(glyphs) - {0}, everyday)
@@ -80,8 +80,8 @@ class PairTable:
             self._slots = np.append(self._slots, np.full(missing, _UNASSIGNED, np.uint8))
         used = np.unique(codes[codes >= _LENT])
         fresh = used[self._slots[used] == _UNASSIGNED]
-        baked = self._font._file is None
-        possible = (self._font._lookup(fresh) != 0) & (baked or np.isin(fresh, _candidates(self._tag)))
+        baked = self._font.px_file is None
+        possible = (self._font.px_glyphs.lookup(fresh) != 0) & (baked or np.isin(fresh, _candidates(self._tag)))
         self._slots[fresh[~possible]] = REFUSED
         if possible.sum() + (self._slots[used] >= _LENT).sum() > 256 - _LENT:
             return  # more than would ever fit at once
@@ -111,30 +111,30 @@ class PairTable:
         steps = self.advances[left]
         steps[np.isinf(self.advances[right]) | (pairs == ord(" "))] = np.inf  # a final space is for the caller to trim
         inner = (np.isfinite(steps) & (left != 0) & (right != 0)).nonzero()[0]
-        if self._font._file is not None:
+        if self._font.px_file is not None:
             steps[inner] = [self._step(a, b) for a, b in zip(left[inner].tolist(), right[inner].tolist(), strict=True)]
         elif self._shaper.features.get("kern", 1):
-            steps[inner] += self._font._kerning(self._index[left[inner]], self._index[right[inner]])
+            steps[inner] += self._font.px_glyphs.kerning(self._index[left[inner]], self._index[right[inner]])
         whole = 2 * np.rint(steps.clip(-1e6, 1e6) / self._shaper.unit).astype(np.int64)
         self.steps[pairs] = np.where(np.isfinite(steps), whole, SHAPE_IT)
 
     def _meet(self, slot: int) -> None:
         self._met[slot] = True
         font, char = self._font, self._chars[slot]
-        index = font._lookup(traits.code_points(char))
-        if not index[0] or not _stands_alone(char, None if font._file is None else self._tag):
+        index = font.px_glyphs.lookup(traits.code_points(char))
+        if not index[0] or not _stands_alone(char, None if font.px_file is None else self._tag):
             return
-        if font._file is None:
-            advance = float(font._advances(index)[0])
+        if font.px_file is None:
+            advance = float(font.px_glyphs.advances(index)[0])
         else:
             masks, shaped = self._hazards.masks(int(index[0])), self._shaper.harfbuzz(char, self._tag, False)
             if masks is None or len(shaped) != 5 or shaped[3] or shaped[4] or not shaped[0]:
                 return
-            classes = {font._file.hb_font.face.get_layout_glyph_class(glyph) for glyph in (int(index[0]), shaped[0])}
-            if classes & {_LIGATURE, _MARK} or (font._is_color and font._layers(shaped[0])):
+            classes = {font.px_file.hb_font.face.get_layout_glyph_class(glyph) for glyph in (int(index[0]), shaped[0])}
+            if classes & {_LIGATURE, _MARK} or (font.px_glyphs.is_color and font.px_glyphs.layers(shaped[0])):
                 return
             index, advance, self._masks[slot] = np.array(shaped[:1]), shaped[2] * self._shaper.unit, masks
-        self._index[slot], self.advances[slot], self.ids[slot] = index[0], advance, font._ids(index)[0]
+        self._index[slot], self.advances[slot], self.ids[slot] = index[0], advance, font.px_glyphs.ids(index)[0]
 
     def _step(self, a: int, b: int) -> float:
         if self._masks[a][0] & self._masks[b][1]:

@@ -3,64 +3,55 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar, overload
+from typing import TYPE_CHECKING, Any, TypeVar
 
-from pxengine.gpu.record import Field
+from pxengine.core.field import Field
 from pxengine.text.material import PxMsdfTextMaterial
 from pxengine.text.style import OPTION_DOCS, TextStyle
 
 T = TypeVar("T")
 
 
-class Option(Generic[T]):
-    """A property that lives in its owner's `TextStyle`."""
+class Option(Field[T]):
+    """A property that lives in its owner's `TextStyle`, which has its default and checks it."""
+
+    def __init__(self) -> None:
+        pass
 
     def __set_name__(self, owner: type, name: str) -> None:
-        self._name, self.__doc__ = name, OPTION_DOCS[name]
+        self.name, self.__doc__ = name, OPTION_DOCS[name]
 
-    @overload
-    def __get__(self, text: None, owner: type) -> Self: ...
-    @overload
-    def __get__(self, text: LineProperties, owner: type) -> T: ...
-    def __get__(self, text: LineProperties | None, owner: type) -> Any:
-        return self if text is None else getattr(text._text_style(), self._name)
+    def __set__(self, owner: LineProperties, value: Any) -> None:
+        owner.px_restyle(owner.px_text_style().changed(self.name, value))
 
-    def __set__(self, text: LineProperties, value: Any) -> None:
-        text._restyle(text._text_style().changed(self._name, value))
+    def read(self, owner: LineProperties) -> T:
+        return getattr(owner.px_text_style(), self.name)  # type: ignore[no-any-return]
 
 
-class Painted(Generic[T]):
+class Painted(Field[T]):
     """A property that lives in its owner's material, which is made only when one differs from its default."""
 
     def __init__(self, field: Field[T]) -> None:
-        self._field, self.__doc__ = field, field.__doc__
+        super().__init__(field.default, field.clean, field.__doc__ or "")
 
-    @overload
-    def __get__(self, text: None, owner: type) -> Self: ...
-    @overload
-    def __get__(self, text: LineProperties, owner: type) -> T: ...
-    def __get__(self, text: LineProperties | None, owner: type) -> Self | T:
-        if text is None:
-            return self
-        return self._field.__get__(text._material, PxMsdfTextMaterial) if text._material else self._field.default
+    def read(self, owner: LineProperties) -> T:
+        return super().read(owner.px_material) if owner.px_material else self.default
 
-    def __set__(self, text: LineProperties, value: Any) -> None:
-        value = self._field.clean(self._field.name, value)
-        if value != self.__get__(text, LineProperties):
-            self._field.__set__(text._own_material(), value)
+    def write(self, owner: LineProperties, value: T) -> None:
+        super().write(owner.px_own_material(), value)
 
 
 class LineProperties:
     """What any text has."""
 
     __slots__ = ()
-    _material: PxMsdfTextMaterial | None
+    px_material: PxMsdfTextMaterial | None
 
     if TYPE_CHECKING:
 
-        def _text_style(self) -> TextStyle: ...
-        def _restyle(self, style: TextStyle) -> None: ...
-        def _own_material(self) -> PxMsdfTextMaterial: ...
+        def px_text_style(self) -> TextStyle: ...
+        def px_restyle(self, style: TextStyle) -> None: ...
+        def px_own_material(self) -> PxMsdfTextMaterial: ...
 
     font = Option[Any]()
     letter_spacing = Option[float]()

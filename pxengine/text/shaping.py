@@ -16,7 +16,7 @@ import uharfbuzz as hb
 
 from pxengine.core.arrays import Array
 from pxengine.core.errors import warn_once
-from pxengine.fonts.font import _DEFAULT_FEATURES, PxMsdfFont
+from pxengine.fonts.font import DEFAULT_FEATURES, PxMsdfFont
 from pxengine.text import traits
 from pxengine.text.unicode import segment
 
@@ -69,10 +69,10 @@ class Shaper:
     def __init__(self, font: PxMsdfFont, options: Options) -> None:
         self.font: PxMsdfFont = weakref.proxy(font)  # the font owns this; a cycle would hold its atlas room
         self.language = options[1]
-        self.features = {**font._features, **dict(options[0])}
+        self.features = {**font.px_features, **dict(options[0])}
         # Inter's `tnum` also makes the hyphen as wide as a digit, which nobody asked of the default font.
-        self._spares_hyphens = font._features == _DEFAULT_FEATURES and not any(on for _, on in options[0])
-        self.unit = _ATLAS_UNIT if font._file is None else 1 / font._file.upem  # ems in one of the font's units
+        self._spares_hyphens = font.px_features == DEFAULT_FEATURES and not any(on for _, on in options[0])
+        self.unit = _ATLAS_UNIT if font.px_file is None else 1 / font.px_file.upem  # ems in one of the font's units
         self.pairs: dict[str, Any] = {}  # the array path's tables, by script
         self._serial = next(_serials)  # stands for the font in the cache, which must not keep it alive
 
@@ -81,7 +81,7 @@ class Shaper:
         key = self._serial, text, script, rtl, before, after
         run = RUNS.get(key)
         if run is None:
-            if self.font._file is None:
+            if self.font.px_file is None:
                 run = self._from_atlas(text, rtl).tobytes()
             else:
                 fields = self.harfbuzz(text, script, rtl, before, after)
@@ -91,7 +91,7 @@ class Shaper:
 
     def harfbuzz(self, text: str, script: str, rtl: bool, before: str = "", after: str = "") -> list[int]:
         """The fields of SHAPED, glyph after glyph."""
-        assert self.font._file is not None
+        assert self.font.px_file is not None
         buffer = hb.Buffer()
         buffer.add_str(before + text + after, len(before), len(text))
         buffer.direction, buffer.script = "rtl" if rtl else "ltr", script
@@ -101,7 +101,7 @@ class Shaper:
         if self._spares_hyphens and "-" in text and features["tnum"]:
             features = features | {"tnum": [(*part.span(), 1) for part in _NO_HYPHEN.finditer(before + text)]}
         try:
-            hb.shape(self.font._file.hb_font, buffer, features)
+            hb.shape(self.font.px_file.hb_font, buffer, features)
         except MemoryError:  # HarfBuzz ran into its own limits on glyphs or steps
             warn_once(
                 ("unshapable", self.font.name), f"{self.font.name} can't shape {text[:20]!r}, so it is left plain."
@@ -117,9 +117,9 @@ class Shaper:
         return flat
 
     def _unshaped(self, text: str, rtl: bool) -> list[int]:
-        indices, fields = self.font._lookup(traits.code_points(text)), np.zeros((len(text), 5), np.int64)
+        indices, fields = self.font.px_glyphs.lookup(traits.code_points(text)), np.zeros((len(text), 5), np.int64)
         fields[:, 0], fields[:, 1] = indices, np.arange(len(text))
-        fields[:, 2] = np.rint(self.font._advances(indices) / self.unit)
+        fields[:, 2] = np.rint(self.font.px_glyphs.advances(indices) / self.unit)
         return list(fields[:: -1 if rtl else 1].ravel().tolist())
 
     def _from_atlas(self, text: str, rtl: bool) -> Array:
@@ -133,7 +133,7 @@ class Shaper:
         bits = traits.traits(codes)
         kept = (bits & traits.IGNORABLE == 0).nonzero()[0][:: -1 if rtl else 1]
         codes, bits = codes[kept], bits[kept]
-        indices = font._lookup(codes)
+        indices = font.px_glyphs.lookup(codes)
         if (bits[indices != 0] & traits.COMPLEX).any():
             warn_once(
                 ("unshaped", font.name),
@@ -143,12 +143,12 @@ class Shaper:
         lent = ((indices == 0) & (bits & traits.BLANK != 0)).nonzero()[0]
         if len(lent):
             indices = indices.copy()
-            indices[lent] = font._lookup(traits.code_points(" "))
-        advances = font._advances(indices).astype(np.float64)
+            indices[lent] = font.px_glyphs.lookup(traits.code_points(" "))
+        advances = font.px_glyphs.advances(indices).astype(np.float64)
         for at in lent.tolist():
             advances[at] = _SPACE_EMS.get(int(codes[at]), advances[at])
         if self.features.get("kern", 1) and len(codes) > 1:
-            advances[:-1] += font._kerning(indices[:-1], indices[1:])
+            advances[:-1] += font.px_glyphs.kerning(indices[:-1], indices[1:])
         run = np.zeros(len(codes), SHAPED)
         run["index"], run["cluster"] = indices, clusters[kept]
         run["advance"] = advances.clip(-1e6, 1e6) / _ATLAS_UNIT

@@ -43,7 +43,7 @@ class SingleSetter:
         return b"".join(records), pen * unit
 
     def _table(self, text: str) -> PairTable:
-        for script, letter in OTHER_ALPHABETS.items() if self._font._file else ():
+        for script, letter in OTHER_ALPHABETS.items() if self._font.px_file else ():
             if letter.search(text):
                 return table_for(self._font, self._shaping, script)
         return self._latin

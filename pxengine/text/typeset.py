@@ -34,7 +34,7 @@ def typeset(texts: Sequence[Content], style: TextStyle, font_size: Array, box: A
     foreign = {
         row: text for row in refused.nonzero()[0].tolist() if isinstance(text := texts[row], str) and not text.isascii()
     }
-    for script, letter in OTHER_ALPHABETS.items() if foreign and style.chain[0]._file else ():
+    for script, letter in OTHER_ALPHABETS.items() if foreign and style.chain[0].px_file else ():
         if chosen := {row: text for row, text in foreign.items() if refused[row] and letter.search(text)}:
             rows = np.array(list(chosen))
             part, left = set_plain(list(chosen.values()), style, font_size[rows], box[rows], script)

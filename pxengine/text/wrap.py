@@ -84,8 +84,10 @@ class Wrapper:
     @cached_property
     def _tab_stop(self) -> float:
         font = self.flow.style.chain[0]
-        space = font._lookup(traits.code_points(" "))
-        return max(TINY, self.flow.style.tab_size * ((float(font._advances(space)[0]) if space[0] else 0) or 0.25))
+        space = font.px_glyphs.lookup(traits.code_points(" "))
+        return max(
+            TINY, self.flow.style.tab_size * ((float(font.px_glyphs.advances(space)[0]) if space[0] else 0) or 0.25)
+        )
 
     def _tab_width(self, x: float) -> float:
         return (int(x / self._tab_stop + 1e-6) + 1) * self._tab_stop - x

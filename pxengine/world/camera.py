@@ -57,7 +57,7 @@ class PxCamera2D(PxNode2D):
     Moving, turning or zooming it lays out nothing.
     """
 
-    __slots__ = ("_follow", "_goal", "_step", "_values")
+    __slots__ = ("_follow", "_goal", "_step", "px_values")
 
     zoom = Field(1.0, _factor, "Magnification: 2 shows things twice as large.")
     pixels_per_unit = Field(1.0, _factor, "Pixels of art in a unit of the world.")
@@ -81,7 +81,7 @@ class PxCamera2D(PxNode2D):
 
     def _bind(self, row: int) -> None:
         super()._bind(row)
-        self._values: dict[str, Any] = {}
+        self.px_values: dict[str, Any] = {}
         self._follow: PxNode2D | None = None
         self._goal: complex | None = None  # where following last aimed
         self._step: tuple[complex, complex, float, complex] | None = None  # its start, first goal, length and end
@@ -96,7 +96,7 @@ class PxCamera2D(PxNode2D):
         self._follow = None
         views.refocused.flags[0] = 1
 
-    def _field_changed(self, name: str) -> None:
+    def px_field_changed(self, name: str) -> None:
         views.refocused.flags[0] = 1  # the worlds are aimed afresh; nothing is laid out
 
     @property

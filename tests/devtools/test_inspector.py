@@ -437,14 +437,14 @@ def test_time_goes_to_the_stage_that_took_it(desk, monkeypatch):
 def test_the_atlas_page_shows_the_games_pictures_and_adds_none(desk):
     desk.root.add(px.PxImageNode(np.full((300, 300, 3), (201, 17, 93), np.uint8), scale=0.01))
     desk.tool("Atlas")
-    atlas, version = desk.panel.atlas, FRAMES.pages._version
+    atlas, version = desk.panel.atlas, FRAMES.pages.version
     assert atlas.image.image.to_array()[..., :3].std() > 20  # glyphs
     desk.click(atlas.tools[1])
     seen = 0
     for index in range(len(FRAMES.pages.layers)):
         atlas.turn(1, index)
         seen += (desk.frame()[:, 428:, :3] == (201, 17, 93)).all(axis=2).sum()
-    assert seen > 1000 and FRAMES.pages._version == version
+    assert seen > 1000 and FRAMES.pages.version == version
 
 
 def test_any_input_over_a_changing_scene_is_safe(desk):

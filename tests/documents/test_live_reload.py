@@ -235,7 +235,7 @@ def test_fonts_reload(watched, until, tmp_path):
         lambda: px.PxTextNode("Hi", font=[px.PxMsdfFont.load(path), px.PxMsdfFont.pixel()]),
     )
     before = node.local_size
-    shutil.copy(px.PxMsdfFont.default()._origin.source, path)
+    shutil.copy(px.PxMsdfFont.default().px_origin.source, path)
     until(lambda: node.font[0].name.startswith("Inter"))
     assert node.local_size != before and node.font[1] is px.PxMsdfFont.pixel()
 

@@ -73,7 +73,7 @@ def test_an_atlas_by_glyph_index_draws_with_its_font_file(caplog):
     assert ATLAS.passes == passes and not caplog.text
     assert abs(picture_of("Ωé", font) - picture_of("Ωé", px.PxMsdfFont.load(dejavu))).max() <= 2  # not in the atlas
     assert font.styled(weight=700).name == "DejaVu Sans Bold"
-    assert px.PxMsdfFont.load(font._origin.source, **font._origin.options).has("H")
+    assert px.PxMsdfFont.load(font.px_origin.source, **font.px_origin.options).has("H")
     with pytest.raises(px.PxAssetError, match="don't match those of Inter"):
         px.PxMsdfFont.load(by_index, font_file=ys.INTER)
     with pytest.raises(ValueError, match="keyed by character"):

@@ -27,7 +27,7 @@ def test_measuring_needs_no_gl_and_no_heavy_library():
         import sys, numpy as np
         from pxengine.fonts.font import PxMsdfFont
         font = PxMsdfFont.default()
-        assert font._ids(font._lookup(np.array([65]))).all()
+        assert font.px_glyphs.ids(font.px_glyphs.lookup(np.array([65]))).all()
         print([name for name in ("pyglet.gl", "fontTools", "freetype", "PIL") if name in sys.modules])"""
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, cwd=ROOT).stdout == "[]\n"
 
@@ -36,13 +36,17 @@ def test_lookups_match_the_font_tables():
     font, tables = PxMsdfFont.default(), TTFont(ys.INTER)
     names = [tables.getBestCmap().get(ord(char), ".notdef") for char in "Aé Ж中\ud800\U0010ffff"]
     for _ in range(2):  # found, then remembered
-        local = font._lookup(ys.codes("Aé Ж中\ud800\U0010ffff"))
+        local = font.px_glyphs.lookup(ys.codes("Aé Ж中\ud800\U0010ffff"))
         assert local.tolist() == [tables.getGlyphID(name) for name in names]
-        assert font._advances(local).tolist() == [tables["hmtx"][name][0] / 2048 for name in names]
-        assert (font._ids(local) > 0).tolist() == [True, True, False, True, True, True, True]
+        assert font.px_glyphs.advances(local).tolist() == [tables["hmtx"][name][0] / 2048 for name in names]
+        assert (font.px_glyphs.ids(local) > 0).tolist() == [True, True, False, True, True, True, True]
     assert font.has("é") and font.has("Hello") and not font.has("中") and not font.has("a中")
-    assert font is PxMsdfFont.default() and font._features == {"tnum": 1, "calt": 0}
-    assert font._ids(font._lookup(ys.codes(""))).shape == font._advances(np.zeros(0, int)).shape == (0,)
+    assert font is PxMsdfFont.default() and font.px_features == {"tnum": 1, "calt": 0}
+    assert (
+        font.px_glyphs.ids(font.px_glyphs.lookup(ys.codes(""))).shape
+        == font.px_glyphs.advances(np.zeros(0, int)).shape
+        == (0,)
+    )
 
 
 def test_boxes_are_known_before_any_drawing(tmp_path):
@@ -70,7 +74,7 @@ def test_a_missing_character_is_a_hollow_box(tmp_path, baked):
     drawn, _ = ys.glyph_coverage(ys.resident(font, "中")[0], 100)
     assert drawn.sum() > 800
     assert drawn[len(drawn) // 2, drawn.shape[1] // 2] == 0
-    assert font._advances(np.array([0]))[0] == pytest.approx(0.6)
+    assert font.px_glyphs.advances(np.array([0]))[0] == pytest.approx(0.6)
 
 
 LATIN = ys.ASCII + "ßæøðþÅÇÉñőęłŒ€§¶©®½"
@@ -121,24 +125,24 @@ def test_baked_tiles_are_copied_whole(name):
 
 def test_baked_kerning_and_advances():
     font, tables = PxMsdfFont.load(data("atlases/dejavu-msdf.json")), TTFont(system_font("DejaVuSans.ttf"))
-    local, kern = font._lookup(ys.codes("AVI中")), tables["kern"].kernTables[0].kernTable
-    assert font._kerning(local[:-1], local[1:]) == pytest.approx([kern["A", "V"] / 2048, 0, 0])
-    assert font._advances(local[:1]) == pytest.approx([tables["hmtx"]["A"][0] / 2048])
-    assert font._file is None and font.styled(weight=700) is None and font.styled(italic=False) is font
+    local, kern = font.px_glyphs.lookup(ys.codes("AVI中")), tables["kern"].kernTables[0].kernTable
+    assert font.px_glyphs.kerning(local[:-1], local[1:]) == pytest.approx([kern["A", "V"] / 2048, 0, 0])
+    assert font.px_glyphs.advances(local[:1]) == pytest.approx([tables["hmtx"]["A"][0] / 2048])
+    assert font.px_file is None and font.styled(weight=700) is None and font.styled(italic=False) is font
     with pytest.raises(ValueError, match="for font files"):
         PxMsdfFont.load(data("atlases/dejavu-msdf.json"), variations={"wght": 700})
 
 
 def test_the_origin_loads_the_same_font():
     for font in (PxMsdfFont.default().styled(weight=650, italic=True), PxMsdfFont.pixel()):
-        again = PxMsdfFont.load(font._origin.source, **font._origin.options)
-        assert (again.name, again._features) == (font.name, font._features)
+        again = PxMsdfFont.load(font.px_origin.source, **font.px_origin.options)
+        assert (again.name, again.px_features) == (font.name, font.px_features)
 
 
 def test_styles_of_a_variable_family():
     font = PxMsdfFont.default()
     bold = font.styled(weight=700)
-    assert (bold.name, bold._features) == ("Inter Bold", font._features)
+    assert (bold.name, bold.px_features) == ("Inter Bold", font.px_features)
     assert bold is font.styled(weight=700) and font.styled() is font and font.styled(400, False) is font
     assert bold.styled(italic=True).name == "Inter Bold Italic"
     assert bold.styled(italic=True).styled(400, False).name == font.name
@@ -171,8 +175,10 @@ def test_fallback_to_installed_fonts():
     system_font("NotoSansSymbols2-Regular.ttf")  # has the watch as text
     assert fallback_for("ع").name == "Noto Sans Arabic Regular"
     assert fallback_for("中") is fallback_for("文") and "Sans" in fallback_for("中").name
-    assert all(fallback_for(emoji)._is_color for emoji in ("😀", "❤\ufe0f", "👩\u200d🚀", "1\ufe0f\u20e3", "🇯🇵"))
-    assert not any(fallback_for(text)._is_color for text in ("❤", "1", "⌚\ufe0e"))
+    assert all(
+        fallback_for(emoji).px_glyphs.is_color for emoji in ("😀", "❤\ufe0f", "👩\u200d🚀", "1\ufe0f\u20e3", "🇯🇵")
+    )
+    assert not any(fallback_for(text).px_glyphs.is_color for text in ("❤", "1", "⌚\ufe0e"))
     assert fallback_for("\U0010fff0") is None and fallback_for("\u200d") is None
 
 
@@ -193,7 +199,7 @@ def test_emoji_are_round_yellow_and_premultiplied(source):
     font = PxMsdfFont.load(source())
     glyph = ys.resident(font, "😊")[0]
     record, (values, _) = ATLAS.table.data[glyph], ys.sample_glyph(glyph, 100)
-    assert font._is_color and record["mode"] == records.COLOR
+    assert font.px_glyphs.is_color and record["mode"] == records.COLOR
     left, top, right, bottom = record["ink"]
     assert 0.9 < right - left < 1.4 and top < -0.7 and bottom > 0
     red, green, blue, alpha = color_at(glyph, (left + right) / 2, top + 0.2)
@@ -210,7 +216,7 @@ def test_painted_glyphs_are_upright(tmp_path):
     made.setupCPAL([[(1, 0, 0, 1), (0, 0, 1, 1)]])
     made.setupCOLR({"A": {"Format": 1, "Layers": layers}}, version=1)
     glyph = ys.resident(font := PxMsdfFont.load(builder.save(made, tmp_path / "a.ttf")), "A")[0]
-    assert font._layers(2) is None
+    assert font.px_glyphs.layers(2) is None
     assert color_at(glyph, 0.3, -0.2).tolist() == [0, 0, 1, 1]
     assert color_at(glyph, 0.3, -0.5).tolist() == [1, 0, 0, 1]
 
@@ -223,7 +229,7 @@ def test_sbix_bitmaps(tmp_path):
     table.strikes[500] = Strike(ppem=500)
     table.strikes[500].glyphs["A"] = Glyph(glyphName="A", graphicType="png ", imageData=png.getvalue())
     glyph = ys.resident(font := PxMsdfFont.load(builder.save(made, tmp_path / "a.ttf")), "A")[0]
-    assert font._is_color and ATLAS.table.data[glyph]["ink"] == pytest.approx((0, -0.8, 0.6, 0))
+    assert font.px_glyphs.is_color and ATLAS.table.data[glyph]["ink"] == pytest.approx((0, -0.8, 0.6, 0))
     assert color_at(glyph, 0.3, -0.6).tolist() == [1, 0, 0, 1]
     assert color_at(glyph, 0.3, -0.2) == pytest.approx([0, 0.5, 0, 0.5], abs=0.01)
 
@@ -232,9 +238,9 @@ def test_layered_glyphs_stay_outlines():
     path = data("real/fonts/bungee-color/BungeeColor-Regular_colr_Windows.ttf")
     font, tables = PxMsdfFont.load(path), TTFont(path)
     colors = [(c.red, c.green, c.blue, c.alpha) for c in tables["CPAL"].palettes[0]]
-    layers = font._layers(tables.getGlyphID("A"))
+    layers = font.px_glyphs.layers(tables.getGlyphID("A"))
     assert layers == [(tables.getGlyphID(layer.name), colors[layer.colorID]) for layer in tables["COLR"]["A"]]
-    ids = font._ids(np.array([gid for gid, _ in layers]))
+    ids = font.px_glyphs.ids(np.array([gid for gid, _ in layers]))
     assert (ATLAS.table.data["mode"][ids] == records.MTSDF).all()
 
 
@@ -244,7 +250,7 @@ def test_preloading_works_off_the_main_thread(monkeypatch):
     font = PxMsdfFont.load_async(ys.INTER, preload="ab 1", features={"tnum": True}).result()
     assert font.preload("c").result() is font
     ATLAS.flush()
-    tabular = font._ids(np.array([TTFont(ys.INTER).getGlyphID("one.tf")]))
+    tabular = font.px_glyphs.ids(np.array([TTFont(ys.INTER).getGlyphID("one.tf")]))
     assert ATLAS.holds(ys.ids_of(font, "abc")).all() and ATLAS.holds(tabular).all()
     assert threads and threading.main_thread() not in threads
     assert isinstance(PxMsdfFont.load_async("no such font.ttf").exception(), PxAssetError)
@@ -252,7 +258,7 @@ def test_preloading_works_off_the_main_thread(monkeypatch):
 
 def test_features_are_spelled_as_on_a_label():
     for spelled in "tnum -calt", ["tnum", "-calt"], {"tnum": np.True_, "calt": 0}:
-        assert PxMsdfFont.load(ys.INTER, features=spelled)._features == {"tnum": 1, "calt": 0}
+        assert PxMsdfFont.load(ys.INTER, features=spelled).px_features == {"tnum": 1, "calt": 0}
 
 
 def test_calling_the_class_says_how_to_get_a_font():

@@ -23,7 +23,7 @@ def codes(text):
 
 
 def ids_of(font, text):
-    return font._ids(font._lookup(codes(text)))
+    return font.px_glyphs.ids(font.px_glyphs.lookup(codes(text)))
 
 
 def resident(font, text):

@@ -62,7 +62,7 @@ def premultiply(pixels):
 
 def sampled(image):
     """The premultiplied pixels that a shader finds at each texel centre, from the image's id alone."""
-    row = image._id
+    row = image.px_id
     record, key = FRAMES.table.data[row], FRAMES.texture_of[row]
     page = (FRAMES.textures[key] if key else FRAMES.pages).layers[int(record["layer"])]
     y, x = np.mgrid[: int(record["size"][1]), : int(record["size"][0])] + 0.5

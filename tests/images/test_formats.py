@@ -81,7 +81,7 @@ def test_every_real_frame_is_as_pillow_composes_it(name, mipmaps):
         assert sheet[frame.name] is frame
         assert frame.name.partition("#")[0] == frame_name
         assert (frame.size, sheet.export_scale) == (pixels.shape[1::-1], scale)
-        assert frame._origin == (sheet_path(name).absolute(), frame.name)
+        assert frame.px_origin == (sheet_path(name).absolute(), frame.name)
         assert_array_equal(frame.to_array(), pixels)
         assert_array_equal(sampled(frame), premultiply(pixels))
 
@@ -97,7 +97,7 @@ def test_real_sheets_survive_saving(name, tmp_path):
 def test_rotated_frames_turn_the_same_way_as_their_unrotated_twins():
     turned = PxSpriteSheet.load(sheet_path("texturepacker/pixi-building/building1@2x.json"))
     plain = PxSpriteSheet.load(sheet_path("texturepacker/pixi-multipack/multi-pack-0.json"))
-    assert turned["star1.png"]._cut.rotated
+    assert turned["star1.png"].px_cut.rotated
     a, b = (premultiply(sheet["star1.png"].to_array()).astype(int) for sheet in (turned, plain))
     assert abs(a - b).mean() < abs(np.rot90(a, 2) - b).mean() / 5
     assert turned["star1.png"].pivot == (0.5, 0.5)

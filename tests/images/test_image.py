@@ -31,7 +31,7 @@ def first_pixel(source):
 def test_a_file_loads_exactly(png):
     image = PxImage(png)
     assert (image.size, image.width, image.height, image.name) == ((5, 3), 5, 3, "a.png")
-    assert (image.pivot, image.nine_slice, image._origin) == (None, None, (png, None))
+    assert (image.pivot, image.nine_slice, image.px_origin) == (None, None, (png, None))
     assert_array_equal(image.to_array(), noise(5, 3))
 
 
@@ -169,7 +169,7 @@ def test_regions_and_filters_share_pixels():
     image = PxImage(noise(8, 6))
     region, sharp = image.region(2, 1, 5, 4).region(1, 1, 3, 2), image.with_filter("nearest")
     assert_array_equal(sampled(region), premultiply(noise(8, 6)[2:4, 3:6]))
-    rows = [image._id, sharp._id]
+    rows = [image.px_id, sharp.px_id]
     assert FRAMES.table.data["flags"][rows].tolist() == [0, NEAREST]
     assert_array_equal(*FRAMES.table.data["atlas"][rows])
     assert sharp.with_filter("nearest") is sharp
@@ -185,13 +185,13 @@ def test_an_update_reaches_everything_that_shares_the_pixels_and_touches_only_th
     image = PxImage(noise(8, 6))
     region = image.region(2, 1, 4, 4)
     smooth = region.with_filter(mipmaps=True)
-    rows = image._id, region._id, smooth._id
-    version = FRAMES.pages._version
+    rows = image.px_id, region.px_id, smooth.px_id
+    version = FRAMES.pages.version
     image.update(new := noise(8, 6, seed=1))
-    assert (FRAMES.pages._version, FRAMES.pages._history[-1][3:]) == (version + 1, (8, 6))
+    assert (FRAMES.pages.version, FRAMES.pages._history[-1][3:]) == (version + 1, (8, 6))
     image.region(0, 0, 3, 3).update(noise(3, 3, seed=2))
     new[:3, :3] = noise(3, 3, seed=2)
-    assert (image._id, region._id, smooth._id) == rows
+    assert (image.px_id, region.px_id, smooth.px_id) == rows
     assert_array_equal(sampled(image), premultiply(new))
     for part in (region, smooth):
         assert_array_equal(sampled(part), premultiply(new[1:5, 2:6]))
@@ -207,9 +207,9 @@ def test_a_bad_update_changes_nothing():
 @pytest.mark.parametrize("duplicate", [copy.copy, copy.deepcopy, lambda image: pickle.loads(pickle.dumps(image))])
 def test_a_copy_outlives_the_original(duplicate):
     image = PxImage(noise(4, 4))
-    assert image._id
+    assert image.px_id
     image = duplicate(image)
     gc.collect()
     other = PxImage(noise(4, 4, seed=1))
-    assert other._id != image._id
+    assert other.px_id != image.px_id
     assert_array_equal(sampled(image), premultiply(noise(4, 4)))

@@ -13,7 +13,7 @@ from tests.images.reference import noise, premultiply, sampled
 
 def test_200_icons_share_the_pages():
     icons = [PxImage(noise(16 + i % 50, 16 + i % 37, i)) for i in range(200)]
-    rows = [icon._id for icon in icons]
+    rows = [icon.px_id for icon in icons]
     assert len(set(rows) - {0}) == 200
     assert not FRAMES.texture_of[rows].any()
     for icon in icons:
@@ -22,17 +22,17 @@ def test_200_icons_share_the_pages():
 
 
 def test_nothing_is_placed_until_it_is_drawn():
-    version = FRAMES.pages._version
+    version = FRAMES.pages.version
     image = PxImage(noise(4, 4))
-    assert (image.region(0, 0, 2, 2).size, FRAMES.pages._version) == ((2, 2), version)
-    assert image._id > 0
-    assert FRAMES.pages._version > version
+    assert (image.region(0, 0, 2, 2).size, FRAMES.pages.version) == ((2, 2), version)
+    assert image.px_id > 0
+    assert FRAMES.pages.version > version
 
 
 def test_a_large_image_has_private_pages_for_as_long_as_it_lives():
     image = PxImage(noise(PAGE_SIDE + 1, 2))
     region = image.region(PAGE_SIDE - 2, 0, 3, 2)
-    rows = [image._id, region._id]
+    rows = [image.px_id, region.px_id]
     key = int(FRAMES.texture_of[rows[0]])
     assert FRAMES.textures[key] is image._pages is region._pages is not FRAMES.pages
     del image

@@ -73,7 +73,7 @@ def test_a_packers_scale_applies_on_request():
 @pytest.mark.parametrize("flip_x", [False, True])
 def test_corners_under_every_flip_and_rotation(flip_x, flip_y, quarters, packed_turned):
     cut = Cut((0, 0, 2, 2), (2, 2), rotated=packed_turned)
-    image = px.PxImage._frame(Bitmap(np.rot90(FOUR, -packed_turned).copy()), cut, "nearest", False)
+    image = px.PxImage.px_frame(Bitmap(np.rot90(FOUR, -packed_turned).copy()), cut, "nearest", False)
     expected = enlarged(np.rot90(FOUR[:: -1 if flip_y else 1, :: -1 if flip_x else 1], -quarters), 4)
     common = {"size": (8, 8), "dock": "center", "rotation": 90 * quarters}
     assert_array_equal(alone(px.PxImageNode(image, flip_x=flip_x, flip_y=flip_y, **common), 8, 8), expected)
@@ -186,7 +186,7 @@ def test_no_dark_fringe_and_no_bleeding(scale, mipmaps):
 
 def test_a_magnified_trimmed_frame_looks_like_the_whole_one():
     pixels = noise(6, 5)
-    trimmed = px.PxImage._frame(Bitmap(pixels), Cut((1, 1, 3, 4), (8, 8), (2, 3), rotated=True), "linear", False)
+    trimmed = px.PxImage.px_frame(Bitmap(pixels), Cut((1, 1, 3, 4), (8, 8), (2, 3), rotated=True), "linear", False)
     whole = alone(px.PxImageNode(trimmed.to_array(), scale=6), 48, 48)
     assert_allclose(alone(px.PxImageNode(trimmed, scale=6), 48, 48), whole, atol=3)
 

@@ -66,7 +66,7 @@ def test_a_destroyed_node_raises_only_pxerror(make):
     node, live = make(), make()
     values = {name: getattr(live, name) for name in live._settable - {"children"}}
     node.destroy()
-    for name in (name for name in dir(node) if name[0] != "_"):
+    for name in (name for name in dir(node) if not name.startswith(("_", "px_"))):
         with contextlib.suppress(px.PxError):
             getattr(node, name)
         with contextlib.suppress(px.PxError):

@@ -19,7 +19,7 @@ def font(name):
     if name in ("default", "pixel"):
         return getattr(PxMsdfFont, name)()
     if name == "Inter":  # with its contextual forms on
-        return PxMsdfFont.load(PxMsdfFont.default()._origin.source)
+        return PxMsdfFont.load(PxMsdfFont.default().px_origin.source)
     return PxMsdfFont.load(data(name) if "/" in name else system_font(name))
 
 
@@ -36,13 +36,13 @@ def harfbuzz(face, text, features=None, language=None):
     buffer.language = language or "und"
     buffer.guess_segment_properties()
     buffer.script = buffer.script or "Latn"
-    own = dict(face._features)
+    own = dict(face.px_features)
     if face is PxMsdfFont.default() and not features:
         own["tnum"] = [(at, at + 1, 1) for at, char in enumerate(text) if char != "-"]
-    hb.shape(face._file.hb_font, buffer, own | (features or {}))
-    pen, glyphs, em = 0, [], face._file.upem
+    hb.shape(face.px_file.hb_font, buffer, own | (features or {}))
+    pen, glyphs, em = 0, [], face.px_file.upem
     for info, at in zip(buffer.glyph_infos, buffer.glyph_positions or (), strict=True):
-        if glyph := face._ids(np.array([info.codepoint]))[0]:
+        if glyph := face.px_glyphs.ids(np.array([info.codepoint]))[0]:
             glyphs.append((glyph, (pen + at.x_offset) / em, -at.y_offset / em))
         pen += at.x_advance
     return np.array(glyphs).reshape(-1, 3), pen / em

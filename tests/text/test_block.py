@@ -18,9 +18,9 @@ from tests.text.fonts import font, set_all
 
 def test_a_block_is_rebuilt_only_on_change():
     block = px.PxTextBlock("Hi there", max_width=40)
-    lines, records = block.lines, block._typeset()
+    lines, records = block.lines, block.px_typeset()
     block.text, block.font_size, block.max_width, block.align, block.color = "Hi there", 16, 40, "start", "red"
-    assert block.lines is lines and block._typeset() is records
+    assert block.lines is lines and block.px_typeset() is records
     block.max_width = None
     assert [line.text for line in block.lines] == ["Hi there"] and len(lines) == 2
     assert block.material.color == (255, 0, 0, 255)
@@ -93,7 +93,7 @@ def test_a_line_of_its_own():
 def test_a_blocks_line_draws_in_place_and_detaches_when_changed():
     block = px.PxTextBlock("one\ntwo", max_width=100, align="right")
     line = block.lines[1]
-    assert line._typeset().glyphs.tolist() == block._typeset().glyphs[3:].tolist()
+    assert line.px_typeset().glyphs.tolist() == block.px_typeset().glyphs[3:].tolist()
     line.font_size = 32
     assert (line.text, line.x, line.y) == ("two", 0, 0)
     assert block.lines[1].font_size == 16 and block.lines[1].y > 0
@@ -171,7 +171,7 @@ def test_sizes_share_a_baseline_and_set_the_line_height():
     block = px.PxTextBlock(["a", px.PxSpan("B", font_size=48), "\nc"])
     one = px.PxTextBlock("a").height
     assert [line.height for line in block.lines] == pytest.approx([3 * one, one])
-    records = block._typeset()
+    records = block.px_typeset()
     assert records.pieces[0]["axes"][:, 0].tolist() == [1, 3, 1] and not records.elastic[0]
     assert records.pieces[0]["origin"][0, 1] == records.pieces[0]["origin"][1, 1]
 
@@ -192,7 +192,7 @@ def test_scripts_are_smaller_and_shifted():
 
 def test_decorations_follow_their_text_across_lines():
     block = px.PxTextBlock([px.PxSpan("one two", underline=True, strike=True, highlight="blue")], max_width=40)
-    made = block._typeset().pieces[0]
+    made = block.px_typeset().pieces[0]
     assert (made["flags"] & pieces.BEHIND != 0).tolist() == [True] * 2 + [False] * 10
     bars = made[made["flags"] & 3 == pieces.SOLID]
     np.testing.assert_allclose(bars["axes"][:, 0] * 16, [line.width for line in block.lines] * 3, atol=0.3)
@@ -216,8 +216,8 @@ def test_links_have_a_box_on_each_line():
 def test_inline_images_are_one_em_high():
     coin = px.PxImage(np.full((8, 16, 4), 255, np.uint8))
     block = px.PxTextBlock("[img=coin]", markup=True, images={"coin": coin}, font_size=20)
-    (piece,) = block._typeset().pieces[0]
-    assert (piece["picture"], piece["flags"] & 3, piece["axes"].tolist()) == (coin._id, pieces.FRAME, [2, 0, 0, 1])
+    (piece,) = block.px_typeset().pieces[0]
+    assert (piece["picture"], piece["flags"] & 3, piece["axes"].tolist()) == (coin.px_id, pieces.FRAME, [2, 0, 0, 1])
     assert block.width == 40 and block.lines[0].quads[0, 2:].tolist() == [40, 20]
 
 
@@ -233,7 +233,7 @@ def test_painting_one_block_or_line_leaves_those_that_share_its_material():
 def test_a_pickled_material_has_a_row_of_its_own():
     paint = px.PxMsdfTextMaterial("red", outline_width=2)
     again = pickle.loads(pickle.dumps(paint))
-    assert again._slot != paint._slot and (again.color, again.outline_width) == (paint.color, 2)
+    assert again.px_slot != paint.px_slot and (again.color, again.outline_width) == (paint.color, 2)
 
 
 def test_missing_lists_what_would_draw_as_boxes_and_logs_nothing(caplog):

@@ -163,7 +163,7 @@ def test_a_font_that_overwhelms_harfbuzz_is_drawn_plain(tmp_path, caplog):
 
 
 def test_damaged_rules_never_raise():
-    face = font("Inter")._file.hb_font.face
+    face = font("Inter").px_file.hb_font.face
     tables, rng = {tag: face.reference_table(tag).data for tag in ("GSUB", "GPOS")}, np.random.default_rng(3)
     glyphs, refused = frozenset(range(0, 1500, 5)), 0
     for attempt in range(60):

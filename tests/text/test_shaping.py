@@ -26,7 +26,7 @@ SAMPLES = {
 
 
 def ids(face, text):
-    return face._ids(face._lookup(np.array([ord(char) for char in text]))).tolist()
+    return face.px_glyphs.ids(face.px_glyphs.lookup(np.array([ord(char) for char in text]))).tolist()
 
 
 @pytest.mark.parametrize("name", SAMPLES)
@@ -41,7 +41,7 @@ def test_glyphs_and_positions_equal_harfbuzz(name, caplog):
 @pytest.mark.parametrize("name", SAMPLES)
 def test_pictures_match_pango(name, tmp_path):
     face, text, saved = font(name), SAMPLES[name], tmp_path / "pango.png"
-    family = face._file.hb_font.face.get_name(1)
+    family = face.px_file.hb_font.face.get_name(1)
     options = ["-q", "--hinting=none", "--antialias=gray", "--subpixel-positions", "--hint-metrics=off", "--margin=20"]
     subprocess.run(
         [program("pango-view"), *options, f"--font={family} 64px", f"--text={text}", "-o", saved], check=True
@@ -109,7 +109,7 @@ def test_missing_glyphs_are_boxes_with_one_warning(caplog):
 
 def test_system_fallback(caplog):
     font("NotoSansCJK-Regular.ttc")
-    box = font("default")._ids(np.array([0]))[0]
+    box = font("default").px_glyphs.ids(np.array([0]))[0]
     assert box not in set_all(["中文 سلام 😀"], system_fallback=True).glyphs["glyph"]
     assert not caplog.records
 
@@ -121,7 +121,7 @@ def test_system_fallback(caplog):
 def test_emoji_are_whole_in_colour_and_at_text_size(emoji):
     plain, color = font("DejaVuSans.ttf"), font("NotoColorEmoji.ttf")
     block = px.PxTextBlock(f"a{emoji}1", font=[plain, color], font_size=20)
-    assert block._typeset().glyphs["glyph"].tolist() == [
+    assert block.px_typeset().glyphs["glyph"].tolist() == [
         *ids(plain, "a"),
         *harfbuzz(color, emoji)[0][:, 0],
         *ids(plain, "1"),
@@ -137,10 +137,10 @@ def test_a_text_selector_asks_for_the_plain_glyph():
 
 def test_layered_colour_glyphs_become_coloured_pieces():
     face = font("real/fonts/bungee-color/BungeeColor-Regular_colr_Windows.ttf")
-    layers = face._layers(face._lookup(np.array([ord("A")]))[0])
+    layers = face.px_glyphs.layers(face.px_glyphs.lookup(np.array([ord("A")]))[0])
     result = set_all(["", "A"], font=face)
     assert result.counts.tolist() == [0, 0]
-    assert result.pieces[1]["picture"].tolist() == face._ids(np.array([glyph for glyph, _ in layers])).tolist()
+    assert result.pieces[1]["picture"].tolist() == face.px_glyphs.ids(np.array([glyph for glyph, _ in layers])).tolist()
     assert result.pieces[1]["color"].copy().view("u1").reshape(-1, 4).tolist() == [list(tint) for _, tint in layers]
     assert (result.pieces[1]["flags"] == pieces.GLYPH | pieces.OWN_COLOR).all()
 

@@ -99,7 +99,7 @@ def test_a_paragraph_too_long_for_one_run():
     text = "hello office " * 4000
     block = px.PxTextBlock(text, font=font("DejaVuSans.ttf"), max_width=90)
     assert texts(block) == ["hello office"] * 4000
-    assert len(block._typeset().glyphs) == 4000 * 9  # no ligature was cut in two
+    assert len(block.px_typeset().glyphs) == 4000 * 9  # no ligature was cut in two
 
 
 def test_vanishing_sizes_stay_finite():
@@ -238,5 +238,5 @@ def test_anything_lays_out_the_same_alone_as_in_a_batch(labels, box, name, **opt
         assert {line.start for line in block.lines} <= carets
         for index in carets:
             assert 0 <= block.point_to_index(block.index_to_point(index)) <= len(block.plain_text)
-        np.testing.assert_allclose(columns(block._typeset().glyphs), columns(glyphs), atol=1e-4)
-        assert len(block._typeset().pieces.get(0, ())) == len(batch.pieces.get(at, ()))
+        np.testing.assert_allclose(columns(block.px_typeset().glyphs), columns(glyphs), atol=1e-4)
+        assert len(block.px_typeset().pieces.get(0, ())) == len(batch.pieces.get(at, ()))

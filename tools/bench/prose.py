@@ -40,7 +40,7 @@ def prose(length: int, seed: int) -> str:
 
 def ours(path: str) -> Callable[[str], float]:
     font = PxMsdfFont.load(path)
-    return lambda text: PxTextBlock(text, font=font, font_size=SIZE, max_width=WIDTH)._typeset().size[0, 1] * SIZE
+    return lambda text: PxTextBlock(text, font=font, font_size=SIZE, max_width=WIDTH).px_typeset().size[0, 1] * SIZE
 
 
 def theirs(path: str) -> Callable[[str], float]:
@@ -77,7 +77,7 @@ def main() -> None:
     parser.add_argument("--font", help="a TTF or OTF file; the default font if left out")
     parser.add_argument("--runs", type=int, default=3)
     arguments = parser.parse_args()
-    path = arguments.font or str(PxMsdfFont.default()._origin.source)
+    path = arguments.font or str(PxMsdfFont.default().px_origin.source)
     small, large = (measure(ours(path), length, arguments.runs) for length in (100_000, 1_000_000))
     peer = measure(theirs(path), 100_000, arguments.runs)
     report = {"font": Path(path).name, "pxengine_100KB": small, "pxengine_1MB": large, "pyglet_100KB": peer}

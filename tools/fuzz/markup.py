@@ -54,7 +54,7 @@ def lay_out(data: bytes, folder: Path) -> None:
     bits, text = int.from_bytes(data[:2], "little"), data[2:].decode(errors="surrogateescape")
     options = {name: value for at, switch in enumerate(SWITCHES) if bits >> at & 1 for name, value in switch.items()}
     block = PxTextBlock(text, markup=True, **NAMES, **options)
-    records, length = block._typeset(), len(block.plain_text)
+    records, length = block.px_typeset(), len(block.plain_text)
     numbers = [records.glyphs["x"], records.glyphs["y"], records.size, *(p["origin"] for p in records.pieces.values())]
     numbers += [line.quads for line in block.lines[:4]]
     numbers.append(np.array([*block.selection_boxes(0, length), *(box for _, box in block.links)]))

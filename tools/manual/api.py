@@ -96,7 +96,7 @@ def members(kind: type) -> Iterator[Member]:
     ours = [base for base in kind.__mro__ if base.__module__.startswith("pxengine")]
     base = public_base(kind)
     for name in sorted({name for owner in ours for name in (*vars(owner), *_attributes(owner))}):
-        if name[0] != "_" or (name in _OPERATORS and getattr(kind, name)):
+        if not name.startswith(("_", "px_")) or (name in _OPERATORS and getattr(kind, name)):
             member = _member(kind, name)
             inherited = base is not None and any(name in vars(b) or name in _attributes(b) for b in base.__mro__)
             if not (base and inherited and member[:3] == _member(base, name)[:3] and _hook_or_same(member, base)):

@@ -85,12 +85,12 @@ class AtlasPage:
         self._index %= len(pages)
         page = pages[self._index]
         self._count.text = f"{self._index + 1} / {len(pages)}"
-        state, self._wait = (id(page.pages), page.layer, page.pages._version), self._wait - 1
+        state, self._wait = (id(page.pages), page.layer, page.pages.version), self._wait - 1
         if state != self._shown and self._wait <= 0:
             self._shown, self._wait = state, 5  # a page that changes every frame is slow to copy
             # With mipmaps the copy has a texture to itself, so it doesn't land in the page that it shows.
             self.image.image = image = PxImage(picture(page), filter="nearest", mipmaps=True)
-            self._own.add(id(FRAMES.textures[int(image._id and FRAMES.texture_of[image._id])]))
+            self._own.add(id(FRAMES.textures[int(image.px_id and FRAMES.texture_of[image.px_id])]))
         total = sum(each.pages.width * each.pages.height * 4 for each in pages)
         used = look.size_text(*self.image.image.size) if self.image.image else ""
         side = look.size_text(page.pages.width, page.pages.height)

@@ -151,13 +151,6 @@ def _mend(match: re.Match[str]) -> str:
     return f'"{match[2]}"' if match[2] else f"{match[1]}0."
 
 
-class _NoFile(Document):
-    """A scene that declares nothing, in the working folder."""
-
-    def __init__(self) -> None:
-        self.file, self._text, self._tables = Path.cwd() / "inspector", "", {}
-
-
 def assign(target: PxNode2D | PxNodeArray, name: str, text: str) -> str | None:
     """Set a property from what was typed. Returns why that was refused, or None."""
     try:
@@ -166,7 +159,7 @@ def assign(target: PxNode2D | PxNodeArray, name: str, text: str) -> str | None:
             if is_link(name, value) and target.canvas is not None:
                 value = named(target.canvas.root, value)
             else:
-                value = Builder(_NoFile(), Loaded())._value(type(target), name, value)
+                value = Builder(Document.blank(Path.cwd() / "inspector"), Loaded()).convert(type(target), name, value)
         if isinstance(value, list) and isinstance(target, PxNodeArray):
             value = tuple(value)
         setattr(target, name, value)

@@ -40,12 +40,12 @@ def on_checks(node: px.PxNode2D, size: tuple[float, float], square: float = 8) -
 
 
 def characters(font: px.PxMsdfFont) -> list[str]:
-    return [chr(code) for code in font._lookup(np.arange(0x110000)).nonzero()[0].tolist()]
+    return [chr(code) for code in font.px_glyphs.lookup(np.arange(0x110000)).nonzero()[0].tolist()]
 
 
 def pages(font: px.PxMsdfFont) -> list[Array]:
     """The pictures of a baked atlas; none for a font file."""
-    return font._glyphs.baked.pages if isinstance(font._glyphs, BakedGlyphs) else []
+    return font.px_glyphs.baked.pages if isinstance(font.px_glyphs, BakedGlyphs) else []
 
 
 def of_font(font: px.PxMsdfFont, held: list[str]) -> px.PxNode2D:

@@ -82,7 +82,7 @@ class Viewer(px.PxNode2D):
             self._centre(self._fitting_zoom())
         summary = self._shown.summary
         if self.scene is not None:
-            summary = f"scene · {self._screen[0]}×{self._screen[1]} · {count(self.scene._spec.size - 1, 'node')}"
+            summary = f"scene · {self._screen[0]}×{self._screen[1]} · {count(self.scene.px_spec.size - 1, 'node')}"
         self._summary.text, self._zoom.text = summary, f"{self.view.scale.x:.0%}"
         self._hint.visible = self.local_size.x >= 900
 

@@ -80,9 +80,9 @@ def _assets(value: Any) -> Iterator[Any]:
 def _key(asset: Any) -> Hashable:
     """Which job reloads an asset, or None. All that came from one font file, or one image or sheet, share one."""
     if isinstance(asset, px.PxMsdfFont):
-        file: object = asset._origin.source
+        file: object = asset.px_origin.source
     elif isinstance(asset, px.PxImage):
-        file = asset._origin and asset._origin.file
+        file = asset.px_origin and asset.px_origin.file
     else:
         file = asset.path if isinstance(asset, px.PxTheme) else asset._file
         return weakref.ref(asset) if isinstance(file, Path) else None
@@ -118,16 +118,16 @@ def _fresh(asset: Any, sheets: dict[object, px.PxSpriteSheet]) -> Any:
         return px.PxTheme.load(asset.path)
     if isinstance(asset, px.PxEffect):
         return px.PxEffect.load(asset._file, **asset.parameters)
-    file = asset._origin[0]
+    file = asset.px_origin[0]
     try:
         if isinstance(asset, px.PxMsdfFont):
-            return px.PxMsdfFont.load(file, **asset._origin.options)
-        if asset._origin.frame is None:
+            return px.PxMsdfFont.load(file, **asset.px_origin.options)
+        if asset.px_origin.frame is None:
             return px.PxImage(file, filter=asset.filter, mipmaps=asset.mipmaps, premultiplied=asset.premultiplied)
-        scale = asset._cut.scale
+        scale = asset.px_cut.scale
         if scale not in sheets:
             sheets[scale] = px.PxSpriteSheet.load(file, scale=scale)
-        return sheets[scale][asset._origin.frame].with_filter(asset.filter, mipmaps=asset.mipmaps)
+        return sheets[scale][asset.px_origin.frame].with_filter(asset.filter, mipmaps=asset.mipmaps)
     except (KeyError, ValueError) as error:
         raise px.PxAssetError(file, error.args[0]) from None
 
@@ -139,8 +139,8 @@ def _take_over(old: Any, new: Any) -> bool:
     elif isinstance(old, px.PxEffect):
         try_effect(new)
         old.source = new.source
-    elif isinstance(old, px.PxImage) and (old._cut, old._bitmap.size) == (new._cut, new._bitmap.size):
-        old._bitmap.write((0, 0, *old._bitmap.size), new._bitmap.pixels)  # a sheet's other frames too
+    elif isinstance(old, px.PxImage) and (old.px_cut, old.px_bitmap.size) == (new.px_cut, new.px_bitmap.size):
+        old.px_bitmap.write((0, 0, *old.px_bitmap.size), new.px_bitmap.pixels)  # a sheet's other frames too
     else:
         return False
     return True

@@ -60,7 +60,7 @@ class Field:
         return self.value is not None
 
     def __getitem__(self, key: str) -> Field:
-        value = self._of(dict, "an object").get(key) if self else None
+        value = self.of(dict, "an object").get(key) if self else None
         return Field(self.file, value, f"{self.place}.{key}" if self.place else key)
 
     def error(self, cause: str) -> PxAssetError:
@@ -68,13 +68,13 @@ class Field:
 
     def items(self) -> list[Field]:
         """A list's values; none if it is absent."""
-        values = self._of(list, "a list") if self else []
+        values = self.of(list, "a list") if self else []
         self._count(values)
         return [Field(self.file, value, f"{self.place}[{index}]") for index, value in enumerate(values)]
 
     def pairs(self) -> list[tuple[str, Field]]:
         """An object's keys and values; none if it is absent."""
-        values = self._of(dict, "an object") if self else {}
+        values = self.of(dict, "an object") if self else {}
         pairs = values.pairs if isinstance(values, _Repeating) else values.items()
         self._count(pairs)
         return [(key, Field(self.file, value, f"{self.place}[{key[:80]!r}]")) for key, value in pairs]
@@ -82,12 +82,12 @@ class Field:
     def only(self, keys: str) -> None:
         """Refuse an object with a key that is not among these words."""
         known = keys.split()
-        for key in self._of(dict, "an object"):
+        for key in self.of(dict, "an object"):
             if key not in known:
                 raise self.error(f"unknown key {key[:80]!r}{suggest(key, known)}")
 
     def text(self) -> str:
-        return self._of(str, "a string")
+        return self.of(str, "a string")
 
     def flag(self) -> bool:
         return bool(self) and self._checked(check.flag, self.value)
@@ -122,7 +122,7 @@ class Field:
 
     def several(self, count: int) -> list[Field]:
         """A list of exactly `count` values."""
-        if len(self._of(list, "a list")) != count:
+        if len(self.of(list, "a list")) != count:
             raise self.error(f"must be {count} numbers, not {reprlib.repr(self.value)}")
         return self.items()
 
@@ -132,14 +132,14 @@ class Field:
 
     def box(self) -> Box:
         """An object with x, y, w and h."""
-        self._of(dict, "an object")
+        self.of(dict, "an object")
         return self["x"].whole(-FAR), self["y"].whole(-FAR), self["w"].whole(), self["h"].whole()
 
     def _count(self, entries: Sized) -> None:
         if len(entries) > MAX_ENTRIES:
             raise self.error(f"there are {len(entries):,} entries; the limit is {MAX_ENTRIES:,}")
 
-    def _of(self, kind: type[T], wanted: str) -> T:
+    def of(self, kind: type[T], wanted: str) -> T:
         if not isinstance(self.value, kind):
             raise self.error(f"must be {wanted}, not {reprlib.repr(self.value)}" if self else "this is missing")
         return self.value

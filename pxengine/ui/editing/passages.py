@@ -90,9 +90,9 @@ class Passages(PxNode2D):
         if first == last:
             return block
         text = self.text[self._starts[first] : self._starts[last + 1] - 1]
-        key = (text, block._style, block.font_size, (block._box[0], math.inf))
+        key = (text, block.px_text_style(), block.font_size, (block.px_box[0], math.inf))
         if self._joined is None or self._joined[0] != key:
-            self._joined = key, PxTextBlock._from_style(*key)
+            self._joined = key, PxTextBlock.px_from_style(*key)
         return self._joined[1]
 
     def index_to_point(self, index: int) -> Vec2:

@@ -70,7 +70,7 @@ class PxWidget(Themed, Line):
     text_color = Override("text_color")
 
     def __init__(self, *children: Children, **properties: Any) -> None:
-        self._values: dict[str, Any] = {}  # of `Field` properties
+        self.px_values: dict[str, Any] = {}  # of `Field` properties
         self._parts: list[PxNode2D] = []
         self._duration = 0.0
         self._tooltip: PxTooltip | None = None
@@ -169,7 +169,7 @@ class PxWidget(Themed, Line):
     def _holder(self) -> Handle:
         return self if self._host is self else self._host._holder()
 
-    def _field_changed(self, name: str) -> None:
+    def px_field_changed(self, name: str) -> None:
         if not name.startswith("on_"):
             self._refresh()
 

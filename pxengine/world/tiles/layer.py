@@ -227,6 +227,6 @@ class PxImageLayer(PxMapLayer):
             width, height = image.size
             y, x = np.divmod(np.arange(len(records)), len(across))
             records["axes"], records["origin"] = (width, 0, 0, height), np.column_stack([x * width, y * height])
-            records["picture"], records["color"], records["flags"] = image._id, 0xFFFFFFFF, pieces.FRAME | pieces.HARD
+            records["picture"], records["color"], records["flags"] = image.px_id, 0xFFFFFFFF, pieces.FRAME | pieces.HARD
             self._part.position = across.start * width, down.start * height
         pools.write_pieces(np.array([self._part._row]), np.array([len(records)]), records)

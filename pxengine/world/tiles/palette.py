@@ -134,7 +134,7 @@ class Palette:
         for number in () if known.all() else np.unique(numbers[~known]).tolist():
             tile = self.tile(number)
             if tile is not None and tile.image is not None:
-                self.frames[number], self._size[number] = tile.image._id, complex(*tile.image.size)
+                self.frames[number], self._size[number] = tile.image.px_id, complex(*tile.image.size)
                 self._offset[number], self._fit[number] = complex(*tile.tileset.offset), _FITS.index(tile.tileset._fit)
             self._known[number] = True
 

@@ -121,7 +121,7 @@ class PxTileset:
             raise TypeError("give tile_size, to say how the image is cut into tiles")
         else:
             self._atlas = self._filtered(source)
-            self._boxes = grid_boxes(self._atlas._cut.size, tile_size, None, None, margin, spacing)
+            self._boxes = grid_boxes(self._atlas.px_cut.size, tile_size, None, None, margin, spacing)
             self._count = len(self._boxes)
 
     def _filtered(self, source: Any) -> PxImage:
@@ -198,8 +198,8 @@ class PxTileset:
 
     def _image(self, index: int) -> PxImage | None:
         if self._atlas is not None and index not in self._images:
-            atlas, cut = self._atlas, self._atlas._cut.part(self._boxes[index])
-            self._images[index] = PxImage._frame(atlas._bitmap, cut, atlas.filter, atlas.mipmaps)
+            atlas, cut = self._atlas, self._atlas.px_cut.part(self._boxes[index])
+            self._images[index] = PxImage.px_frame(atlas.px_bitmap, cut, atlas.filter, atlas.mipmaps)
         return self._images.get(index)
 
     def _largest(self) -> complex:

@@ -55,7 +55,7 @@ def read(tilemap: PxTilemap, project: Field, reading: Reading, level: str | int 
 
 def _with_layers(level: Field, reading: Reading) -> Field:
     if level["layerInstances"] or not level["externalRelPath"]:
-        level["layerInstances"]._of(list, "a list")
+        level["layerInstances"].of(list, "a list")
         return level
     with reading.follow(level["externalRelPath"]) as document:
         return _with_layers(document, reading)

@@ -178,16 +178,16 @@ class Level:
             whole(definition["padding"], high=MAX_TILE_SIDE),
             whole(definition["spacing"], high=MAX_TILE_SIDE),
         )
-        columns, rows = (max(-(-(length - 2 * margin) // (side + spacing)), 1) for length in image._cut.size)
+        columns, rows = (max(-(-(length - 2 * margin) // (side + spacing)), 1) for length in image.px_cut.size)
         # LDtk keeps the partial tiles at the edges: a frame larger than its stored pixels makes them whole.
         size = margin + columns * (side + spacing) - spacing, margin + rows * (side + spacing) - spacing
         if problem := size_problem(*size):
             raise definition.error(f"with its padding and in whole tiles, {problem}")
-        bitmap = image._bitmap
+        bitmap = image.px_bitmap
         cut = Cut((0, 0, min(size[0], bitmap.size[0]), min(size[1], bitmap.size[1])), size)
         with blame(definition):
             tileset = PxTileset(
-                PxImage._frame(bitmap, cut, image.filter, False),
+                PxImage.px_frame(bitmap, cut, image.filter, False),
                 side,
                 margin=margin,
                 spacing=spacing,

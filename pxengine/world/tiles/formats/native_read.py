@@ -73,7 +73,7 @@ def read(tilemap: PxTilemap, document: Field, reading: Reading) -> None:
     tilemap._world_position = Vec2(*document["world_position"].numbers(2, FAR) or (0.0, 0.0))
     pages = [reading.image(page) for page in document["pages"].items()]
     for entry in document["premultiplied"].items():
-        pages[entry.whole(0, len(pages) - 1)]._bitmap.premultiplied = True
+        pages[entry.whole(0, len(pages) - 1)].px_bitmap.premultiplied = True
     reader = _Reader(tilemap, reading, pages)
     for entry in document["tilesets"].items():
         reader.tileset(entry)
@@ -82,7 +82,7 @@ def read(tilemap: PxTilemap, document: Field, reading: Reading) -> None:
 
 
 def _dict(field: Field) -> dict[str, Any]:
-    return field._of(dict, "an object") if field else {}
+    return field.of(dict, "an object") if field else {}
 
 
 def _wholes(field: Field, count: int, low: int = 0, high: int = 1 << 20) -> Any:
@@ -119,7 +119,7 @@ class _Reader:
         if not entry:
             return None
         entry.only("page rect filter size offset rotated scale mipmaps pivot nine_slice")
-        bitmap = self._pages[entry["page"].whole(0, len(self._pages) - 1)]._bitmap
+        bitmap = self._pages[entry["page"].whole(0, len(self._pages) - 1)].px_bitmap
         x, y, width, height = box = _wholes(entry["rect"], 4)
         cut = Cut(
             box,
@@ -141,7 +141,7 @@ class _Reader:
             raise entry.error(f"{across}x{down} pixels at {cut.offset} lie outside the picture's size of {cut.size}")
         if cut.nine_slice is not None and not borders_fit(cut.nine_slice, cut.size):
             raise entry["nine_slice"].error(f"the borders {cut.nine_slice} don't fit in the size of {cut.size}")
-        return PxImage._frame(bitmap, cut, self._filter(entry), flag(entry["mipmaps"]))
+        return PxImage.px_frame(bitmap, cut, self._filter(entry), flag(entry["mipmaps"]))
 
     def tileset(self, entry: Field) -> None:
         entry.only("count filter image tile_size margin spacing name offset fit properties tiles")

@@ -104,7 +104,7 @@ class _Writer:
     def image(self, image: PxImage | None) -> dict[str, Any] | None:
         if image is None:
             return None
-        cut, page = image._cut, self.pages.setdefault(image._bitmap, len(self.pages))
+        cut, page = image.px_cut, self.pages.setdefault(image.px_bitmap, len(self.pages))
         return {"page": page, "rect": cut.box, "filter": image.filter} | _present(
             size=cut.size != cut.box[2:] and cut.size,
             offset=any(cut.offset) and cut.offset,

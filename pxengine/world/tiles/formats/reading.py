@@ -98,7 +98,7 @@ def color(field: Field) -> Rgba | None:
 
 def integers(field: Field, count: int | None, high: int = 2**32 - 1) -> Array:
     """A list of whole numbers from 0 to `high`, as uint32."""
-    values = field._of(list, "a list")
+    values = field.of(list, "a list")
     if count is not None and len(values) != count:
         raise field.error(f"there must be {count:,} cells, not {len(values):,}")
     if set(map(type, values)) <= {int} and min(values, default=0) >= 0 and max(values, default=0) <= high:
@@ -174,10 +174,10 @@ class Reading:
         key = identity(file), clear
         if key not in self._images:
             image = PxImage(file, filter=self.filter)
-            pixels: Any = image._bitmap.pixels
+            pixels: Any = image.px_bitmap.pixels
             self.spend("pixels of images", pixels.size // 4, field)
             if clear is not None:
                 pixels[(pixels == (*clear[:3], 255)).all(axis=2)] = 0
-                image._origin = None  # the file no longer gives these pixels
+                image.px_origin = None  # the file no longer gives these pixels
             self._images[key] = image
         return self._images[key]

@@ -167,7 +167,7 @@ class Parts:
             values, found, tile = self._templates[key]
         if with_tile and entry["gid"]:
             tile = gids.tile(entry["gid"])
-        return values | entry._of(dict, "an object"), found | properties(entry), tile
+        return values | entry.of(dict, "an object"), found | properties(entry), tile
 
     def object(self, entry: Field, grid: Grid | None) -> PxMapObject:
         """An object in the pixels of a map with this grid; with no grid, a part of a tile's collider."""
