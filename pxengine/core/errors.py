@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import difflib
 import logging
-from collections.abc import Hashable, Iterable
+from collections.abc import Collection, Hashable, Iterable
 
 log = logging.getLogger("pxengine")
 
@@ -47,3 +47,8 @@ def suggest(name: object, known: Iterable[str]) -> str:
     by_folded = {k.casefold(): k for k in known}
     near = difflib.get_close_matches(str(name)[:200].casefold(), by_folded, n=3, cutoff=0.6)
     return f"; did you mean {' or '.join(repr(by_folded[k]) for k in near)}?" if near else ""
+
+
+def nearest(name: object, known: Collection[str]) -> str:
+    """As `suggest`; where no name is near, a list of them all if that is short."""
+    return suggest(name, known) or (f"; there are {', '.join(sorted(known))}" if 0 < len(known) <= 12 else "")

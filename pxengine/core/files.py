@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import codecs
 import json
 import os
 import reprlib
@@ -20,12 +19,6 @@ from pxengine.core.errors import PxAssetError
 Source: TypeAlias = str | os.PathLike[str] | Traversable  # what every loader takes
 
 MAX_FILE_BYTES = 512 << 20
-_BOMS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 _listener: ContextVar[Callable[[Traversable], object] | None] = ContextVar("listener", default=None)
 
 
@@ -120,10 +113,9 @@ def read_bytes(file: Traversable, limit: int = MAX_FILE_BYTES) -> bytes:
 
 
 def decode_text(data: bytes, file: object) -> str:
-    """UTF-8, UTF-16 or UTF-32 by its BOM, else UTF-8; every line ending becomes a line feed."""
-    encoding = next((name for bom, name in _BOMS if data.startswith(bom)), "utf-8-sig")
+    """UTF-8, UTF-16 or UTF-32 as text; every line ending becomes a line feed."""
     try:
-        text = data.decode(encoding)
+        text = data.decode(json.detect_encoding(data))
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise PxAssetError(file, "this is not Unicode text; save it as UTF-8", f"line {line}") from None
@@ -135,10 +127,10 @@ def read_text(file: Traversable, limit: int = MAX_FILE_BYTES) -> str:
     return decode_text(read_bytes(file, limit), file)
 
 
-def parse_json(text: str, file: object) -> Any:
+def parse_json(text: str, file: object, object_pairs_hook: Callable[[Any], Any] | None = None) -> Any:
     """`text` as JSON, with errors that give the line."""
     try:
-        return json.loads(text)
+        return json.loads(text, object_pairs_hook=object_pairs_hook)
     except json.JSONDecodeError as error:
         raise PxAssetError(file, f"not valid JSON: {error.msg}", f"line {error.lineno}, column {error.colno}") from None
     except (RecursionError, ValueError):

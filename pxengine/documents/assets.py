@@ -11,8 +11,9 @@ from typing import Any
 
 import pxengine as px
 from pxengine.core import check, files
+from pxengine.core.errors import nearest
 from pxengine.documents.constants import Constants
-from pxengine.documents.document import ASSET_SECTIONS, Document, nearest
+from pxengine.documents.document import ASSET_SECTIONS, Document
 from pxengine.documents.reload.sources import Loaded
 
 MAX_ASSETS = 2_000

@@ -11,8 +11,7 @@ import types
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from pxengine.core.errors import PxError, warn_once
-from pxengine.documents.document import nearest
+from pxengine.core.errors import PxError, nearest, warn_once
 from pxengine.documents.kinds import section_of
 from pxengine.nodes.node import PxNode2D
 from pxengine.text.markup import escape

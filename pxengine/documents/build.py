@@ -6,11 +6,11 @@ import reprlib
 from typing import Any
 
 import pxengine as px
-from pxengine.core.errors import PxError
+from pxengine.core.errors import PxError, nearest
 from pxengine.documents import kinds
 from pxengine.documents.assets import Library, call
 from pxengine.documents.constants import Constants
-from pxengine.documents.document import MAX_NODES, Document, nearest
+from pxengine.documents.document import MAX_NODES, Document
 from pxengine.documents.reload.sources import Loaded
 from pxengine.documents.specs import Expander, Spec
 

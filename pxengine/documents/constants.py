@@ -7,8 +7,9 @@ import reprlib
 from collections.abc import Mapping
 from typing import Any
 
+from pxengine.core.errors import nearest
 from pxengine.core.toml import Place
-from pxengine.documents.document import MAX_BYTES, MAX_NESTING, Document, nearest
+from pxengine.documents.document import MAX_BYTES, MAX_NESTING, Document
 
 MAX_VALUES = 1_000_000
 MAX_CHARACTERS = 4 * MAX_BYTES

@@ -12,10 +12,11 @@ import pxengine as px
 from pxengine.animation import playback
 from pxengine.core import check, files
 from pxengine.core.errors import PxError, log
+from pxengine.core.reader import place_name
 from pxengine.documents import build, kinds, writer
 from pxengine.documents.constants import escape
 from pxengine.documents.describe import Describer, Unsavable
-from pxengine.documents.document import MAX_BYTES, MAX_DEPTH, MAX_NODES, VERSION, place_name
+from pxengine.documents.document import MAX_BYTES, MAX_DEPTH, MAX_NODES, VERSION
 from pxengine.documents.scene import PxScene
 from pxengine.nodes.node import Root
 from pxengine.ui.scrolling.scroller import Scroller

@@ -9,11 +9,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from pxengine.core.errors import suggest
+from pxengine.core.errors import nearest, suggest
 from pxengine.core.toml import Place
 from pxengine.documents import kinds
 from pxengine.documents.constants import Constants, Scope
-from pxengine.documents.document import MAX_DEPTH, MAX_NODES, Document, nearest
+from pxengine.documents.document import MAX_DEPTH, MAX_NODES, Document
 from pxengine.nodes.node import PxNode2D
 
 # Where an instance sets one of these, it replaces what its component says under the other names.
@@ -61,10 +61,10 @@ class Expander:
         self._components = document.section("components")
         self._kinds: dict[str, kinds.Kind | None] = {}
         for name, table in self._components.items():
-            document.table(("components", name, "parameters"), self._component(name, table).get("parameters", {}))
+            document.field(("components", name), self._component(name, table))["parameters"].table()
 
     def _component(self, name: str, table: Any) -> dict[str, Any]:
-        if "type" not in self._document.table(("components", name), table):
+        if "type" not in self._document.field(("components", name), table).table():
             raise self._document.error(("components", name), 'a component needs a type, such as type = "Row"')
         return dict(table)
 
@@ -138,7 +138,7 @@ class Expander:
                         raise document.error((*at, index), 'a child must be a table with a type, such as type = "Rect"')
                     spec.children.append(self._node(item, scope, (*at, index), within, depth + 1))
             elif key == "bind":
-                document.only(at, document.table(at, value), spec.kind._settable, "there is no property")
+                document.field(at, value).only(spec.kind._settable, "there is no property")
                 for name, source in value.items():
                     spec.binds[name] = self._constants.fill(source, scope, (*at, name))
                     spec.places[f"bind.{name}"] = (*at, name)

@@ -1,4 +1,7 @@
-"""TOML text, laid out as one would write it by hand: short lists and tables stay on their line."""
+"""TOML text, laid out as one would write it by hand: short lists and tables stay on their line.
+
+`tomli-w` would give each number of a size or a colour a line of its own.
+"""
 
 from __future__ import annotations
 

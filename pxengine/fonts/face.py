@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from functools import cached_property
 from typing import Any
 
-import numpy as np
 import pathops
 import uharfbuzz as hb
 
@@ -15,9 +14,7 @@ from pxengine.core.errors import PxAssetError, suggest
 from pxengine.core.files import Source, locate, read_bytes
 from pxengine.fonts import sfnt
 from pxengine.fonts.baked import PxFontMetrics
-from pxengine.fonts.generator import Outline, remove_overlaps
-from pxengine.fonts.generator.field import CUBIC, LINE, MOVE, QUAD
-from pxengine.fonts.generator.untangled import untangled
+from pxengine.fonts.generator import remove_overlaps
 
 
 def fold(name: str) -> str:
@@ -111,32 +108,6 @@ class FontFile:
     def outline(self, gid: int) -> pathops.Path:
         """A glyph's outline without overlaps, outer contours counter-clockwise; empty if it has none."""
         return remove_overlaps(self._drawn(gid))
-
-    def outlines(self, gids: Sequence[int]) -> list[Outline | None]:
-        """As `outline`, but faster for many glyphs; None for a blank one."""
-        verbs, values, pen = bytearray(), list[float](), hb.DrawFuncs()
-
-        def recorder(verb: int) -> Any:
-            def record(*arguments: Any) -> None:
-                verbs.append(verb)
-                values.extend(arguments[:-1])  # the last is HarfBuzz's user data
-
-            return record
-
-        pen.set_move_to_func(recorder(MOVE))
-        pen.set_line_to_func(recorder(LINE))
-        pen.set_quadratic_to_func(recorder(QUAD))
-        pen.set_cubic_to_func(recorder(CUBIC))
-        drawn = []
-        for gid in gids:
-            self.hb_font.draw_glyph(gid, pen, None)
-            drawn.append(Outline(bytes(verbs), np.array(values, float).view(complex)))
-            del verbs[:], values[:]
-        found = untangled(drawn)
-        for n, gid in enumerate(gids):
-            if found[n] is None and (path := self.outline(gid)).area >= 0.5:
-                found[n] = Outline.of(path)
-        return found
 
     def bounds(self, gid: int) -> tuple[float, float, float, float]:
         """Left, bottom, right and top of the outline itself: the box that a font states is sometimes stale."""

@@ -5,6 +5,7 @@ from __future__ import annotations
 import io
 import struct
 import zlib
+from collections.abc import Iterator
 
 from pxengine.core.errors import PxAssetError
 from pxengine.core.files import MAX_FILE_BYTES
@@ -41,43 +42,20 @@ def unpack(data: bytes, file: object) -> bytes:
     if data[4:8] == b"ttcf":
         raise PxAssetError(file, "WOFF2 collections are not supported; use the .ttc, or one face of it")
     try:
-        return _from_woff(data) if data.startswith(b"wOFF") else _from_woff2(data)
+        return _from_woff(data)
     except Exception as error:  # fontTools raises whatever a damaged file happens to cause
         raise PxAssetError(file, f"the compressed font is damaged: {error or type(error).__name__}") from error
 
 
 def _from_woff(data: bytes) -> bytes:
-    count = int.from_bytes(data[12:14])
-    entries = [struct.unpack_from(">4sIIII", data, 44 + 20 * i) for i in range(count)]
-    _check_unpacked_size(sum(entry[3] for entry in entries))
-    head, tables, at = [data[4:8] + struct.pack(">H6x", count)], [], 12 + 16 * count
-    for tag, offset, stored, length, checksum in entries:
-        table = data[offset : offset + stored]
-        if stored < length:
-            table = zlib.decompressobj().decompress(table, length)
-        if len(table) != length:
-            raise ValueError(f"table {tag.decode('latin-1')!r} has the wrong length")
-        head.append(struct.pack(">4sIII", tag, checksum, at, length))
-        tables.append(table + bytes(-length % 4))
-        at += len(tables[-1])
-    return b"".join(head + tables)
+    from fontTools.ttLib import sfnt
 
-
-def _from_woff2(data: bytes) -> bytes:
-    import brotli
-    from fontTools.ttLib import sfnt, woff2
-
-    # fontTools inflates without a bound, so measure the stream first, a little at a time.
-    stream = io.BytesIO(data)
-    stream.seek(48)
-    for _ in range(int.from_bytes(data[12:14])):
-        woff2.WOFF2DirectoryEntry().fromFile(stream)
-    inflater, size = brotli.Decompressor(), 0
-    packed = stream.read(int.from_bytes(data[20:24]))
-    for at in range(0, len(packed), 64):
-        size += len(inflater.process(packed[at : at + 64]))
-        _check_unpacked_size(size)
-
+    # fontTools inflates without a bound: hide the metadata from it, and measure the rest first.
+    at = 24 if data.startswith(b"wOFF") else 28
+    data, size = data[:at] + bytes(20) + data[at + 20 :], 0
+    for piece in _inflated(data):
+        if (size := size + len(piece)) > MAX_FILE_BYTES:
+            raise ValueError(f"it unpacks to more than the limit of {MAX_FILE_BYTES:,} bytes")
     reader, out = sfnt.SFNTReader(io.BytesIO(data)), io.BytesIO()
     writer = sfnt.SFNTWriter(out, len(reader.tables), reader.sfntVersion)
     for tag in list(reader.tables):
@@ -86,9 +64,22 @@ def _from_woff2(data: bytes) -> bytes:
     return out.getvalue()
 
 
-def _check_unpacked_size(size: int) -> None:
-    if size > MAX_FILE_BYTES:
-        raise ValueError(f"it unpacks to more than the limit of {MAX_FILE_BYTES:,} bytes")
+def _inflated(data: bytes) -> Iterator[bytes]:
+    """The tables of a WOFF or WOFF2, a little at a time."""
+    import brotli
+    from fontTools.ttLib import sfnt, woff2
+
+    stream = io.BytesIO(data)
+    if data.startswith(b"wOFF"):
+        for entry in sfnt.SFNTReader(stream).tables.values():
+            packed, inflate = data[entry.offset : entry.offset + entry.length], zlib.decompressobj().decompress
+            yield inflate(packed, MAX_FILE_BYTES + 1) if entry.length < entry.origLength else packed
+        return
+    stream.seek(48)
+    for _ in range(int.from_bytes(data[12:14])):
+        woff2.WOFF2DirectoryEntry().fromFile(stream)
+    packed, inflate = stream.read(int.from_bytes(data[20:24])), brotli.Decompressor().process
+    yield from (inflate(packed[at : at + 64]) for at in range(0, len(packed), 64))
 
 
 def face_count(data: bytes, file: object) -> int:

@@ -1,4 +1,4 @@
-"""Doing the pieces of a long job on other threads. numpy, zlib and the GL driver all let go of the interpreter."""
+"""Doing the pieces of a long job on other threads. numpy and the GL driver both let go of the interpreter."""
 
 from __future__ import annotations
 
@@ -11,13 +11,8 @@ T = TypeVar("T")
 R = TypeVar("R")
 
 
-def ahead(
-    work: Callable[[T], R], items: Sequence[T], threads: int, meanwhile: Callable[[], object] | None = None
-) -> Iterator[R]:
-    """`map(work, items)`, working a few items ahead. `meanwhile` runs here while the first are done.
-
-    A single item starts no thread, and skips `meanwhile`.
-    """
+def ahead(work: Callable[[T], R], items: Sequence[T], threads: int) -> Iterator[R]:
+    """`map(work, items)`, working a few items ahead. A single item starts no thread."""
     if len(items) < 2:
         yield from map(work, items)
         return
@@ -26,8 +21,6 @@ def ahead(
     pool, window = ThreadPoolExecutor(min(threads, os.cpu_count() or 1), "pxengine-work"), max(16, 2 * threads)
     try:
         pending = deque(pool.submit(work, item) for item in items[:window])
-        if meanwhile:
-            meanwhile()
         for item in items[window:]:
             pending.append(pool.submit(work, item))
             yield pending.popleft().result()

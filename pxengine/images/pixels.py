@@ -7,6 +7,7 @@ import os
 import reprlib
 import sys
 import warnings
+import zlib
 from importlib.resources.abc import Traversable
 from typing import TYPE_CHECKING, Any
 
@@ -55,12 +56,12 @@ def premultiplied(pixels: Array) -> Array:
     return np.asarray(Image.fromarray(pixels).convert("RGBa"))
 
 
-def encode_png(pixels: Array) -> bytes:
-    """`pixels` as a PNG file."""
+def encode_png(pixels: Array, *, quickly: bool = False) -> bytes:
+    """`pixels` as a PNG file. `quickly` packs by run lengths alone, which suits distance fields."""
     from PIL import Image
 
     stream = io.BytesIO()
-    Image.fromarray(pixels).save(stream, "PNG")
+    Image.fromarray(pixels).save(stream, "PNG", compress_type=zlib.Z_RLE if quickly else -1)
     return stream.getvalue()
 
 

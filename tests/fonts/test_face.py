@@ -1,6 +1,7 @@
 import random
 import struct
 import zipfile
+import zlib
 
 import freetype
 import pytest
@@ -85,6 +86,15 @@ def test_a_static_font_refuses_axes(tmp_path):
         FontFile.open(builder.save(builder.make(), tmp_path / "a.ttf"), variations={"wght": 700})
 
 
+def test_a_woff_that_understates_its_size_is_not_inflated_past_the_limit(tmp_path, monkeypatch):
+    monkeypatch.setattr("pxengine.fonts.sfnt.MAX_FILE_BYTES", 100_000)
+    packed = zlib.compress(bytes(200_000))
+    head = struct.pack(">4s4sIH30x4sIIII", b"wOFF", b"OTTO", 0, 1, b"CFF ", 64, len(packed), 1000, 0)
+    (tmp_path / "a.woff").write_bytes(head + packed)
+    with pytest.raises(PxAssetError, match="limit of 100,000"):
+        PxMsdfFont.load(tmp_path / "a.woff")
+
+
 def test_metrics_match_freetype():
     path = system_font("NotoSans-Regular.ttf")
     metrics, face, os2 = FontFile.open(path).metrics, freetype.Face(str(path)), TTFont(path)["OS/2"]
@@ -105,7 +115,6 @@ def test_metrics_match_freetype():
         (b"OTTO" + bytes(100), "no 'cmap' table"),
         (b"ttcf\0\1\0\0\xff\xff\xff\xff", "truncated"),
         (b"wOF2" + bytes(100), "damaged"),
-        (b"wOFF" + bytes(8) + b"\0\1" + bytes(30) + struct.pack(">4sIIII", b"glyf", 0, 9, 2**32 - 1, 0), "limit"),
     ],
 )
 def test_files_that_are_not_fonts(tmp_path, content, cause):

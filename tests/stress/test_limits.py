@@ -13,15 +13,15 @@ from tests.support import ROOT, render
 # The start of a row's first cell, and the constants behind its numbers. A name alone is in the module before it.
 CONSTANTS = {
     "a coordinate": "core.check:LIMIT",
-    "`font_size` of a text node": "scene.text:MAX_FONT_SIZE",
+    "`font_size` of a text node": "nodes.text:MAX_FONT_SIZE",
     "`font_size` of a text block": "text.spans:MAX_SIZE",
-    "an animator's": "scene.animator:MAX_SPEED",
-    "nodes from one": "scene.array:MAX_BULK",
-    "`max_particles`": "scene.particles:MAX_PARTICLES",
+    "an animator's": "animation.animator:MAX_SPEED",
+    "nodes from one": "nodes.array:MAX_BULK",
+    "`max_particles`": "nodes.particles:MAX_PARTICLES",
     "rows of a virtual": "ui.scrolling.recycler:MAX_ROWS",
     "glyphs in all": "render.stream:MAX_RECORDS",
     "a side of a generated": "fonts.generator.passes:_MAX_TILE",
-    "copies of a repeated": "scene.views:MAX_COPIES",
+    "copies of a repeated": "nodes.views:MAX_COPIES",
     "copies of a map's": "world.tiles.layer:MAX_REPEATS",
     "cells of a tile layer": "world.tiles.surface:MAX_CHUNKS*CHUNK**2",
     "`[size": "text.markup:MAX_SIZE",
@@ -35,22 +35,22 @@ CONSTANTS = {
     "a font atlas: its": "fonts.formats.table:MAX_BYTES; MAX_GLYPHS; MAX_PAIRS; fonts.formats.atlas_gen:_MAX_VARIANTS",
     "a font atlas: pages": "fonts.formats.table:MAX_PAGES; MAX_SIDE; MAX_TEXELS",
     "for the baker": "fonts.bake.charsets:MAX_TEXT_BYTES; MAX_CHARSET_BYTES; _MAX_INCLUDES",
-    "a sheet: its": "images.formats.fields:MAX_JSON_BYTES; images.formats.texturepacker:MAX_PACKS; "
+    "a sheet: its": "images.formats.builder:MAX_JSON_BYTES; images.formats.texturepacker:MAX_PACKS; "
     "images.formats.builder:MAX_SHEET_PIXELS",
     "a sheet: frames": "images.formats.data:MAX_FRAMES; MAX_CLIP_FRAMES; MAX_SCALE; images.clip:MAX_DURATION",
-    "entries": "images.formats.fields:MAX_ENTRIES",
-    "a map: each": "world.tiles.formats.reading:MAX_BYTES; world.tiles.formats.tmx:MAX_ELEMENTS; MAX_NESTING",
+    "entries": "core.reader:MAX_ENTRIES",
+    "a map: each": "world.tiles.formats.reading:MAX_BYTES; world.tiles.formats.tmx:MAX_ELEMENTS; core.xml:MAX_NESTING",
     "a map: cells": "world.tiles.cells:MAX_CELLS; world.tiles.grid:REACH; MAX_TILE_SIDE",
     "a map: layers": "world.tiles.formats.reading:LIMITS['layers']; LIMITS['tilesets']; world.tiles.tileset:MAX_TILES; "
     "world.tiles.formats.reading:LIMITS['pixels of images']",
     "a map: objects": "world.tiles.formats.reading:LIMITS['objects']; LIMITS['points']; LIMITS['properties']",
-    "a map: depth": "world.tiles.formats.reading:MAX_DEPTH; FAR",
+    "a map: depth": "world.tiles.formats.reading:MAX_DEPTH; core.reader:FAR",
     "a tile:": "world.tiles.tileset:MAX_POINTS; MAX_SECONDS",
     "a theme": "ui.theme.file:MAX_BYTES; MAX_NESTING; ui.theme.theme:MAX_FILES",
-    "a scene:": "devtools.scenes.document:MAX_BYTES; MAX_NODES; MAX_DEPTH; MAX_NESTING",
-    "a scene's": "devtools.scenes.assets:MAX_ASSETS; devtools.scenes.build:MAX_MAPS; MAX_ITEMS",
-    "a scene with": "devtools.scenes.constants:MAX_VALUES; MAX_CHARACTERS",
-    "a binding": "devtools.scenes.bindings:MAX_FIELDS; MAX_WIDTH",
+    "a scene:": "documents.document:MAX_BYTES; MAX_NODES; MAX_DEPTH; MAX_NESTING",
+    "a scene's": "documents.assets:MAX_ASSETS; documents.build:MAX_MAPS; MAX_ITEMS",
+    "a scene with": "documents.constants:MAX_VALUES; MAX_CHARACTERS",
+    "a binding": "documents.bindings:MAX_FIELDS; MAX_WIDTH",
 }
 
 
@@ -122,6 +122,6 @@ def test_no_row_and_no_limit_is_left_out():
     listed = {f"{module}:{name.partition('*')[0]}" for each in CONSTANTS.values() for module, name in named(each)}
     for path in (ROOT / "pxengine").rglob("*.py"):
         module = ".".join(path.relative_to(ROOT / "pxengine").with_suffix("").parts)
-        if module.startswith("devtools.scenes") or not module.startswith(("cli", "devtools")):
+        if not module.startswith(("cli", "devtools")):
             names = re.findall(r"^(?:\w+, )?(MAX_\w+) =", path.read_text(encoding="utf-8"), re.M)
             assert {f"{module}:{name}" for name in names} <= listed | NOT_ON_INPUT

@@ -16,18 +16,21 @@ import numpy as np
 from pxengine.core import check
 from pxengine.core.errors import PxAssetError, PxError, log
 from pxengine.core.files import Source, locate, parse_json, read_text, reporting_reads, write_files
+from pxengine.core.reader import Field
 from pxengine.fonts.bake import binary as external
-from pxengine.fonts.bake import chain, draw, pages, png, review
+from pxengine.fonts.bake import chain, draw, pages, review
 from pxengine.fonts.bake import kerning as kern
 from pxengine.fonts.bake.charsets import Request
 from pxengine.fonts.bake.survey import PxFontSurvey, open_freetype, recommended_range, survey
 from pxengine.fonts.baked import BAKED_GLYPH, KERNING_PAIR, BakedAtlas
-from pxengine.fonts.formats.table import MAX_BYTES, MAX_PAGES, MAX_PAIRS, Record, visible
+from pxengine.fonts.formats.table import MAX_BYTES, MAX_PAGES, MAX_PAIRS, visible
 from pxengine.fonts.records import MSDF, MTSDF
+from pxengine.images.pixels import encode_png
 
 BACKENDS = ("auto", external.NAME, "builtin")
 TYPES = ("msdf", "mtsdf")
 
+_LARGE_PAGE = 8 << 20  # bytes
 _Progress = Callable[[int, int], None]
 
 
@@ -118,7 +121,7 @@ def bake_font(
     program = _choose_program(check.choice("backend", backend, BACKENDS), binary, timeout)
 
     links = chain.open_chain(sources, face or 0, variations, instance)
-    missing = chain.assign(links, request, partial(report, "outlines"), None if program else draw.warm_up)
+    missing = chain.assign(links, request, partial(report, "outlines"))
     chain.check_coverage(links, request, missing, allow_missing)
     surveys = [survey(link.font, list(link.outlines)) for link in links]
     texels = texels or float(max(found.recommended_size for found in surveys))
@@ -138,11 +141,11 @@ def bake_font(
 
     contents = {json_file: pages.to_json(atlas, texels, spread)}
     for file, page in zip(_page_paths(json_file, len(atlas.pages)), atlas.pages, strict=True):
-        contents[file] = png.encode(page if kind == "mtsdf" else page[..., :3])
+        contents[file] = encode_png(page if kind == "mtsdf" else page[..., :3], quickly=page.size > _LARGE_PAGE)
     if preview_file is not None:
         if preview_file.resolve() in {file.resolve() for file in contents}:
             raise ValueError(f"preview must not be {preview_file}, which is part of the atlas")
-        contents[preview_file] = png.encode(review.specimen(atlas))
+        contents[preview_file] = encode_png(review.specimen(atlas))
     scores = _verify(atlas, links, partial(report, "verifying")) if verify else []
     _write(json_file, contents)
     return PxBakeResult(
@@ -284,8 +287,8 @@ def _verify(atlas: BakedAtlas, links: Sequence[chain.Link], progress: _Progress)
 def _earlier_pages(json_file: Path) -> list[Path]:
     """The pictures of the atlas that this baker left there, if it did."""
     try:
-        before = Record(json_file, parse_json(read_text(json_file, MAX_BYTES), json_file))
-        return _page_paths(json_file, before.child("pxengine").integer("pages", None, 1, MAX_PAGES))
+        before = Field(json_file, parse_json(read_text(json_file, MAX_BYTES), json_file))
+        return _page_paths(json_file, before["pxengine"]["pages"].whole(1, MAX_PAGES))
     except PxAssetError:
         return []
 

@@ -21,9 +21,9 @@ from typing import Any
 
 from pxengine.core.errors import PxAssetError, PxError
 from pxengine.core.files import parse_json, read_text
+from pxengine.core.reader import Field
 from pxengine.fonts.bake.pages import Settings, Sprite
 from pxengine.fonts.formats import atlas_gen, probe
-from pxengine.fonts.formats.table import Record
 
 NAME = "msdf-atlas-gen"
 VARIABLE = "MSDF_ATLAS_GEN"
@@ -158,12 +158,12 @@ def _write_font(outlines: Sequence[Any], upem: int, file: Path) -> None:
 
 def _read_sprites(file: Path, count: int, asked: tuple[str, float, float]) -> list[Sprite]:
     """Status 0 proves little, so hold what was written against what was asked."""
-    document = parse_json(read_text(file), file)
-    head = Record(file, document).child("atlas")
-    got = head.text("type"), head.number("size"), head.number("distanceRange")
+    root = Field(file, parse_json(read_text(file), file))
+    head = root["atlas"].required()
+    got = head["type"].text(), head["size"].number(), head["distanceRange"].number()
     if got[0] != asked[0] or abs(got[1] - asked[1]) + abs(got[2] - asked[2]) > 1e-6:
         raise head.error(f"its type, size and range are {got}, not {asked}")
-    atlas = atlas_gen.read(file, document, None, None, None)
+    atlas = atlas_gen.read(root, None, None, None)
     drawn = {int(glyph["index"]): glyph for glyph in atlas.glyphs if glyph["atlas"][2] > 0}
     if lost := [index for index in range(1, count + 1) if index not in drawn]:
         raise PxAssetError(file, f"{len(lost)} of {count} glyphs are missing")

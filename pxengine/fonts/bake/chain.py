@@ -12,7 +12,6 @@ from pxengine.fonts import sfnt
 from pxengine.fonts.bake.charsets import Request, describe
 from pxengine.fonts.face import FontFile
 from pxengine.fonts.generator import Outline
-from pxengine.fonts.threads import ahead
 
 _BATCH = 250  # glyphs read at a time
 
@@ -55,16 +54,8 @@ def open_chain(
     return links
 
 
-def assign(
-    links: Sequence[Link],
-    request: Request,
-    progress: Callable[[int, int], None],
-    meanwhile: Callable[[], object] | None = None,
-) -> set[int]:
-    """Give each character to the first font that can draw it, and return those that none can.
-
-    `meanwhile` is called while many outlines are read.
-    """
+def assign(links: Sequence[Link], request: Request, progress: Callable[[int, int], None]) -> set[int]:
+    """Give each character to the first font that can draw it, and return those that none can."""
     wanted = request.wanted()
     if request.everything:
         wanted.update(c for link in links for c in link.font.hb_face.unicodes if unicodedata.category(chr(c)) != "Cc")
@@ -72,14 +63,14 @@ def assign(
         font = link.font
         found = {code: font.hb_font.get_nominal_glyph(code) for code in sorted(wanted & set(font.hb_face.unicodes))}
         gids = [gid for gid in dict.fromkeys(found.values()) if gid and gid < font.glyph_count]
-        batches, usable = [gids[at : at + _BATCH] for at in range(0, len(gids), _BATCH)], set()
-        for n, outlines in enumerate(ahead(font.outlines, batches, 2, meanwhile)):
-            for gid, outline in zip(batches[n], outlines, strict=True):
-                if outline is not None:
-                    link.outlines[gid] = outline
-                if outline is not None or not _is_colour(font, gid):  # a picture would bake as a blank
-                    usable.add(gid)
-            progress(n * _BATCH + len(outlines), len(gids))
+        usable = set()
+        for n, gid in enumerate(gids, 1):
+            if (path := font.outline(gid)).area >= 0.5:
+                link.outlines[gid] = Outline.of(path)
+            if gid in link.outlines or not _is_colour(font, gid):  # a picture would bake as a blank
+                usable.add(gid)
+            if n % _BATCH == 0 or n == len(gids):
+                progress(n, len(gids))
         link.gids = {code: gid for code, gid in found.items() if gid in usable}
         wanted.difference_update(link.gids)
     return {c for c in wanted if c in request.required or unicodedata.category(chr(c))[0] != "C"}

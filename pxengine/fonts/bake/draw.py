@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-import contextlib
 import time
 from collections.abc import Callable, Sequence
 
 import numpy as np
 
 from pxengine.core.arrays import Array
-from pxengine.core.errors import PxError
 from pxengine.fonts import generator
 from pxengine.fonts.bake import binary
 from pxengine.fonts.bake.chain import Link
@@ -23,12 +21,6 @@ def check_size(links: Sequence[Link], settings: Settings, page_size: int) -> Non
     """Refuse, before any work, glyphs that could never be packed."""
     boxes = np.vstack([np.divide([o.bounds for o in k.outlines.values()], k.font.upem) for k in links if k.outlines])
     check_room((boxes[:, 2:] - boxes[:, :2]) * settings.size + settings.pxrange + 2 * settings.padding, page_size)
-
-
-def warm_up() -> None:
-    """Start OpenGL early. If it can't be had, drawing will say so."""
-    with contextlib.suppress(PxError):
-        generator.warm_up()
 
 
 def draw(

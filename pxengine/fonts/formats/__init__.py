@@ -8,6 +8,7 @@ from importlib.resources.abc import Traversable
 from pxengine.core import check
 from pxengine.core.errors import PxAssetError, warn_once
 from pxengine.core.files import Source, decode_text, locate, parse_json, read_bytes
+from pxengine.core.reader import Field
 from pxengine.fonts.baked import BakedAtlas
 from pxengine.fonts.formats import atlas_gen, bmfont
 from pxengine.fonts.formats.table import MAX_BYTES
@@ -60,18 +61,17 @@ def _read(
     data = read_bytes(file, MAX_BYTES)
     if data[:4] in _NOT_ATLASES:
         raise PxAssetError(file, _NOT_ATLASES[data[:4]])
-    text = _decode(data, file).lstrip()
-    if text.startswith(("{", "[")):
-        document = parse_json(text, file)
-        if isinstance(document, dict) and document.keys() & {"atlas", "glyphs", "variants"}:
-            return atlas_gen.read(file, document, face, given, pxrange)
-        if not (isinstance(document, dict) and document.keys() & {"chars", "common"}):
-            raise PxAssetError(file, "this JSON is not a font atlas: it has neither 'atlas' and 'glyphs' nor 'chars'")
-    elif text.startswith("<"):
-        document = bmfont.from_xml(text, file)
+    text = _decode(data, file)
+    if (first := text.lstrip()[:1]) in ("{", "["):
+        root = Field(file, parse_json(text, file))
+        keys = root.value.keys() if isinstance(root.value, dict) else set()
+        if keys & {"atlas", "glyphs", "variants"}:
+            return atlas_gen.read(root, face, given, pxrange)
+        if not keys & {"chars", "common"}:
+            raise root.error("this JSON is not a font atlas: it has neither 'atlas' and 'glyphs' nor 'chars'")
     else:
-        document = bmfont.from_text(text, file)
-    return bmfont.read(file, document, face, given, pxrange)
+        root = bmfont.from_xml(text, file) if first == "<" else bmfont.from_text(text, file)
+    return bmfont.read(root, face, given, pxrange)
 
 
 def _decode(data: bytes, file: Traversable) -> str:

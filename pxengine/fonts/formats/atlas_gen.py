@@ -7,15 +7,15 @@ from typing import Any
 
 import numpy as np
 
-from pxengine.core.errors import PxAssetError
+from pxengine.core.reader import Field
 from pxengine.fonts.baked import BAKED_GLYPH, BakedAtlas, PxFontMetrics
 from pxengine.fonts.formats import pictures, probe
 from pxengine.fonts.formats.table import (
+    MAX_CODEPOINT,
     MAX_GLYPHS,
     MAX_PAGES,
     MAX_PAIRS,
     MAX_SIDE,
-    Record,
     kerning_table,
     own_name,
     pick_face,
@@ -30,32 +30,26 @@ _BLANK = (0.0, 0.0, 0.0, 0.0)
 _MAX_VARIANTS = 256
 
 
-def read(
-    file: Traversable,
-    document: dict[str, Any],
-    face: int | str | None,
-    given: list[Traversable] | None,
-    pxrange: float | None,
-) -> BakedAtlas:
-    """The atlas that `document` describes."""
-    root = Record(file, document)
-    ours = root.child("pxengine", required=False)
-    if (version := ours.integer("version", VERSION, 1)) > VERSION:
+def read(root: Field, face: int | str | None, given: list[Traversable] | None, pxrange: float | None) -> BakedAtlas:
+    """The atlas that `root` describes."""
+    file = root.file
+    ours = root["pxengine"]
+    if (version := ours.get("version", VERSION).whole(1)) > VERSION:
         raise ours.error(f"the atlas is of format version {version}, and this reads up to {VERSION}; upgrade pxengine")
-    head = root.child("atlas")
-    kind = head.choice("type", _TYPES)
-    size = head.integer("width", None, 1, MAX_SIDE), head.integer("height", None, 1, MAX_SIDE)
-    y_up = head.choice("yOrigin", ("bottom", "top"), "bottom") == "bottom"
-    page_count = ours.integer("pages", 1, 1, MAX_PAGES)
+    head = root["atlas"].required()
+    kind = head["type"].choice(_TYPES)
+    size = head["width"].whole(1, MAX_SIDE), head["height"].whole(1, MAX_SIDE)
+    y_up = head.get("yOrigin", "bottom").choice(("bottom", "top")) == "bottom"
+    page_count = ours.get("pages", 1).whole(1, MAX_PAGES)
 
-    fonts = list(root.children("variants", _MAX_VARIANTS)) if "variants" in root else [root]
+    fonts = root["variants"].items(_MAX_VARIANTS) if root["variants"] else [root]
     if not fonts:
         raise root.error("'variants' is empty")
-    names = [font.text("name", "") for font in fonts]
+    names = [font.get("name", "").text() for font in fonts]
     chosen = pick_face(file, names, face)
-    metrics = fonts[chosen[0]].child("metrics")
-    em = metrics.number("emSize", 1, 1e-3)
-    texels_per_em = head.number("size", None, 1e-3) * em
+    metrics = fonts[chosen[0]]["metrics"].required()
+    em = metrics.get("emSize", 1).number(1e-3)
+    texels_per_em = head["size"].number(1e-3) * em
 
     rows: list[tuple[Any, ...]] = []
     pairs: list[tuple[int | None, int | None, float]] = []
@@ -63,10 +57,10 @@ def read(
     for n in chosen:
         # A chain keeps the first font's em, so that a fallback keeps the scale that it was baked at.
         row_of = _read_glyphs(fonts[n], rows, taken, em, size[1] if y_up else None, page_count)
-        for pair in fonts[n].children("kerning", MAX_PAIRS, required=False):
-            key = "index" if "index1" in pair else "unicode"
-            left, right = (row_of.get((key, pair.integer(key + side))) for side in "12")
-            pairs.append((left, right, pair.number("advance") / em))
+        for pair in fonts[n]["kerning"].items(MAX_PAIRS):
+            key = "index" if pair["index1"] else "unicode"
+            left, right = (row_of.get((key, pair[key + side].whole())) for side in "12")
+            pairs.append((left, right, pair["advance"].number() / em))
     if not rows:
         raise root.error("the atlas has no glyphs")
     glyphs = np.array(rows, BAKED_GLYPH)
@@ -82,16 +76,16 @@ def read(
         if kind in ("sdf", "psdf"):
             pages = [pictures.grey_from_alpha(page) for page in pages]
         mode = MTSDF if kind == "sdf" or (kind == "mtsdf" and pages[0][..., 3].min() < 255) else MSDF
-        stated = head.number("distanceRange", None, 1e-3) if "distanceRange" in head and not pxrange else None
+        stated = head["distanceRange"].number(1e-3) if head["distanceRange"] and not pxrange else None
         texels = pxrange or stated or probe.measure_range(pages, glyphs, mode) or 0.0
         if not texels:
             raise head.error("'distanceRange' is missing, and the picture does not show it; give pxrange=")
-        edge = 0.5 - head.number("distanceRangeMiddle", 0) / texels
+        edge = 0.5 - head.get("distanceRangeMiddle", 0).number() / texels
         if not 0 <= edge <= 1:
             raise head.error("'distanceRangeMiddle' puts the outline outside the distance range")
         pictures.check_field(file, files, pages, glyphs, texels, edge)
 
-    heights = {name: ours.number(key) for key, name in _OUR_METRICS.items() if key in ours}
+    heights = {name: ours[key].number() for key, name in _OUR_METRICS.items() if ours[key]}
     return BakedAtlas(
         name=names[chosen[0]] or own_name(file),
         metrics=_read_metrics(metrics, em, y_up, heights or probe.letter_heights(pages, glyphs, mode, edge)),
@@ -105,43 +99,41 @@ def read(
 
 
 def _read_glyphs(
-    font: Record, rows: list[tuple[Any, ...]], taken: set[tuple[str, int]], em: float, flip: int | None, pages: int
+    font: Field, rows: list[tuple[Any, ...]], taken: set[tuple[str, int]], em: float, flip: int | None, pages: int
 ) -> dict[tuple[str, int], int]:
     """Add the glyphs that no earlier font has `taken` to `rows`. `flip` is the page's height if y points up."""
     row_of = {}
-    for glyph in font.children("glyphs", MAX_GLYPHS - len(rows)):
-        by = "index" if "index" in glyph and "unicode" not in glyph else "unicode"
-        key = by, glyph.integer(by)
-        advance, plane, box = glyph.number("advance") / em, _BLANK, _BLANK
-        if "planeBounds" in glyph or "atlasBounds" in glyph:
-            left, top, right, bottom = read_box(glyph.child("planeBounds"), None if flip is None else 0)
-            plane, box = (left / em, top / em, right / em, bottom / em), read_box(glyph.child("atlasBounds"), flip)
+    for glyph in font["glyphs"].required().items(MAX_GLYPHS - len(rows)):
+        by = "index" if glyph["index"] and not glyph["unicode"] else "unicode"
+        key = by, glyph[by].whole(0, MAX_CODEPOINT)
+        advance, plane, box = glyph["advance"].number() / em, _BLANK, _BLANK
+        if glyph["planeBounds"] or glyph["atlasBounds"]:
+            left, top, right, bottom = read_box(glyph["planeBounds"].required(), None if flip is None else 0)
+            plane, box = (left / em, top / em, right / em, bottom / em), read_box(glyph["atlasBounds"].required(), flip)
             if left == right or top == bottom or box[0] == box[2] or box[1] == box[3]:
                 plane = box = _BLANK
         if key not in taken:
             taken.add(key)
             row_of[key] = len(rows)
             codepoint, index = (key[1], -1) if by == "unicode" else (-1, key[1])
-            rows.append((codepoint, index, advance, plane, box, glyph.integer("page", 0, 0, pages - 1)))
+            rows.append((codepoint, index, advance, plane, box, glyph.get("page", 0).whole(0, pages - 1)))
     return row_of
 
 
-def read_box(bounds: Record, flip: int | None) -> tuple[float, float, float, float]:
+def read_box(bounds: Field, flip: int | None) -> tuple[float, float, float, float]:
     """Left, top, right and bottom with y down. If y points up in the file, `flip` is the y that becomes 0."""
-    left, top, right, bottom = (bounds.number(side) for side in ("left", "top", "right", "bottom"))
+    left, top, right, bottom = (bounds[side].number() for side in ("left", "top", "right", "bottom"))
     if flip is not None:
         top, bottom = flip - top, flip - bottom
     if right < left or bottom < top:
-        raise PxAssetError(bounds.file, "the box is inside out; is 'yOrigin' right?", bounds.place)
+        raise bounds.error("the box is inside out; is 'yOrigin' right?")
     return left, top, right, bottom
 
 
-def _read_metrics(metrics: Record, em: float, y_up: bool, heights: dict[str, float]) -> PxFontMetrics:
-    ascender, descender = (abs(metrics.number(key)) / em for key in ("ascender", "descender"))
-    thickness = metrics.number("underlineThickness", 0) / em
-    if thickness > 0 and "underlineY" in metrics:
-        below = metrics.number("underlineY") / (-em if y_up else em)
+def _read_metrics(metrics: Field, em: float, y_up: bool, heights: dict[str, float]) -> PxFontMetrics:
+    ascender, descender = (abs(metrics[key].number()) / em for key in ("ascender", "descender"))
+    thickness = metrics.get("underlineThickness", 0).number() / em
+    if thickness > 0 and metrics["underlineY"]:
+        below = metrics["underlineY"].number() / (-em if y_up else em)
         heights = {**heights, "underline_y": below, "underline_thickness": thickness}
-    return PxFontMetrics(
-        metrics.number("lineHeight", None, 0) / em or ascender + descender, ascender, descender, **heights
-    )
+    return PxFontMetrics(metrics["lineHeight"].number(0) / em or ascender + descender, ascender, descender, **heights)

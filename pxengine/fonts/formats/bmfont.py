@@ -6,19 +6,20 @@ import re
 from collections.abc import Iterable, Iterator
 from importlib.resources.abc import Traversable
 from typing import Any
-from xml.parsers import expat
 
 import numpy as np
 
 from pxengine.core.arrays import Array
 from pxengine.core.errors import PxAssetError
+from pxengine.core.reader import LINE, Field
+from pxengine.core.xml import parse_xml
 from pxengine.fonts.baked import BAKED_GLYPH, BakedAtlas, PxFontMetrics
 from pxengine.fonts.formats import pictures, probe
 from pxengine.fonts.formats.table import (
+    MAX_CODEPOINT,
     MAX_GLYPHS,
     MAX_PAGES,
     MAX_PAIRS,
-    Record,
     kerning_table,
     own_name,
     pick_face,
@@ -34,7 +35,7 @@ _CHANNELS = {4: 0, 2: 1, 1: 2, 8: 3}  # `chnl` bit: index in RGBA
 _FIELD_TYPES = ("msdf", "mtsdf", "sdf", "psdf", "none")
 
 
-def from_text(text: str, file: Traversable) -> dict[str, Any]:
+def from_text(text: str, file: Traversable) -> Field:
     """The document in the text form."""
 
     def tags() -> Iterator[_Tag]:
@@ -45,114 +46,97 @@ def from_text(text: str, file: Traversable) -> dict[str, Any]:
     return _gather(tags(), file)
 
 
-def from_xml(text: str, file: Traversable) -> dict[str, Any]:
+def from_xml(text: str, file: Traversable) -> Field:
     """The document in the XML form."""
     tags: list[_Tag] = []
-
-    def refuse_entity(*_: object) -> None:
-        raise PxAssetError(file, "XML entities are not allowed", f"line {parser.CurrentLineNumber}")
-
-    parser = expat.ParserCreate()
-    parser.StartElementHandler = lambda name, attributes: tags.append((name, attributes, parser.CurrentLineNumber))
-    parser.EntityDeclHandler = refuse_entity
-    try:
-        parser.Parse(text, True)
-    except expat.ExpatError as error:
-        raise PxAssetError(file, f"not valid XML: {expat.ErrorString(error.code)}", f"line {error.lineno}") from None
+    parse_xml(text, file, lambda element: tags.append((element.tag, element.attributes, element.line)))
     return _gather(tags, file)
 
 
-def _gather(tags: Iterable[_Tag], file: Traversable) -> dict[str, Any]:
+def _gather(tags: Iterable[_Tag], file: Traversable) -> Field:
     document: dict[str, Any] = {}
     promised = None
     for name, attributes, line in tags:
-        name = name.lower()
+        name, attributes[LINE] = name.lower(), f"line {line}, {name[:40]}"
         if name in _SINGLES:
             document[_SINGLES[name]] = attributes
         elif name in _LISTS:
             key, limit = _LISTS[name]
-            document.setdefault(key, []).append(Record(file, attributes, f"line {line}"))
+            document.setdefault(key, []).append(attributes)
             if len(document[key]) > limit:
                 raise PxAssetError(file, f"there are more {key} than the limit of {limit:,}", f"line {line}")
         elif name == "chars":
-            promised = Record(file, attributes, f"line {line}")
+            promised = Field(file, attributes)
     if not document:
         raise PxAssetError(file, "this is not a font atlas: expected msdf-atlas-gen JSON, or BMFont text, XML or JSON")
     found = len(document.get("chars", ()))
-    if promised and promised.integer("count", 0) > found + 1:  # some exporters count one too many
-        raise promised.error(f"{promised.integer('count')} characters are promised, but the file ends after {found}")
-    return document
+    if promised and promised.get("count", 0).whole() > found + 1:  # some exporters count one too many
+        raise promised.error(f"{promised['count'].whole()} characters are promised, but the file ends after {found}")
+    return Field(file, document)
 
 
-def read(
-    file: Traversable,
-    document: dict[str, Any],
-    face: int | str | None,
-    given: list[Traversable] | None,
-    pxrange: float | None,
-) -> BakedAtlas:
-    """The atlas that `document` describes."""
-    root = Record(file, document)
-    info, common = root.child("info", required=False), root.child("common")
-    name = str(info.fields.get("face") or own_name(file))
+def read(root: Field, face: int | str | None, given: list[Traversable] | None, pxrange: float | None) -> BakedAtlas:
+    """The atlas that `root` describes."""
+    file = root.file
+    info, common = root["info"], root["common"].required()
+    name = str(info["face"].value or own_name(file))
     pick_face(file, [name], face)
-    line_height, base = common.number("lineHeight", None, 1e-3), common.number("base")
-    em = abs(info.number("size", 0))  # negative means "matched to the character height"
+    line_height, base = common["lineHeight"].number(1e-3), common["base"].number()
+    em = abs(info.get("size", 0).number())  # negative means "matched to the character height"
     em = em if em >= 1 else line_height
     named = _page_names(root, common)
     glyphs, channels = _read_chars(root, em, base, len(named))
     row_of = {int(code): row for row, code in enumerate(glyphs["codepoint"])}
     kerning = kerning_table(
         (
-            row_of.get(pair.integer("first", None, -1)),
-            row_of.get(pair.integer("second", None, -1)),
-            pair.number("amount") / em,
+            row_of.get(pair["first"].whole(-1)),
+            row_of.get(pair["second"].whole(-1)),
+            pair["amount"].number() / em,
         )
-        for pair in root.children("kernings", MAX_PAIRS, required=False)
+        for pair in root["kernings"].items(MAX_PAIRS)
     )
 
     files = pictures.find_pages(file, named, given)
-    size = common.integer("scaleW", 0), common.integer("scaleH", 0)
+    size = common.get("scaleW", 0).whole(), common.get("scaleH", 0).whole()
     # Exporters that trim their pages state the size of the first alone.
     pages = pictures.read_pages(file, files, [size if all(size) else None] + [None] * (len(files) - 1))
     pictures.check_boxes(file, pages, glyphs)
-    if common.integer("packed", 0):
+    if common.get("packed", 0).whole():
         files, pages = _unpack(files, pages, glyphs, channels)
     pages, mode, texels = _interpret(root, pages, glyphs, pxrange)
     if texels:
         pictures.check_field(file, files, pages, glyphs, texels, 0.5)
-        _fix_baseline(pages, glyphs, em, texels, "distanceField" in root)
+        _fix_baseline(pages, glyphs, em, texels, bool(root["distanceField"]))
     heights = probe.letter_heights(pages, glyphs, mode, 0.5)
     metrics = PxFontMetrics(line_height / em, max(base, 0) / em, max(line_height - base, 0) / em, **heights)
     return BakedAtlas(name, metrics, pages, mode, texels / em, 0.5, glyphs, kerning)
 
 
-def _page_names(root: Record, common: Record) -> list[str | None]:
+def _page_names(root: Field, common: Field) -> list[str | None]:
     named: dict[int, str] = {}
-    for n, page in enumerate(root.items("pages", MAX_PAGES, required=False)):
-        if isinstance(page, str):
-            named[n] = page
+    for n, page in enumerate(root["pages"].items(MAX_PAGES)):
+        if isinstance(page.value, str):
+            named[n] = page.value
         else:
-            page = page if isinstance(page, Record) else Record(root.file, page, f"pages[{n}]")
-            named[page.integer("id", n, 0, MAX_PAGES - 1)] = page.text("file", "")
-    count = max(named) + 1 if named else common.integer("pages", 1, 0, MAX_PAGES) or 1
+            named[page.get("id", n).whole(0, MAX_PAGES - 1)] = page.get("file", "").text()
+    count = max(named) + 1 if named else common.get("pages", 1).whole(0, MAX_PAGES) or 1
     return [named.get(n) for n in range(count)]
 
 
-def _read_chars(root: Record, em: float, base: float, page_count: int) -> tuple[Array, list[int]]:
+def _read_chars(root: Field, em: float, base: float, page_count: int) -> tuple[Array, list[int]]:
     """The glyph table, and each row's `chnl`."""
     rows, channels = {}, {}
-    for char in root.children("chars", MAX_GLYPHS):
-        code = char.integer("id", None, -1)  # -1 is the glyph for missing characters
-        x, y, left, top = (char.number(key) for key in ("x", "y", "xoffset", "yoffset"))
-        width, height = char.number("width", None, 0), char.number("height", None, 0)
+    for char in root["chars"].required().items(MAX_GLYPHS):
+        code = char["id"].whole(-1, MAX_CODEPOINT)  # -1 is the glyph for missing characters
+        x, y, left, top = (char[key].number() for key in ("x", "y", "xoffset", "yoffset"))
+        width, height = char["width"].number(0), char["height"].number(0)
         plane = box = (0.0, 0.0, 0.0, 0.0)
         page = 0
         if width and height:
             plane = left / em, (top - base) / em, (left + width) / em, (top - base + height) / em
-            box, page = (x, y, x + width, y + height), char.integer("page", 0, 0, page_count - 1)
-        rows[code] = code, 0 if code < 0 else -1, char.number("xadvance") / em, plane, box, page
-        channels[code] = char.integer("chnl", 15)
+            box, page = (x, y, x + width, y + height), char.get("page", 0).whole(0, page_count - 1)
+        rows[code] = code, 0 if code < 0 else -1, char["xadvance"].number() / em, plane, box, page
+        channels[code] = char.get("chnl", 15).whole()
     if not rows:
         raise root.error("the atlas has no glyphs")
     return np.array(list(rows.values()), BAKED_GLYPH), list(channels.values())
@@ -172,14 +156,12 @@ def _unpack(
     return [files[page] for page, _ in numbers], unpacked
 
 
-def _interpret(
-    root: Record, pages: list[Array], glyphs: Array, pxrange: float | None
-) -> tuple[list[Array], int, float]:
+def _interpret(root: Field, pages: list[Array], glyphs: Array, pxrange: float | None) -> tuple[list[Array], int, float]:
     """The pages in our channel convention, their mode, and the range in texels (0 for a bitmap)."""
-    stated = root.child("distanceField", required=False)
-    kind = stated.choice("fieldType", _FIELD_TYPES) if "fieldType" in stated else None
-    if pxrange is None and (kind == "none" or "distanceRange" in stated):
-        pxrange = 0.0 if kind == "none" else stated.number("distanceRange", None, 0)
+    stated = root["distanceField"]
+    kind = stated["fieldType"].choice(_FIELD_TYPES) if stated["fieldType"] else None
+    if pxrange is None and (kind == "none" or stated["distanceRange"]):
+        pxrange = 0.0 if kind == "none" else stated["distanceRange"].number(0)
 
     texels = np.concatenate(
         [np.zeros((0, 4), np.uint8), *(t.reshape(-1, 4) for t in probe.sample_tiles(pages, glyphs))]

@@ -1,9 +1,8 @@
-"""What every atlas reader shares: checked access to fields, limits, and the glyph and kerning tables."""
+"""What every atlas reader shares: limits, and the glyph and kerning tables."""
 
 from __future__ import annotations
 
-import reprlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from importlib.resources.abc import Traversable
 from typing import Any
 
@@ -20,79 +19,6 @@ MAX_PAGES = 256
 MAX_SIDE = 16384
 MAX_TEXELS = 1 << 27  # over all pages: 512 MiB as RGBA
 MAX_CODEPOINT = 0x10FFFF
-
-
-class Record:
-    """An object in a file. Reading a field checks it, and an error names its place."""
-
-    __slots__ = ("fields", "file", "place")
-
-    def __init__(self, file: Traversable, fields: Any, place: str = "") -> None:
-        self.file, self.place = file, place
-        if not isinstance(fields, dict):
-            raise self.error(f"expected an object, not {reprlib.repr(fields)}")
-        self.fields: dict[str, Any] = fields
-
-    def __contains__(self, key: str) -> bool:
-        return self.fields.get(key) is not None
-
-    def error(self, cause: str) -> PxAssetError:
-        return PxAssetError(self.file, cause, self.place or None)
-
-    def _get(self, key: str, default: Any) -> Any:
-        value = self.fields.get(key)
-        if value is None and default is None:
-            raise self.error(f"'{key}' is missing")
-        return default if value is None else value
-
-    def _below(self, key: str) -> str:
-        return f"{self.place}.{key}" if self.place else key
-
-    def number(self, key: str, default: float | None = None, low: float = -1e6, high: float = 1e6) -> float:
-        value = self._get(key, default)
-        try:
-            if isinstance(value, bool):
-                raise TypeError
-            result = float(value)
-        except (TypeError, ValueError, OverflowError):
-            raise self.error(f"'{key}' must be a number, not {reprlib.repr(value)}") from None
-        if not low <= result <= high:
-            raise self.error(f"'{key}' must be from {low:.10g} to {high:.10g}, not {reprlib.repr(value)}")
-        return result
-
-    def integer(self, key: str, default: int | None = None, low: int = 0, high: int = MAX_CODEPOINT) -> int:
-        value = self.number(key, default, low, high)
-        if not value.is_integer():
-            raise self.error(f"'{key}' must be a whole number, not {value}")
-        return int(value)
-
-    def text(self, key: str, default: str | None = None) -> str:
-        value = self._get(key, default)
-        if not isinstance(value, str):
-            raise self.error(f"'{key}' must be text, not {reprlib.repr(value)}")
-        return value
-
-    def choice(self, key: str, options: Sequence[str], default: str | None = None) -> str:
-        value = self.text(key, default).strip().lower()
-        if value not in options:
-            raise self.error(f"'{key}' must be one of {', '.join(options)}, not {reprlib.repr(value)}")
-        return value
-
-    def child(self, key: str, *, required: bool = True) -> Record:
-        return Record(self.file, self._get(key, None if required else {}), self._below(key))
-
-    def items(self, key: str, limit: int, *, required: bool = True) -> list[Any]:
-        value = self._get(key, None if required else [])
-        if not isinstance(value, list):
-            raise self.error(f"'{key}' must be a list, not {reprlib.repr(value)}")
-        if len(value) > limit:
-            raise self.error(f"'{key}' has {len(value):,} entries; the limit is {limit:,}")
-        return value
-
-    def children(self, key: str, limit: int, *, required: bool = True) -> Iterator[Record]:
-        below = self._below(key)
-        for n, item in enumerate(self.items(key, limit, required=required)):
-            yield item if isinstance(item, Record) else Record(self.file, item, f"{below}[{n}]")
 
 
 def own_name(file: Traversable) -> str:

@@ -16,9 +16,9 @@ import pathops
 from pxengine.core import check
 from pxengine.core.arrays import Array
 from pxengine.fonts.generator.field import Field, Outline, remove_overlaps
-from pxengine.fonts.generator.passes import render, warm_up
+from pxengine.fonts.generator.passes import render
 
-__all__ = ["Field", "Outline", "Tile", "generate", "remove_overlaps", "render", "warm_up"]
+__all__ = ["Field", "Outline", "Tile", "generate", "remove_overlaps", "render"]
 
 
 class Tile(NamedTuple):

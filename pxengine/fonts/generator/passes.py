@@ -39,19 +39,14 @@ class _Programs:
         self.resolve = Program(context, source("resolve.vert"), source("resolve.frag"))
 
 
-def warm_up() -> _Programs:
-    """Make the context and the programs, if they don't exist yet."""
-    context = current()
-    return context.mirror(_Programs, lambda: _Programs(context))
-
-
 def render(fields: Sequence[Field], progress: Callable[[int], object] | None = None) -> list[Array]:
     """The MTSDF pixels of each field, (h, w, 4) uint8, top row first. `progress` hears how many are done."""
     if not fields:
         return []
     if (side := max(max(field.width, field.height) for field in fields)) > _MAX_TILE:
         raise PxError(f"a glyph would be {side:,} texels across; the limit is {_MAX_TILE:,}, so use a smaller size")
-    context, programs = current(), warm_up()
+    context = current()
+    programs = context.mirror(_Programs, lambda: _Programs(context))
     sheets = _lay_out(fields, max(_SHEET, side))
     width, height = (max(box[axis] + box[axis + 2] for sheet in sheets for box in sheet.values()) for axis in (0, 1))
     targets = Framebuffer(context, width, 2 * height, floats=True), Framebuffer(context, width, height)

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 
+from pxengine.core.reader import Field
 from pxengine.images.formats.builder import Builder
 from pxengine.images.formats.data import Clip, SliceKey
-from pxengine.images.formats.fields import Field
 from pxengine.images.formats.packed import borders_around, read_frames
 
 _DIRECTIONS = ("forward", "reverse", "pingpong", "pingpong_reverse")
@@ -42,7 +42,7 @@ def _in_timeline_order(frames: Field) -> Field:
     if len(matches) < len(frames.value) or len({match[1] for match in matches}) != 1:
         return frames
     matches.sort(key=lambda match: int(match[2]))
-    return Field(frames.file, {match[0]: frames.value[match[0]] for match in matches}, frames.place)
+    return frames.holding({match[0]: frames.value[match[0]] for match in matches})
 
 
 def _playing_order(builder: Builder, tag: Field) -> tuple[list[int], int | None]:
@@ -53,8 +53,8 @@ def _playing_order(builder: Builder, tag: Field) -> tuple[list[int], int | None]
             f"the tag {tag['name'].text()!r} covers frames {first} to {last}, but the sheet has 0 to {count - 1}; "
             "export every frame, without 'Ignore Empty'"
         )
-    direction = tag["direction"].choice(_DIRECTIONS) if tag["direction"] else "forward"
-    repeat = (tag["repeat"].whole() or None) if tag["repeat"] else None
+    direction = tag.get("direction", "forward").choice(_DIRECTIONS)
+    repeat = tag.get("repeat", 0).whole() or None
     bounces = direction.startswith("pingpong") and last > first
     builder.count_clip_frames(tag, 1 + (last - first) * ((repeat or 2) if bounces else 1))
     way = list(range(first, last + 1))[:: -1 if direction.endswith("reverse") else 1]
@@ -89,4 +89,4 @@ def _slice_key(key: Field) -> SliceKey:
         left, top, right, bottom = borders_around(key["center"].box(), size)
         left, top = min(max(left, 0), size[0]), min(max(top, 0), size[1])
         nine_slice = left, top, min(max(right, 0), size[0] - left), min(max(bottom, 0), size[1] - top)
-    return SliceKey(key["frame"].whole() if key["frame"] else 0, box, pivot, nine_slice)
+    return SliceKey(key.get("frame", 0).whole(), box, pivot, nine_slice)

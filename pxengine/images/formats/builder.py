@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import replace
+from importlib.resources.abc import Traversable
 
-from pxengine.core.errors import PxAssetError
-from pxengine.core.files import find_beside
+from pxengine.core.errors import PxAssetError, suggest
+from pxengine.core.files import decode_text, find_beside, parse_json, read_bytes
+from pxengine.core.reader import Field, Repeating
 from pxengine.images.bitmap import Bitmap, Cut
 from pxengine.images.formats.data import (
     MAX_CLIP_FRAMES,
@@ -17,11 +20,29 @@ from pxengine.images.formats.data import (
     UniqueNames,
     borders_fit,
 )
-from pxengine.images.formats.fields import Field
 from pxengine.images.pixels import MAX_PIXELS, read_pixels, size_problem
 
+MAX_JSON_BYTES = 64 << 20
 MAX_SHEET_PIXELS = 4 * MAX_PIXELS
 _ROUNDING = 2  # texels by which a scaled sheet's trimmed pixels may overhang their frame
+
+
+def read_json(file: Traversable) -> Field:
+    """The whole of a sheet's file."""
+    data = read_bytes(file, MAX_JSON_BYTES)
+    if data.startswith((b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"RIFF")):
+        raise PxAssetError(file, "this is an image; load the sheet's JSON, or cut it up with PxSpriteSheet.grid")
+    if data[4:6] == b"\xe0\xa5":
+        raise PxAssetError(file, "this is Aseprite's own file; use File > Export Sprite Sheet, with JSON data")
+    # Frames may share a name, and dropping one of Aseprite's would shift every tag after it.
+    return Field(file, parse_json(decode_text(data, file), file, Repeating.hook))
+
+
+def frame_named(field: Field, index_of: Mapping[str, int]) -> int:
+    name = field.text()
+    if name not in index_of:
+        raise field.error(f"there is no frame {name[:80]!r}{suggest(name, index_of)}")
+    return index_of[name]
 
 
 class Builder:
@@ -46,10 +67,8 @@ class Builder:
         if file is None:
             raise reference.error(f"the image {names[0]!r} was not found; put it beside this file, or pass image=")
         if str(file) not in self._bitmaps:
-            try:
+            with reference.blame():
                 bitmap = self._bitmaps[str(file)] = Bitmap(read_pixels(file))
-            except PxAssetError as error:
-                raise reference.error(str(error)) from error
             self._pixels += bitmap.size[0] * bitmap.size[1]
             if self._pixels > MAX_SHEET_PIXELS:
                 raise reference.error(f"the sheet's images are over the limit of {MAX_SHEET_PIXELS:,} pixels in all")

@@ -6,9 +6,8 @@ from importlib.resources.abc import Traversable
 
 from pxengine.images.bitmap import Bitmap
 from pxengine.images.formats import aseprite, native, texturepacker
-from pxengine.images.formats.builder import Builder
+from pxengine.images.formats.builder import Builder, read_json
 from pxengine.images.formats.data import SheetData
-from pxengine.images.formats.fields import read_json
 
 
 def read_sheet(file: Traversable, image: Bitmap | None) -> SheetData:

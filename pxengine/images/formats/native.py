@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import Any
 
 from pxengine.core.files import write_files
+from pxengine.core.reader import Field
 from pxengine.images.bitmap import Bitmap, Box, Cut
 from pxengine.images.clip import DEFAULT_DURATION, MAX_DURATION, MIN_DURATION
-from pxengine.images.formats.builder import Builder
+from pxengine.images.formats.builder import Builder, frame_named
 from pxengine.images.formats.data import MAX_SCALE, MIN_SCALE, Clip, Frame, SheetData, SliceKey
-from pxengine.images.formats.fields import FAR, Field
 from pxengine.images.image import FILTERS
 from pxengine.images.pixels import encode_png
 
@@ -27,13 +27,12 @@ def read(builder: Builder, root: Field) -> None:
         raise root["version"].error(f"this sheet is version {version}; this pxengine reads up to {VERSION}: upgrade it")
     root.only("format version images premultiplied export_scale filter mipmaps frames clips slices")
     data = builder.data
-    data.filter = root["filter"].choice(FILTERS) if root["filter"] else "linear"
+    data.filter = root.get("filter", "linear").choice(FILTERS)
     data.mipmaps = root["mipmaps"].flag()
-    bitmaps = [builder.bitmap(entry) for entry in root["images"].items() or [Field(root.file, None, "images")]]
+    bitmaps = [builder.bitmap(entry) for entry in root["images"].items() or [root.holding(None, "images")]]
     for entry in root["premultiplied"].items():
         bitmaps[entry.whole(0, len(bitmaps) - 1)].premultiplied = True
-    if root["export_scale"]:
-        data.export_scale = root["export_scale"].number(MIN_SCALE, MAX_SCALE)
+    data.export_scale = root.get("export_scale", 1).number(MIN_SCALE, MAX_SCALE)
     for entry in root["frames"].items():
         builder.add_frame(entry, _frame(entry, bitmaps))
     index_of = {frame.name: index for index, frame in enumerate(data.frames)}
@@ -80,14 +79,7 @@ def write(data: SheetData, path: Path) -> list[Path]:
 
 def _box(field: Field) -> Box:
     x, y, width, height = field.several(4)
-    return x.whole(-FAR), y.whole(-FAR), width.whole(), height.whole()
-
-
-def _whole_pair(field: Field, default: tuple[int, int]) -> tuple[int, int]:
-    if not field:
-        return default
-    x, y = field.several(2)
-    return x.whole(), y.whole()
+    return x.whole(-(1 << 24)), y.whole(-(1 << 24)), width.whole(), height.whole()
 
 
 def _seconds(field: Field) -> float:
@@ -98,18 +90,18 @@ def _frame(entry: Field, bitmaps: list[Bitmap]) -> Frame:
     entry.only("name image rect rotated offset size scale pivot nine_slice duration")
     box, rotated = _box(entry["rect"]), entry["rotated"].flag()
     width, height = (box[3], box[2]) if rotated else box[2:]
-    offset = _whole_pair(entry["offset"], (0, 0))
-    size = _whole_pair(entry["size"], (offset[0] + width, offset[1] + height))
-    scale = entry["scale"].number(MIN_SCALE, MAX_SCALE) if entry["scale"] else 1.0
+    offset = entry["offset"].wholes(2) or (0, 0)
+    size = entry["size"].wholes(2) or (offset[0] + width, offset[1] + height)
+    scale = entry.get("scale", 1).number(MIN_SCALE, MAX_SCALE)
     cut = Cut(box, size, offset, rotated, scale, entry["pivot"].numbers(2), entry["nine_slice"].numbers(4))
-    bitmap = bitmaps[entry["image"].whole(0, len(bitmaps) - 1) if entry["image"] else 0]
-    seconds = _seconds(entry["duration"]) if entry["duration"] else DEFAULT_DURATION
+    bitmap = bitmaps[entry.get("image", 0).whole(0, len(bitmaps) - 1)]
+    seconds = _seconds(entry.get("duration", DEFAULT_DURATION))
     return Frame(entry["name"].text(), bitmap, cut, seconds)
 
 
 def _clip(builder: Builder, entry: Field, index_of: dict[str, int]) -> Clip:
     entry.only("frames durations repeat events")
-    frames = [item.looked_up(index_of) for item in entry["frames"].items()]
+    frames = [frame_named(item, index_of) for item in entry["frames"].items()]
     if not frames:
         raise entry["frames"].error("a clip needs at least one frame")
     builder.count_clip_frames(entry, len(frames))
@@ -118,7 +110,7 @@ def _clip(builder: Builder, entry: Field, index_of: dict[str, int]) -> Clip:
     else:
         durations = [builder.data.frames[frame].duration for frame in frames]
     events = {
-        Field(names.file, index, names.place).whole(0, len(frames) - 1): [name.text() for name in names.items()]
+        names.holding(index).whole(0, len(frames) - 1): [name.text() for name in names.items()]
         for index, names in entry["events"].pairs()
     }
     return Clip(frames, durations, entry["repeat"].whole(1, 2**31 - 1) if entry["repeat"] else None, events)
@@ -126,7 +118,7 @@ def _clip(builder: Builder, entry: Field, index_of: dict[str, int]) -> Clip:
 
 def _slice_key(key: Field, index_of: dict[str, int]) -> SliceKey:
     key.only("frame rect pivot nine_slice")
-    frame = key["frame"].looked_up(index_of)
+    frame = frame_named(key["frame"], index_of)
     return SliceKey(frame, _box(key["rect"]), key["pivot"].numbers(2), key["nine_slice"].numbers(4))
 
 

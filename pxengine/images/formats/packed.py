@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from pxengine.core.errors import warn_once
+from pxengine.core.reader import Field
 from pxengine.images.bitmap import Bitmap, Box, Cut
 from pxengine.images.clip import DEFAULT_DURATION, MAX_DURATION, MIN_DURATION
 from pxengine.images.formats.builder import Builder
 from pxengine.images.formats.data import MAX_FRAMES, MAX_SCALE, MIN_SCALE, Frame
-from pxengine.images.formats.fields import Field
 
 
 def read_frames(builder: Builder, frames: Field, meta: Field) -> None:

@@ -8,9 +8,9 @@ from importlib.resources.abc import Traversable
 
 from pxengine.core.errors import PxAssetError
 from pxengine.core.files import find_beside, folder_of
-from pxengine.images.formats.builder import Builder
+from pxengine.core.reader import Field
+from pxengine.images.formats.builder import Builder, frame_named, read_json
 from pxengine.images.formats.data import Clip
-from pxengine.images.formats.fields import Field, read_json
 from pxengine.images.formats.packed import read_frames
 
 MAX_PACKS = 256
@@ -27,7 +27,7 @@ def read(builder: Builder, root: Field) -> None:
     animations: dict[str, list[int]] = {}
     for pack in packs:
         for name, listed in pack["animations"].pairs():
-            frames = [entry.looked_up(index_of) for entry in listed.items()]
+            frames = [frame_named(entry, index_of) for entry in listed.items()]
             builder.count_clip_frames(listed, len(frames))
             known = set(animations.setdefault(name, []))  # packs may each list all of an animation, or their part
             animations[name] += [frame for frame in frames if frame not in known]

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from pxengine.core.errors import PxAssetError, suggest
 from pxengine.core.files import find_beside, read_text
-from pxengine.core.toml import parse_toml
+from pxengine.core.reader import Field, TomlFile
 from pxengine.fonts.font import PxMsdfFont
 from pxengine.images.image import PxImage
 from pxengine.ui.theme.rules import ROOT_STYLE, at, table
@@ -27,20 +27,26 @@ class Contents(NamedTuple):
     colors: Any
     styles: dict[str, Any]
     transition: Any
+    root: Field
 
 
-def file_error(file: Traversable, error: Exception) -> PxAssetError:
+def file_error(root: Field, error: Exception) -> PxAssetError:
     """From the error of a check whose message starts with its place."""
     place, _, cause = str(error).partition(": ")
-    return PxAssetError(file, cause, place)
+    field = root
+    while place:  # the names of styles and colours may hold dots themselves
+        keys = field.value if isinstance(field.value, dict) else ()
+        key = max((key for key in keys if f"{place}.".startswith(f"{key}.")), key=len, default=place.split(".")[0])
+        field, place = field.holding(field.value[key] if key in keys else None, key), place[len(key) + 1 :]
+    return field.error(cause)
 
 
 def read(file: Traversable) -> Contents:
-    data = parse_toml(read_text(file, MAX_BYTES), file, MAX_NESTING)
+    root = TomlFile(file, read_text(file, MAX_BYTES), MAX_NESTING)
     try:
-        return _Reader(file).contents(data)
+        return _Reader(file).contents(root)
     except (TypeError, ValueError) as error:
-        raise file_error(file, error) from None
+        raise file_error(root, error) from None
 
 
 class _Reader:
@@ -48,27 +54,22 @@ class _Reader:
         self._file = file
         self._loaded: dict[tuple[str, ...], Any] = {}  # so that states which name one file share its image
 
-    def contents(self, data: dict[str, Any]) -> Contents:
+    def contents(self, root: Field) -> Contents:
+        data = root.table()
         version = data.get("version")
         if type(version) is not int or version != VERSION:
             found = f"this is version {version!r}" if "version" in data else "it is missing"
             raise ValueError(f"version: {found}; this release reads theme files that start with `version = {VERSION}`")
-        for key in data:
-            if key not in _KEYS:
-                raise ValueError(f"{key}: a theme has no such key{suggest(key, _KEYS)}")
-        name, base = (
-            data.get("name", self._file.name.rpartition(".")[0] or self._file.name),
-            data.get("extends", "dark"),
-        )
-        if not isinstance(name, str):
-            raise TypeError(f"name: must be a string, not {name!r}")
+        root.only(_KEYS, "a theme has no key")
+        name = root.get("name", self._file.name.rpartition(".")[0] or self._file.name).text()
+        base = data.get("extends", "dark")
         with at("extends"):
             base = self._built_in(base, BUILT_IN) or self._find(base, BUILT_IN)
         given = table("styles", data.get("styles", {}))
         styles = {key: self._style(f"styles.{key}.", table(f"styles.{key}", style)) for key, style in given.items()}
         text = self._style("", {key: data[key] for key in ("font", "font_size") if key in data})
         styles[ROOT_STYLE] = text | styles.get(ROOT_STYLE, {})
-        return Contents(name, base, data.get("colors", {}), styles, data.get("transition"))
+        return Contents(name, base, data.get("colors", {}), styles, data.get("transition"), root)
 
     def _style(self, prefix: str, given: Any) -> dict[str, Any]:
         style = dict(given)

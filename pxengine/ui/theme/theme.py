@@ -87,14 +87,14 @@ class PxTheme(theming.Theme):
 
     @staticmethod
     def _load(path: Traversable, depth: int) -> PxTheme:
-        name, base, colors, styles, transition = file.read(path)
+        name, base, colors, styles, transition, root = file.read(path)
         if not isinstance(base, str) and depth == MAX_FILES:
-            raise PxAssetError(path, f"themes extend one another in a circle, or over {MAX_FILES} deep", "extends")
+            raise root["extends"].error(f"themes extend one another in a circle, or over {MAX_FILES} deep")
         parent = getattr(PxTheme, base)() if isinstance(base, str) else PxTheme._load(base, depth + 1)
         try:
             theme = PxTheme(parent, name=name, colors=colors, styles=styles, transition=transition)
         except (TypeError, ValueError) as error:
-            raise file.file_error(path, error) from None
+            raise file.file_error(root, error) from None
         theme._path = path
         return theme
 

@@ -126,7 +126,7 @@ def test_a_folder_of_translations(tmp_path):
     ("name", "text", "encoding", "message"),
     [
         ("a.txt", "\ncafé", "cp1252", "line 2.*UTF-8"),
-        ("a.txt", "abc", "utf-16-le", "UTF-8"),
+        ("a.txt", "東京 abc", "utf-16-le", "UTF-8"),
         ("a.json", "{", "utf-8", "JSON"),
         ("a.po", 'msgid "a"\nmsgstr "b', "utf-8", "line 2"),
     ],

@@ -121,11 +121,11 @@ def test_packed_channels_become_pages(save, square):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        (TEXT[:260], "line 6: 'x' must be a number"),
+        (TEXT[:260], "line 6, char.x: must be a number"),
         ("".join(TEXT.splitlines(True)[:5]), "3 characters are promised"),
-        (TEXT.replace("base=30", ""), "'base' is missing"),
-        (TEXT.replace("xadvance=20", "xadvance=2O"), "line 6: 'xadvance' must be a number"),
-        (TEXT.replace("20 page=0", "20 page=1"), "line 6: 'page'"),
+        (TEXT.replace("base=30", ""), "line 2, common.base: this is missing"),
+        (TEXT.replace("xadvance=20", "xadvance=2O"), "line 6, char.xadvance: must be a number"),
+        (TEXT.replace("20 page=0", "20 page=1"), "line 6, char.page: must be from 0 to 0, not 1$"),
         (TEXT.replace("x=4 ", "x=14 "), "outside"),
         (TEXT.replace("scaleW=32", "scaleW=64"), "64x32"),
         (TEXT + 'page id=1 file="b.png"', "list the pages with image="),

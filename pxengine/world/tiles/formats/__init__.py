@@ -6,7 +6,7 @@ from importlib.resources.abc import Traversable
 from typing import TYPE_CHECKING
 
 from pxengine.core.errors import PxAssetError
-from pxengine.images.formats.fields import Field
+from pxengine.core.reader import Field
 from pxengine.world.tiles.formats import ldtk, native_read, tiled
 from pxengine.world.tiles.formats.reading import Reading, read_document
 

@@ -5,10 +5,10 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from pxengine.core.errors import suggest
+from pxengine.core.reader import Field
 from pxengine.core.vector import Vec2
-from pxengine.images.formats.fields import Field
 from pxengine.world.tiles.formats.ldtk_level import Level
-from pxengine.world.tiles.formats.reading import Reading, number, text
+from pxengine.world.tiles.formats.reading import Reading
 
 if TYPE_CHECKING:
     from pxengine.world.tiles.tilemap import PxTilemap
@@ -18,21 +18,25 @@ def levels(project: Field, world: str | None) -> list[tuple[Field, Vec2]]:
     """Each level of one world or all, and where it lies."""
     worlds = project["worlds"].items() or [project]
     if world is not None:
-        names = [text(each["identifier"], "World") for each in worlds]
-        worlds = [each for each, name in zip(worlds, names, strict=True) if world in (name, text(each["iid"]))]
+        names = [each.get("identifier", "World").text() for each in worlds]
+        worlds = [each for each, name in zip(worlds, names, strict=True) if world in (name, each.get("iid", "").text())]
         if not worlds:
             raise project.error(
                 f"there is no world {world!r}{suggest(world, names)}; the worlds are {', '.join(names[:20])}"
             )
     found = []
     for each in worlds:
-        layout, along = text(each["worldLayout"]), Vec2(0.0, 0.0)
+        layout, along = each.get("worldLayout", "").text(), Vec2(0.0, 0.0)
         for level in each["levels"].items():
             if layout.startswith("Linear"):  # these store no positions
                 found.append((level, along))
-                along += (number(level["pxWid"]), 0) if layout == "LinearHorizontal" else (0, number(level["pxHei"]))
+                along += (
+                    (level.get("pxWid", 0).number(), 0)
+                    if layout == "LinearHorizontal"
+                    else (0, level.get("pxHei", 0).number())
+                )
             else:
-                found.append((level, Vec2(number(level["worldX"]), number(level["worldY"]))))
+                found.append((level, Vec2(level.get("worldX", 0).number(), level.get("worldY", 0).number())))
     return found
 
 
@@ -40,7 +44,9 @@ def read(tilemap: PxTilemap, project: Field, reading: Reading, level: str | int 
     known = levels(project, world)
     names = [entry["identifier"].text() for entry, _ in known]
     if isinstance(level, str):
-        chosen = [pair for pair, name in zip(known, names, strict=True) if level in (name, text(pair[0]["iid"]))]
+        chosen = [
+            pair for pair, name in zip(known, names, strict=True) if level in (name, pair[0].get("iid", "").text())
+        ]
     else:
         chosen = known[level or 0 :][:1]
     if not chosen:
@@ -55,7 +61,7 @@ def read(tilemap: PxTilemap, project: Field, reading: Reading, level: str | int 
 
 def _with_layers(level: Field, reading: Reading) -> Field:
     if level["layerInstances"] or not level["externalRelPath"]:
-        level["layerInstances"].of(list, "a list")
+        level["layerInstances"].sequence()
         return level
     with reading.follow(level["externalRelPath"]) as document:
         return _with_layers(document, reading)

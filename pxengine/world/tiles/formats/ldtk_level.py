@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from pxengine.core.arrays import Array
+from pxengine.core.reader import FAR, Field
 from pxengine.core.vector import Vec2
 from pxengine.images.bitmap import Cut
-from pxengine.images.formats.fields import Field
 from pxengine.images.image import PxImage
 from pxengine.images.pixels import size_problem
 from pxengine.world.tiles.cells import CHUNK, MAX_CELLS
-from pxengine.world.tiles.formats.reading import FAR, Reading, blame, color, flag, integers, number, text, whole
+from pxengine.world.tiles.formats.reading import Reading, color, integers
 from pxengine.world.tiles.grid import MAX_TILE_SIDE, REACH, Grid
 from pxengine.world.tiles.layer import PxMapLayer
 from pxengine.world.tiles.objects import PxMapObject
@@ -37,7 +37,7 @@ def _fields(owner: Field) -> dict[str, Any]:
 
 
 def _pair(field: Field) -> Vec2:
-    return Vec2(*(side.number(-FAR, FAR) for side in field.several(2)))
+    return Vec2(*field.required().numbers(2))
 
 
 def _tile_table(field: Field) -> Array:
@@ -49,7 +49,10 @@ def _tile_table(field: Field) -> Array:
             return table
     except (TypeError, ValueError, KeyError, AttributeError, OverflowError):
         pass  # the slow way names the place
-    slow = [(*_pair(t["px"]), *_pair(t["src"]), whole(t["f"], high=3), number(t["a"], 1, 0, 1)) for t in field.items()]
+    slow = [
+        (*_pair(t["px"]), *_pair(t["src"]), t.get("f", 0).whole(0, 3), t.get("a", 1).number(0, 1))
+        for t in field.items()
+    ]
     return np.array(slow, float).reshape(-1, 6)
 
 
@@ -72,7 +75,7 @@ class Level:
         self._reading.spend("layers", len(layers), level)
         width, height = level["pxWid"].whole(1, REACH), level["pxHei"].whole(1, REACH)
         sides = [layer["__gridSize"].whole(1, MAX_TILE_SIDE) for layer in layers]
-        side = whole(self._project["defaultGridSize"], 16, 1, MAX_TILE_SIDE)
+        side = self._project.get("defaultGridSize", 16).whole(1, MAX_TILE_SIDE)
         side = side if side in sides or not sides else sides[-1]
         columns, rows = -(-width // side), -(-height // side)
         if columns * rows > MAX_CELLS:
@@ -81,18 +84,18 @@ class Level:
         tilemap.size, tilemap.name = (width, height), level["identifier"].text()
         tilemap._properties, tilemap.parallax_origin = _fields(level), (width / 2, height / 2)
         tilemap.background_color, tilemap.show_background = color(level["__bgColor"]), True
-        if text(level["bgRelPath"]) and level["__bgPos"]:
+        if level.get("bgRelPath", "").text() and level["__bgPos"]:
             self._add_background(level)
         for layer in reversed(layers):
             self._add_layer(layer)
 
     def _add_background(self, level: Field) -> None:
         image, placing = self._reading.image(level["bgRelPath"]), level["__bgPos"]
-        if text(level["bgPos"]) == "Repeat":
+        if level.get("bgPos", "").text() == "Repeat":
             self._add_pattern(level, image)
             return
         x, y, width, height = (side.number(0) for side in placing["cropRect"].several(4))
-        with blame(placing):
+        with placing.blame():
             part = image.region(int(x), int(y), min(width, image.width - int(x)), min(height, image.height - int(y)))
             scale = _pair(placing["scale"])
             self._map.add_image_layer(
@@ -105,28 +108,28 @@ class Level:
     def _add_pattern(self, level: Field, image: PxImage) -> None:
         """A repeated background, which stops at the level's edges."""
         size = self._map.size
-        pivot = number(level["bgPivotX"], 0, 0, 1), number(level["bgPivotY"], 0, 0, 1)
+        pivot = level.get("bgPivotX", 0).number(0, 1), level.get("bgPivotY", 0).number(0, 1)
         frame = self._map.add_group("Background", size=size, clip=True)
         start = (pivot[0] * (size.x - image.width), pivot[1] * (size.y - image.height))
         self._map.add_image_layer("Pattern", image, parent=frame, position=start, repeat_x=True, repeat_y=True)
 
     def _add_layer(self, entry: Field) -> None:
         definition, kind = self._definition("layers", entry["layerDefUid"]), entry["__type"].choice(_KINDS)
-        lag = [number(definition[f"parallaxFactor{axis}"], 0, -1e3, 1e3) for axis in "XY"]
-        if any(lag) and flag(definition["parallaxScaling"]):
+        lag = [definition.get(f"parallaxFactor{axis}", 0).number(-1e3, 1e3) for axis in "XY"]
+        if any(lag) and definition["parallaxScaling"].flag():
             self._reading.warn(definition, "parallaxScaling is not supported; the layer scrolls but keeps its size")
         name = entry["__identifier"].text()
         options: dict[str, Any] = {
-            "position": (number(entry["__pxTotalOffsetX"]), number(entry["__pxTotalOffsetY"])),
-            "opacity": number(entry["__opacity"], 1, 0, 1),
-            "visible": flag(entry["visible"], True),
+            "position": (entry.get("__pxTotalOffsetX", 0).number(), entry.get("__pxTotalOffsetY", 0).number()),
+            "opacity": entry.get("__opacity", 1).number(0, 1),
+            "visible": entry.get("visible", True).flag(),
             "parallax": (1 - lag[0], 1 - lag[1]),
         }
         layer: PxMapLayer
         if kind == "entities":
             layer = objects = self._map.add_object_layer(name, **options)
             for item in entry["entityInstances"].items():
-                with blame(item):
+                with item.blame():
                     objects.add_object(self._entity(item))
         else:
             layer = tiles = self._map.add_layer(name, tile_size=entry["__gridSize"].whole(1), **options)
@@ -144,7 +147,9 @@ class Level:
         layer._values.write(0, 0, values)
         kinds = {kind["value"].whole(0, 2**31 - 1): kind for kind in definition["intGridValues"].items()}
         layer._value_names = {
-            value: text(kind["identifier"]) for value, kind in kinds.items() if text(kind["identifier"])
+            value: kind.get("identifier", "").text()
+            for value, kind in kinds.items()
+            if kind.get("identifier", "").text()
         }
         if entry["__tilesetDefUid"] or not kinds:
             return
@@ -152,14 +157,14 @@ class Level:
         used = [value for value in np.unique(values).tolist() if value in kinds]
         if used:
             swatches = np.array([[color(kinds[value]["color"]) or (0, 0, 0, 255) for value in used]], np.uint8)
-            with blame(definition):
+            with definition.blame():
                 tileset = PxTileset(swatches, 1, name=layer.name or "")
                 tileset._fit = "stretch"
                 first = self._map._palette.add(tileset)
             layer._cells.write(0, 0, np.where(np.isin(values, used), first + np.searchsorted(used, values), 0))
 
     def _picture(self, definition: Field) -> PxImage | None:
-        if text(definition["relPath"]):
+        if definition.get("relPath", "").text():
             return self._reading.image(definition["relPath"])
         what = (
             f"LDtk's built-in atlas {definition['embedAtlas'].text()[:40]}"
@@ -175,8 +180,8 @@ class Level:
             return self._tilesets[uid]
         side = definition["tileGridSize"].whole(1, MAX_TILE_SIDE)
         margin, spacing = (
-            whole(definition["padding"], high=MAX_TILE_SIDE),
-            whole(definition["spacing"], high=MAX_TILE_SIDE),
+            definition.get("padding", 0).whole(0, MAX_TILE_SIDE),
+            definition.get("spacing", 0).whole(0, MAX_TILE_SIDE),
         )
         columns, rows = (max(-(-(length - 2 * margin) // (side + spacing)), 1) for length in image.px_cut.size)
         # LDtk keeps the partial tiles at the edges: a frame larger than its stored pixels makes them whole.
@@ -185,19 +190,19 @@ class Level:
             raise definition.error(f"with its padding and in whole tiles, {problem}")
         bitmap = image.px_bitmap
         cut = Cut((0, 0, min(size[0], bitmap.size[0]), min(size[1], bitmap.size[1])), size)
-        with blame(definition):
+        with definition.blame():
             tileset = PxTileset(
                 PxImage.px_frame(bitmap, cut, image.filter, False),
                 side,
                 margin=margin,
                 spacing=spacing,
                 filter=image.filter,
-                name=text(definition["identifier"]),
+                name=definition.get("identifier", "").text(),
             )
             self._map.add_tileset(tileset)
         for item in definition["customData"].items():
             if (index := item["tileId"].whole()) < len(tileset):
-                tileset[index].properties["data"] = text(item["data"])
+                tileset[index].properties["data"] = item.get("data", "").text()
         for tag in definition["enumTags"].items():
             for index in (tile.whole() for tile in tag["tileIds"].items()):
                 if index < len(tileset):
@@ -221,7 +226,7 @@ class Level:
         x, y = loose["x"], loose["y"] = np.clip((table[:, :2] + cell / 2) // cell, -REACH, REACH - 1).astype(np.int64).T
         loose["code"] = index + self._map._palette.add(tileset) | (flips & 1) * FLIP_X | (flips >> 1 & 1) * FLIP_Y
         # Ours stand on the bottom left of their cell; LDtk's have a pivot.
-        pivot = complex(number(definition["tilePivotX"], 0, 0, 1), number(definition["tilePivotY"], 0, 0, 1) - 1)
+        pivot = complex(definition.get("tilePivotX", 0).number(0, 1), definition.get("tilePivotY", 0).number(0, 1) - 1)
         loose["nudge"] = table[:, 0] - x * cell + 1j * (table[:, 1] - y * cell) + pivot * (cell - side)
         loose["alpha"] = np.rint(np.clip(table[:, 5], 0, 1) * 255)
         inside = (x >= 0) & (y >= 0) & (x < layer._grid.columns) & (y < layer._grid.rows)
@@ -243,18 +248,18 @@ class Level:
             entry["__identifier"].text(),
             _pair(entry["px"]),
             Vec2(entry["width"].number(0), entry["height"].number(0)),
-            id=text(entry["iid"]) or None,
+            id=entry.get("iid", "").text() or None,
             pivot=_pair(entry["__pivot"]),
             properties=_fields(entry),
             tags=tuple(tag.text() for tag in entry["__tags"].items()),
-            shape="ellipse" if text(definition["renderMode"]) == "Ellipse" else "rectangle",
+            shape="ellipse" if definition.get("renderMode", "").text() == "Ellipse" else "rectangle",
         )
         if tile and (image := self._picture(self._definition("tilesets", tile["tilesetUid"]))):
             x, y, width, height = tile.box()
-            with blame(tile):
+            with tile.blame():
                 item.image = image.region(x, y, min(width, image.width - x), min(height, image.height - y))
             item.fit = _FITS[definition["tileRenderMode"].choice(_FITS)] if definition["tileRenderMode"] else "stretch"
-            item.color = (255, 255, 255, round(255 * number(definition["tileOpacity"], 1, 0, 1)))
+            item.color = (255, 255, 255, round(255 * definition.get("tileOpacity", 1).number(0, 1)))
             if item.fit == "nine-slice":
                 top, right, bottom, left = (side.number(0) for side in definition["nineSliceBorders"].several(4))
                 item.nine_slice = left, top, right, bottom

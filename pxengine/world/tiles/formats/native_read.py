@@ -7,25 +7,14 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from pxengine.core.arrays import Array
+from pxengine.core.reader import Field
 from pxengine.core.vector import Vec2
 from pxengine.images.bitmap import Cut
 from pxengine.images.formats.data import MAX_SCALE, MIN_SCALE, borders_fit
-from pxengine.images.formats.fields import Field
 from pxengine.images.image import FILTERS, PxImage
 from pxengine.images.pixels import size_problem
 from pxengine.world.tiles.cells import CHUNK, MAX_CELLS, Cells
-from pxengine.world.tiles.formats.reading import (
-    FAR,
-    MAX_DEPTH,
-    Reading,
-    blame,
-    choice,
-    flag,
-    integers,
-    number,
-    text,
-    whole,
-)
+from pxengine.world.tiles.formats.reading import MAX_DEPTH, Reading, integers
 from pxengine.world.tiles.grid import MAX_TILE_SIDE, ORIENTATIONS, REACH, RENDER_ORDERS, Grid
 from pxengine.world.tiles.layer import PxMapLayer
 from pxengine.world.tiles.objects import PxMapObject
@@ -67,10 +56,10 @@ def read(tilemap: PxTilemap, document: Field, reading: Reading) -> None:
     tilemap._set_up(_grid(document["grid"]))
     for key in ("size", "name", "background_color", "show_background", "parallax_origin"):
         if document[key]:
-            with blame(document[key]):
+            with document[key].blame():
                 setattr(tilemap, key, document[key].value)
-    tilemap._type, tilemap._properties = text(document["type"]), _dict(document["properties"])
-    tilemap._world_position = Vec2(*document["world_position"].numbers(2, FAR) or (0.0, 0.0))
+    tilemap._type, tilemap._properties = document.get("type", "").text(), document["properties"].table()
+    tilemap._world_position = Vec2(*document["world_position"].numbers(2) or (0.0, 0.0))
     pages = [reading.image(page) for page in document["pages"].items()]
     for entry in document["premultiplied"].items():
         pages[entry.whole(0, len(pages) - 1)].px_bitmap.premultiplied = True
@@ -81,27 +70,19 @@ def read(tilemap: PxTilemap, document: Field, reading: Reading) -> None:
         reader.layer(entry, None, 0)
 
 
-def _dict(field: Field) -> dict[str, Any]:
-    return field.of(dict, "an object") if field else {}
-
-
-def _wholes(field: Field, count: int, low: int = 0, high: int = 1 << 20) -> Any:
-    return tuple(item.whole(low, high) for item in field.several(count))
-
-
 def _grid(entry: Field) -> Grid:
-    entry.only(" ".join(Grid.__dataclass_fields__))
+    entry.only(Grid.__dataclass_fields__)
     grid = Grid(
         entry["columns"].whole(1, 2 * REACH),
         entry["rows"].whole(1, 2 * REACH),
-        _wholes(entry["tile_size"], 2, 1, MAX_TILE_SIDE),
-        choice(entry["orientation"], ORIENTATIONS),
-        choice(entry["render_order"], RENDER_ORDERS),
-        choice(entry["stagger_axis"], ("y", "x")),
-        choice(entry["stagger_index"], ("odd", "even")),
-        whole(entry["hex_side"], high=MAX_TILE_SIDE),
-        _wholes(entry["first"], 2, -REACH, REACH) if entry["first"] else (0, 0),
-        flag(entry["infinite"]),
+        entry["tile_size"].required().wholes(2, 1, MAX_TILE_SIDE),
+        entry.get("orientation", "orthogonal").choice(ORIENTATIONS),
+        entry.get("render_order", "right-down").choice(RENDER_ORDERS),
+        entry.get("stagger_axis", "y").choice(("y", "x")),
+        entry.get("stagger_index", "odd").choice(("odd", "even")),
+        entry.get("hex_side", 0).whole(0, MAX_TILE_SIDE),
+        entry["first"].wholes(2, -REACH, REACH) or (0, 0),
+        entry["infinite"].flag(),
     )
     if grid.columns * grid.rows > MAX_CELLS and not grid.infinite:
         raise entry.error(f"the map claims {grid.columns:,} x {grid.rows:,} cells; the limit is {MAX_CELLS:,} in all")
@@ -113,22 +94,22 @@ class _Reader:
         self._map, self._reading, self._pages = tilemap, reading, pages
 
     def _filter(self, entry: Field) -> str:
-        return self._reading.chosen_filter or (entry["filter"].choice(FILTERS) if entry["filter"] else "nearest")
+        return self._reading.chosen_filter or entry.get("filter", "nearest").choice(FILTERS)
 
     def image(self, entry: Field) -> PxImage | None:
         if not entry:
             return None
         entry.only("page rect filter size offset rotated scale mipmaps pivot nine_slice")
         bitmap = self._pages[entry["page"].whole(0, len(self._pages) - 1)].px_bitmap
-        x, y, width, height = box = _wholes(entry["rect"], 4)
+        x, y, width, height = box = entry["rect"].required().wholes(4)
         cut = Cut(
             box,
-            _wholes(entry["size"], 2, 1) if entry["size"] else (width, height),
-            _wholes(entry["offset"], 2) if entry["offset"] else (0, 0),
-            flag(entry["rotated"]),
-            number(entry["scale"], 1.0, MIN_SCALE, MAX_SCALE),
-            entry["pivot"].numbers(2, FAR),
-            entry["nine_slice"].numbers(4, FAR),
+            entry["size"].wholes(2, 1) or (width, height),
+            entry["offset"].wholes(2) or (0, 0),
+            entry["rotated"].flag(),
+            entry.get("scale", 1.0).number(MIN_SCALE, MAX_SCALE),
+            entry["pivot"].numbers(2),
+            entry["nine_slice"].numbers(4),
         )
         if x + width > bitmap.size[0] or y + height > bitmap.size[1] or not min(cut.size):
             raise entry["rect"].error(
@@ -141,7 +122,7 @@ class _Reader:
             raise entry.error(f"{across}x{down} pixels at {cut.offset} lie outside the picture's size of {cut.size}")
         if cut.nine_slice is not None and not borders_fit(cut.nine_slice, cut.size):
             raise entry["nine_slice"].error(f"the borders {cut.nine_slice} don't fit in the size of {cut.size}")
-        return PxImage.px_frame(bitmap, cut, self._filter(entry), flag(entry["mipmaps"]))
+        return PxImage.px_frame(bitmap, cut, self._filter(entry), entry["mipmaps"].flag())
 
     def tileset(self, entry: Field) -> None:
         entry.only("count filter image tile_size margin spacing name offset fit properties tiles")
@@ -153,19 +134,19 @@ class _Reader:
             self.image(tiles[i]["image"]) if i in tiles else None for i in range(count)
         ]
         options = {key: entry[key].value for key in ("tile_size", "margin", "spacing", "offset", "name") if entry[key]}
-        with blame(entry):
+        with entry.blame():
             tileset = self._map.add_tileset(PxTileset(source, filter=self._filter(entry), **options))
         if len(tileset) != count:
             raise entry["count"].error(f"the image holds {len(tileset):,} tiles, not {count:,}")
-        tileset.properties = _dict(entry["properties"])
+        tileset.properties = entry["properties"].table()
         tileset._fit = entry["fit"].choice(("stretch", "contain")) if entry["fit"] else None
         for index, tile in tiles.items():
             tile.only("index name image type properties frames durations colliders")
-            tileset._properties[index], tileset._types[index] = _dict(tile["properties"]), text(tile["type"])
+            tileset._properties[index], tileset._types[index] = tile["properties"].table(), tile.get("type", "").text()
             if tile["name"]:
                 tileset._names[tile["name"].text()] = index
             if tile["frames"]:
-                with blame(tile):
+                with tile.blame():
                     tileset.animate(index, integers(tile["frames"], None).tolist(), tile["durations"].value)
             if tile["colliders"]:
                 tileset._shapes[index] = [_shape(shape) for shape in tile["colliders"].items()]
@@ -178,26 +159,26 @@ class _Reader:
         entry.only(f"kind type properties layers {' '.join(LAYER_DEFAULTS)} {_LAYER_KEYS[kind]}")
         keys = (*LAYER_DEFAULTS, "solid", "repeat_x", "repeat_y")
         options: dict[str, Any] = {key: entry[key].value for key in keys if entry[key]} | {"parent": group}
-        name, options["z_index"] = options.pop("name", None), whole(entry["z_index"], 0, -(2**31), 2**31 - 1)
+        name, options["z_index"] = options.pop("name", None), entry.get("z_index", 0).whole(-(2**31), 2**31 - 1)
         if entry["tile_size"]:
-            options["tile_size"] = _wholes(entry["tile_size"], 2, 1, MAX_TILE_SIDE)
+            options["tile_size"] = entry["tile_size"].wholes(2, 1, MAX_TILE_SIDE)
         if entry["solid_values"]:
             options["solid_values"] = integers(entry["solid_values"], None).tolist()
         layer: PxMapLayer
-        with blame(entry):
+        with entry.blame():
             if kind == "tiles":
                 layer = tiles = tilemap.add_layer(name, **options)
                 self._tiles(tiles, entry)
             elif kind == "objects":
                 layer = objects = tilemap.add_object_layer(name, **options)
                 for item in entry["objects"].items():
-                    with blame(item):
+                    with item.blame():
                         objects.add_object(self._object(item))
             elif kind == "image":
                 layer = tilemap.add_image_layer(name, self.image(entry["image"]), **options)
             else:
                 layer = tilemap.add_group(name, **options)
-        layer._type, layer._properties = text(entry["type"]), _dict(entry["properties"])
+        layer._type, layer._properties = entry.get("type", "").text(), entry["properties"].table()
         for child in entry["layers"].items():
             self.layer(child, layer, depth + 1)
 
@@ -211,13 +192,11 @@ class _Reader:
         self._runs(layer._cells, entry["cells"], coded=True)
         self._runs(layer._values, entry["values"], coded=False)
         names = entry["value_names"]
-        layer._value_names = {
-            Field(names.file, key, name.place).whole(0, 2**31): name.text() for key, name in names.pairs()
-        }
+        layer._value_names = {name.holding(key).whole(0, 2**31): name.text() for key, name in names.pairs()}
         stacked = []
         for item in entry["stacked"].items():
             x, y, code, across, down, alpha = item.several(6)
-            nudge = complex(across.number(-FAR, FAR), down.number(-FAR, FAR))
+            nudge = complex(across.number(), down.number())
             stacked.append(
                 (x.whole(-REACH, REACH), y.whole(-REACH, REACH), code.whole(1, 2**32 - 1), nudge, alpha.whole(0, 255))
             )
@@ -240,9 +219,9 @@ class _Reader:
     def _object(self, entry: Field) -> PxMapObject:
         self._reading.spend("objects", 1, entry)
         entry.only(_OBJECT_KEYS)
-        code = self._codes(entry["tile"], np.array([whole(entry["tile"], high=2**32 - 1)]))[0]
+        code = self._codes(entry["tile"], np.array([entry.get("tile", 0).whole(0, 2**32 - 1)]))[0]
         values = entry.value | {"tile": self._map._palette.tile(int(code)), "image": self.image(entry["image"])}
-        return PxMapObject(**values | {key: _dict(entry[key]) for key in ("properties", "text_style")})
+        return PxMapObject(**values | {key: entry[key].table() for key in ("properties", "text_style")})
 
 
 def _shape(entry: Field) -> Shape:
@@ -251,4 +230,4 @@ def _shape(entry: Field) -> Shape:
     )
     if not 0 < len(points) <= MAX_POINTS:
         raise entry["points"].error(f"there must be from 1 to {MAX_POINTS} points")
-    return Shape(entry["kind"].choice(("box", "polygon", "line")), points, flag(entry["one_way"]))
+    return Shape(entry["kind"].choice(("box", "polygon", "line")), points, entry["one_way"].flag())

@@ -17,15 +17,14 @@ from pxengine.core.arrays import Array
 from pxengine.core.color import Rgba
 from pxengine.core.errors import PxAssetError, warn_once
 from pxengine.core.files import decode_text, find_beside, parse_json, read_bytes
-from pxengine.images.formats.fields import Field
+from pxengine.core.reader import Field
 from pxengine.images.image import PxImage
 from pxengine.world.tiles.cells import MAX_CELLS
-from pxengine.world.tiles.formats.tmx import LINE, declared_encoding, parse_tmx
+from pxengine.world.tiles.formats.tmx import parse_tmx
 from pxengine.world.tiles.tileset import MAX_TILES
 
 MAX_BYTES = 64 << 20
 MAX_DEPTH = 32
-FAR = 1e9  # pixels
 LIMITS = {
     "cells": MAX_CELLS,
     "cells of storage": 2 * MAX_CELLS,
@@ -47,47 +46,21 @@ def read_document(file: Traversable) -> Field:
         raise PxAssetError(file, "this is a Git LFS pointer, not the file; run `git lfs pull`")
     if data.startswith((b"\x89PNG", b"\xff\xd8\xff", b"GIF8")):
         raise PxAssetError(file, "this is an image, not a map or a tileset; PxTileset(image, tile_size) cuts one up")
-    text = decode_text(declared_encoding(data), file)
+    try:
+        text = decode_text(data, file)
+    except PxAssetError:
+        if data.startswith(b"<?xml"):  # it may declare an older encoding
+            return Field(file, parse_tmx(data, file))
+        raise
     value = parse_tmx(text, file) if text.lstrip().startswith("<") else parse_json(text, file)
     if not isinstance(value, dict):
         raise PxAssetError(file, f"the file must hold an object, not {reprlib.repr(value)}")
     return Field(file, value)
 
 
-def entries(field: Field) -> Iterator[Field]:
-    """A list's values. Those that came from XML are placed by their line."""
-    for entry in field.items():
-        if isinstance(entry.value, dict) and LINE in entry.value:
-            entry.place = str(entry.value[LINE])
-        yield entry
-
-
-def text(field: Field, default: str = "") -> str:
-    return field.text() if field else default
-
-
-def number(field: Field, default: float = 0.0, low: float = -FAR, high: float = FAR) -> float:
-    return field.number(low, high) if field else default
-
-
-def whole(field: Field, default: int = 0, low: int = 0, high: int = 1 << 24) -> int:
-    return field.whole(low, high) if field else default
-
-
-def flag(field: Field, default: bool = False) -> bool:
-    if isinstance(field.value, str):
-        return field.choice(("0", "1", "false", "true")) in ("1", "true")
-    return field.flag() if field else default
-
-
-def choice(field: Field, options: tuple[str, ...]) -> str:
-    """One of `options`; the first if it is absent."""
-    return field.choice(options) if field else options[0]
-
-
 def color(field: Field) -> Rgba | None:
     """`#RRGGBB` or `#AARRGGBB`, as both editors write them."""
-    if not text(field):
+    if field.value in (None, ""):
         return None
     match = _COLOR.fullmatch(field.text().strip())
     if not match:
@@ -98,23 +71,12 @@ def color(field: Field) -> Rgba | None:
 
 def integers(field: Field, count: int | None, high: int = 2**32 - 1) -> Array:
     """A list of whole numbers from 0 to `high`, as uint32."""
-    values = field.of(list, "a list")
+    values = field.sequence()
     if count is not None and len(values) != count:
         raise field.error(f"there must be {count:,} cells, not {len(values):,}")
     if set(map(type, values)) <= {int} and min(values, default=0) >= 0 and max(values, default=0) <= high:
         return np.array(values, np.uint32)
-    return np.array(
-        [Field(field.file, v, f"{field.place}[{i}]").whole(0, high) for i, v in enumerate(values)], np.uint32
-    )
-
-
-@contextmanager
-def blame(field: Field) -> Iterator[None]:
-    """Turn a refused argument into an error about this place in the file."""
-    try:
-        yield
-    except (ValueError, TypeError) as error:
-        raise field.error(str(error)) from None
+    return np.array([field.holding(value, at).whole(0, high) for at, value in enumerate(values)], np.uint32)
 
 
 def identity(file: Traversable) -> str:

@@ -8,21 +8,10 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from pxengine.core.reader import Field
 from pxengine.core.vector import Vec2
-from pxengine.images.formats.fields import Field
 from pxengine.world.tiles.cells import CHUNK, MAX_CELLS, Cells, chunk_span
-from pxengine.world.tiles.formats.reading import (
-    MAX_DEPTH,
-    Reading,
-    blame,
-    choice,
-    color,
-    entries,
-    flag,
-    number,
-    text,
-    whole,
-)
+from pxengine.world.tiles.formats.reading import MAX_DEPTH, Reading, color
 from pxengine.world.tiles.formats.tiled_cells import Gids, decode
 from pxengine.world.tiles.formats.tiled_parts import Parts
 from pxengine.world.tiles.formats.tiled_properties import properties
@@ -43,7 +32,7 @@ def read(tilemap: PxTilemap, document: Field, reading: Reading) -> None:
 
 
 def _grid(document: Field) -> Grid:
-    infinite = flag(document["infinite"])
+    infinite = document["infinite"].flag()
     columns, rows = (document[side].whole(0 if infinite else 1, 2**53) for side in ("width", "height"))
     if max(columns, rows) > REACH or (columns * rows > MAX_CELLS and not infinite):
         raise document.error(f"the map claims {columns:,} x {rows:,} cells; the limit is {MAX_CELLS:,} in all")
@@ -52,10 +41,10 @@ def _grid(document: Field) -> Grid:
         rows,
         (document["tilewidth"].whole(1, MAX_TILE_SIDE), document["tileheight"].whole(1, MAX_TILE_SIDE)),
         document["orientation"].choice(ORIENTATIONS),
-        choice(document["renderorder"], RENDER_ORDERS),
-        choice(document["staggeraxis"], ("y", "x")),
-        choice(document["staggerindex"], ("odd", "even")),
-        whole(document["hexsidelength"], high=MAX_TILE_SIDE),
+        document.get("renderorder", "right-down").choice(RENDER_ORDERS),
+        document.get("staggeraxis", "y").choice(("y", "x")),
+        document.get("staggerindex", "odd").choice(("odd", "even")),
+        document.get("hexsidelength", 0).whole(0, MAX_TILE_SIDE),
         infinite=infinite,
     )
 
@@ -63,8 +52,8 @@ def _grid(document: Field) -> Grid:
 def _blocks(layer: Field) -> Iterator[tuple[Field, int, int, int, int]]:
     """The rectangles of cells in a tile layer."""
     blank = isinstance(layer["data"].value, str) and not layer["data"].value.strip() and layer["chunks"]
-    for block in entries(layer["chunks"]) if blank or not layer["data"] else [layer]:
-        x, y = (whole(block[axis], 0, -REACH) for axis in "xy")
+    for block in layer["chunks"].items() if blank or not layer["data"] else [layer]:
+        x, y = (block.get(axis, 0).whole(-REACH) for axis in "xy")
         width, height = (block[side].whole(0, 2**53) for side in ("width", "height"))
         yield block, x, y, width, height
 
@@ -86,22 +75,24 @@ class _Map:
                 self._reading.spend("cells", width * height, block)
                 if max(x + width, y + height) > REACH:
                     raise block.error(f"cells may lie no further than {REACH:,} from (0, 0)")
-        ranges = [(entry["firstgid"].whole(1, NUMBER), parts.tileset(entry)) for entry in entries(document["tilesets"])]
+        ranges = [(entry["firstgid"].whole(1, NUMBER), parts.tileset(entry)) for entry in document["tilesets"].items()]
         parts.gids = Gids(self._reading, tilemap._palette, ranges)
         self._cells = {id(layer.value): self._read_cells(layer) for layer in tile_layers}
         if self._grid.infinite:
             self._fit_to_cells()
-        tilemap._properties, tilemap._type = properties(document), text(document["class"])
+        tilemap._properties, tilemap._type = properties(document), document.get("class", "").text()
         tilemap.background_color = color(document["backgroundcolor"])
-        tilemap.parallax_origin = self._shift + Vec2(*(number(document[f"parallaxorigin{axis}"]) for axis in "xy"))
-        for layer in entries(document["layers"]):
+        tilemap.parallax_origin = self._shift + Vec2(
+            *(document.get(f"parallaxorigin{axis}", 0).number() for axis in "xy")
+        )
+        for layer in document["layers"].items():
             self._add(layer, None)
 
     def _survey(self, group: Field, depth: int) -> Iterator[Field]:
         """The tile layers under a group."""
         if depth > MAX_DEPTH:
             raise group.error(f"groups are nested more than {MAX_DEPTH} deep")
-        for layer in entries(group["layers"]):
+        for layer in group["layers"].items():
             self._reading.spend("layers", 1, layer)
             kind = layer["type"].choice(_KINDS)
             if kind == "group":
@@ -148,17 +139,17 @@ class _Map:
         self._map._grid, self._map.size = self._grid, self._grid.pixel_size
 
     def _add(self, entry: Field, group: PxMapLayer | None) -> None:
-        tilemap, kind, name = self._map, entry["type"].choice(_KINDS), text(entry["name"])
-        offset = Vec2(number(entry["offsetx"]), number(entry["offsety"]))
+        tilemap, kind, name = self._map, entry["type"].choice(_KINDS), entry.get("name", "").text()
+        offset = Vec2(entry.get("offsetx", 0).number(), entry.get("offsety", 0).number())
         options: dict[str, Any] = {
             "parent": group,
             "position": offset,
-            "visible": flag(entry["visible"], True),
-            "opacity": min(number(entry["opacity"], 1, 0), 1),
+            "visible": entry.get("visible", True).flag(),
+            "opacity": min(entry.get("opacity", 1).number(0), 1),
             "color": color(entry["tintcolor"]) or "#fff",
-            "parallax": [number(entry[f"parallax{axis}"], 1, -1e6, 1e6) for axis in "xy"],
+            "parallax": [entry.get(f"parallax{axis}", 1).number(-1e6, 1e6) for axis in "xy"],
         }
-        if (mode := text(entry["mode"], "normal")) in _BLENDS and kind != "group":
+        if (mode := entry.get("mode", "normal").text()) in _BLENDS and kind != "group":
             options["blend"] = _BLENDS[mode]
         elif mode != "normal":
             self._reading.warn(entry, f"the blend mode {mode[:40]!r} is not supported here; it is drawn as normal")
@@ -169,22 +160,24 @@ class _Map:
             tiles._cells.chunks = self._cells.get(id(entry.value), Cells()).chunks
         elif kind == "objectgroup":
             layer = objects = tilemap.add_object_layer(name, **options)
-            items = [self._parts.object(item, self._grid) for item in entries(entry["objects"])]
-            if choice(entry["draworder"], ("topdown", "index")) == "topdown":
+            items = [self._parts.object(item, self._grid) for item in entry["objects"].items()]
+            if entry.get("draworder", "topdown").choice(("topdown", "index")) == "topdown":
                 items.sort(key=lambda item: item.position.y)
-            with blame(entry):
+            with entry.blame():
                 for item in items:
                     objects.add_object(item)
         elif kind == "imagelayer":
             image = (
-                self._reading.image(entry["image"], color(entry["transparentcolor"])) if text(entry["image"]) else None
+                self._reading.image(entry["image"], color(entry["transparentcolor"]))
+                if entry.get("image", "").text()
+                else None
             )
-            options["position"] = offset + self._shift + Vec2(number(entry["x"]), number(entry["y"]))
+            options["position"] = offset + self._shift + Vec2(entry.get("x", 0).number(), entry.get("y", 0).number())
             layer = tilemap.add_image_layer(
-                name, image, repeat_x=flag(entry["repeatx"]), repeat_y=flag(entry["repeaty"]), **options
+                name, image, repeat_x=entry["repeatx"].flag(), repeat_y=entry["repeaty"].flag(), **options
             )
         else:
             layer = tilemap.add_group(name, **options)
-            for child in entries(entry["layers"]):
+            for child in entry["layers"].items():
                 self._add(child, layer)
-        layer._properties, layer._type = found, text(entry["class"])
+        layer._properties, layer._type = found, entry.get("class", "").text()

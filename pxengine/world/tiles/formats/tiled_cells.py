@@ -11,8 +11,8 @@ from typing import Any
 import numpy as np
 
 from pxengine.core.arrays import Array
-from pxengine.images.formats.fields import Field
-from pxengine.world.tiles.formats.reading import Reading, integers, text
+from pxengine.core.reader import Field
+from pxengine.world.tiles.formats.reading import Reading, integers
 from pxengine.world.tiles.palette import NUMBER, Palette
 from pxengine.world.tiles.tileset import PxTile, PxTileset
 
@@ -54,14 +54,14 @@ def decode(layer: Field, data: Field, count: int) -> Array:
     """`count` cells as uint32, which the caller may edit."""
     if not isinstance(data.value, str):
         return integers(data, count)
-    encoding = layer["encoding"].choice(("csv", "base64")) if text(layer["encoding"]) else "csv"
+    encoding = layer["encoding"].choice(("csv", "base64")) if layer.get("encoding", "").text() else "csv"
     if encoding == "csv":
         return _from_csv(data, count)
     try:
         raw = base64.b64decode("".join(data.value.split()), validate=True)
     except ValueError as error:
         raise data.error(f"not valid base64: {error}") from None
-    if text(layer["compression"]):
+    if layer.get("compression", "").text():
         raw = _inflate(data, raw, layer["compression"].choice(("zlib", "gzip", "zstd")), count)
     if len(raw) != 4 * count:
         raise data.error(f"there must be {count:,} cells, not {len(raw) / 4:,.10g}")
@@ -92,7 +92,7 @@ def _from_csv(data: Field, count: int) -> Array:
     if found != count:
         raise data.error(f"there must be {count:,} cells, not {found:,}")
     cells = [int(cell) if cell.strip().isdecimal() and len(cell) < 99 else cell for cell in body.split(",") if body]
-    return integers(Field(data.file, cells, data.place), count)  # which finds the bad one
+    return integers(data.holding(cells), count)  # which finds the bad one
 
 
 def _inflate(data: Field, packed: bytes, method: str, count: int) -> bytes:

@@ -10,21 +10,10 @@ from typing import Any
 import numpy as np
 
 from pxengine.core.arrays import Array
+from pxengine.core.reader import Field
 from pxengine.core.vector import Vec2
-from pxengine.images.formats.fields import Field
 from pxengine.images.image import PxImage
-from pxengine.world.tiles.formats.reading import (
-    Reading,
-    blame,
-    choice,
-    color,
-    entries,
-    flag,
-    identity,
-    number,
-    text,
-    whole,
-)
+from pxengine.world.tiles.formats.reading import Reading, color, identity
 from pxengine.world.tiles.formats.tiled_cells import Gids
 from pxengine.world.tiles.formats.tiled_properties import class_of, properties
 from pxengine.world.tiles.grid import MAX_TILE_SIDE, Grid
@@ -39,7 +28,7 @@ _Resolved = tuple[dict[str, Any], dict[str, Any], PxTile | None]
 
 def _shape_of(entry: Field) -> str:
     lines = (name for name in ("polygon", "polyline") if entry[name])
-    return next(lines, None) or next((n for n in ("ellipse", "capsule", "point") if flag(entry[n])), "rectangle")
+    return next(lines, None) or next((n for n in ("ellipse", "capsule", "point") if entry[n].flag()), "rectangle")
 
 
 def _outline(shape: str, size: complex) -> Array:
@@ -69,7 +58,7 @@ class Parts:
             return self._read_tileset(entry)
         with self._reading.follow(entry["source"]) as document:
             key = identity(document.file)
-            if text(document["type"], "tileset") != "tileset":
+            if document.get("type", "tileset").text() != "tileset":
                 raise entry["source"].error(f"{document.file.name!r} is not a tileset")
             if key not in self._by_file:
                 self._by_file[key] = self.tileset(document)
@@ -80,28 +69,32 @@ class Parts:
         reading.spend("tilesets", 1, entry)
         if isinstance(entry["tiles"].value, dict):  # JSON from before Tiled 1.2
             raise entry["tiles"].error("this is in the format of Tiled 1.1 or older; save it again with a newer Tiled")
-        tiles = {tile["id"].whole(0, MAX_TILES - 1): tile for tile in entries(entry["tiles"])}
-        offset = number(entry["tileoffset"]["x"]), number(entry["tileoffset"]["y"])
-        options: dict[str, Any] = {"offset": offset, "filter": reading.filter, "name": text(entry["name"])}
+        tiles = {tile["id"].whole(0, MAX_TILES - 1): tile for tile in entry["tiles"].items()}
+        offset = entry["tileoffset"].get("x", 0).number(), entry["tileoffset"].get("y", 0).number()
+        options: dict[str, Any] = {"offset": offset, "filter": reading.filter, "name": entry.get("name", "").text()}
         source: Any
-        if text(entry["image"]):
+        if entry.get("image", "").text():
             source = reading.image(entry["image"], color(entry["transparentcolor"]))
             options["tile_size"] = [entry[side].whole(1, MAX_TILE_SIDE) for side in ("tilewidth", "tileheight")]
-            options |= {"margin": whole(entry["margin"]), "spacing": whole(entry["spacing"])}
+            options |= {"margin": entry.get("margin", 0).whole(), "spacing": entry.get("spacing", 0).whole()}
         else:
             source = [None] * (max(tiles, default=-1) + 1)
             for index, tile in tiles.items():
                 source[index] = self._own_image(tile)
-        with blame(entry):
+        with entry.blame():
             tileset = PxTileset(source, **options)
             reading.spend("tiles", len(tileset), entry)
             self._palette.add(tileset)
         tileset.properties = properties(entry)
-        if choice(entry["tilerendersize"], ("tile", "grid")) == "grid":
+        if entry.get("tilerendersize", "tile").choice(("tile", "grid")) == "grid":
             tileset._fit = (
-                "stretch" if choice(entry["fillmode"], ("stretch", "preserve-aspect-fit")) == "stretch" else "contain"
+                "stretch"
+                if entry.get("fillmode", "stretch").choice(("stretch", "preserve-aspect-fit")) == "stretch"
+                else "contain"
             )
-        if (alignment := choice(entry["objectalignment"], ("unspecified", *_ALIGNMENTS))) in _ALIGNMENTS:
+        if (
+            alignment := entry.get("objectalignment", "unspecified").choice(("unspecified", *_ALIGNMENTS))
+        ) in _ALIGNMENTS:
             down, across = divmod(_ALIGNMENTS.index(alignment), 3)
             self._pivots[tileset] = Vec2(across / 2, down / 2)
         for index, tile in tiles.items():
@@ -110,26 +103,31 @@ class Parts:
         return tileset
 
     def _own_image(self, tile: Field) -> PxImage | None:
-        if not text(tile["image"]):
+        if not tile.get("image", "").text():
             return None
         image = self._reading.image(tile["image"], color(tile["transparentcolor"]))
         if not (tile["width"] and tile["height"]):
             return image
-        with blame(tile):
-            return image.region(whole(tile["x"]), whole(tile["y"]), whole(tile["width"]), whole(tile["height"]))
+        with tile.blame():
+            return image.region(
+                tile.get("x", 0).whole(),
+                tile.get("y", 0).whole(),
+                tile.get("width", 0).whole(),
+                tile.get("height", 0).whole(),
+            )
 
     def _read_tile(self, tileset: PxTileset, index: int, tile: Field) -> None:
         if found := properties(tile):
             tileset._properties[index] = found
         if kind := class_of(tile):
             tileset._types[index] = kind
-        if frames := list(entries(tile["animation"])):
+        if frames := tile["animation"].items():
             order = [frame["tileid"].whole(0, len(tileset) - 1) for frame in frames]
             lengths = [frame["duration"].whole(0, 10**9) for frame in frames]
             # Tiled stops for good at a frame of no length.
             tileset.animate(index, order, [(length or 10**9) / 1000 for length in lengths])
         shapes = []
-        for entry in entries(tile["objectgroup"]["objects"]):
+        for entry in tile["objectgroup"]["objects"].items():
             item = self.object(entry, None)
             points = np.array([complex(*p) for p in item.points] or _outline(item.shape, complex(*item.size)))
             if len(points) > MAX_POINTS:
@@ -161,27 +159,25 @@ class Parts:
                     source = document["tileset"]
                     own = []
                     if source and with_tile:
-                        own.append((whole(source["firstgid"], 1, 1, NUMBER), self.tileset(source)))
+                        own.append((source.get("firstgid", 1).whole(1, NUMBER), self.tileset(source)))
                     numbering = Gids(self._reading, self._palette, own)
                     self._templates[key] = self._resolve(document["object"], with_tile, numbering)
             values, found, tile = self._templates[key]
         if with_tile and entry["gid"]:
             tile = gids.tile(entry["gid"])
-        return values | entry.of(dict, "an object"), found | properties(entry), tile
+        return values | entry.required().table(), found | properties(entry), tile
 
     def object(self, entry: Field, grid: Grid | None) -> PxMapObject:
         """An object in the pixels of a map with this grid; with no grid, a part of a tile's collider."""
         self._reading.spend("objects", 1, entry)
         values, found, tile = self._resolve(entry, grid is not None, self.gids)
-        entry = Field(entry.file, values, entry.place)
+        entry = entry.holding(values)
         shape, kind = _shape_of(entry), class_of(entry)
         lined = shape in ("polygon", "polyline")
-        points = (
-            [complex(p["x"].number(-1e9, 1e9), p["y"].number(-1e9, 1e9)) for p in entry[shape].items()] if lined else []
-        )
+        points = [complex(p["x"].number(), p["y"].number()) for p in entry[shape].items()] if lined else []
         self._reading.spend("points", len(points), entry)
-        place = complex(number(entry["x"]), number(entry["y"]))
-        size = complex(number(entry["width"], low=0), number(entry["height"], low=0))
+        place = complex(entry.get("x", 0).number(), entry.get("y", 0).number())
+        size = complex(entry.get("width", 0).number(0), entry.get("height", 0).number(0))
         pivot, isometric = Vec2(0.0, 0.0), grid is not None and grid.orientation == "isometric"
         if tile is not None:
             pivot = self._pivots.get(tile.tileset, Vec2(0.5 * isometric, 1.0))
@@ -198,16 +194,16 @@ class Parts:
             kind,
             Vec2(place.real, place.imag),
             Vec2(size.real, size.imag),
-            name=text(entry["name"]),
-            id=whole(entry["id"], high=2**31) or None,
+            name=entry.get("name", "").text(),
+            id=entry.get("id", 0).whole(0, 2**31) or None,
             pivot=pivot,
-            rotation=number(entry["rotation"]),
+            rotation=entry.get("rotation", 0).number(),
             shape=shape,
             points=tuple(Vec2(point.real, point.imag) for point in points),
             properties=found,
-            visible=flag(entry["visible"], True),
+            visible=entry.get("visible", True).flag(),
             tile=tile,
-            color=(255, 255, 255, round(255 * number(entry["opacity"], 1, 0, 1))),
+            color=(255, 255, 255, round(255 * entry.get("opacity", 1).number(0, 1))),
         )
         if tile is not None and tile.tileset._fit == "contain":
             item.fit = "contain"
@@ -216,20 +212,20 @@ class Parts:
         return item
 
     def _read_text(self, item: PxMapObject, entry: Field) -> None:
-        item.text, item.color = text(entry["text"]), color(entry["color"]) or (0, 0, 0, 255)
-        size = number(entry["pixelsize"], 16, 1, 4096)
+        item.text, item.color = entry.get("text", "").text(), color(entry["color"]) or (0, 0, 0, 255)
+        size = entry.get("pixelsize", 16).number(1, 4096)
         item.text_style = {
             "font_size": size,
             "min_font_size": 0.75 * size,  # the box was drawn around another font
-            "align": choice(entry["halign"], ("left", "center", "right", "justify")),
-            "valign": choice(entry["valign"], ("top", "center", "bottom")),
-            "wrap": flag(entry["wrap"]),
-            "kerning": flag(entry["kerning"], True),
+            "align": entry.get("halign", "left").choice(("left", "center", "right", "justify")),
+            "valign": entry.get("valign", "top").choice(("top", "center", "bottom")),
+            "wrap": entry["wrap"].flag(),
+            "kerning": entry.get("kerning", True).flag(),
         }
-        if text(entry["fontfamily"], "sans-serif") != "sans-serif":
+        if entry.get("fontfamily", "sans-serif").text() != "sans-serif":
             self._reading.warn(entry, f"the font {entry['fontfamily'].text()[:80]!r} is replaced by the default font")
         for style in ("bold", "italic", "underline", "strikeout"):
-            if flag(entry[style]):
+            if entry[style].flag():
                 self._reading.warn(entry, f"{style} text is not supported; it is drawn plain")
 
 

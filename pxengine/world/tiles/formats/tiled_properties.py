@@ -5,36 +5,36 @@ from __future__ import annotations
 import math
 from typing import Any
 
-from pxengine.images.formats.fields import Field
-from pxengine.world.tiles.formats.reading import MAX_DEPTH, color, entries, flag, number, text, whole
+from pxengine.core.reader import Field
+from pxengine.world.tiles.formats.reading import MAX_DEPTH, color
 
 
 def properties(owner: Field) -> dict[str, Any]:
     if isinstance(owner["properties"].value, dict):  # JSON from before Tiled 1.2
         return dict(owner["properties"].value)
-    return {entry["name"].text(): _value(entry, 0) for entry in entries(owner["properties"])}
+    return {entry["name"].text(): _value(entry, 0) for entry in owner["properties"].items()}
 
 
 def _value(entry: Field, depth: int) -> Any:
-    kind, value = text(entry["type"], "string"), entry["value"]
+    kind, value = entry.get("type", "string").text(), entry["value"]
     if depth > MAX_DEPTH:
         raise entry.error(f"properties are nested more than {MAX_DEPTH} deep")
     if kind in ("int", "object"):
-        return whole(value, 0, -(2**53), 2**53)
+        return entry.get("value", 0).whole(-(2**53), 2**53)
     if kind == "float":
-        return number(value, 0.0, -math.inf, math.inf)
+        return entry.get("value", 0.0).number(-math.inf, math.inf)
     if kind == "bool":
-        return flag(value)
+        return value.flag()
     if kind == "color":
         rgba = color(value)
         return rgba and "#" + bytes(rgba).hex()
     if kind == "class" and not isinstance(value.value, dict):
-        return {member["name"].text(): _value(member, depth + 1) for member in entries(entry["properties"])}
+        return {member["name"].text(): _value(member, depth + 1) for member in entry["properties"].items()}
     if kind == "list":
-        return [_value(item, depth + 1) for item in entries(value if isinstance(value.value, list) else entry["item"])]
+        return [_value(item, depth + 1) for item in (value if isinstance(value.value, list) else entry["item"]).items()]
     return value.value
 
 
 def class_of(owner: Field) -> str:
     """Tiled 1.9 alone wrote `class` for objects and tiles."""
-    return text(owner["class"]) or text(owner["type"])
+    return owner.get("class", "").text() or owner.get("type", "").text()
