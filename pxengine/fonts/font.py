@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import functools
+import os
+import sys
 import weakref
 from collections.abc import Mapping, Sequence
 from importlib import resources
@@ -249,6 +251,18 @@ def _worker() -> ThreadPoolExecutor:
     from concurrent.futures import ThreadPoolExecutor
 
     return ThreadPoolExecutor(1, thread_name_prefix="pxengine-fonts")
+
+
+def _end_worker() -> None:
+    """A forked child has no other threads: it would wait for ever for this one's jobs, and for the locks it held."""
+    if _worker.cache_info().currsize:
+        worker = _worker()
+        _worker.cache_clear()
+        worker.shutdown()
+
+
+if sys.platform != "win32":
+    os.register_at_fork(before=_end_worker)
 
 
 def _is_font_file(file: Traversable) -> bool:

@@ -94,11 +94,12 @@ class Context:
 
     @property
     def on_its_thread(self) -> bool:
-        return self._thread is threading.current_thread()
+        return self._thread is threading.current_thread() and not platform.forked()
 
     @contextmanager
     def activated(self) -> Iterator[None]:
         """Make this context current for a while."""
+        platform.refuse_if_forked()
         if self.closed:
             raise PxError("the window whose OpenGL context this was made in has been closed")
         if not self.on_its_thread:

@@ -20,6 +20,30 @@ else:
 
 _hidden_window: Any = None
 _hidden_thread: threading.Thread | None = None
+_forked = False
+
+
+def _note_fork() -> None:
+    global _forked
+    _forked = "pyglet.gl" in sys.modules
+
+
+if sys.platform != "win32":
+    os.register_at_fork(after_in_child=_note_fork)
+
+
+def forked() -> bool:
+    """Whether OpenGL was loaded by a process that this one was forked from."""
+    return _forked
+
+
+def refuse_if_forked() -> None:
+    """A fork copies the driver but not its threads, and shares its connections, so any GL call may hang."""
+    if _forked:
+        raise PxError(
+            "OpenGL can't be used in a process that was forked after it was loaded; "
+            'start the process with multiprocessing.get_context("spawn")'
+        )
 
 
 def no_opengl(found: object) -> PxError:
@@ -54,6 +78,7 @@ def has_display() -> bool:
 
 def load_gl() -> Any:
     """`pyglet.gl`. Headless mode can't be undone, so it is chosen only where there is no display."""
+    refuse_if_forked()
     module = sys.modules.get("pyglet.gl")
     if module is not None:
         return module

@@ -60,6 +60,7 @@ class PxApp:
         """The pyglet window, opened on first use. Push your own event handlers on it."""
         if threading.current_thread() is not threading.main_thread():  # pyglet's loop would take others' contexts
             raise PxError("a PxApp must be used on the main thread")
+        platform.refuse_if_forked()
         if self._window is None:
             platform.prefer_logical_pixels()
             width, height = (max(1, round(side)) for side in self._canvas.size)
