@@ -182,7 +182,7 @@ class PxCanvas2D:
         self._refresh_input(dt)
 
     def _refresh_input(self, dt: float) -> None:
-        self._input._update(dt)
+        self._input.px_update(dt)
         if self._wiring is not None:
             self._wiring[0].sync_cursor()
 

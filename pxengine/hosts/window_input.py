@@ -64,12 +64,12 @@ class WindowInput:
         self._mute = False  # the held key moved the focus, so its text is not meant for the new one
         self._cursor: str | None = None
         self._own_cursor: Any = None
-        target._host = self
+        target.px_host = self
         intercept.listen(window, self)
 
     def close(self) -> None:
         intercept.unlisten(self._window, self)
-        self._input._host = None
+        self._input.px_host = None
         self._show_cursor(None)
 
     def get_clipboard(self) -> str | None:
@@ -104,7 +104,8 @@ class WindowInput:
                 self._input.pointer_leave()
                 self.sync_cursor()
                 return self._input.captured is not None
-            point = self._input._position if self._input._drag and self._input._drag.payload is None else (-1e9, -1e9)
+            mouse = self._input.px_mouse
+            point = mouse.position if mouse.drag and mouse.drag.payload is None else (-1e9, -1e9)
         used = call(point, *args, **_flags(self._modifiers))
         self.sync_cursor()
         return used

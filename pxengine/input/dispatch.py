@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 import reprlib
 from collections.abc import Callable
-from typing import Any, Concatenate, ParamSpec, TypeVar
+from typing import Any, Concatenate, ParamSpec, Protocol, TypeVar
 
 from pxengine.core.vector import Vec2
 from pxengine.input.stage import Stage
@@ -15,27 +15,30 @@ from pxengine.nodes.node import PxNode2D
 
 P = ParamSpec("P")
 R = TypeVar("R")
-D = TypeVar("D", bound="Dispatcher")
+D = TypeVar("D", bound="Part")
 
 _STATES = interaction.HOVERED | interaction.PRESSED | interaction.FOCUSED
 
 
+class Part(Protocol):
+    """The pointer, the focus, the keyboard or the gamepad."""
+
+    events: Dispatcher
+
+
+class Owner(Protocol):
+    """What holds the parts together: `PxInput`."""
+
+    def px_settle(self) -> None: ...
+    def px_refresh_hover(self) -> None: ...
+
+
 def guarded(method: Callable[Concatenate[D, P], R]) -> Callable[Concatenate[D, P], R]:
-    """Let the call finish its bookkeeping though a handler raises; the first such exception is raised at its end."""
+    """Have a part's method go through `Dispatcher.run`."""
 
     @functools.wraps(method)
     def call(self: D, /, *args: P.args, **keywords: P.kwargs) -> R:
-        if self._errors is not None:  # one of ours called it, and will raise them
-            return method(self, *args, **keywords)
-        errors: list[BaseException] = []
-        self._errors = errors
-        try:
-            result = method(self, *args, **keywords)
-        finally:
-            self._errors = None
-        if errors:
-            raise errors[0]
-        return result
+        return self.events.run(method, self, *args, **keywords)
 
     return call
 
@@ -62,72 +65,93 @@ def _listens(node: PxNode2D, name: str) -> bool:
 
 
 class Dispatcher:
-    """The part of `PxInput` that its pointer, focus, key and gamepad parts share."""
+    """Sends events to the nodes of one canvas. The pointer, focus, keyboard and gamepad share it."""
 
-    def __init__(self, stage: Stage) -> None:
-        self._stage = stage
-        self._enabled = True
-        self._time = 0.0
-        self._errors: list[BaseException] | None = None  # None while the caller's or a handler's code runs
-        self._position = Vec2(0.0, 0.0)
-        self._shift = self._ctrl = self._alt = False
-        self._source = "pointer"
-        self._trap: PxNode2D | None = None  # the topmost modal
+    def __init__(self, stage: Stage, owner: Owner) -> None:
+        self.stage, self.owner = stage, owner
+        self.enabled = True
+        self.time = 0.0
+        self.errors: list[BaseException] | None = None  # None while the caller's or a handler's code runs
+        self.position = Vec2(0.0, 0.0)
+        self.shift = self.ctrl = self.alt = False
+        self.source = "pointer"
+        self.trap: PxNode2D | None = None  # the topmost modal
+        self._holders: dict[tuple[PxNode2D, int], set[Part]] = {}  # by node and state, the parts that keep it so
 
-    def _settle(self) -> None:
-        """Let go of nodes that were hidden, removed or disabled. Each part adds its own."""
+    def run(self, function: Callable[P, R], /, *args: P.args, **keywords: P.kwargs) -> R:
+        """Let a call finish its bookkeeping though a handler raises; the first such exception is raised at its end."""
+        if self.errors is not None:  # one of ours called it, and will raise them
+            return function(*args, **keywords)
+        errors: list[BaseException] = []
+        self.errors = errors
+        try:
+            result = function(*args, **keywords)
+        finally:
+            self.errors = None
+        if errors:
+            raise errors[0]
+        return result
 
-    def _begin(self, source: str, shift: bool = False, ctrl: bool = False, alt: bool = False) -> bool:
+    def begin(self, source: str, shift: bool = False, ctrl: bool = False, alt: bool = False) -> bool:
         """Start on an event from outside; False if input is switched off."""
-        self._source, self._shift, self._ctrl, self._alt = source, bool(shift), bool(ctrl), bool(alt)
-        self._settle()
-        return self._enabled
+        self.source, self.shift, self.ctrl, self.alt = source, bool(shift), bool(ctrl), bool(alt)
+        self.owner.px_settle()
+        return self.enabled
 
-    def _reaches(self, node: PxNode2D) -> bool:
+    def reaches(self, node: PxNode2D) -> bool:
         """Whether input can get to the node now."""
-        return self._stage.shows(node) and not node.disabled and (self._trap is None or self._trap in lineage(node))
+        return self.stage.shows(node) and not node.disabled and (self.trap is None or self.trap in lineage(node))
 
-    def _event(self, name: str, target: PxNode2D, **fields: Any) -> PxEvent:
-        fields.setdefault("position", self._position)
-        held: dict[str, Any] = {"shift": self._shift, "ctrl": self._ctrl, "alt": self._alt}
-        return PxEvent(name, target, target, source=self._source, **held, **fields)
+    def event(self, name: str, target: PxNode2D, **fields: Any) -> PxEvent:
+        fields.setdefault("position", self.position)
+        held: dict[str, Any] = {"shift": self.shift, "ctrl": self.ctrl, "alt": self.alt}
+        return PxEvent(name, target, target, source=self.source, **held, **fields)
 
-    def _call(self, node: PxNode2D, event: PxEvent) -> bool:
+    def call(self, node: PxNode2D, event: PxEvent) -> bool:
         """Give an event to one node. A handler that raises counts as having stopped it."""
         if not _listens(node, event.type):
             return False
-        errors, self._errors = self._errors, None
+        errors, self.errors = self.errors, None
         try:
             return node._handle(event)
         except BaseException as error:
             if errors is None:
                 raise
-            errors.append(error)  # `guarded` raises it again
+            errors.append(error)  # `run` raises it again
             return True
         finally:
-            self._errors = errors
+            self.errors = errors
 
-    def _tell(self, node: PxNode2D, name: str, **fields: Any) -> bool:
+    def tell(self, node: PxNode2D, name: str, **fields: Any) -> bool:
         """Send an event that doesn't bubble."""
-        return _listens(node, name) and self._call(node, self._event(name, node, **fields))
+        return _listens(node, name) and self.call(node, self.event(name, node, **fields))
 
-    def _bubble(self, target: PxNode2D, name: str, **fields: Any) -> PxNode2D | None:
+    def bubble(self, target: PxNode2D, name: str, **fields: Any) -> PxNode2D | None:
         """Send an event up from `target`, past disabled nodes and no further than a modal. Returns who stopped it."""
-        event = self._event(name, target, **fields)
-        for node in lineage(target, self._trap):
-            if not node.destroyed and not node.disabled and self._call(node, event):
+        event = self.event(name, target, **fields)
+        for node in lineage(target, self.trap):
+            if not node.destroyed and not node.disabled and self.call(node, event):
                 return node
         return None
 
-    def _mark(self, node: PxNode2D, bit: int, on: bool) -> bool:
-        """Set a state of a node, without telling it. Returns whether that changed anything."""
-        if on and node._hooks is not None and node._hooks.input not in (None, self):
-            node._hooks.input._refresh_hover()  # the canvas that the node came from must let go of it first
-        if node.destroyed or not interaction.set_bit(node._row, bit, on):
+    def announce(self, node: PxNode2D, name: str, **fields: Any) -> None:
+        """Bubble an event that even a disabled node must hear."""
+        event = self.event(name, node, **fields)
+        any(self.call(each, event) for each in lineage(node))
+
+    def mark(self, part: Part, node: PxNode2D, bit: int, on: bool) -> bool:
+        """Set a state of a node, without telling it; it lasts while any part holds it. Returns whether it changed."""
+        if on and node._hooks is not None and node._hooks.input not in (None, self.owner):
+            node._hooks.input.px_refresh_hover()  # the canvas that the node came from must let go of it first
+        holders = self._holders.pop((node, bit), set())
+        (holders.add if on else holders.discard)(part)
+        if holders:
+            self._holders[node, bit] = holders
+        if node.destroyed or not interaction.set_bit(node._row, bit, bool(holders)):
             return False
-        node._own_hooks().input = self if interaction.bits.flat[node._row] & _STATES else None
+        node._own_hooks().input = self.owner if interaction.bits.flat[node._row] & _STATES else None
         return True
 
-    def _set_state(self, node: PxNode2D, bit: int, on: bool) -> None:
-        if self._mark(node, bit, on):
-            self._tell(node, "state")
+    def set_state(self, part: Part, node: PxNode2D, bit: int, on: bool) -> None:
+        if self.mark(part, node, bit, on):
+            self.tell(node, "state")

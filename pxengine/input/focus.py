@@ -3,23 +3,20 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
-from pxengine.core import check
 from pxengine.core.arrays import Array
 from pxengine.core.errors import PxError
 from pxengine.input import spatial
-from pxengine.input.dispatch import Dispatcher, checked_node, guarded, lineage
-from pxengine.input.stage import Stage
+from pxengine.input.dispatch import Dispatcher, guarded, lineage
 from pxengine.nodes import hit
 from pxengine.nodes.handle import node_at
 from pxengine.nodes.interaction import FOCUSED
 from pxengine.nodes.node import PxNode2D
 from pxengine.nodes.tree import FOREST
 
-_MOVES = ("next", "previous", *spatial.DIRECTIONS)
+MOVES = ("next", "previous", *spatial.DIRECTIONS)
 
 
 @dataclass(eq=False)
@@ -29,135 +26,95 @@ class _Modal:
     focus_before: PxNode2D | None
 
 
-class Focus(Dispatcher):
-    """The focus and modal part of `PxInput`."""
+class Focus:
+    """Which node keys go to, and the stack of modals."""
 
-    def __init__(self, stage: Stage) -> None:
-        super().__init__(stage)
-        self._focus: PxNode2D | None = None
-        self._focus_visible = False
-        self._modals: list[_Modal] = []
-
-    @property
-    def focused(self) -> PxNode2D | None:
-        """The node that keys go to, or None. Set it to None to give the keys back to the game."""
-        self._settle()
-        return self._focus
-
-    @focused.setter
-    @guarded
-    def focused(self, value: PxNode2D | None) -> None:
-        if value is None:
-            self._set_focus(None)
-        elif not self._take_focus(checked_node("focused", value)):
-            raise ValueError(f"{value!r} can't take the focus: it must be focusable, enabled, and shown on this canvas")
-
-    @property
-    def focus_visible(self) -> bool:
-        """Whether to draw a focus ring: True from when keys or a gamepad work the focus until the next press."""
-        return self._focus_visible
-
-    @property
-    def modal(self) -> PxNode2D | None:
-        """The topmost open modal, or None."""
-        self._settle()
-        return self._trap
+    def __init__(self, events: Dispatcher) -> None:
+        self.events = events
+        self.node: PxNode2D | None = None
+        self.visible = False
+        self.modals: list[_Modal] = []
 
     @guarded
-    def move_focus(self, direction: str) -> bool:
-        """Go to the `next` or `previous` node in tree order, or the nearest `left`, `right`, `up` or `down`.
-
-        Returns whether there was one. With no focus yet, it goes to the first (the last, for `previous`).
-        """
-        check.choice("direction", direction, _MOVES)
-        self._settle()
-        rows = self._stage.focusable(self._trap)
+    def move(self, direction: str) -> bool:
+        self.events.owner.px_settle()
+        rows = self.events.stage.focusable(self.events.trap)
         if not len(rows):
             return False
-        if self._focus is None:
+        if self.node is None:
             row = rows[-1 if direction == "previous" else 0]
         elif direction in spatial.DIRECTIONS:
-            row = self._neighbour(self._focus, rows, direction)
+            row = self._neighbour(self.node, rows, direction)
         else:
-            at = int((rows == self._focus._row).argmax())
+            at = int((rows == self.node._row).argmax())
             row = rows[(at + (1 if direction == "next" else -1)) % len(rows)]
-        self._focus_visible, was_visible = True, self._focus_visible
-        if row and node_at(int(row)) is not self._focus:
-            self._set_focus(node_at(int(row)))
-        elif self._focus is not None and not was_visible:
-            self._tell(self._focus, "state")
+        self.visible, was_visible = True, self.visible
+        if row and node_at(int(row)) is not self.node:
+            self.set(node_at(int(row)))
+        elif self.node is not None and not was_visible:
+            self.events.tell(self.node, "state")
         return bool(row)
 
     @guarded
-    def open_modal(self, node: PxNode2D, *, light: bool = False) -> None:
-        """Show `node` and keep all input inside it until it is closed, hidden or removed.
-
-        A node with no parent is added to the overlay. A `light` modal, such as a menu, is also cancelled by a press
-        outside it.
-        """
-        light, canvas = check.flag("light", light), self._stage.roots[0].canvas
-        if checked_node("node", node).canvas is None and node.parent is None and canvas is not None:
+    def open_modal(self, node: PxNode2D, light: bool) -> None:
+        canvas = self.events.stage.roots[0].canvas
+        if node.canvas is None and node.parent is None and canvas is not None:
             canvas.overlay.add(node)
-        if node.parent is None or not self._stage.shows(node.parent):
+        if node.parent is None or not self.events.stage.shows(node.parent):
             raise PxError(f"{node!r} can't be a modal: its parent must be shown on this canvas")
-        self._settle()
-        if any(modal.node is node for modal in self._modals):
+        self.events.owner.px_settle()
+        if any(modal.node is node for modal in self.modals):
             return
         node.visible = True
-        self._modals.append(_Modal(node, light, self._focus))
-        self._trap = node
-        if self._focus is None or not self._reaches(self._focus):
+        self.modals.append(_Modal(node, light, self.node))
+        self.events.trap = node
+        if self.node is None or not self.events.reaches(self.node):
             self._focus_first()
-        self._settle()
+        self.events.owner.px_settle()
 
     @guarded
-    def close_modal(self, node: PxNode2D | None = None) -> None:
-        """Hide a modal (the topmost by default), and give the focus back to where it was before it opened."""
-        self._settle()
-        wanted = self._trap if node is None else checked_node("node", node)
-        if wanted is not None and any(modal.node is wanted for modal in self._modals):
+    def close_modal(self, node: PxNode2D | None) -> None:
+        self.events.owner.px_settle()
+        wanted = self.events.trap if node is None else node
+        if wanted is not None and any(modal.node is wanted for modal in self.modals):
             wanted.visible = False
-            self._settle()
+            self.events.owner.px_settle()
 
     @guarded
-    def _take_focus(self, node: PxNode2D) -> bool:
-        self._settle()
-        if not self._can_focus(node):
+    def take(self, node: PxNode2D) -> bool:
+        self.events.owner.px_settle()
+        if not self.accepts(node):
             return False
-        self._set_focus(node)
+        self.set(node)
         return True
 
-    def _can_focus(self, node: PxNode2D) -> bool:
-        return self._reaches(node) and node.focusable
+    def accepts(self, node: PxNode2D) -> bool:
+        return self.events.reaches(node) and node.focusable
 
     def _focus_first(self) -> None:
-        rows = self._stage.focusable(self._trap)
-        self._set_focus(node_at(int(rows[0])) if len(rows) else None)
+        rows = self.events.stage.focusable(self.events.trap)
+        self.set(node_at(int(rows[0])) if len(rows) else None)
 
-    def _set_focus(self, node: PxNode2D | None) -> None:
-        old = self._focus
+    @guarded
+    def set(self, node: PxNode2D | None) -> None:
+        old = self.node
         if node is old:
             return
         if old is not None:
-            self._focus = None
-            self._set_state(old, FOCUSED, False)
-            self._announce(old, "blur")
-        if node is not None and self._focus is None and self._can_focus(node):  # a handler may have chosen otherwise
-            self._focus = node
-            self._set_state(node, FOCUSED, True)
-            if self._focus is node:
-                self._announce(node, "focus")
+            self.node = None
+            self.events.set_state(self, old, FOCUSED, False)
+            self.events.announce(old, "blur")
+        if node is not None and self.node is None and self.accepts(node):  # a handler may have chosen otherwise
+            self.node = node
+            self.events.set_state(self, node, FOCUSED, True)
+            if self.node is node:
+                self.events.announce(node, "focus")
 
-    def _announce(self, node: PxNode2D, name: str, **fields: Any) -> None:
-        """Bubble an event that even a disabled node must hear."""
-        event = self._event(name, node, **fields)
-        any(self._call(each, event) for each in lineage(node))
-
-    def _show_focus(self, visible: bool) -> None:
-        if visible != self._focus_visible:
-            self._focus_visible = visible
-            if self._focus is not None:
-                self._tell(self._focus, "state")
+    def show(self, visible: bool) -> None:
+        if visible != self.visible:
+            self.visible = visible
+            if self.node is not None:
+                self.events.tell(self.node, "state")
 
     def _neighbour(self, node: PxNode2D, rows: Array, direction: str) -> int:
         """Nodes in the same clipping ancestor come first, so that a scrolled list is walked to its end."""
@@ -176,38 +133,33 @@ class Focus(Dispatcher):
                 return int(rows[among][best])
         return 0
 
-    def _cancel(self) -> bool:
+    def cancel(self) -> bool:
         """Send "cancel" up from the focus. If nothing stops it, it closes the topmost modal."""
-        modal, target = self._trap, self._focus or self._trap
-        stopped = self._bubble(target or self._stage.roots[0], "cancel") is not None
+        modal, target = self.events.trap, self.node or self.events.trap
+        stopped = self.events.bubble(target or self.events.stage.roots[0], "cancel") is not None
         if modal is not None and not stopped and not modal.destroyed:
             self.close_modal(modal)
         return stopped or modal is not None
 
-    def _settle(self) -> None:
-        super()._settle()
-        closed = [modal for modal in self._modals if not self._stage.shows(modal.node)]
+    def settle(self) -> None:
+        closed = [modal for modal in self.modals if not self.events.stage.shows(modal.node)]
         if closed:
             self._forget_modals(closed)
-        if self._focus is not None and not self._can_focus(self._focus):
-            self._drop_focus()
-
-    @guarded
-    def _drop_focus(self) -> None:
-        self._set_focus(None)
+        if self.node is not None and not self.accepts(self.node):
+            self.set(None)
 
     @guarded
     def _forget_modals(self, closed: list[_Modal]) -> None:
-        back_to = self._focus
+        back_to = self.node
         for modal in reversed(closed):
-            at = self._modals.index(modal)
-            del self._modals[at]
-            if at < len(self._modals):
-                self._modals[at].focus_before = modal.focus_before
+            at = self.modals.index(modal)
+            del self.modals[at]
+            if at < len(self.modals):
+                self.modals[at].focus_before = modal.focus_before
             else:
                 back_to = modal.focus_before
-        self._trap = self._modals[-1].node if self._modals else None
-        if back_to is not None and self._can_focus(back_to):
-            self._set_focus(back_to)
-        elif self._trap is not None:
+        self.events.trap = self.modals[-1].node if self.modals else None
+        if back_to is not None and self.accepts(back_to):
+            self.set(back_to)
+        elif self.events.trap is not None:
             self._focus_first()

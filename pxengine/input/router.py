@@ -2,12 +2,18 @@
 
 from __future__ import annotations
 
-from typing import Protocol
+from collections.abc import Callable
+from typing import Any, Protocol
 
 from pxengine.core import check
-from pxengine.input.dispatch import guarded
+from pxengine.input.dispatch import Dispatcher, checked_node
+from pxengine.input.filter import Filter
+from pxengine.input.focus import MOVES, Focus
 from pxengine.input.gamepad import Gamepad
+from pxengine.input.keys import Keyboard, key_name
+from pxengine.input.pointer import BUTTONS, Pointer
 from pxengine.input.stage import Stage
+from pxengine.nodes.node import PxNode2D
 
 
 class Host(Protocol):
@@ -17,7 +23,7 @@ class Host(Protocol):
     def set_clipboard(self, text: str) -> None: ...
 
 
-class PxInput(Gamepad):
+class PxInput:
     """Routes pointer, keyboard and gamepad events to the nodes of one canvas; it is `canvas.input`.
 
     `canvas.attach` feeds it a window's events, or you can feed it from any source. Each call returns whether the UI
@@ -25,50 +31,216 @@ class PxInput(Gamepad):
     """
 
     def __init__(self, stage: Stage) -> None:
-        super().__init__(stage)
-        self._host: Host | None = None
+        self.px_stage = stage
+        self.px_events = events = Dispatcher(stage, self)
+        self.px_focus = Focus(events)
+        self.px_mouse = Pointer(events, self.px_focus)
+        self._keyboard = Keyboard(events, self.px_focus, self.px_mouse)
+        self._gamepad = Gamepad(events, self._keyboard)
+        self.px_filter = Filter()
+        self.px_host: Host | None = None
         self._clipboard = ""
 
     @property
     def enabled(self) -> bool:
         """False sends every event on to the game. The focus and any modals wait as they are."""
-        return self._enabled
+        return self.px_events.enabled
 
     @enabled.setter
     def enabled(self, value: bool) -> None:
-        self._enabled = check.flag("enabled", value)
+        self.px_events.enabled = check.flag("enabled", value)
         if not value:
             self.release_all()
 
     @property
     def clipboard(self) -> str:
         """The system's clipboard while a window is attached; otherwise one of the canvas's own."""
-        text = None if self._host is None else self._host.get_clipboard()
+        text = None if self.px_host is None else self.px_host.get_clipboard()
         return self._clipboard if text is None else text
 
     @clipboard.setter
     def clipboard(self, value: str) -> None:
         self._clipboard = check.string("clipboard", value)
-        if self._host is not None:
-            self._host.set_clipboard(value)
+        if self.px_host is not None:
+            self.px_host.set_clipboard(value)
 
-    @guarded
+    @property
+    def hovered(self) -> PxNode2D | None:
+        """The interactive node under the pointer, or None."""
+        self.px_refresh_hover()
+        return self.px_mouse.hovered[0] if self.px_mouse.hovered else None
+
+    @property
+    def captured(self) -> PxNode2D | None:
+        """The node that gets all pointer events until the next release: the one pressed or dragged, or one you set."""
+        self.px_settle()
+        return self.px_mouse.holder()
+
+    @captured.setter
+    def captured(self, value: PxNode2D | None) -> None:
+        self.px_mouse.capture(None if value is None else checked_node("captured", value))
+
+    @property
+    def cursor(self) -> str | None:
+        """The shape that the pointer should have now, or None. An attached window is given it."""
+        return self.px_filter.cursor(self.px_mouse.cursor())
+
+    @property
+    def focused(self) -> PxNode2D | None:
+        """The node that keys go to, or None. Set it to None to give the keys back to the game."""
+        self.px_settle()
+        return self.px_focus.node
+
+    @focused.setter
+    def focused(self, value: PxNode2D | None) -> None:
+        if value is None:
+            self.px_focus.set(None)
+        elif not self.px_focus.take(checked_node("focused", value)):
+            raise ValueError(f"{value!r} can't take the focus: it must be focusable, enabled, and shown on this canvas")
+
+    @property
+    def focus_visible(self) -> bool:
+        """Whether to draw a focus ring: True from when keys or a gamepad work the focus until the next press."""
+        return self.px_focus.visible
+
+    @property
+    def modal(self) -> PxNode2D | None:
+        """The topmost open modal, or None."""
+        self.px_settle()
+        return self.px_events.trap
+
+    def move_focus(self, direction: str) -> bool:
+        """Go to the `next` or `previous` node in tree order, or the nearest `left`, `right`, `up` or `down`.
+
+        Returns whether there was one. With no focus yet, it goes to the first (the last, for `previous`).
+        """
+        return self.px_focus.move(check.choice("direction", direction, MOVES))
+
+    def open_modal(self, node: PxNode2D, *, light: bool = False) -> None:
+        """Show `node` and keep all input inside it until it is closed, hidden or removed.
+
+        A node with no parent is added to the overlay. A `light` modal, such as a menu, is also cancelled by a press
+        outside it.
+        """
+        self.px_focus.open_modal(checked_node("node", node), check.flag("light", light))
+
+    def close_modal(self, node: PxNode2D | None = None) -> None:
+        """Hide a modal (the topmost by default), and give the focus back to where it was before it opened."""
+        self.px_focus.close_modal(None if node is None else checked_node("node", node))
+
+    def pointer_move(self, position: Any, *, shift: bool = False, ctrl: bool = False, alt: bool = False) -> bool:
+        """The pointer is at a canvas point. Returns whether the UI used that."""
+        point, held = check.point("position", position), {"shift": shift, "ctrl": ctrl, "alt": alt}
+        return self.px_filter.pointer_move(point, **held) or self._send("pointer", held, self.px_mouse.move, point)
+
+    def pointer_down(
+        self, position: Any, button: str = "left", *, shift: bool = False, ctrl: bool = False, alt: bool = False
+    ) -> bool:
+        """A button went down at a canvas point. Returns whether the UI used that."""
+        point, button = check.point("position", position), check.choice("button", button, BUTTONS)
+        held = {"shift": shift, "ctrl": ctrl, "alt": alt}
+        taken = self.px_filter.pointer_down(point, button, **held)
+        return taken or self._send("pointer", held, self.px_mouse.down, point, button)
+
+    def pointer_up(
+        self, position: Any, button: str = "left", *, shift: bool = False, ctrl: bool = False, alt: bool = False
+    ) -> bool:
+        """A button came up at a canvas point. Returns whether the UI used that, which it did if it used the press."""
+        point, button = check.point("position", position), check.choice("button", button, BUTTONS)
+        held = {"shift": shift, "ctrl": ctrl, "alt": alt}
+        taken = self.px_filter.pointer_up(point, button, **held)
+        return taken or self._send("pointer", held, self.px_mouse.up, point, button, release=True)
+
+    def pointer_leave(self) -> None:
+        """The pointer left the canvas. A press or a drag goes on until its release."""
+        self.px_filter.pointer_leave()
+        self.px_mouse.leave()
+
+    def wheel(
+        self,
+        position: Any,
+        dx: float = 0.0,
+        dy: float = 0.0,
+        *,
+        shift: bool = False,
+        ctrl: bool = False,
+        alt: bool = False,
+    ) -> bool:
+        """The wheel turned by some notches; positive `dy` scrolls towards the top. Returns whether the UI used that."""
+        point, dx, dy = check.point("position", position), check.coordinate("dx", dx), check.coordinate("dy", dy)
+        held = {"shift": shift, "ctrl": ctrl, "alt": alt}
+        taken = self.px_filter.wheel(point, dx, dy, **held)
+        return taken or self._send("pointer", held, self.px_mouse.wheel, point, dx, dy)
+
+    def key_down(
+        self, key: str, *, shift: bool = False, ctrl: bool = False, alt: bool = False, repeat: bool = False
+    ) -> bool:
+        """A key, such as `"a"`, `"tab"` or `"left"`, went down or repeats. Returns whether the UI used that."""
+        key, held = key_name(key), {"shift": shift, "ctrl": ctrl, "alt": alt}
+        taken = self.px_filter.key_down(key, repeat=repeat, **held)
+        return taken or self._send("keyboard", held, self._keyboard.down, key, bool(repeat))
+
+    def key_up(self, key: str, *, shift: bool = False, ctrl: bool = False, alt: bool = False) -> bool:
+        """A key came up. Returns whether the UI used that, which it did if it used the press."""
+        key, held = key_name(key), {"shift": shift, "ctrl": ctrl, "alt": alt}
+        return self.px_filter.key_up(key, **held) or self._send("keyboard", held, self._keyboard.up, key, release=True)
+
+    def text(self, text: str) -> bool:
+        """Text was typed, or committed by an input method. Returns whether the UI used that."""
+        check.string("text", text)
+        return self.px_filter.text(text) or self._send("keyboard", {}, self._keyboard.text, text)
+
+    def gamepad_down(self, button: str) -> bool:
+        """A button went down, by pyglet's name: `"a"`, `"b"`, `"start"`. Returns whether the UI used that."""
+        return self._send("gamepad", {}, self._keyboard.down, "gamepad_" + check.string("button", button).lower())
+
+    def gamepad_up(self, button: str) -> bool:
+        """A button came up. Returns whether the UI used that, which it did if it used the press."""
+        key = "gamepad_" + check.string("button", button).lower()
+        return self._send("gamepad", {}, self._keyboard.up, key, release=True)
+
+    def dpad(self, x: float, y: float) -> bool:
+        """The D-pad is at -1, 0 or 1 on each axis, with y up. Returns whether the UI used that."""
+        return self._gamepad.push("dpad", check.number("x", x), check.number("y", y))
+
+    def stick(self, x: float, y: float) -> bool:
+        """The stick is at -1 to 1 on each axis, with y up. Returns whether the UI used that."""
+        return self._gamepad.push("stick", check.number("x", x), check.number("y", y))
+
     def release_all(self) -> None:
         """Forget the pointer and all that is held, with no click or drop: for when the window loses the focus."""
-        self._buttons.clear()
-        self._keys.clear()
-        self._pushed.clear()
-        self._repeating = None
-        self._let_go()
-        self._deactivate()
+        self.px_filter.release_all()
+        self.px_events.run(self._release_all)
+
+    def _release_all(self) -> None:
+        self.px_mouse.buttons.clear()
+        self._gamepad.release_all()
+        self.px_mouse.let_go()
+        self._keyboard.release_all()
         self.pointer_leave()
 
-    def _update(self, dt: float) -> None:
-        self._time += dt
-        if self._present or self._repeating or self._focus or self._modals or self._holder():
-            self._catch_up()
+    def _send(
+        self, source: str, held: dict[str, bool], handle: Callable[..., bool], *args: Any, release: bool = False
+    ) -> bool:
+        """Give a part an event from outside. A `release` is noted even while input is switched off."""
+        events = self.px_events
+        return events.run(lambda: (events.begin(source, **held) or release) and handle(*args))
 
-    @guarded
+    def px_settle(self) -> None:
+        """Let go of nodes that were hidden, removed or disabled."""
+        self.px_focus.settle()
+        self.px_mouse.settle()
+        self._keyboard.settle()
+
+    def px_refresh_hover(self) -> None:
+        self.px_mouse.refresh_hover()
+
+    def px_update(self, dt: float) -> None:
+        self.px_events.time += dt
+        mouse, focus = self.px_mouse, self.px_focus
+        if mouse.present or self._gamepad.repeating or focus.node or focus.modals or mouse.holder():
+            self.px_events.run(self._catch_up)
+
     def _catch_up(self) -> None:
-        self._repeat()
-        self._refresh_hover()
+        self._gamepad.repeat()
+        self.px_refresh_hover()

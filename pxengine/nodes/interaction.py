@@ -1,4 +1,4 @@
-"""The properties and handlers through which a node takes input. `ui.input` does the routing."""
+"""The properties and handlers through which a node takes input. `canvas.input` does the routing."""
 
 from __future__ import annotations
 
@@ -122,7 +122,7 @@ class Interaction(Sorting):
         canvas = cast("PxNode2D", self).canvas
         if canvas is None:
             raise PxError(f"{self!r} can't take the focus until it is on a canvas")
-        return canvas.input._take_focus(cast("PxNode2D", self))
+        return canvas.input.px_focus.take(cast("PxNode2D", self))
 
     @overload
     def on(self, name: str) -> Callable[[HandlerT], HandlerT]: ...
@@ -171,8 +171,8 @@ class Interaction(Sorting):
             router = canvas.input  # a modal that has gone may owe it the focus
         if router is None:
             return False
-        router._settle()  # the node may have been hidden or removed since
-        return bool(router._stage.shows(self)) and bits.flat[self._row] & (bit | OFF) == bit
+        router.px_settle()  # the node may have been hidden or removed since
+        return bool(router.px_stage.shows(self)) and bits.flat[self._row] & (bit | OFF) == bit
 
     def _reparented(self) -> None:
         under = self._parent is not None and bits.flat[self._parent._row] & OFF != 0

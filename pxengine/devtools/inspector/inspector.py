@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Any
 
 from pxengine.canvas.canvas import PxCanvas2D
 from pxengine.core.errors import PxError
+from pxengine.core.vector import Vec2
+from pxengine.input.filter import Filter
 from pxengine.input.keys import key_name
-from pxengine.input.router import PxInput
 from pxengine.nodes.array import PxNodeArray
 from pxengine.nodes.node import PxNode2D
 
@@ -16,20 +17,38 @@ if TYPE_CHECKING:
     from pxengine.devtools.inspector.probe import Probe
 
 
-class ListeningInput(PxInput):
-    """What `canvas.input` becomes: the same object, which now also hears the inspector's key."""
+class Listener(Filter):
+    """Hears the inspector's key, and the release of what the inspector took: the game never saw that go down."""
 
-    _inspector: PxInspector
+    def __init__(self, inspector: PxInspector, before: Listener | None = None) -> None:
+        self.inspector = inspector
+        self.keys: set[str] = before.keys if before else set()
+        self.buttons: set[str] = before.buttons if before else set()
 
-    def key_down(self, key: str, **flags: bool) -> bool:
-        if key_name(key) != self._inspector._key:
-            return super().key_down(key, **flags)
-        if not flags.get("repeat"):
-            self._inspector.toggle()
-        return True
+    def pointer_down(self, point: Vec2, button: str, **modifiers: bool) -> bool:
+        self.buttons.discard(button)  # its release may never have come
+        return False
 
-    def key_up(self, key: str, **flags: bool) -> bool:
-        return key_name(key) == self._inspector._key or super().key_up(key, **flags)
+    def pointer_up(self, point: Vec2, button: str, **modifiers: bool) -> bool:
+        taken = button in self.buttons
+        self.buttons.discard(button)
+        return taken
+
+    def key_down(self, key: str, *, repeat: bool, **modifiers: bool) -> bool:
+        if not repeat:
+            self.keys.discard(key)
+            if key == self.inspector._key:
+                self.inspector.toggle()
+        return key == self.inspector._key
+
+    def key_up(self, key: str, **modifiers: bool) -> bool:
+        taken = key in self.keys
+        self.keys.discard(key)
+        return taken or key == self.inspector._key
+
+    def release_all(self) -> None:
+        self.buttons.clear()
+        self.keys.clear()
 
 
 class PxInspector:
@@ -41,14 +60,13 @@ class PxInspector:
     def __init__(self, canvas: PxCanvas2D, *, key: str | None = "f12") -> None:
         if not isinstance(canvas, PxCanvas2D) or hasattr(canvas, "projection"):
             raise TypeError(f"canvas must be a flat PxCanvas2D, not {reprlib.repr(canvas)}")
-        if isinstance(canvas.input, ListeningInput):
+        if isinstance(canvas.input.px_filter, Listener):
             raise PxError("this canvas has an inspector already")
         self._canvas, self._key = canvas, None if key is None else key_name(key)
         self._selected: PxNode2D | PxNodeArray | None = None
         self._probe: Probe | None = None
         self._kept: dict[str, Any] = {}  # how the user left the panel
-        canvas.input.__class__ = ListeningInput
-        vars(canvas.input)["_inspector"] = self
+        canvas.input.px_filter = self._listener = Listener(self)
 
     @property
     def canvas(self) -> PxCanvas2D:

@@ -62,7 +62,7 @@ class Panel:
 
     @property
     def focus(self) -> PxNode2D | None:
-        return None if self._ui is None or self.closed else self._ui.input._focus
+        return None if self._ui is None or self.closed else self._ui.input.px_focus.node
 
     @property
     def cursor(self) -> str:

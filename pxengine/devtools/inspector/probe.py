@@ -5,9 +5,9 @@ from __future__ import annotations
 from functools import partial
 from time import perf_counter
 
-from pxengine.devtools.inspector.inspector import ListeningInput, PxInspector
+from pxengine.devtools.inspector.inspector import PxInspector
 from pxengine.devtools.inspector.panel import Panel
-from pxengine.devtools.inspector.routing import Router, SharedInput
+from pxengine.devtools.inspector.routing import Router
 from pxengine.devtools.inspector.timings import DRAW, LAYOUT, UPDATE, UPLOAD, Timings
 from pxengine.fonts.atlas import ATLAS
 from pxengine.gpu import context as gpu
@@ -22,18 +22,12 @@ class Probe:
         self._canvas = canvas = inspector.canvas
         self.timings = Timings()
         self.panel = Panel(inspector, self.timings)
-        self._router = Router(self.panel)
+        self._router = Router(inspector, self.panel)
         self._passed, self._drawn_at = 0.0, perf_counter()
-        canvas._probe, canvas.input.__class__ = self, SharedInput
-        vars(canvas.input)["_router"] = self._router
+        canvas._probe, canvas.input.px_filter = self, self._router
 
     def close(self) -> None:
-        source = self._canvas.input
-        self._canvas._probe, source.__class__ = None, ListeningInput
-        del vars(source)["_router"]
-        # The game never saw these go down, so it must not see them come up.
-        source._keys.update(dict.fromkeys(self._router.keys, True))
-        source._buttons.update(dict.fromkeys(self._router.buttons, True))
+        self._canvas._probe, self._canvas.input.px_filter = None, self._router.inspector._listener
         self.panel.close()
 
     def catch_up(self) -> None:

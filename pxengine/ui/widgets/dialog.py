@@ -108,7 +108,7 @@ class PxDialog(Captioned):
             raise PxError(f"{self!r} is on no canvas: call open(canvas)")
         parent = self.parent
         self._home = None if parent is None else (parent, list(tree.children(parent._row)).index(self._row))
-        owner = parent if parent is not None and canvas.input._stage.shows(parent) else canvas.root
+        owner = parent if parent is not None and canvas.input.px_stage.shows(parent) else canvas.root
         self.visible = True
         self._popup = popup = Popup(owner, self, self._place, self.close)
         self._room = None
@@ -131,7 +131,7 @@ class PxDialog(Captioned):
                 PxNode2D.insert(home[0], home[1], self)
         popup.destroy()
         if canvas is not None:
-            canvas.input._settle()  # so that it is a new modal if it opens again at once
+            canvas.input.px_settle()  # so that it is a new modal if it opens again at once
 
     def on_event(self, event: PxEvent) -> bool | None:
         """Closes on `cancel`. A subclass that overrides this should call it."""

@@ -154,7 +154,7 @@ class PxDropdown(Choice):
     def open(self) -> None:
         """Show the list, if the dropdown has options and input can reach it."""
         canvas = self.canvas
-        if canvas is None or self.is_open or not self.options or not canvas.input._reaches(self):
+        if canvas is None or self.is_open or not self.options or not canvas.input.px_events.reaches(self):
             return
         self.close()  # it may have been open on another canvas
         menu = Menu(self)

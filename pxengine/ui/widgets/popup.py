@@ -58,7 +58,12 @@ class Popup(PxSurface):
 
     def follow(self) -> None:
         canvas, content = self.canvas, self.content
-        if canvas is not None and canvas.input._stage.shows(self.owner) and content.parent is self and content.visible:
+        if (
+            canvas is not None
+            and canvas.input.px_stage.shows(self.owner)
+            and content.parent is self
+            and content.visible
+        ):
             self.theme = self.owner._theme
             self._place(self)
         else:

@@ -95,7 +95,7 @@ class PxWindow(PxWidget):
         self.visible = True
         self.bring_to_front()
         if (canvas := self.canvas) is not None and canvas.input.focus_visible and not self._holds_focus():
-            stage, self._opener = canvas.input._stage, canvas.input.focused
+            stage, self._opener = canvas.input.px_stage, canvas.input.focused
             if len(rows := stage.focusable(self._body)) or len(rows := stage.focusable(self)):
                 node_at(int(rows[0])).focus()
 
