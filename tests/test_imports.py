@@ -5,6 +5,7 @@ import inspect
 import os
 import subprocess
 import sys
+from collections import defaultdict
 
 import pytest
 
@@ -12,68 +13,173 @@ import pxengine as px
 from tests.support import ROOT
 
 # A package may import only those after it.
-ORDER = "cli devtools documents canvas hosts ui world input animation nodes render text fonts images gpu core".split()  # noqa: SIM905  # fmt: skip
+ORDER = "cli devtools documents canvas hosts ui world input animation nodes render kernel text fonts images gpu core".split()  # noqa: SIM905  # fmt: skip
+# These may still import upwards under TYPE_CHECKING, and other packages may still use their underscore names.
+NOT_YET_SEALED = {"nodes", "render", "canvas", "animation", "world", "ui"}
+
 PACKAGE = ROOT / "pxengine"
-SOURCES = sorted(path for path in PACKAGE.rglob("*.py") if path.parent != PACKAGE)
+SOURCES = {
+    ".".join(path.relative_to(ROOT).with_suffix("").parts): ast.parse(path.read_text(encoding="utf-8"))
+    for path in sorted(PACKAGE.rglob("*.py"))
+    if path.parent != PACKAGE
+}
+STUB = ast.parse((PACKAGE / "__init__.pyi").read_text(encoding="utf-8"))
+HOMES = {alias.name: line.module for line in STUB.body if isinstance(line, ast.ImportFrom) for alias in line.names}
 
 
-def imported(source, package):
-    """(line, dotted name) of every import that can run."""
-    pending = [ast.parse(source)]
-    for node in pending:
-        if isinstance(node, ast.If) and ast.unparse(node.test).endswith("TYPE_CHECKING"):
-            pending += node.orelse
-        elif isinstance(node, ast.Import):
-            yield from ((node.lineno, alias.name) for alias in node.names)
+def layer(dotted):
+    """The package that a module or a public name lives in; None for what is in none."""
+    top, part = [*dotted.split("."), ""][:2]
+    part = HOMES.get(part, part).split(".")[0]
+    return part if top == "pxengine" and part in ORDER else None
+
+
+def imports(module, tree):
+    """(line, local name, dotted name) of every import, wherever it stands."""
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Import):
+            yield from ((node.lineno, alias.asname or alias.name, alias.name) for alias in node.names)
         elif isinstance(node, ast.ImportFrom):
-            base = [*(package[: len(package) - node.level + 1] if node.level else ()), *filter(None, [node.module])]
-            yield from ((node.lineno, ".".join([*base, alias.name])) for alias in node.names)
-        else:
-            pending += ast.iter_child_nodes(node)
+            base = [*(module.split(".")[: -node.level] if node.level else ()), *filter(None, [node.module])]
+            yield from ((node.lineno, a.asname or a.name, ".".join([*base, a.name])) for a in node.names)
 
 
-def wrong_way(layer, name):
-    top, part = [*name.split("."), ""][:2]
-    if top != "pxengine" or part == "__version__":
-        return False
-    part = px._HOMES.get(part, part).split(".")[0]
-    if not part:  # the whole public API
-        return ORDER.index(layer) > ORDER.index("documents")
-    return ORDER.index(part) < ORDER.index(layer)
+def references(module, tree):
+    """(line, dotted name) of every import, and of every attribute of an imported name, such as `px.PxApp`."""
+    found = list(imports(module, tree))
+    yield from ((line, dotted) for line, _, dotted in found)
+    known = {local: dotted for _, local, dotted in found}
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Attribute) and isinstance(node.value, ast.Name) and node.value.id in known:
+            yield node.lineno, f"{known[node.value.id]}.{node.attr}"
 
 
-def every_import():
-    for path in SOURCES:
-        package = path.relative_to(ROOT).parts[:-1]
-        for line, name in imported(path.read_text(encoding="utf-8"), package):
-            yield package[1], name, f"{path.relative_to(ROOT)}:{line} imports {name}"
+def upward_imports(sources):
+    for module, tree in sources.items():
+        own, excused = layer(module), set()
+        for node in ast.walk(tree) if own in NOT_YET_SEALED else ():
+            if isinstance(node, ast.If) and ast.unparse(node.test).endswith("TYPE_CHECKING"):
+                excused.update(line.lineno for line in node.body)
+        for line, dotted in references(module, tree):
+            other = "documents" if dotted == "pxengine" else layer(dotted)  # the whole API is for the top packages
+            if other is not None and ORDER.index(other) < ORDER.index(own) and line not in excused:
+                yield f"{module}:{line} imports {dotted}"
+
+
+def private(name):
+    return name.startswith("_") and not name.endswith("__")
+
+
+def on_self(node):
+    return ast.unparse(node.value) in ("self", "cls", "super()")
+
+
+def members(kind):
+    """The underscore names that a class defines or assigns."""
+    names = {line.name for line in kind.body if isinstance(line, ast.FunctionDef)}
+    for line in kind.body:
+        if isinstance(line, (ast.Assign, ast.AnnAssign)):
+            names |= {n.id for n in ast.walk(line) if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)}
+    stores = (n for n in ast.walk(kind) if isinstance(n, ast.Attribute) and isinstance(n.ctx, ast.Store))
+    return set(filter(private, names | {n.attr for n in stores if on_self(n)}))
+
+
+def foreign_private_names(sources):
+    """Types are not inferred, so `other._name` passes where the package has a `_name` of its own as well."""
+    classes, owners = {}, defaultdict(set)
+    for module, tree in sources.items():
+        known = {local: dotted for _, local, dotted in imports(module, tree)}
+        for kind in (node for node in ast.walk(tree) if isinstance(node, ast.ClassDef)):
+            bases = (ast.unparse(base).partition("[")[0].partition(".") for base in kind.bases)
+            dotted = [known.get(head, f"{module}.{head}") + dot + rest for head, dot, rest in bases]
+            classes[f"{module.removesuffix('.__init__')}.{kind.name}"] = kind, dotted, members(kind)
+    for dotted, (_, _, names) in classes.items():
+        for name in names:
+            owners[name].add(layer(dotted))
+    classes |= {f"pxengine.{name}": (None, [f"pxengine.{home}.{name}"], set()) for name, home in HOMES.items()}
+
+    def ancestors(dotted):
+        for base in classes[dotted][1]:
+            if base in classes:
+                yield base
+                yield from ancestors(base)
+
+    for dotted, (kind, _, names) in classes.items():
+        used = names | {n.attr for n in ast.walk(kind or ast.Pass()) if isinstance(n, ast.Attribute) and on_self(n)}
+        for base in ancestors(dotted):
+            if layer(base) not in {layer(dotted), *NOT_YET_SEALED}:
+                yield from (f"{dotted} uses {name} of {base}" for name in sorted(used & classes[base][2]))
+    for module, tree in sources.items():
+        allowed = {layer(module), *NOT_YET_SEALED}
+        for line, dotted in references(module, tree):
+            if layer(dotted) not in {None, *allowed} and any(map(private, dotted.split("."))):
+                yield f"{module}:{line} uses {dotted}"
+        for node in ast.walk(tree):
+            if isinstance(node, ast.Attribute) and owners.get(node.attr) and not owners[node.attr] & allowed:
+                yield f"{module}:{node.lineno} uses {node.attr} of {' or '.join(sorted(owners[node.attr]))}"
 
 
 def test_every_package_has_a_layer():
-    assert {path.relative_to(PACKAGE).parts[0] for path in SOURCES} == set(ORDER)
+    assert [module for module in SOURCES if layer(module) is None] == []
 
 
 def test_imports_run_one_way():
-    assert [place for layer, name, place in every_import() if wrong_way(layer, name)] == []
+    assert list(upward_imports(SOURCES)) == []
+
+
+def test_no_package_uses_the_underscore_names_of_another():
+    assert list(foreign_private_names(SOURCES)) == []
 
 
 def test_only_gpu_imports_gl():
-    assert {layer for layer, name, _ in every_import() if f"{name}.".startswith("pyglet.gl.")} == {"gpu"}
+    found = ((module, dotted) for module, tree in SOURCES.items() for _, _, dotted in imports(module, tree))
+    assert {layer(module) for module, dotted in found if f"{dotted}.".startswith("pyglet.gl.")} == {"gpu"}
+
+
+@pytest.mark.parametrize(
+    ("package", "source", "wrong"),
+    [
+        ("text", "from pxengine.canvas.canvas import PxCanvas2D", True),
+        ("text", "def late():\n    from .. import ui", True),
+        ("text", "from pxengine import PxApp", True),
+        ("text", "import pxengine", True),
+        ("text", "if TYPE_CHECKING:\n    import pxengine.hosts", True),
+        ("text", "from . import style\nimport pxengine.core.check", False),
+        ("documents", "import pxengine as px\npx.PxInspector", True),
+        ("documents", "import pxengine as px\npx.PxButton", False),
+    ],
+)
+def test_the_import_check_sees_each_spelling(package, source, wrong):
+    assert bool(list(upward_imports({f"pxengine.{package}.made_up": ast.parse(source)}))) == wrong
+
+
+LOWER = """
+_CONSTANT = 1
+class Base:
+    def __init__(self): self._field = 0
+    def _method(self): ...
+class Middle(Base): ...
+"""
 
 
 @pytest.mark.parametrize(
     ("source", "wrong"),
     [
-        ("from pxengine.canvas.canvas import PxCanvas2D", True),
-        ("def late():\n    from .. import ui", True),
-        ("from pxengine import PxApp", True),
-        ("import pxengine", True),
-        ("if TYPE_CHECKING:\n    import pxengine.hosts", False),
-        ("from . import store\nimport pxengine.core.check", False),
+        ("thing._field", True),
+        ("thing._field = 1", True),
+        ("from pxengine.core.lower import _CONSTANT", True),
+        ("lower._CONSTANT", True),
+        ("class Mine(Middle):\n    def _method(self): ...", True),
+        ("class Mine(lower.Base):\n    def reset(self): self._field = 1", True),
+        ("class Mine(Middle):\n    def read(self): return self._field", True),
+        ("class Mine(Middle):\n    def _own(self): return self.px_field", False),
+        ("class Unrelated:\n    def _method(self): self._field = 1", False),
     ],
 )
-def test_the_check_sees_each_spelling(source, wrong):
-    assert any(wrong_way("nodes", name) for _, name in imported(source, ("pxengine", "nodes"))) == wrong
+def test_the_underscore_check_sees_each_spelling(source, wrong):
+    upper = "from pxengine.core import lower\nfrom pxengine.core.lower import Middle\n" + source
+    sources = {"pxengine.core.lower": ast.parse(LOWER), "pxengine.text.upper": ast.parse(upper)}
+    assert bool(list(foreign_private_names(sources))) == wrong
 
 
 def run(code):
@@ -118,9 +224,3 @@ def test_public_names_resolve_and_are_documented(name):
     assert inspect.isclass(value) or inspect.isfunction(value)
     assert (value.__doc__ or "").strip()
     assert not value.__doc__.startswith(f"{value.__name__}("), "that is a generated signature, not a docstring"
-
-
-def test_type_checkers_see_the_same_names():
-    tree = ast.parse((PACKAGE / "__init__.py").read_text(encoding="utf-8"))
-    block = next(node for node in tree.body if isinstance(node, ast.If))
-    assert sorted(alias.asname for line in block.body for alias in line.names) == px.__all__

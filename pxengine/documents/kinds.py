@@ -9,7 +9,7 @@ from typing import Any, TypeVar, cast
 
 import numpy as np
 
-import pxengine
+import pxengine as px
 from pxengine.animation.interpolation import PxFixedStepNode
 from pxengine.nodes import interaction
 from pxengine.nodes.fps import PxFpsTextNode
@@ -46,19 +46,19 @@ def short_name(kind: Kind) -> str:
     return kind.__name__.removeprefix("Px").removesuffix("Node").removesuffix("2D")
 
 
-@functools.cache
-def _built_in() -> dict[str, Kind]:
-    public = (
-        getattr(pxengine, name)
-        for name in pxengine._HOMES
-        if not pxengine._HOMES[name].startswith(("devtools", "documents"))
-    )
-    kinds = [value for value in public if isinstance(value, type) and issubclass(value, PxNode2D)]
-    return {short_name(kind): kind for kind in kinds if not issubclass(kind, PxMapLayer)}  # maps make their layers
+_BUILT_IN: tuple[Kind, ...] = (
+    px.PxAggregateNode, px.PxBillboard, px.PxButton, px.PxCamera2D, px.PxChatLog, px.PxCheckbox, px.PxColumn,
+    px.PxCustomDrawNode, px.PxDial, px.PxDialog, px.PxDropdown, px.PxFixedStepNode, px.PxFpsTextNode, px.PxGrid,
+    px.PxImageNode, px.PxLabel, px.PxLayer, px.PxNode2D, px.PxPanel, px.PxParticleNode, px.PxProgressBar,
+    px.PxRadioGroup, px.PxRectNode, px.PxRow, px.PxScrollView, px.PxSlider, px.PxStack, px.PxSurface, px.PxSwitch,
+    px.PxTabs, px.PxTextArea, px.PxTextField, px.PxTextNode, px.PxTilemap, px.PxTooltip, px.PxVirtualList, px.PxWidget,
+    px.PxWindow, px.PxWorld,
+)  # fmt: skip
+_NAMED = {short_name(kind): kind for kind in _BUILT_IN}
 
 
 def known() -> dict[str, Kind]:
-    return _built_in() | registered
+    return _NAMED | registered
 
 
 def named(name: str) -> Kind | None:
@@ -84,7 +84,7 @@ def arguments(kind: Kind) -> dict[str, bool]:
 @per_kind
 def keywords(kind: Kind) -> frozenset[str]:
     """What a file may set."""
-    extra = {"animation"} if issubclass(kind, pxengine.PxImageNode) else set()
+    extra = {"animation"} if issubclass(kind, px.PxImageNode) else set()
     return frozenset({*kind._settable, *arguments(kind), *extra}) - {"parent", "children"}
 
 
@@ -132,6 +132,6 @@ def own_children(node: PxNode2D) -> tuple[PxNode2D, ...]:
     """The children that aren't parts of the node itself."""
     if isinstance(node, PxTilemap):
         return tuple(c for c in node.children if not isinstance(c, PxMapLayer) and c is not node._backdrop)
-    if isinstance(node, (pxengine.PxVirtualList, pxengine.PxChatLog)):
+    if isinstance(node, (px.PxVirtualList, px.PxChatLog)):
         return ()
     return node.children

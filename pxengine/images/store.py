@@ -12,11 +12,11 @@ from typing import Any
 import numpy as np
 
 from pxengine.core.arrays import Array, grown
+from pxengine.core.packing import ShelfPacker
 from pxengine.gpu.pages import Pages
 from pxengine.gpu.table import Table
 from pxengine.images.pixels import premultiplied
 from pxengine.images.records import FACTS, FRAME_RECORD
-from pxengine.images.room import Room
 
 PAGE_SIDE = 2048  # the commonest size of packed sheet, so that several such sheets still make one draw call
 
@@ -48,7 +48,7 @@ class FrameStore:
         self.texture_of: Array = np.zeros(len(self.table.data), np.int32)  # by frame id: 0, or a key of `textures`
         self.textures: weakref.WeakValueDictionary[int, Pages] = weakref.WeakValueDictionary()  # private ones
         self.facts: Array = np.zeros(len(self.table.data), FACTS)  # by frame id
-        self._rooms: list[Room] = []
+        self._rooms: list[ShelfPacker] = []
         self._free_ids: list[int] = []
         self._free_keys: list[int] = []
         self._last_key = 0
@@ -111,10 +111,10 @@ class FrameStore:
 
     def _take_room(self, width: int, height: int) -> tuple[int, int, int]:
         for layer, room in enumerate(self._rooms):
-            if corner := room.take(width, height):
+            if corner := room.place(width, height):
                 return layer, *corner
         self.pages.add()
-        self._rooms.append(Room(self.pages.width))
+        self._rooms.append(ShelfPacker(self.pages.width, self.pages.height, step=4))
         return self._take_room(width, height)
 
 

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from numpy.testing import assert_array_equal
 
 from pxengine import PxImage, PxSpriteSheet
-from pxengine.images.room import Room
+from pxengine.core.packing import ShelfPacker
 from pxengine.images.store import FRAMES, PAGE_SIDE, FrameStore
 from tests.images.reference import noise, premultiply, sampled
 
@@ -80,7 +80,7 @@ def test_churn_keeps_memory_flat_and_pixels_whole():
 
 @given(st.lists(st.tuples(st.integers(1, 40), st.integers(1, 40), st.booleans()), max_size=80), st.randoms())
 def test_rooms_never_overlap_and_all_come_back(steps, chance):
-    room, used, held = Room(64), np.zeros((64, 64), int), []
+    room, used, held = ShelfPacker(64, 64, step=4), np.zeros((64, 64), int), []
 
     def free_one():
         x, y, width, height = held.pop(chance.randrange(len(held)))
@@ -90,7 +90,7 @@ def test_rooms_never_overlap_and_all_come_back(steps, chance):
     for width, height, free in steps:
         if free and held:
             free_one()
-        if corner := room.take(width, height):
+        if corner := room.place(width, height):
             held.append((*corner, width, height))
             used[corner[1] :, corner[0] :][:height, :width] += 1
         assert used.max() <= 1
@@ -98,4 +98,4 @@ def test_rooms_never_overlap_and_all_come_back(steps, chance):
     while held:
         free_one()
     assert room.empty
-    assert room.take(64, 64) == (0, 0)
+    assert room.place(64, 64) == (0, 0)

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from pxengine.core.arrays import Array
-from pxengine.core.packing import in_rows
+from pxengine.core.packing import pack_pages
 from pxengine.fonts.baked import BakedAtlas
 from pxengine.fonts.formats.atlas_gen import VERSION
 from pxengine.fonts.formats.table import MAX_PAGES, MAX_TEXELS
@@ -54,10 +54,10 @@ def pack(sprites: Sequence[Sprite], page_size: int) -> tuple[list[Array], list[t
     boxes = (sizes + _GUTTER).tolist()
     side = max(math.sqrt(sum(w * h for w, h in boxes) * 1.05), sizes.max(initial=0) + _GUTTER)
     width = min(_multiple_of_4(side), page_size)
-    places, height = in_rows(boxes, width, page_size)
+    places, height = pack_pages(boxes, width, page_size)
     if width < page_size and any(page for page, _, _ in places):
         width = page_size
-        places, height = in_rows(boxes, width, page_size)
+        places, height = pack_pages(boxes, width, page_size)
     count = 1 + max((page for page, _, _ in places), default=0)
     height = min(_multiple_of_4(height), page_size)
     if count > MAX_PAGES or count * width * height > MAX_TEXELS:

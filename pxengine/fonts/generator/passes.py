@@ -9,7 +9,7 @@ import numpy as np
 
 from pxengine.core.arrays import Array
 from pxengine.core.errors import PxError
-from pxengine.core.packing import in_rows
+from pxengine.core.packing import pack_pages
 from pxengine.fonts.generator import segments
 from pxengine.fonts.generator.field import Field
 from pxengine.fonts.threads import ahead
@@ -66,7 +66,7 @@ def _lay_out(fields: Sequence[Field], side: int) -> list[dict[int, tuple[int, in
     """Sheets of boxes by field index."""
     sizes = [(field.width, field.height) for field in fields]
     sheets: dict[int, dict[int, tuple[int, int, int, int]]] = {}
-    for i, (sheet, x, y) in enumerate(in_rows(sizes, side, side)[0]):
+    for i, (sheet, x, y) in enumerate(pack_pages(sizes, side, side)[0]):
         sheets.setdefault(sheet, {})[i] = (x, y, *sizes[i])
     return list(sheets.values())
 
