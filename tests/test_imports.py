@@ -13,7 +13,10 @@ import pxengine as px
 from tests.support import ROOT
 
 # A package may import only those after it.
-ORDER = "cli devtools documents canvas hosts ui world input animation nodes render kernel text fonts images gpu core".split()  # noqa: SIM905  # fmt: skip
+ORDER = [
+    "cli", "devtools", "documents", "canvas", "hosts", "ui", "world", "input", "animation", "nodes", "render", "kernel",
+    "text", "fonts", "images", "gpu", "core",
+]  # fmt: skip
 # These may still import upwards under TYPE_CHECKING, and other packages may still use their underscore names.
 NOT_YET_SEALED = {"nodes", "render", "canvas", "animation", "world", "ui"}
 

@@ -10,8 +10,8 @@ from pxengine.core.color import parse_color, premultiplied
 from pxengine.core.errors import PxError
 from pxengine.core.vector import Vec2
 from pxengine.gpu import context as gpu
-from pxengine.gpu.framebuffer import Framebuffer, clear, whole_window
-from pxengine.hosts.attachment import Attachment
+from pxengine.gpu.framebuffer import Framebuffer, clear
+from pxengine.hosts.attachment import Attachment, whole_window
 from pxengine.hosts.controllers import ControllerInput, sources
 from pxengine.hosts.drawable import BACKGROUND
 from pxengine.hosts.window_input import WindowInput

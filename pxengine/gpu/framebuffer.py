@@ -5,13 +5,12 @@ from __future__ import annotations
 import ctypes
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
 
 import numpy as np
 
 from pxengine.core.arrays import Array
 from pxengine.core.errors import PxError
-from pxengine.gpu.context import Context, current
+from pxengine.gpu.context import Context
 from pxengine.gpu.state import TABLE_UNITS, Borrowed, Retargeted
 
 _PACK = (("GL_PACK_ALIGNMENT", 4), ("GL_PACK_ROW_LENGTH", 0), ("GL_PACK_SKIP_ROWS", 0), ("GL_PACK_SKIP_PIXELS", 0))
@@ -92,21 +91,6 @@ def read_pixels(context: Context, width: int, height: int, *, floats: bool = Fal
         gl.glPixelStorei(key, value)
     gl.glBindBuffer(gl.GL_PIXEL_PACK_BUFFER, buffer)
     return pixels
-
-
-@contextmanager
-def whole_window(window: Any) -> Iterator[None]:
-    """While drawing to `window` itself, use all of it, whatever viewport the host's camera has set."""
-    if window is None or window.context is None or window.context is not (context := current()).native:
-        yield
-        return
-    gl, full = context.gl, [0, 0, *window.get_framebuffer_size()]
-    if context.get(gl.GL_DRAW_FRAMEBUFFER_BINDING) or context.get4(gl.GL_VIEWPORT) == full:
-        yield
-        return
-    with Retargeted(context):
-        gl.glViewport(*full)
-        yield
 
 
 def straight_pixels(pixels: Array) -> Array:

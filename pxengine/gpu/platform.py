@@ -117,12 +117,3 @@ def use_hidden_window() -> None:
     if _hidden_thread is not threading.current_thread():
         raise wrong_thread()
     _hidden_window.switch_to()
-
-
-def prefer_logical_pixels() -> None:
-    """Have the next window sized in logical pixels on a HiDPI screen, unless the program chose otherwise."""
-    load_gl()
-    import pyglet.app
-
-    if pyglet.options["dpi_scaling"] == "platform" and not pyglet.app.windows:
-        pyglet.options["dpi_scaling"] = "stretch"

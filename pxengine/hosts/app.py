@@ -62,7 +62,7 @@ class PxApp:
             raise PxError("a PxApp must be used on the main thread")
         platform.refuse_if_forked()
         if self._window is None:
-            platform.prefer_logical_pixels()
+            _prefer_logical_pixels()
             width, height = (max(1, round(side)) for side in self._canvas.size)
             self._window = platform.open_window(width, height, **self._options)
             if self._fullscreen:
@@ -138,3 +138,12 @@ class PxApp:
     def _closing(self) -> bool:
         self.stop()
         return True
+
+
+def _prefer_logical_pixels() -> None:
+    """Have the next window sized in logical pixels on a HiDPI screen, unless the program chose otherwise."""
+    platform.load_gl()
+    import pyglet.app
+
+    if pyglet.options["dpi_scaling"] == "platform" and not pyglet.app.windows:
+        pyglet.options["dpi_scaling"] = "stretch"

@@ -4,8 +4,12 @@ from __future__ import annotations
 
 import reprlib
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
+
+from pxengine.gpu.context import current
+from pxengine.gpu.state import Retargeted
 
 
 class Attachment:
@@ -46,3 +50,18 @@ class Attachment:
 
     def to_window(self, points: Any) -> Any:
         return points.conjugate() * self.units_per_pixel() + 1j * self.window.get_size()[1]
+
+
+@contextmanager
+def whole_window(window: Any) -> Iterator[None]:
+    """While drawing to `window` itself, use all of it, whatever viewport the host's camera has set."""
+    if window is None or window.context is None or window.context is not (context := current()).native:
+        yield
+        return
+    gl, full = context.gl, [0, 0, *window.get_framebuffer_size()]
+    if context.get(gl.GL_DRAW_FRAMEBUFFER_BINDING) or context.get4(gl.GL_VIEWPORT) == full:
+        yield
+        return
+    with Retargeted(context):
+        gl.glViewport(*full)
+        yield

@@ -11,7 +11,7 @@ from pxengine.devtools.inspector.routing import Router
 from pxengine.devtools.inspector.timings import DRAW, LAYOUT, UPDATE, UPLOAD, Timings
 from pxengine.fonts.atlas import ATLAS
 from pxengine.gpu import context as gpu
-from pxengine.gpu.framebuffer import whole_window
+from pxengine.hosts.attachment import whole_window
 from pxengine.nodes import layout
 
 _LONGEST_STEP = 0.25
