@@ -1,0 +1,52 @@
+"""Names for the C types that Python has none for. In the kernel, `int`, `float` and `bool` are C types too.
+
+`tools/kernel_build/declarations.py` says what each one is compiled to.
+"""
+
+from __future__ import annotations
+
+import ctypes
+from typing import Annotated, Any, TypeAlias, TypeVar
+
+import numpy as np
+
+T = TypeVar("T")
+
+Public: TypeAlias = Annotated[T, "a field that other packages may use; compiled, they can't see any other"]
+
+Int32: TypeAlias = int
+UInt32: TypeAlias = int
+UInt16: TypeAlias = int
+
+Pair: TypeAlias = list[float]  # a field that is indexed by axis: 0 is x and 1 is y
+Point: TypeAlias = tuple[float, float]
+Rect: TypeAlias = tuple[float, float, float, float]  # left, top, right, bottom
+Affine: TypeAlias = tuple[float, float, float, float, float, float]  # where the x axis, the y axis and the origin go
+
+# Memory views, of numpy's arrays.
+Doubles: TypeAlias = Any
+Ints: TypeAlias = Any  # 32 bits
+Words: TypeAlias = Any  # 32 bits, unsigned
+Shorts: TypeAlias = Any  # 16 bits, unsigned
+Bytes: TypeAlias = Any
+Numbers: TypeAlias = Any  # a caller's (n,) doubles: read-only, with any stride
+Points: TypeAlias = Any  # likewise, (n, 2)
+Structs: TypeAlias = Annotated[Any, T]  # of a structure in `gpu.layouts`
+
+
+def zeros(count: int, dtype: str) -> Any:
+    """A view of new memory. Its pages cost nothing until they are written."""
+    return memoryview(np.zeros(count, dtype).data)
+
+
+def resized(view: Any, count: int) -> Any:
+    """A longer or shorter copy of a view."""
+    old = np.asarray(view)[:count]
+    new = np.zeros(count, old.dtype)
+    new[: len(old)] = old
+    return memoryview(new.data)
+
+
+def structs(array: Any, layout: Any) -> Any:
+    """A view of a numpy array of records, whose items have the fields of `layout` as attributes."""
+    return (layout * (array.nbytes // ctypes.sizeof(layout))).from_buffer(array)

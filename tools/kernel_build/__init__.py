@@ -1,0 +1,1 @@
+"""Compiling `pxengine/kernel` with Cython."""
