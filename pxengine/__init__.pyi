@@ -45,10 +45,10 @@ from .text.line import PxMsdfTextLayout as PxMsdfTextLayout
 from .text.markup import escape as escape
 from .text.material import PxMsdfTextMaterial as PxMsdfTextMaterial
 from .text.spans import PxSpan as PxSpan
-from .ui.containers.nodes import PxColumn as PxColumn
-from .ui.containers.nodes import PxGrid as PxGrid
-from .ui.containers.nodes import PxRow as PxRow
-from .ui.containers.nodes import PxStack as PxStack
+from .nodes.containers import PxColumn as PxColumn
+from .nodes.containers import PxGrid as PxGrid
+from .nodes.containers import PxRow as PxRow
+from .nodes.containers import PxStack as PxStack
 from .ui.scrolling.lists import PxChatLog as PxChatLog
 from .ui.scrolling.lists import PxVirtualList as PxVirtualList
 from .ui.scrolling.view import PxScrollView as PxScrollView

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import io
+from collections.abc import Callable
+from contextlib import nullcontext
 from typing import Any, Protocol
 
 from pxengine.core import affine, check
@@ -20,8 +22,11 @@ from pxengine.input.stage import Stage
 from pxengine.nodes import clock, layout, store, views
 from pxengine.nodes.node import PxNode2D, Root
 from pxengine.nodes.store import TABLES
-from pxengine.render.draw import PxStats, draw_stream, pixel_projection
-from pxengine.render.stream import QuadStream
+from pxengine.canvas.frame import Frame
+from pxengine.canvas.root import Root
+from pxengine.kernel.hierarchy import spread_theme
+from pxengine.nodes.node import PxNode2D
+from pxengine.render.renderer import PxStats, pixel_projection
 from pxengine.ui.theme.theme import PxTheme
 
 _FITS = {"contain": min, "cover": max, "width": lambda x, y: x, "height": lambda x, y: y}
@@ -41,8 +46,6 @@ class PxCanvas2D:
     With a `reference_size` the tree is designed at that size and scaled to the real one.
     """
 
-    _SPATIAL_ROOTS = 0  # how many of its roots, from the first, can show billboards
-
     def __init__(
         self,
         width: float = 1280,
@@ -53,15 +56,11 @@ class PxCanvas2D:
     ) -> None:
         self._size = Vec2(check.length("width", width), check.length("height", height))
         self._root = Root(self)
-        self._stats = PxStats()
-        self._time = 0.0
-        self._tidied = -1  # the order that stray billboards were last hidden in
-        self._order = Stage(self._root)
-        self._input = PxInput(self._order)
-        self._stream = QuadStream(TABLES)
+        self.px_frame = Frame(self, self._root)
+        self._stage, self._input = self.px_frame.stage, self.px_frame.input
         self._attachment: Attachment | None = None
         self._wiring: tuple[WindowInput, ControllerInput] | None = None
-        self._probe: Probe | None = None
+        self.px_probe: Probe | None = None
         self._reference_size: Vec2 | None = None
         self.reference_fit = reference_fit
         self.reference_size = reference_size
@@ -74,11 +73,11 @@ class PxCanvas2D:
     @property
     def overlay(self) -> PxNode2D:
         """A second root, drawn above all of `root` at its size and scale: for popups, tooltips and drag ghosts."""
-        if len(self._order.roots) == 1:
-            self._order.add_root(overlay := Root(self))
-            overlay._spread_theme(self._root.theme)
+        if len(self._stage.roots) == 1:
+            self._stage.add_root(overlay := Root(self))
+            spread_theme(overlay, self._root.theme)
             self._fit_root()
-        return self._order.roots[1]
+        return self._stage.roots[1]
 
     @property
     def theme(self) -> PxTheme:
@@ -97,12 +96,12 @@ class PxCanvas2D:
     @property
     def stats(self) -> PxStats:
         """What the last layout and the last draw cost."""
-        return self._stats
+        return self.px_frame.renderer.stats
 
     @property
     def time(self) -> float:
         """Seconds that `update` has been given so far."""
-        return self._time
+        return self.px_frame.time
 
     @property
     def size(self) -> Vec2:
@@ -148,57 +147,65 @@ class PxCanvas2D:
         scale = 1.0
         if reference is not None and min(size) > 0:
             scale = _FITS[self._reference_fit](size.x / reference.x, size.y / reference.y)  # type: ignore[operator]
-        for root in self._order.roots:
+        for root in self._stage.roots:
             root.size, root.scale = size / scale, scale
 
     def find(self, name: str) -> PxNode2D | None:
         """The first node in tree order with that name, or None."""
-        found = (root.find(name) for root in self._order.roots)
+        found = (root.find(name) for root in self._stage.roots)
         return next((node for node in found if node is not None), None)
 
     def hit_test(self, point: Any) -> PxNode2D | None:
         """The topmost `interactive` node at a canvas point, or None."""
-        return self._order.hit(check.point("point", point))
+        return self._stage.hit(check.point("point", point))
 
     def layout(self) -> None:
         """Lay out what changed. `draw` and every property that depends on layout do this for you."""
         if self._attachment is not None:
             self._attachment.refresh()
-        layout.run()
-        self._stats.nodes_laid_out = self._order.take_laid_out()
+        self.px_frame.lay_out()
+
+    def post(self, function: Callable[[], object]) -> None:
+        """Have `function()` called in the next `update`. This alone may be called from any thread."""
+        self.px_frame.posted.append(check.function("function", function))
 
     def update(self, dt: float) -> None:
         """Let `dt` seconds pass for animations, tweens and nodes' `on_update`."""
         dt = check.length("dt", dt)
-        if self._probe is None:
-            self._advance(dt)
+        if self.px_probe is None:
+            self.px_advance(dt)
         else:
-            self._probe.update(dt)
+            self.px_probe.update(dt)
 
-    def _advance(self, dt: float) -> None:
-        self._time += dt
-        for root in tuple(self._order.roots):
-            clock.advance(root._row, dt)
-        self._refresh_input(dt)
+    def px_advance(self, dt: float) -> None:
+        self.px_frame.update(dt)
+        self._sync_cursor()
 
-    def _refresh_input(self, dt: float) -> None:
-        self._input.px_update(dt)
+    def _sync_cursor(self) -> None:
         if self._wiring is not None:
             self._wiring[0].sync_cursor()
 
     def draw(self) -> None:
         """Lay out and draw, filling the current viewport (or the attached window). GL state is left as it was."""
-        if self._probe is None:
-            self._paint(self._prepare())
+        if self.px_probe is None:
+            self.px_prepare()
+            self.px_paint()
         else:
-            self._probe.draw()
+            self.px_probe.draw()
 
-    def _paint(self, stream: QuadStream, uploading: Any = None) -> None:
+    def px_prepare(self) -> None:
+        """All of a draw that needs no GL."""
+        if self._attachment is not None:
+            self._attachment.refresh()
+        self.px_frame.prepare()
+        self._sync_cursor()
+
+    def px_paint(self, uploading: Any = nullcontext) -> None:
         if min(self._size) <= 0:
-            self._stats.draw_calls = self._stats.quads = self._stats.bytes_uploaded = 0
+            self.stats.draw_calls = self.stats.quads = self.stats.bytes_uploaded = 0
             return
         with whole_window(self._attachment.window if self._attachment else None):
-            draw_stream(stream, pixel_projection(*self._size), self._time, self._stats, uploading=uploading)
+            self.px_frame.renderer.draw(pixel_projection(*self._size), self.time, uploading=uploading)
 
     def _repr_png_(self) -> bytes | None:
         """The picture that Jupyter shows for the canvas, on the background that `PxApp` gives it."""
@@ -214,24 +221,6 @@ class PxCanvas2D:
         file = io.BytesIO()
         Image.fromarray(target.read()[::-1, :, :3]).save(file, "PNG")
         return file.getvalue()
-
-    def _prepare(self) -> QuadStream:
-        """All of a draw that needs no GL."""
-        if self._attachment is not None:
-            self._attachment.refresh()
-        self._refresh_input(0.0)
-        for root in self._order.roots:  # one of them may make the overlay
-            for marks in (clock.preparing, clock.preparing_last):
-                for node in clock.marked_nodes(marks, root._row):
-                    if not node.destroyed:
-                        node._before_draw(self)
-        self.layout()
-        if self._tidied != store.state.order_version:
-            self._tidied = store.state.order_version
-            for root in self._order.roots[self._SPATIAL_ROOTS :]:
-                views.hide_boards(root._row)
-        self._order.build(self._stream)
-        return self._stream
 
     def attach(self, window: Any, *, controllers: Any = True) -> None:
         """Follow the size and DPI of a pyglet or arcade window, and take its input before the game's handlers do.

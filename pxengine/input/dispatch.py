@@ -9,7 +9,8 @@ from typing import Any, Concatenate, ParamSpec, Protocol, TypeVar
 
 from pxengine.core.vector import Vec2
 from pxengine.input.stage import Stage
-from pxengine.nodes import interaction
+from pxengine.kernel import flags
+from pxengine.kernel.appearance import input_bits, set_input_bits
 from pxengine.nodes.events import PxEvent
 from pxengine.nodes.node import PxNode2D
 
@@ -17,7 +18,7 @@ P = ParamSpec("P")
 R = TypeVar("R")
 D = TypeVar("D", bound="Part")
 
-_STATES = interaction.HOVERED | interaction.PRESSED | interaction.FOCUSED
+_STATES = flags.HOVERED | flags.PRESSED | flags.FOCUSED
 
 
 class Part(Protocol):
@@ -61,7 +62,7 @@ def lineage(node: PxNode2D | None, top: PxNode2D | None = None) -> list[PxNode2D
 def _listens(node: PxNode2D, name: str) -> bool:
     if type(node).on_event is not PxNode2D.on_event:
         return not node.destroyed
-    return node._hooks is not None and name in node._hooks.handlers
+    return node.px_hooks is not None and name in node.px_hooks.handlers
 
 
 class Dispatcher:
@@ -113,7 +114,7 @@ class Dispatcher:
             return False
         errors, self.errors = self.errors, None
         try:
-            return node._handle(event)
+            return node.px_handle(event)
         except BaseException as error:
             if errors is None:
                 raise
@@ -141,15 +142,15 @@ class Dispatcher:
 
     def mark(self, part: Part, node: PxNode2D, bit: int, on: bool) -> bool:
         """Set a state of a node, without telling it; it lasts while any part holds it. Returns whether it changed."""
-        if on and node._hooks is not None and node._hooks.input not in (None, self.owner):
-            node._hooks.input.px_refresh_hover()  # the canvas that the node came from must let go of it first
+        if on and node.px_hooks is not None and node.px_hooks.input not in (None, self.owner):
+            node.px_hooks.input.px_refresh_hover()  # the canvas that the node came from must let go of it first
         holders = self._holders.pop((node, bit), set())
         (holders.add if on else holders.discard)(part)
         if holders:
             self._holders[node, bit] = holders
-        if node.destroyed or not interaction.set_bit(node._row, bit, bool(holders)):
+        if node.destroyed or not set_input_bits(node, bit, bit if holders else 0):
             return False
-        node._own_hooks().input = self.owner if interaction.bits.flat[node._row] & _STATES else None
+        node.px_own_hooks().input = self.owner if input_bits(node) & _STATES else None
         return True
 
     def set_state(self, part: Part, node: PxNode2D, bit: int, on: bool) -> None:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from pxengine.core.vector import Vec2
-from pxengine.nodes import tree
+from pxengine.kernel.hierarchy import child_rows
 from pxengine.nodes.node import PxNode2D
 
 
@@ -16,7 +16,7 @@ class Ghost:
 
     def __init__(self, node: PxNode2D, overlay: PxNode2D, grabbed_at: Vec2) -> None:
         self.node, self._home = node, node.parent
-        self._index = list(tree.children(self._home._row)).index(node._row) if self._home else 0  # among its parts too
+        self._index = child_rows(self._home.px_row).index(node.px_row) if self._home else 0  # among its parts too
         self._holder = overlay.add(PxNode2D(z_index=2**31 - 1, position=overlay.from_canvas(grabbed_at)))
         self._seat = self._holder.add(PxNode2D())  # stands in for its parent, so its own properties stay as they are
         if self._home is None or node.canvas is None:

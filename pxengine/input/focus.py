@@ -10,11 +10,10 @@ from pxengine.core.arrays import Array
 from pxengine.core.errors import PxError
 from pxengine.input import spatial
 from pxengine.input.dispatch import Dispatcher, guarded, lineage
-from pxengine.nodes import hit
-from pxengine.nodes.handle import node_at
-from pxengine.nodes.interaction import FOCUSED
+from pxengine.kernel import hit, queries
+from pxengine.kernel.hierarchy import node_at
+from pxengine.kernel.flags import FOCUSED
 from pxengine.nodes.node import PxNode2D
-from pxengine.nodes.tree import FOREST
 
 MOVES = ("next", "previous", *spatial.DIRECTIONS)
 
@@ -46,7 +45,7 @@ class Focus:
         elif direction in spatial.DIRECTIONS:
             row = self._neighbour(self.node, rows, direction)
         else:
-            at = int((rows == self.node._row).argmax())
+            at = int((rows == self.node.px_row).argmax())
             row = rows[(at + (1 if direction == "next" else -1)) % len(rows)]
         self.visible, was_visible = True, self.visible
         if row and node_at(int(row)) is not self.node:
@@ -118,16 +117,17 @@ class Focus:
 
     def _neighbour(self, node: PxNode2D, rows: Array, direction: str) -> int:
         """Nodes in the same clipping ancestor come first, so that a scrolled list is walked to its end."""
-        origin = hit.bounds(np.array([node._row]))[0]
-        boxes = hit.bounds(rows)
+        origin = np.array(queries.bounds(node.px_row))
+        boxes = np.array([queries.bounds(row) for row in rows.tolist()]).reshape(-1, 4)
         for scope in lineage(node.parent):
             if scope.clip:
-                inside = FOREST.within(rows, scope._row)
+                inside = np.array([queries.is_under(row, scope.px_row) for row in rows.tolist()], bool)
                 if (best := spatial.nearest(origin, boxes[inside], direction)) is not None:
                     return int(rows[inside][best])
                 rows, boxes = rows[~inside], boxes[~inside]
         # From outside, prefer what can be seen of another list.
-        seen = hit.unclipped(rows, boxes)
+        middles = zip(rows.tolist(), ((boxes[:, :2] + boxes[:, 2:]) / 2).tolist(), strict=True)
+        seen = np.array([hit.in_nearest_clip(row, x, y) for row, (x, y) in middles], bool)
         for among in (seen, ~seen):
             if (best := spatial.nearest(origin, boxes[among], direction)) is not None:
                 return int(rows[among][best])

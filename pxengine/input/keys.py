@@ -10,8 +10,9 @@ from pxengine.input.dispatch import Dispatcher, guarded
 from pxengine.input.focus import Focus
 from pxengine.input.pointer import Pointer
 from pxengine.input.spatial import DIRECTIONS
-from pxengine.nodes import hit, layout
-from pxengine.nodes.interaction import PRESSED
+from pxengine.kernel import queries
+from pxengine.nodes import layout
+from pxengine.kernel.flags import PRESSED
 from pxengine.nodes.node import PxNode2D
 
 _ALIASES = {" ": "space", "return": "enter", "esc": "escape", "pageup": "page_up", "pagedown": "page_down"}
@@ -83,8 +84,8 @@ class Keyboard:
         self._focus.show(True)
         self.events.set_state(self, node, PRESSED, True)
         if self.events.reaches(node):
-            layout.run()
-            left, top, right, bottom = hit.bounds(np.array([node._row]))[0].tolist()
+            layout.run(node)
+            left, top, right, bottom = queries.bounds(node.px_row)
             self.events.bubble(node, "click", key=key, clicks=1, position=Vec2((left + right) / 2, (top + bottom) / 2))
 
     @guarded

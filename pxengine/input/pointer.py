@@ -12,8 +12,9 @@ from pxengine.core.vector import Vec2
 from pxengine.input.dispatch import Dispatcher, checked_node, guarded, lineage
 from pxengine.input.drag import Drag, Ghost
 from pxengine.input.focus import Focus
-from pxengine.nodes import hit
-from pxengine.nodes.interaction import HOVERED, PRESSED
+from pxengine.kernel import hit
+from pxengine.nodes.events import to_content
+from pxengine.kernel.flags import HOVERED, PRESSED
 from pxengine.nodes.node import PxNode2D
 from pxengine.nodes.text import PxTextNode
 
@@ -101,7 +102,7 @@ class Pointer:
             self._press_on(target, button)
         elif self.events.trap is None:
             self._focus.set(None)
-        elif self._focus.modals[-1].light and not hit.hit(np.array([self.events.trap._row]), point):
+        elif self._focus.modals[-1].light and not hit.holds(self.events.trap.px_row, *point):
             self._focus.cancel()
         return used
 
@@ -154,7 +155,7 @@ class Pointer:
         self.events.owner.px_settle()
         if not (self.present and self.events.enabled):
             return
-        if (self.events.stage.targets(), self.events.trap) != self._hovered_among:
+        if (self.events.stage.version(), self.events.trap) != self._hovered_among:
             self._find_hovered()
         elif self.hovered:  # its text may have changed
             self._link = self._link_in(self.hovered[0])
@@ -167,7 +168,7 @@ class Pointer:
             self._under = self.events.stage.hit(
                 self.position, self.events.trap, drag.ghost.node if drag and drag.ghost else None
             )
-            self._hovered_among = self.events.stage.latest, self.events.trap
+            self._hovered_among = self.events.stage.version(), self.events.trap
         path = under = lineage(self._under)
         carrying = drag is not None and drag.payload is not None
         if carrying or (holder not in path if holder else not all(self.buttons.values())):  # or the game is dragging
@@ -180,7 +181,7 @@ class Pointer:
 
     def _link_in(self, node: PxNode2D) -> str | None:
         if isinstance(node, PxTextNode) and (node.markup or not isinstance(node.text, str)) and not node.disabled:
-            return node.block.link_at(hit.to_content(node._row, self.position))
+            return node.block.link_at(to_content(node, self.position))
         return None
 
     def _set_hovered(self, path: list[PxNode2D]) -> None:

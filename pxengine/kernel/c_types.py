@@ -19,6 +19,7 @@ UInt32: TypeAlias = int
 UInt16: TypeAlias = int
 
 Pair: TypeAlias = list[float]  # a field that is indexed by axis: 0 is x and 1 is y
+Values: TypeAlias = list[float]  # a field of 32 numbers
 Point: TypeAlias = tuple[float, float]
 Rect: TypeAlias = tuple[float, float, float, float]  # left, top, right, bottom
 Affine: TypeAlias = tuple[float, float, float, float, float, float]  # where the x axis, the y axis and the origin go

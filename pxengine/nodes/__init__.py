@@ -1,1 +1,1 @@
-"""The scene graph: nodes as handles onto columns, layout, and draw order."""
+"""The scene graph: `PxNode2D` and the plain kinds of node, containers, arrays of nodes, and tweens."""

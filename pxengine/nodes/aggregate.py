@@ -9,7 +9,7 @@ import numpy as np
 
 from pxengine.core import bulk, check, pieces
 from pxengine.core.arrays import Array
-from pxengine.core.color import WHITE, pack_many
+from pxengine.core.color import WHITE, Rgba, pack_many
 from pxengine.core.errors import PxError
 from pxengine.images import many
 from pxengine.images.image import PxImage
@@ -18,10 +18,12 @@ from pxengine.nodes import clock, layout, pools, spaces, store, views
 from pxengine.nodes.node import PxNode2D
 from pxengine.nodes.rect import Colored
 from pxengine.nodes.store import TABLES
-from pxengine.render import tables as t
-
-if TYPE_CHECKING:
-    from pxengine.canvas.canvas import PxCanvas2D
+from pxengine.gpu.layouts import F_BOXES, F_IMAGES, F_PIECES
+from pxengine.kernel import appearance, flags, queries, roles
+from pxengine.nodes import layout
+from pxengine.nodes.node import PxNode2D
+from pxengine.nodes.properties import Property
+from pxengine.nodes.visibility import visible_rect
 
 Rect = tuple[float, float, float, float]
 _NO_PIECES = np.zeros(0, pieces.PIECE)
@@ -43,41 +45,29 @@ def turns(degrees: Array) -> Array:
     return result
 
 
-def counts_up(row: int) -> bool:
-    """Whether y counts up in a node's own pixels. Pieces always count down, from the top of the box."""
-    return bool(spaces.y_up.array[spaces.inherited(np.array([row]))[0]])
-
-
-class Instanced(Colored):
+class Instanced(PxNode2D):
     """What aggregates and emitters share: a node whose pieces are worked out before each draw."""
 
     __slots__ = ("_pictures", "_written")
 
-    def _prepare(self) -> None:
-        super()._prepare()
+    color: Property[Rgba] = Property(appearance.get_color, appearance.set_color)
+
+    def px_prepare(self) -> None:
+        super().px_prepare()
         self._pictures: list[PxImage] = []  # those that the pieces show
         self._written = _NO_PIECES
-        TABLES.boxes.data["unit"][self._row] = 1
-        clock.preparing.flags[self._row] = 1
+        roles.set_role(self.px_row, flags.PREPARES, True)
 
-    def _release(self) -> None:
-        super()._release()
+    def px_release(self) -> None:
+        super().px_release()
         self._pictures, self._written = [], _NO_PIECES
-
-    def _shows(self) -> bool:
-        node: PxNode2D | None = self
-        while node is not None and node.visible:
-            node = node.parent
-        return node is None
 
     def _write_pieces(self, records: Array, pictures: list[PxImage]) -> None:
         self._pictures, before = pictures, self._written
         if len(records) == len(before) and np.array_equal(records.view(np.uint64), before.view(np.uint64)):
             return
-        pools.write_pieces(np.array([self._row]), np.array([len(records)]), records)
+        appearance.set_pieces(self, records, F_PIECES | F_BOXES | (F_IMAGES if pictures else 0), False)
         self._written = records
-        if len(records):
-            store.set_features(self._row, t.F_PIECES | t.F_BOXES | (t.F_IMAGES if pictures else 0))
 
 
 class PxAggregateNode(Instanced):
@@ -93,15 +83,15 @@ class PxAggregateNode(Instanced):
         self.callback = callback
         super().__init__(**properties)
 
-    def _prepare(self) -> None:
-        super()._prepare()
+    def px_prepare(self) -> None:
+        super().px_prepare()
         self._callback: Callable[[PxAggregateNode, Rect], object] | None = None
         self._gathered: tuple[list[Array], list[PxImage]] | None = None
         self._seen: Rect | None = None
         self._cached = False
 
-    def _release(self) -> None:
-        super()._release()
+    def px_release(self) -> None:
+        super().px_release()
         self._callback = None
 
     @property
@@ -172,17 +162,17 @@ class PxAggregateNode(Instanced):
             words = words & 0xFFFFFF | alpha << 24
         across, down = turn * (sizes.real * scales.real), turn * (1j * (sizes.imag * scales.imag))
         held_at = complex(*check.point("pivot", pivot))
-        if counts_up(self._row):
+        if queries.counts_up(self.px_row):
             place, held_at = place.conjugate() + 1j * self.local_size.y, held_at.conjugate() + 1j
         self._gathered[0].append(make_pieces(place, across, down, held_at, words, ids))
         self._gathered[1].extend(pictures)
 
-    def _before_draw(self, canvas: PxCanvas2D) -> None:
-        if not self._shows():
+    def px_before_draw(self, canvas: Any) -> None:
+        if not queries.shows(self):
             return
-        layout.run()
-        visible = views.visible_rect(self._row, canvas.size)
-        if visible is not None and counts_up(self._row):
+        layout.run(self)
+        visible = visible_rect(self.px_row, canvas.size)
+        if visible is not None and queries.counts_up(self.px_row):
             height = self.local_size.y
             visible = visible[0], height - visible[3], visible[2], height - visible[1]
         if visible is None or (self._cached and visible == self._seen):

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import operator
 import reprlib
 from collections.abc import Iterable, Iterator
 from typing import Any, cast, overload
@@ -10,38 +9,51 @@ from typing import Any, cast, overload
 import numpy as np
 
 from pxengine.core import bulk, check
-from pxengine.core.arrays import Array, Marks, Rows, expand, gather
+from pxengine.core.arrays import Array
 from pxengine.core.color import pack_many
 from pxengine.core.errors import PxError
+from pxengine.gpu.layouts import FLIP_X, FLIP_Y
 from pxengine.images import many
 from pxengine.images.image import ImageLike
-from pxengine.images.store import FRAMES
-from pxengine.nodes import cloning, frames, handle, labels, layout, spaces, store
-from pxengine.nodes.columns import Column
+from pxengine.kernel import bulk as kernel
+from pxengine.kernel import flags, hierarchy
+from pxengine.kernel.layout import tree_of
+from pxengine.kernel.pictures import Picture
+from pxengine.kernel.queries import parent_row
+from pxengine.nodes import layout
 from pxengine.nodes.image import PxImageNode
 from pxengine.nodes.node import PxNode2D
 from pxengine.nodes.rect import PxRectNode
 from pxengine.nodes.snapshot import frozen
-from pxengine.nodes.store import TABLES, state
-from pxengine.nodes.text import MAX_FONT_SIZE, PxTextNode
-from pxengine.nodes.tree import FOREST
-from pxengine.render import tables as t
+from pxengine.nodes.text import PxTextNode
 from pxengine.text.holder import as_content
-from pxengine.text.material import MATERIALS
 
 MAX_BULK = 1 << 23
+_VECTORS = frozenset({"position", "size", "pivot", "anchor", "scale", "color"})
+_SCALARS = frozenset({"x", "y", "rotation", "opacity", "visible", "z_index", "flip_x", "flip_y"})
 
 
-def _tight(rows: Array) -> Rows:
-    consecutive = len(rows) and (np.diff(rows) == 1).all()
-    return slice(int(rows[0]), int(rows[-1]) + 1) if consecutive else rows
+def _is_per_node(name: str, value: Any) -> bool:
+    """Whether a keyword holds a value for each node, rather than one for all."""
+    if name == "image":
+        return many.is_several(value)
+    if name not in _VECTORS | _SCALARS or not isinstance(value, (np.ndarray, list, tuple)):
+        return False
+    nested = len(np.shape(value[:1])) > 1 or (len(value) > 0 and isinstance(value[0], str))
+    return nested or name in _SCALARS or (name == "scale" and len(value) != 2)
 
 
-def _differ(old: Array, new: Array) -> Array:
-    if old.dtype == np.complex128:  # numpy compares floats several at a time, but not complex numbers
-        old, new = (old.view(float) != new.view(float)).view(np.uint16), np.zeros((), np.uint16)
-    result: Array = old != new
-    return result
+def lay_out(rows: Array) -> None:
+    """Lay out every tree that holds one of some nodes."""
+    trees = kernel.trees_of(rows)
+    if len(rows) and not trees.all():
+        for row in rows[trees == 0].tolist():
+            if tree_of(row) is None:  # an earlier one may have been in the same
+                layout.run(hierarchy.node_at(parent_row(row) or row))
+    elif len(rows) and (trees == trees[0]).all():
+        trees = trees[:1]
+    for index in np.unique(trees, return_index=True)[1].tolist():
+        layout.run(hierarchy.node_at(parent_row(rows[index]) or rows[index]))
 
 
 class PxNodeArray:
@@ -50,32 +62,19 @@ class PxNodeArray:
     Assign one value for all, or one for each. Reading gives a read-only copy; `+=` on the property works.
     """
 
-    __slots__ = (
-        "__weakref__",
-        "_count",
-        "_generations",
-        "_has_text",
-        "_keep",
-        "_labels",
-        "_releases",
-        "_rows",
-        "_themed",
-    )
+    __slots__ = ("__weakref__", "_checked_at", "_images", "_keep", "_rows", "_serials", "_texts", "_themed")
 
     def __init__(self, nodes: Iterable[PxNode2D]) -> None:
         held = list(nodes)
         for node in held:
             if not isinstance(node, PxNode2D):
                 raise TypeError(f"nodes must hold only nodes, not {reprlib.repr(node)}")
-        self._cover(np.array([operator.index(node._row) for node in held], np.intp), held)
+        self.px_cover(np.array([node.px_row for node in held], np.int32), held)
 
-    def _cover(self, rows: Array, keep: object) -> None:
-        self._rows, self._count, self._keep = _tight(rows), len(rows), keep
-        self._generations, self._releases = state.generation[rows], state.releases
-        slots = labels.label.array[rows]
-        self._labels: Rows | None = _tight(slots.astype(np.intp)) if slots.all() else None
-        self._has_text = bool(slots.any())
-        self._themed = (store.flags.array[self._rows] & store.THEMED).nonzero()[0]
+    def px_cover(self, rows: Array, keep: object) -> None:
+        """Stand for some rows. `keep` holds their trees."""
+        self._rows, self._keep, self._serials, self._checked_at = rows, keep, kernel.serials(rows), -1
+        self._texts, self._images, self._themed = kernel.survey(rows)
 
     @classmethod
     def rects(cls, parent: PxNode2D, count: int, **properties: Any) -> PxNodeArray:
@@ -93,40 +92,30 @@ class PxNodeArray:
     def _make(cls, kind: type[PxRectNode], parent: PxNode2D, count: int, properties: dict[str, Any]) -> PxNodeArray:
         if not isinstance(parent, PxNode2D):
             raise TypeError(f"parent must be a node, not {reprlib.repr(parent)}")
-        count, host = check.integer("count", count, 0, MAX_BULK), parent._holder()
-        parent_row = operator.index(host._row)
+        count, host = check.integer("count", count, 0, MAX_BULK), parent.px_holder()
+        hierarchy.row_of(host)
         for name in properties.keys() & {"name", "parent", "children", "data", "theme", "drag_payload"}:
             raise TypeError(f"{name} can't be given to nodes made in bulk; set it on one, as in array[0].{name}")
-        each = {name: properties.pop(name) for name in list(properties) if cloning.is_per_node(name, properties[name])}
+        each = {name: properties.pop(name) for name in list(properties) if _is_per_node(name, properties[name])}
         if "image" in each and count:
             properties["image"] = many.pick(each["image"], count)[0][0]
-        model = kind(**properties)
-        holder = PxNode2D()  # until every value has passed its check
-        array = cls(())
-        if count:
-            FOREST.sync()
-            rows = store.NODES.claim_block(count)
-            cloning.clone(model, rows)
-            FOREST.plant_block(rows, holder._row)
-            array._cover(expand(rows), parent)
+        holder, array = PxNode2D(), cls(())  # it holds them until every value has passed its check
+        array.px_cover(kernel.clone(kind(**properties), count, holder), parent)
         for name, value in each.items():
             setattr(array, name, value)
-        if count:
-            if type(host)._adopt is not handle.Handle._adopt:  # it is told of each child, as tabs are of their pages
-                list(array)
-            FOREST.move_children(holder._row, parent_row, rows)
-            for child in (holder._held or {}).values():  # a setter may have needed handles
-                host._adopt(child)
+        if type(host).px_adopt is not PxNode2D.px_adopt:  # it is told of each child, as tabs are of their pages
+            list(array)
+        kernel.hand_over(holder, host)
         return array
 
     def __len__(self) -> int:
-        return self._count
+        return len(self._rows)
 
     def __repr__(self) -> str:
-        return f"<{type(self).__name__} of {self._count}>"
+        return f"<{type(self).__name__} of {len(self)}>"
 
     def __iter__(self) -> Iterator[PxNode2D]:
-        return iter([handle.node_at(row) for row in expand(self._live()).tolist()])
+        return iter(hierarchy.nodes_at(self.px_rows().tolist()))
 
     @overload
     def __getitem__(self, index: int) -> PxNode2D: ...
@@ -134,276 +123,252 @@ class PxNodeArray:
     def __getitem__(self, index: slice | Array | list[int]) -> PxNodeArray: ...
     def __getitem__(self, index: Any) -> PxNode2D | PxNodeArray:
         """One node; or, for a slice, mask or list of indices, an array over those nodes. Others may be destroyed."""
-        rows = self._rows
         if isinstance(index, (int, np.integer)):
-            row = int((range(rows.start, rows.stop) if isinstance(rows, slice) else rows)[index])
-            self._check(row, self._generations[index])
-            return handle.node_at(row)
-        self._check(chosen := expand(rows)[index], self._generations[index])
+            index = range(len(self))[index]
+            self._check(index)
+            return cast(PxNode2D, hierarchy.node_at(self._rows[index]))
+        self._check(index)
         part = type(self)(())
-        part._cover(chosen, self._keep)
+        part.px_cover(np.array(self._rows[index]), self._keep)
         return part
 
     def destroy(self) -> None:
         """Destroy every node that is left; the array is then empty."""
-        FOREST.sync()
-        for node in self[state.generation[self._rows] == self._generations]:
-            node.destroy()
-        self._cover(np.empty(0, np.intp), None)
+        kernel.destroy(self._rows, self._serials)
+        self.px_cover(np.empty(0, np.int32), None)
 
-    def _check(self, rows: Rows | int, generations: Any) -> None:
-        if self._releases != state.releases:
-            FOREST.sync()
-            if (state.generation[rows] != generations).any():
-                raise PxError("a node of this PxNodeArray has been destroyed or dropped; index it to keep the others")
+    def _check(self, which: Any) -> None:
+        if self._checked_at != kernel.nodes_freed() and (kernel.serials(self._rows[which]) != self._serials[which]).any():
+            raise PxError("a node of this PxNodeArray has been destroyed or dropped; index it to keep the others")
 
-    def _live(self) -> Rows:
-        if self._releases != state.releases:
-            self._check(self._rows, self._generations)
-            self._releases = state.releases
+    def px_rows(self) -> Array:
+        """The nodes' rows, which must all be alive. Call it after reading a value, as that may run users' code."""
+        self._check(slice(None))
+        self._checked_at = kernel.nodes_freed()
         return self._rows
 
-    def _label_rows(self, name: str) -> Rows:
-        self._live()
-        if self._labels is None:
+    def px_image_rows(self, name: str) -> Array:
+        if self._images < len(self.px_rows()):
+            raise TypeError(f"{name} needs an array that holds only image nodes")
+        return self._rows
+
+    def _text_rows(self, name: str) -> Array:
+        if self._texts < len(self.px_rows()):
             raise TypeError(f"{name} needs an array that holds only text nodes")
-        return self._labels
+        return self._rows
 
     def _themed_nodes(self) -> Iterator[tuple[int, Any]]:
         """Widgets and labels, with their indices. Only their own setters overrule a theme."""
-        return ((index, self[index]) for index in self._themed.tolist())
+        return ((index, self[index]) for index in self._themed)
 
-    def _write(self, column: Column, values: Array, dirty: Marks, rows: Rows | None = None) -> None:
-        rows = self._live() if rows is None else rows
-        if not dirty.holds_all(rows):
-            dirty.array[rows] |= _differ(column.array[rows], values)
-        column.array[rows] = values
+    def _read(self, name: str) -> Array:
+        return frozen(kernel.read(self.px_rows(), name))
 
-    def _pairs(self, column: Column) -> Array:
-        return frozen(gather(column.xy, self._live()))
+    def _pairs(self, name: str, value: Any, *, uniform: bool = False) -> Array:
+        return bulk.points(name, value, len(self), uniform=uniform).view(np.float64).reshape(-1, 2)
 
     @property
     def position(self) -> Array:
         """(n, 2)."""
-        return self._pairs(store.position)
+        return self._read("position")
 
     @position.setter
     def position(self, value: Any) -> None:
-        self._write(store.position, bulk.points("position", value, self._count), store.moved)
+        x, y = self._pairs("position", value).T
+        kernel.write_transform(self.px_rows(), "position", x, y)
 
     @property
     def x(self) -> Array:
         """(n,)."""
-        return frozen(store.position.array[self._live()].real)
+        return self._read("x")
 
     @x.setter
     def x(self, value: Any) -> None:
-        x = bulk.numbers("x", value, self._count)
-        self._write(store.position, x + 1j * store.position.array[self._live()].imag, store.moved)
+        values = bulk.numbers("x", value, len(self))
+        kernel.write_transform(self.px_rows(), "x", values)
 
     @property
     def y(self) -> Array:
         """(n,)."""
-        return frozen(store.position.array[self._live()].imag)
+        return self._read("y")
 
     @y.setter
     def y(self, value: Any) -> None:
-        y = bulk.numbers("y", value, self._count)
-        self._write(store.position, store.position.array[self._live()].real + 1j * y, store.moved)
+        values = bulk.numbers("y", value, len(self))
+        kernel.write_transform(self.px_rows(), "y", values)
 
     @property
     def rotation(self) -> Array:
         """(n,), in degrees."""
-        return frozen(store.rotation.array[self._live()])
+        return self._read("rotation")
 
     @rotation.setter
     def rotation(self, value: Any) -> None:
-        self._write(store.rotation, bulk.numbers("rotation", value, self._count), store.moved)
+        values = bulk.numbers("rotation", value, len(self))
+        kernel.write_transform(self.px_rows(), "rotation", values)
 
     @property
     def scale(self) -> Array:
         """(n, 2). It also takes one number, or (n,) of them, for both axes."""
-        return self._pairs(store.scale)
+        return self._read("scale")
 
     @scale.setter
     def scale(self, value: Any) -> None:
-        rows = self._live()
-        if isinstance(value, np.ndarray) and value.shape == (self._count,) != (2,) and store.moved.holds_all(rows):
-            store.scale.xy[rows, 0] = store.scale.xy[rows, 1] = bulk.numbers("scale", value, self._count)
+        if isinstance(value, np.ndarray) and value.shape == (len(self),) != (2,):
+            x = y = bulk.numbers("scale", value, len(self))
         else:
-            self._write(store.scale, bulk.points("scale", value, self._count, uniform=True), store.moved)
+            x, y = self._pairs("scale", value, uniform=True).T
+        kernel.write_transform(self.px_rows(), "scale", x, y)
 
     @property
     def size(self) -> Array:
         """(n, 2)."""
-        return self._pairs(store.size)
+        return self._read("size")
 
     @size.setter
     def size(self, value: Any) -> None:
-        self._write(store.size, bulk.points("size", value, self._count), store.resized)
-        if (modes := store.mode.array[self._rows]).any():  # "fit" or "grow" would come back at a size of 0
-            self._write(store.mode, modes & (store.DOCKED | store.ARRANGES), store.resized)
+        values = self._pairs("size", value)
+        kernel.write_size(self.px_rows(), values)
 
     @property
     def pivot(self) -> Array:
         """(n, 2)."""
-        return self._pairs(store.pivot)
+        return self._read("pivot")
 
     @pivot.setter
     def pivot(self, value: Any) -> None:
-        self._write(store.pivot, bulk.points("pivot", value, self._count), store.resized)
+        values = self._pairs("pivot", value)
+        kernel.write_pivot(self.px_rows(), values)
 
     @property
     def anchor(self) -> Array:
         """(n, 2). It sets both anchors."""
-        return self._pairs(store.anchor_min)
+        return self._read("anchor")
 
     @anchor.setter
     def anchor(self, value: Any) -> None:
-        values = bulk.points("anchor", value, self._count)
-        self._write(store.anchor_min, values, store.resized)
-        self._write(store.anchor_max, values, store.resized)
+        values = self._pairs("anchor", value)
+        kernel.write_anchor(self.px_rows(), values)
 
     @property
     def local_size(self) -> Array:
         """(n, 2), after layout."""
-        layout.run()
-        return self._pairs(store.local_size)
+        lay_out(self.px_rows())
+        return self._read("local_size")
 
     @property
     def opacity(self) -> Array:
         """(n,), from 0 to 1."""
-        return frozen(store.opacity.array[self._live()])
+        return self._read("opacity")
 
     @opacity.setter
     def opacity(self, value: Any) -> None:
-        values, rows = bulk.numbers("opacity", value, self._count, 0, 1), self._live()
-        store.moved.array[rows] |= (values != store.opacity.array[rows]) & (spaces.space.array[rows] != 0)
-        self._write(store.opacity, values, TABLES.motion.marks)
-        TABLES.motion.data["opacity"][rows] = values
-
-    def _reorder(self, column: Column, values: Array) -> None:
-        rows = self._live()
-        if (column.array[rows] != values).any():
-            column.array[rows] = values
-            state.order_version += 1
+        values = bulk.numbers("opacity", value, len(self), 0, 1)
+        kernel.write_opacity(self.px_rows(), values)
 
     @property
     def visible(self) -> Array:
         """(n,) bool."""
-        return frozen(~store.hidden.array[self._live()])
+        return self._read("visible")
 
     @visible.setter
     def visible(self, value: Any) -> None:
-        self._reorder(store.hidden, bulk.numbers("visible", value, self._count) == 0)
+        values = bulk.numbers("visible", value, len(self))
+        kernel.write_visible(self.px_rows(), values)
 
     @property
     def z_index(self) -> Array:
         """(n,) int."""
-        return frozen(store.z_index.array[self._live()])
+        return self._read("z_index")
 
     @z_index.setter
     def z_index(self, value: Any) -> None:
-        values = bulk.numbers("z_index", value, self._count, -(2**31), 2**31 - 1)
+        values = bulk.numbers("z_index", value, len(self), -(2**31), 2**31 - 1)
         if (values % 1).any():
             raise ValueError(f"z_index must be whole numbers, not {reprlib.repr(value)}")
-        self._reorder(store.z_index, values)
+        kernel.write_z_index(self.px_rows(), values)
 
     @property
     def color(self) -> Array:
         """(n, 4) uint8. It also takes (n, 3), one colour in any spelling, or a list of them."""
-        rows = self._live()
-        words = TABLES.motion.data["color"][rows]
-        if self._has_text:
-            boxes = TABLES.boxes.data[rows]
-            material = np.where(boxes["flags"] & (t.IS_TEXT | t.OWN_COLOR) == t.IS_TEXT, boxes["style"], 0)
-            words = np.where(material, MATERIALS.data["colors"][material, 0], words)
-        colors = np.array(words).view(np.uint8).reshape(-1, 4)
+        colors = kernel.read(self.px_rows(), "color").view(np.uint8).reshape(-1, 4)
+        for index, color in kernel.material_colors(self._rows) if self._texts else ():
+            colors[index] = color
         for index, node in self._themed_nodes():
             colors[index] = node.color
         return frozen(colors)
 
     @color.setter
     def color(self, value: Any) -> None:
-        words, rows = pack_many(value, self._count), self._live()
-        if len(self._themed):
-            words = np.full(self._count, words, np.uint32)
-            for index, node in self._themed_nodes():
-                node.color = tuple(words[index : index + 1].view(np.uint8).tolist())
-                words[index] = TABLES.motion.data["color"][node._row]
-        colors, flags = TABLES.motion.data["color"], TABLES.boxes.data["flags"]
-        TABLES.motion.marks.array[rows] |= colors[rows] != words
-        colors[rows] = words
-        if self._has_text:
-            TABLES.boxes.marks.array[rows] |= flags[rows] & t.OWN_COLOR == 0
-            flags[rows] |= t.OWN_COLOR
-
-    def _image_rows(self, name: str) -> Array:
-        rows = expand(self._live())
-        frames.require_images(name, rows)
-        return rows
+        words = np.empty(len(self), np.uint32)
+        words[:] = pack_many(value, len(self))
+        rows = self.px_rows()
+        for index, node in self._themed_nodes():
+            node.color = tuple(words[index : index + 1].view(np.uint8).tolist())
+        if self._themed:
+            rows, words = np.delete(self.px_rows(), self._themed), np.delete(words, self._themed)
+        kernel.write_color(rows, words, self._texts > 0)
 
     @property
     def image(self) -> Array:
         """(n,) `PxImage` objects, for image nodes. It takes one image, or a list or object array of one each."""
-        return frozen(store.image.array[self._image_rows("image")])
+        return frozen(many.as_objects(kernel.read_images(self.px_image_rows("image"))))
 
     @image.setter
     def image(self, value: Any) -> None:
-        rows = self._image_rows("image")
-        images, index = many.pick(value, self._count)
-        ids = many.frame_ids(images)[index]
-        frames.check_borders(rows, FRAMES.facts["size"][ids])
-        frames.show(rows, many.as_objects(images)[index], ids)
+        self.px_image_rows("image")
+        images, index = many.pick(value, len(self))
+        pictures, chosen = [Picture(image) for image in images], index.astype(np.int32)
+        kernel.check_pictures(self.px_rows(), pictures, chosen)
+        kernel.write_pictures(self.px_rows(), pictures, chosen)
 
     @property
     def flip_x(self) -> Array:
         """(n,) bool, for image nodes."""
-        return frozen(TABLES.boxes.data["flags"][self._image_rows("flip_x")] & t.FLIP_X != 0)
+        return frozen(kernel.read_flips(self.px_image_rows("flip_x"), FLIP_X))
 
     @flip_x.setter
     def flip_x(self, value: Any) -> None:
-        frames.flip(self._image_rows("flip_x"), t.FLIP_X, bulk.numbers("flip_x", value, self._count) != 0)
+        values = bulk.numbers("flip_x", value, len(self))
+        kernel.write_flips(self.px_image_rows("flip_x"), FLIP_X, values)
 
     @property
     def flip_y(self) -> Array:
         """(n,) bool, for image nodes."""
-        return frozen(TABLES.boxes.data["flags"][self._image_rows("flip_y")] & t.FLIP_Y != 0)
+        return frozen(kernel.read_flips(self.px_image_rows("flip_y"), FLIP_Y))
 
     @flip_y.setter
     def flip_y(self, value: Any) -> None:
-        frames.flip(self._image_rows("flip_y"), t.FLIP_Y, bulk.numbers("flip_y", value, self._count) != 0)
+        values = bulk.numbers("flip_y", value, len(self))
+        kernel.write_flips(self.px_image_rows("flip_y"), FLIP_Y, values)
 
     @property
     def text(self) -> tuple[Any, ...]:
         """A string for each text node, or one for all."""
-        return tuple(labels.text.array[self._label_rows("text")].tolist())
+        return tuple(kernel.read_texts(self._text_rows("text")))
 
     @text.setter
     def text(self, value: str | Iterable[Any]) -> None:
-        slots = self._label_rows("text")
+        self._text_rows("text")
         items = value.tolist() if isinstance(value, np.ndarray) else value
-        items = [items] * self._count if isinstance(items, str) else list(items)
-        if len(items) != self._count:
-            raise ValueError(f"text must be one string or {self._count} of them, not {len(items)}")
+        items = [items] * len(self) if isinstance(items, str) else list(items)
+        if len(items) != len(self):
+            raise ValueError(f"text must be one string or {len(self)} of them, not {len(items)}")
         try:
             "".join(items)  # the quickest proof that all are strings
         except TypeError:
             items = [as_content(item) for item in items]
-        texts = np.fromiter(items, object, self._count)
-        if labels.typing.array[slots].any():
-            for i in labels.typing.array[slots].nonzero()[0].tolist():
-                cast(PxTextNode, self[i]).text = items[i]
-        self._write(labels.text, texts, labels.retext, slots)
+        for index in kernel.write_texts(self.px_rows(), items):
+            cast(PxTextNode, self[index]).reveal = 0
 
     @property
     def font_size(self) -> Array:
         """(n,), for text nodes."""
-        return frozen(labels.font_size.array[self._label_rows("font_size")])
+        return frozen(kernel.read_font_sizes(self._text_rows("font_size")))
 
     @font_size.setter
     def font_size(self, value: Any) -> None:
-        sizes = bulk.numbers("font_size", value, self._count, 1e-9, MAX_FONT_SIZE)
-        self._write(labels.font_size, sizes, labels.rezoom, self._label_rows("font_size"))
+        sizes = bulk.numbers("font_size", value, len(self), 1e-9, flags.MAX_FONT_SIZE)
+        kernel.write_font_sizes(self._text_rows("font_size"), sizes)
         for index, node in self._themed_nodes():
             node.font_size = sizes[index]

@@ -15,7 +15,9 @@ from pxengine.core.vector import Vec2
 from pxengine.nodes import spaces, store, treatments
 from pxengine.nodes.node import PxNode2D
 from pxengine.nodes.store import TABLES
-from pxengine.render import tables as t
+from pxengine.kernel import appearance, flags, queries
+from pxengine.nodes import layout
+from pxengine.nodes.node import PxNode2D
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,19 +43,19 @@ class PxCustomDrawNode(PxNode2D):
     """
 
     __slots__ = ("_callback",)
+    px_makes = flags.RECT
 
     def __init__(self, callback: Callable[[PxDrawInfo], object] | None = None, **properties: Any) -> None:
         self.callback = callback
         super().__init__(**properties)
 
-    def _prepare(self) -> None:
-        super()._prepare()
+    def px_prepare(self) -> None:
+        super().px_prepare()
         self._callback: Callable[[PxDrawInfo], object] | None = None
-        TABLES.sources[self._row] = (0, 1, t.F_BOXES, t.ONE_BOX, 0)
-        treatments.assign(treatments.callback, self._row, partial(_draw, weakref.ref(self)))
+        appearance.set_draw_callback(self, partial(_draw, weakref.ref(self)))
 
-    def _release(self) -> None:
-        super()._release()
+    def px_release(self) -> None:
+        super().px_release()
         self._callback = None
 
     @property
@@ -76,8 +78,8 @@ def _draw(reference: weakref.ref[PxCustomDrawNode], projection: tuple[float, ...
     node = reference()
     if node is None or node.destroyed:
         return
-    x, y, origin = node._canvas_map()
+    layout.run(node)
+    x, y, origin = queries.transform(node.px_row, "canvas")
     model = np.array([[x.real, x.imag, 0, 0], [y.real, y.imag, 0, 0], [0, 0, 1, 0], [origin.real, origin.imag, 0, 1]])
     matrix = tuple((model @ np.reshape(projection, (4, 4))).ravel().tolist())  # both are stored transposed
-    outer = spaces.opacity.flat[spaces.space.flat[store.parent.flat[node._row]]]
-    node.on_draw(PxDrawInfo(node, matrix, node.local_size, outer * node.opacity, node._time()))
+    node.on_draw(PxDrawInfo(node, matrix, node.local_size, queries.drawn_opacity(node.px_row), node.px_time()))

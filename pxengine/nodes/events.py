@@ -1,12 +1,19 @@
-"""What a node's handlers are given."""
+"""Events: what a node's handlers are given, and calling them."""
 
 from __future__ import annotations
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
+from pxengine.core import affine
 from pxengine.core.vector import Vec2
-from pxengine.nodes import hit
+from pxengine.kernel import flags, queries
+from pxengine.kernel.appearance import input_bits
+from pxengine.kernel.hierarchy import row_of
+from pxengine.nodes import layout
 
 if TYPE_CHECKING:
     from pxengine.nodes.node import PxNode2D
@@ -17,6 +24,12 @@ EVENTS = (
     "key_down", "key_up", "text", "focus", "blur", "link", "cancel", "state",
 )  # fmt: skip
 
+# pyglet's names for the system's cursors.
+CURSORS = (
+    "default", "hand", "text", "crosshair", "help", "no", "wait", "wait_arrow", "size", "size_left_right",
+    "size_up_down", "size_up", "size_up_right", "size_right", "size_down_right", "size_down", "size_down_left",
+    "size_left", "size_up_left",
+)  # fmt: skip
 _NOWHERE = Vec2(0.0, 0.0)
 
 
@@ -68,7 +81,55 @@ class PxEvent:
     @property
     def local(self) -> Vec2:
         """`position` in the pixels of `node`, from its top left."""
-        return hit.to_content(self.node._row, self.position)
+        return to_content(self.node, self.position)
 
     def __repr__(self) -> str:
         return f"<PxEvent {self.type} on {self.target!r}>"
+
+
+class Hooks:
+    """What few nodes have. The node owns it, so a callback that refers to the node doesn't keep the tree alive."""
+
+    __slots__ = ("animator", "handlers", "input", "payload", "tweens")
+
+    def __init__(self) -> None:
+        self.handlers: dict[str, tuple[Callable[[Any], object], ...]] = {}
+        self.input: Any = None  # the canvas's input, while that has the node hovered, pressed or focused
+        self.payload: Any = None
+        self.tweens: list[Any] = []
+        self.animator: object = None  # its callbacks, which last as long as the node and no longer
+
+
+def to_content(node: PxNode2D, point: Sequence[float]) -> Vec2:
+    """A canvas point in a node's pixels, from the top left of its picture."""
+    layout.run(node)
+    local = complex(affine.apply(affine.invert(queries.transform(node.px_row, "content")), complex(*point)))
+    return Vec2(local.real, local.imag)
+
+
+def _stops(result: object) -> bool:
+    """Only True does: a lambda returns whatever it last called."""
+    return result is True or result is np.True_
+
+
+def deliver(node: PxNode2D, event: PxEvent) -> bool:
+    """Run a node's `on_event`, then every handler; True if any of them stops the event."""
+    event.node = node
+    stopped = _stops(node.on_event(event))
+    for handler in node.px_hooks.handlers.get(event.type, ()) if node.px_hooks else ():
+        if node.px_hooks is not None and handler in node.px_hooks.handlers[event.type]:  # an earlier one may remove it
+            event.node = node
+            stopped |= _stops(handler(event))
+    return stopped
+
+
+def in_state(node: PxNode2D, bit: int) -> bool:
+    """Whether a node is `HOVERED`, `PRESSED` or `FOCUSED`."""
+    row_of(node)
+    router = node.px_hooks.input if input_bits(node) & bit and node.px_hooks is not None else None
+    if router is None and bit == flags.FOCUSED and (canvas := node.canvas) is not None:
+        router = canvas.input  # a modal that has gone may owe it the focus
+    if router is None:
+        return False
+    router.px_settle()  # the node may have been hidden or removed since
+    return bool(router.px_stage.shows(node)) and input_bits(node) & (bit | flags.OFF) == bit

@@ -69,13 +69,13 @@ class PxFpsTextNode(PxTextNode):
     def on_update(self, dt: float) -> None:
         """Defined so that the node is updated; the counting is done on unscaled time."""
 
-    def _tick(self, dt: float, rate: float) -> None:
+    def px_tick(self, dt: float, rate: float) -> None:
         self._elapsed += dt
         self._frames += 1
         if self._elapsed > 0 and (self._elapsed >= self._interval or not self._fps):
             self._fps, self._elapsed, self._frames = self._frames / self._elapsed, 0.0, 0
             self._refresh()
-        super()._tick(dt, rate)
+        super().px_tick(dt, rate)
 
     def _refresh(self) -> None:
         self.text = f"{self._prefix}{self._fps:.{self._decimals}f}{self._suffix}"

@@ -1,98 +1,96 @@
-"""The layout pass. It serves every tree at once, and touches only what was edited and what that affects."""
+"""Layout: bringing one tree up to date. It touches only what was edited, and what that affects.
+
+The kernel does the steps. Everything that calls other code happens here, between them, where the tree is whole.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from typing import Protocol
+from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 
-from pxengine.core.arrays import Rows, gather, greatest, least
-from pxengine.nodes import clips, labels, sizing, spaces, store, views
-from pxengine.nodes.tree import FOREST, span
+from pxengine.kernel import layout, queries
+from pxengine.kernel.flags import SETTLES, WORLD
+from pxengine.kernel.hierarchy import nodes_at, row_of, tree_for
+from pxengine.kernel.labels import ShapingJob
+from pxengine.kernel.roles import has_role, rows_with, set_role
+from pxengine.kernel.schema import Handle, Tree
+from pxengine.render.rects import piece_features
+from pxengine.text.typeset import typeset
 
-tally = store.NODES.column(np.int32)  # by root: nodes laid out in its tree since its canvas last asked
-
-_WORK = (store.moved, store.resized, store.wants_space, labels.retext, labels.rezoom, views.refocused)
-
-
-class Arranger(Protocol):
-    """What containers add to the pass, from above."""
-
-    def poll(self) -> bool:
-        """Whether there is work that no mark tells of."""
-
-    def regroup(self) -> None:
-        """Follow edits to the tree and to visibility."""
-
-    def divert(self, rows: Rows) -> Rows | None:
-        """Take note of resized rows, and return those that the anchor formula sizes."""
-
-    def arrange(self) -> bool:
-        """Measure and place, once all text is set. Returns whether there was anything to do."""
+_BATCH = 2048  # labels shaped together; the arrays of many more would outgrow the processor's cache
+_AIMS = 5  # a camera that keeps to whole pixels inside another's world aims again once that has moved
 
 
-class _Hooks:
-    def __init__(self) -> None:
-        self.arranger: Arranger | None = None
-        # Each is called after layout, told whether a pass has run, and returns whether it did anything.
-        # It may edit nodes and read their boxes.
-        self.followers: list[Callable[[bool], bool]] = []
-        self.following = False
-        self.observers: list[Callable[[Rows], None]] = []  # told of the rows that a pass laid out
+def run(node: Handle) -> Tree:
+    """Lay out the tree that a node is in, and return it."""
+    tree = tree_for(node)
+    while tree.busy or (tree.unsettled and not tree.settling):
+        if tree.busy:
+            _lay_out(tree)
+        else:
+            _settle(tree)
+    return tree
 
 
-hooks = _Hooks()
+def _lay_out(tree: Tree) -> None:
+    while jobs := layout.lay_out_boxes(tree):
+        _shape(jobs)
+    for _ in range(_AIMS):
+        for world in nodes_with(tree, WORLD):
+            world.px_aim()
+        if not layout.lay_out_views(tree):
+            break
+    layout.lay_out_clips(tree)
 
 
-def run() -> None:
-    """Bring every node up to date. With nothing to do it costs a few scans of a byte a node."""
-    passed = _pass()
-    if hooks.followers and not hooks.following:
-        hooks.following = True
-        try:
-            for follower in hooks.followers:
-                while follower(passed):
-                    _pass()
-                    passed = True
-        finally:
-            hooks.following = False
+def _settle(tree: Tree) -> None:
+    """Let scrolling nodes and the like act on their sizes. They may edit nodes and read their boxes."""
+    tree.settling = True
+    try:
+        for node in nodes_with(tree, SETTLES):
+            if has_role(node.px_row, SETTLES):
+                set_role(node.px_row, SETTLES, False)  # first, so that one that raises doesn't do so at every layout
+                node.px_settle()
+    finally:
+        tree.settling, tree.unsettled = False, any(nodes_with(tree, SETTLES))
 
 
-def _pass() -> bool:
-    arranger = hooks.arranger
-    if not ((arranger and arranger.poll()) or FOREST.stale or any(_WORK)):
-        return False
-    with np.errstate(all="ignore"):  # a long chain of scales may overflow: it then draws nothing
-        FOREST.sync()
-        spaces.link()
-        if arranger:
-            arranger.regroup()
-        while True:  # sizes decide where text wraps, and text decides sizes
-            rows = store.resized.take()
-            if rows is not None and arranger:
-                rows = arranger.divert(rows)
-            if rows is not None:
-                sizing.resolve(rows)
-            labels.update()
-            if not (store.resized or (arranger and arranger.arrange())):
-                break
-        changed = spaces.update()
-        clips.update(changed, views.update())
-    _count()
-    return True
+def _shape(jobs: list[ShapingJob]) -> None:
+    by_style: dict[int, list[ShapingJob]] = {}
+    for job in jobs:
+        by_style.setdefault(id(job.style), []).append(job)
+    for group in by_style.values():
+        for start in range(0, len(group), _BATCH):
+            _shape_together(group[start : start + _BATCH])
 
 
-def _count() -> None:
-    rows = store.laid_out.take()
-    if rows is None:
-        return
-    for observer in hooks.observers:
-        observer(rows)
-    roots, spans = FOREST.roots, gather(span.array, rows)
-    root = FOREST.root_at(spans.item(0))
-    if len(roots) == 1 or (span.flat[root * 2] <= least(spans) and greatest(spans) <= span.flat[root * 2 + 1]):
-        tally.flat[root] += len(spans)
-    else:
-        trees = FOREST.places(roots).searchsorted(spans[:, 0], "right") - 1
-        tally.array[roots] += np.bincount(trees, minlength=len(roots))
+def _shape_together(jobs: list[ShapingJob]) -> None:
+    sizes, boxes = np.array([job.font_size for job in jobs]), np.array([(job.width, job.height) for job in jobs])
+    laid, end = typeset([job.text for job in jobs], jobs[0].style, sizes, boxes), 0
+    columns = laid.counts.tolist(), laid.size.tolist(), laid.font_size.tolist(), laid.elastic.tolist()
+    for index, (job, count, size, em, elastic) in enumerate(zip(jobs, *columns, strict=True)):
+        pieces, end = laid.pieces.get(index), end + count
+        records = laid.glyphs[end - count : end] if pieces is None else pieces
+        job.finish(size[0], size[1], em, elastic, records.copy(), 0 if pieces is None else piece_features(pieces))
+
+
+def nodes_with(tree: Tree, role: int) -> Iterator[Any]:
+    """The nodes of a tree that have a role, in tree order, leaving out any that is destroyed meanwhile."""
+    rows = rows_with(tree, role)
+    return (node for node in nodes_at(rows) if node is not None and not node.destroyed) if rows else iter(())
+
+
+def request_pass(node: Handle) -> None:
+    """Have the next `run` aim the cameras of a node's tree, though no node has moved."""
+    if tree := layout.tree_of(row_of(node)):
+        tree.busy = True
+
+
+def request_settle(node: Handle) -> None:
+    """Have `node.px_settle()` called once layout is up to date."""
+    set_role(row_of(node), SETTLES, True)
+
+
+watch_size = queries.watch_size

@@ -1,66 +1,194 @@
-"""The node: the base of everything on a canvas."""
+"""The node: the base of everything on a canvas. The kernel's getters and setters hold its properties' docstrings."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+import reprlib
+import weakref
+from collections.abc import Callable, Iterator
+from typing import Any, ClassVar, NoReturn, Self, TypeVar, overload
 
-import numpy as np
+from pxengine.core import affine, check
+from pxengine.core.errors import PxError
+from pxengine.core.vector import Vec2
+from pxengine.kernel import appearance, construction, flags, geometry, hierarchy, queries, roles
+from pxengine.kernel.schema import Handle, NodeClass
+from pxengine.nodes import events, layout, tweens
+from pxengine.nodes.events import CURSORS, EVENTS, Hooks, PxEvent
+from pxengine.nodes.properties import Property
+from pxengine.nodes.subclasses import describe
+from pxengine.render.effects import PxDeformer, PxEffect
 
-from pxengine.core import check
-from pxengine.nodes import clock, store, tweens
-from pxengine.nodes.theming import Theming
-from pxengine.nodes.tween_values import PARTS
-
-if TYPE_CHECKING:
-    from pxengine.canvas.canvas import PxCanvas2D
-    from pxengine.ui.theme.theme import PxTheme
+HandlerT = TypeVar("HandlerT", bound=Callable[[PxEvent], object])
+Sides = float | tuple[float, float, float, float]
 
 
-class PxNode2D(Theming):
+class Theme:
+    """What nodes know of a `PxTheme`."""
+
+    def __init__(self) -> None:
+        self.px_wearers: weakref.WeakSet[PxNode2D] = weakref.WeakSet()  # the nodes that it was set on
+
+
+class PxNode2D(Handle):
     """A box in its parent that draws nothing itself. Every property is also a constructor keyword.
 
     Subclass it freely: your own properties become keywords too, and `on_update` is called if you define it.
-    Names that start with an underscore may be the engine's.
+    Names that start with `px_` are the engine's.
     """
 
     __slots__ = ()
+    px_class: ClassVar[NodeClass]
+    px_makes: ClassVar[int] = flags.PLAIN
+    # Keywords that others refine, and that are therefore applied before them.
+    px_first: ClassVar[tuple[str, ...]] = ("dock", "anchor", "position", "size", "min_size", "max_size")
 
-    def _prepare(self) -> None:
-        if type(self).on_update is not PxNode2D.on_update:
-            clock.updating.flags[self._row] = 1
+    data: Any
+    """Anything of yours that should travel with the node; None at first."""
+
+    __new__: Callable[..., Self] = staticmethod(construction.new_node)  # type: ignore[assignment]
+    __init__ = construction.init_node
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        cls.px_class = describe(cls, PxNode2D)
+        if hasattr(cls, "__len__") and not hasattr(cls, "__bool__"):  # or an empty bag would pass for no node
+            cls.__bool__ = lambda _: True  # type: ignore[attr-defined]
+
+    def __reduce_ex__(self, protocol: object) -> NoReturn:
+        raise TypeError("nodes can't be copied or pickled; build another")
+
+    def __repr__(self) -> str:
+        detail = " destroyed" if self.destroyed else f" {self.name!r}" if self.name else ""
+        return f"<{type(self).__name__}{detail}>"
+
+    # Its place in the tree.
+
+    name: Property[str | None] = Property(hierarchy.get_name, hierarchy.set_name)
+    parent: Property[PxNode2D | None] = Property(hierarchy.get_parent, hierarchy.set_parent)
+    children: Property[tuple[PxNode2D, ...]] = Property(hierarchy.get_children, hierarchy.set_children)
+    destroyed: Property[bool] = Property(hierarchy.is_destroyed)
+    px_row: Property[int] = Property(hierarchy.row_of)
+    add = hierarchy.add
+    insert = hierarchy.insert
+    remove = hierarchy.remove
+    clear = hierarchy.clear
+    destroy = hierarchy.destroy
+
+    @property
+    def canvas(self) -> Any:
+        """The canvas that the node is on, or None."""
+        return hierarchy.root_of(self).px_canvas()
+
+    def find(self, name: str) -> PxNode2D | None:
+        """The first node in tree order with that name, this one or under it; None if there is none."""
+        name = str.__str__(check.string("name", name))
+        row = roles.find(self.px_row, name)
+        return hierarchy.node_at(row) if row else None
+
+    def walk(self) -> Iterator[PxNode2D]:
+        """This node and all under it, in tree order, as they are at the call."""
+        return iter(hierarchy.nodes_at(hierarchy.subtree_rows(self.px_row)))
+
+    # Where it is, and how large.
+
+    position: Property[Vec2] = Property(geometry.get_position, geometry.set_position)
+    x: Property[float] = Property(geometry.get_x, geometry.set_x)
+    y: Property[float] = Property(geometry.get_y, geometry.set_y)
+    rotation: Property[float] = Property(geometry.get_rotation, geometry.set_rotation)
+    scale: Property[Vec2] = Property(geometry.get_scale, geometry.set_scale)
+    size: Property[Vec2] = Property(geometry.get_size, geometry.set_size)
+    width: Property[Any] = Property(geometry.get_width, geometry.set_width)
+    height: Property[Any] = Property(geometry.get_height, geometry.set_height)
+    grow: Property[float | None] = Property(geometry.get_grow, geometry.set_grow)
+    align_self: Property[str | tuple[str, str] | None] = Property(geometry.get_align_self, geometry.set_align_self)
+    pivot: Property[Vec2] = Property(geometry.get_pivot, geometry.set_pivot)
+    anchor: Property[Vec2] = Property(geometry.get_anchor, geometry.set_anchor)
+    anchor_min: Property[Vec2] = Property(geometry.get_anchor_min, geometry.set_anchor_min)
+    anchor_max: Property[Vec2] = Property(geometry.get_anchor_max, geometry.set_anchor_max)
+    dock: Property[str | None] = Property(geometry.get_dock, geometry.set_dock)
+    margin: Property[Sides] = Property(geometry.get_margin, geometry.set_margin)
+    aspect_ratio: Property[float | None] = Property(geometry.get_aspect_ratio, geometry.set_aspect_ratio)
+    min_size: Property[Vec2] = Property(geometry.get_min_size, geometry.set_min_size)
+    max_size: Property[Vec2] = Property(geometry.get_max_size, geometry.set_max_size)
+    min_width: Property[float] = Property(geometry.get_min_width, geometry.set_min_width)
+    min_height: Property[float] = Property(geometry.get_min_height, geometry.set_min_height)
+    max_width: Property[float] = Property(geometry.get_max_width, geometry.set_max_width)
+    max_height: Property[float] = Property(geometry.get_max_height, geometry.set_max_height)
+
+    @property
+    def local_size(self) -> Vec2:
+        """The size after layout, in the node's own pixels. It is never stale."""
+        layout.run(self)
+        return queries.local_size(self)  # type: ignore[no-any-return]
+
+    @property
+    def local_position(self) -> Vec2:
+        """The top left after layout, in the parent's pixels, before rotation and scale. It is never stale."""
+        size, pivot = self.local_size, self.pivot
+        return queries.pivot_point(self) - (pivot.x * size.x, pivot.y * size.y)  # type: ignore[no-any-return]
+
+    def to_canvas(self, point: Any) -> Any:
+        """A point in the node's pixels (or an (n, 2) array of them), in the canvas's."""
+        layout.run(self)
+        through = queries.transform(self.px_row, "canvas")
+        return affine.map_points(point, lambda points: affine.apply(through, points))
+
+    def from_canvas(self, point: Any) -> Any:
+        """A point of the canvas (or an array of them), in the node's pixels; NaN if the node is scaled to nothing."""
+        layout.run(self)
+        through = affine.invert(queries.transform(self.px_row, "canvas"))
+        return affine.map_points(point, lambda points: affine.apply(through, points))
+
+    # How it shows.
+
+    opacity: Property[float] = Property(appearance.get_opacity, appearance.set_opacity)
+    visible: Property[bool] = Property(appearance.get_visible, appearance.set_visible)
+    clip: Property[bool] = Property(appearance.get_clip, appearance.set_clip)
+    blend: Property[str] = Property(appearance.get_blend, appearance.set_blend)
+    z_index: Property[int] = Property(appearance.get_z_index, appearance.set_z_index)
+    y_sort: Property[bool] = Property(appearance.get_y_sort, appearance.set_y_sort)
+    y_up: Property[bool | None] = Property(appearance.get_y_up, appearance.set_y_up)
+
+    def _set_effect(self, value: PxEffect | None) -> None:
+        if value is not None and not isinstance(value, PxEffect):
+            raise TypeError(f"effect must be a PxEffect or None, not {reprlib.repr(value)}")
+        appearance.set_shaders(self, value, appearance.get_deformer(self))
+
+    def _set_deformer(self, value: PxDeformer | None) -> None:
+        if value is not None and not isinstance(value, PxDeformer):
+            raise TypeError(f"deformer must be a PxDeformer or None, not {reprlib.repr(value)}")
+        appearance.set_shaders(self, appearance.get_effect(self), value)
+
+    effect: Property[PxEffect | None] = Property(appearance.get_effect, _set_effect)
+    deformer: Property[PxDeformer | None] = Property(appearance.get_deformer, _set_deformer)
+    del _set_effect, _set_deformer
+
+    @property
+    def theme(self) -> Any:
+        """The theme of the widgets here and below; None, at first, leaves it to the parent."""
+        return self.px_own_theme
+
+    @theme.setter
+    def theme(self, value: Theme | None) -> None:
+        if value is not None and not isinstance(value, Theme):
+            raise TypeError(f"theme must be a PxTheme, such as PxTheme.light(), or None, not {reprlib.repr(value)}")
+        if value is (old := self.px_own_theme):
+            return
+        hierarchy.row_of(self)
+        self.px_own_theme = value
+        if old is not None:
+            old.px_wearers.discard(self)
+        if value is not None:
+            value.px_wearers.add(self)
+        if (theme := value or self.px_outer_theme()) is not self.px_theme:
+            hierarchy.spread_theme(self, theme)
+
+    # Time.
+
+    time_scale: Property[float] = Property(appearance.get_time_scale, appearance.set_time_scale)
 
     def on_update(self, dt: float) -> None:
         """Override this to act on every `canvas.update`; `dt` is scaled by `time_scale`."""
-
-    def _tick(self, dt: float, rate: float) -> None:
-        self.on_update(dt * rate)
-
-    def _before_draw(self, canvas: PxCanvas2D) -> None:
-        """Called on nodes in `clock.preparing` before each draw; call `layout.run()` to see boxes."""
-
-    @property
-    def canvas(self) -> PxCanvas2D | None:
-        """The canvas that the node is on, or None."""
-        top = self._top()
-        return top._canvas if isinstance(top, Root) else None
-
-    @property
-    def time_scale(self) -> float:
-        """How fast time runs for the node and its subtree; 0 freezes animations and tweens. It multiplies down."""
-        return store.time_scale.flat[store.extra.flat[self._row]]  # type: ignore[no-any-return]
-
-    @time_scale.setter
-    def time_scale(self, value: float) -> None:
-        value, old = check.number("time_scale", value, 0, 1e6), self.time_scale
-        if value == old:
-            return
-        canvas = self.canvas
-        outer_time = self.parent._time() if self.parent else canvas.time if canvas else 0.0
-        slot = store.extra_slot(self._row)
-        store.time_scale.flat[slot] = value
-        store.time_offset.flat[slot] += (old - value) * outer_time  # the node's time doesn't jump
-        store.wants_space.flags[self._row] = store.moved.flags[self._row] = 1
 
     def tween(
         self,
@@ -78,49 +206,166 @@ class PxNode2D(Theming):
         `ease` is a name, such as `"out_cubic"`, or a function from 0..1 to 0..1. `loop` is True or a number of rounds;
         with `yoyo` each goes there and back. It replaces any tween of the same properties.
         """
-        tween = tweens.PxTween(self, duration, ease, delay, on_end, loop, yoyo, properties)
-        tween._run()
-        return tween
+        return tweens.start(tweens.PxTween(self, duration, ease, delay, on_end, loop, yoyo, properties))
 
     def cancel_tweens(self, *names: str) -> None:
         """Stop tweening the named properties, or all of them, where they are."""
-        if names:
-            tweens.take_over(self, {part for name in names for part in (name, *PARTS.get(name, ()))})
-        elif self._hooks is not None:
-            for tween in list(self._hooks.tweens):
-                tween.cancel()
+        tweens.cancel(self, names)
 
-    def _time(self) -> float:
+    # Input. `canvas.input` does the routing.
+
+    interactive: Property[bool] = Property(appearance.get_interactive, appearance.set_interactive)
+    pickable: Property[bool] = Property(appearance.get_pickable, appearance.set_pickable)
+    focusable: Property[bool] = Property(appearance.get_focusable, appearance.set_focusable)
+    disabled: Property[bool] = Property(appearance.get_disabled, appearance.set_disabled)
+
+    @property
+    def cursor(self) -> str | None:
+        """The pointer's shape over the node, such as `"hand"`, `"text"` or `"size"`; None leaves it to the parent."""
+        hierarchy.row_of(self)
+        index = appearance.input_bits(self) >> 8
+        return CURSORS[index - 1] if index else None
+
+    @cursor.setter
+    def cursor(self, value: str | None) -> None:
+        index = 0 if value is None else CURSORS.index(check.choice("cursor", value, CURSORS)) + 1
+        appearance.set_input_bits(self, 0xFF00, index << 8)
+
+    @property
+    def drag_payload(self) -> Any:
+        """Anything but None makes dragging the node a drag and drop that carries it."""
+        return self.px_hooks.payload if self.px_hooks else None
+
+    @drag_payload.setter
+    def drag_payload(self, value: Any) -> None:
+        self.px_own_hooks().payload = value
+
+    @property
+    def hovered(self) -> bool:
+        """Whether the pointer is on the node or on a descendant."""
+        return events.in_state(self, flags.HOVERED)
+
+    @property
+    def pressed(self) -> bool:
+        """Whether the left button, or a key that activates it, went down on the node and is still held."""
+        return events.in_state(self, flags.PRESSED)
+
+    @property
+    def focused(self) -> bool:
+        """Whether keys go to the node."""
+        return events.in_state(self, flags.FOCUSED)
+
+    def focus(self) -> bool:
+        """Take the focus, and say whether that worked: a hidden, disabled or not `focusable` node can't."""
+        if (canvas := self.canvas) is None:
+            raise PxError(f"{self!r} can't take the focus until it is on a canvas")
+        return bool(canvas.input.px_focus.take(self))
+
+    @overload
+    def on(self, name: str) -> Callable[[HandlerT], HandlerT]: ...
+    @overload
+    def on(self, name: str, handler: HandlerT) -> HandlerT: ...
+    def on(self, name: str, handler: Any = ...) -> Any:
+        """Call `handler(event)` for events of that name here or bubbling from below; also a decorator.
+
+        A handler that returns True stops the event from going on to the node's ancestors.
+        """
+        check.choice("the event's name", name, EVENTS)
+        if handler is ...:
+            return lambda function: self.on(name, function)
+        check.function("handler", handler)
+        handlers = self.px_own_hooks().handlers
+        handlers[name] = (*handlers.get(name, ()), handler)
+        return handler
+
+    def off(self, name: str, handler: Callable[[PxEvent], object] | None = None) -> None:
+        """Remove one handler of an event, or all of them."""
+        check.choice("the event's name", name, EVENTS)
+        if self.px_hooks is not None:
+            handlers = self.px_hooks.handlers
+            handlers[name] = tuple(h for h in handlers.get(name, ()) if handler is not None and h != handler)
+
+    def on_event(self, event: PxEvent) -> bool | None:
+        """Override this to see every event that reaches the node, before its handlers do.
+
+        Passing `disabled=True` to the constructor sends "state" from inside it.
+        """
+        return None
+
+    # What the engine calls, and its own kinds of node override.
+
+    def px_prepare(self) -> None:
+        """Set up a new node, before any property is applied."""
+
+    def px_release(self) -> None:
+        """Let go of what the node holds; it is being destroyed."""
+
+    def px_reparented(self) -> None:
+        """The node has gained, lost or changed its parent."""
+
+    def px_adopt(self, child: PxNode2D) -> None:
+        """A child has been added."""
+
+    def px_lost(self, child: PxNode2D) -> None:
+        """A child has been taken away."""
+
+    def px_check_adoptable(self) -> None:
+        """Raise if the node can't be given a parent."""
+
+    def px_theme_changed(self) -> None:
+        """The theme that applies to the node is another, or was reloaded."""
+
+    def px_state_changed(self) -> None:
+        """The node has been disabled or enabled."""
+        self.px_handle(PxEvent("state", self, self))
+
+    def px_handle(self, event: PxEvent) -> bool:
+        """Run `on_event`, then every handler; True if any of them stops the event."""
+        return events.deliver(self, event)
+
+    def px_tick(self, dt: float, rate: float) -> None:
+        """Called on each update, with the role `UPDATES`. The node's time runs at `rate` times the canvas's."""
+        self.on_update(dt * rate)
+
+    def px_before_draw(self, canvas: Any) -> None:
+        """Called before each draw, with the role `PREPARES` or `PREPARES_LAST`. Run the layout to see boxes."""
+
+    def px_settle(self) -> None:
+        """Called once layout is up to date, after `layout.request_settle` or a change that `watch_size` asked for."""
+
+    def px_holder(self) -> PxNode2D:
+        """The node under which `add` puts children."""
+        return self
+
+    def px_canvas(self) -> Any:
+        """The canvas that this is a root of, or None."""
+        return None
+
+    def px_outer_theme(self) -> Theme | None:
+        return None if self.px_parent is None else self.px_parent.px_theme
+
+    def px_outer_time(self) -> float:
+        if self.px_parent is not None:
+            return float(self.px_parent.px_time())
+        return 0.0 if (canvas := self.px_canvas()) is None else float(canvas.time)
+
+    def px_time(self) -> float:
         """The node's own time, as shaders see it."""
-        canvas = self.canvas
-        if canvas is None:
+        if (canvas := self.canvas) is None:
             return 0.0
-        own = clock.clocks(np.array([self._row]))[0]
-        return float(own.real * canvas.time + own.imag)
+        layout.run(self)
+        rate, offset = queries.clock(self.px_row)
+        return float(rate * canvas.time + offset)
+
+    def px_own_hooks(self) -> Hooks:
+        hierarchy.row_of(self)
+        if self.px_hooks is None:
+            self.px_hooks = Hooks()
+        return self.px_hooks  # type: ignore[no-any-return]
+
+    def px_set_ticking(self, on: bool) -> None:
+        """Have `px_tick` called or not; it always is if `on_update` is overridden."""
+        roles.set_role(self.px_row, flags.UPDATES, on or type(self).on_update is not PxNode2D.on_update)
 
 
-class Root(PxNode2D):
-    """The node that fills a canvas."""
-
-    __slots__ = ("_canvas",)
-
-    def __init__(self, canvas: PxCanvas2D, **properties: Any) -> None:
-        self._canvas = canvas
-        super().__init__(**properties)
-
-    def _outer_theme(self) -> PxTheme | None:
-        return None if self is self._canvas.root else self._canvas.root.theme
-
-    def _theme_changed(self) -> None:
-        if self is self._canvas.root:
-            for overlay in self._canvas._order.roots[1:]:
-                if overlay.theme is None:
-                    overlay._spread_theme(self.theme)
-
-    def _check_adoptable(self) -> None:
-        raise ValueError("the root of a canvas can't be a child")
-
-    def destroy(self) -> None:
-        """Destroy every child; the root itself lasts as long as its canvas."""
-        for child in self.children:
-            child.destroy()
+PxNode2D.px_class = describe(PxNode2D, PxNode2D)

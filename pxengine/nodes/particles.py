@@ -18,12 +18,11 @@ from pxengine.images import many
 from pxengine.images.clip import PxClip
 from pxengine.images.image import as_image
 from pxengine.images.store import FRAMES
-from pxengine.nodes import clock, layout, spaces, store, views
-from pxengine.nodes.aggregate import Instanced, counts_up, make_pieces, turns
+from pxengine.kernel import flags, hierarchy, queries, roles
+from pxengine.kernel.queries import counts_up
+from pxengine.nodes import layout
+from pxengine.nodes.aggregate import Instanced, make_pieces, turns
 from pxengine.nodes.node import PxNode2D
-
-if TYPE_CHECKING:
-    from pxengine.canvas.canvas import PxCanvas2D
 
 Span = float | tuple[float, float]
 
@@ -36,7 +35,7 @@ _PARTICLE = {
 }  # fmt: skip
 
 
-trailing = store.NODES.marks()  # emitters whose particles don't move with them
+
 
 
 def _span(low: float, high: float = check.LIMIT) -> Callable[[str, Any], Span]:
@@ -134,15 +133,15 @@ class PxParticleNode(Instanced):
         None, _pictures, "None for squares; an image; a list or sheet to pick from; or a `PxClip` to play once a life."
     )
 
-    def _prepare(self) -> None:
-        super()._prepare()
+    def px_prepare(self) -> None:
+        super().px_prepare()
         self.px_values: dict[str, Any] = {}
         self._shades: Array | None = None
         self._space: str | PxNode2D = "local"
         self._seed: int | None = None
         self._floor: float | None = None  # as last drawn
         self.reset()
-        clock.updating.flags[self._row] = 1
+        self.px_set_ticking(True)
 
     def px_field_changed(self, name: str) -> None:
         self._stale = True
@@ -172,7 +171,8 @@ class PxParticleNode(Instanced):
     def space(self, value: str | PxNode2D) -> None:
         value = value if isinstance(value, PxNode2D) else check.choice("space", value, ("local", "world"))
         if value != self._space:
-            self._space, trailing.flags[self._row] = value, value != "local"
+            self._space = value
+            roles.set_role(self.px_row, flags.TRAILS, value != "local")
             self.reset()
 
     @property
@@ -221,34 +221,34 @@ class PxParticleNode(Instanced):
             self._bear(ages, through, None, travel * ages / dt)  # a moving emitter leaves an even trail
         self._last_origin = origin
 
-    def _tick(self, dt: float, rate: float) -> None:
-        super()._tick(dt, rate)
+    def px_tick(self, dt: float, rate: float) -> None:
+        super().px_tick(dt, rate)
         if not self.destroyed:
             self.advance(min(dt * rate, check.LIMIT))
 
     def _to_space(self) -> Array:
         """The map from the emitter's own pixels to those in which its particles live."""
-        layout.run()
+        layout.run(self)
         if isinstance(self._space, PxNode2D) and self._space.destroyed:
             self.space = "world"
         if self._space == "local":
             return affine.IDENTITY
-        rows = np.array([self._row])
         if isinstance(self._space, PxNode2D):
-            base = views.canvas_maps(np.array([self._space._row]))[0]
-        elif view := spaces.view.array[spaces.inherited(rows)[0]]:
-            base = views.to_canvas.array[view]
+            layout.run(self._space)
+            base = queries.transform(self._space.px_row, "canvas")
+        elif view := queries.view_around(self.px_row):
+            base = np.array(view.to_canvas).view(np.complex128)
         else:
-            base = views.canvas_maps(np.array([self._top()._row]))[0]
-        return np.nan_to_num(affine.compose(affine.invert(base), views.canvas_maps(rows)[0]))
+            base = queries.transform(hierarchy.root_of(self).px_row, "canvas")
+        return np.nan_to_num(affine.compose(affine.invert(base), queries.transform(self.px_row, "canvas")))
 
     def _bear(self, ages: Array, through: Array, point: complex | None, behind: Array | complex) -> None:
         # A row of dice for each particle, so that how time is divided into steps doesn't change who gets which.
         x, y, aim, speed, life, size, angle, spin, variant = self._random.random((len(ages), 9)).T
-        box = complex(store.local_size.array[self._row])
+        box = complex(*queries.local_size(self))
         place = x * box.real + 1j * y * box.imag if point is None else np.full(len(ages), point)
         heading = affine.turn(self.direction + self.spread * (aim - 0.5))
-        heading = heading.conjugate() if counts_up(self._row) else heading
+        heading = heading.conjugate() if counts_up(self.px_row) else heading
         heading = through[0] * heading.real + through[1] * heading.imag
         new = {
             "place": affine.apply(through, place) - behind,
@@ -275,14 +275,12 @@ class PxParticleNode(Instanced):
 
     def _find_floor(self) -> float | None:
         """How far down the node y counts up from; None if it counts down."""
-        if not spaces.events.y_up_used:
-            return None
         height = self.local_size.y  # first, as this brings `counts_up` up to date
-        return height if counts_up(self._row) else None
+        return height if counts_up(self.px_row) else None
 
-    def _before_draw(self, canvas: PxCanvas2D) -> None:
+    def px_before_draw(self, canvas: Any) -> None:
         changed = self._stale or (self.count and (self._space != "local" or self._find_floor() != self._floor))
-        if not changed or not self._shows():
+        if not changed or not queries.shows(self):
             return
         self._floor = self._find_floor()
         back = np.nan_to_num(affine.invert(self._to_space()))
@@ -300,7 +298,7 @@ class PxParticleNode(Instanced):
             shape = FRAMES.facts["size"][ids]
         factor = np.where(np.isnan(each["size"]), 1, each["size"] / shape.real) * _along(self.size_over_life, share)
         degrees = each["angle"] + each["spin"] * each["age"]
-        up = counts_up(self._space._row if isinstance(self._space, PxNode2D) else self._row)
+        up = counts_up(self._space.px_row if isinstance(self._space, PxNode2D) else self.px_row)
         if self.face_motion:
             degrees += np.angle(each["velocity"], deg=True) * (-1 if up else 1)
         turn = turns(degrees) * factor

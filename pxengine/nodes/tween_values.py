@@ -1,4 +1,4 @@
-"""What a tween can move: any number, pair or colour, and the few properties that move as whole columns."""
+"""What a tween can move: any number, pair or colour."""
 
 from __future__ import annotations
 
@@ -16,18 +16,13 @@ from pxengine.core.color import parse_color
 from pxengine.core.errors import suggest
 from pxengine.nodes import spaces, store
 from pxengine.nodes.store import TABLES
-from pxengine.render import tables as t
-
-# Where the column-backed properties lie among a tween's numbers, and each one's bit in its mask.
-LANES = {"x": slice(0, 1), "y": slice(1, 2), "rotation": slice(2, 3), "opacity": slice(3, 4)}
-LANES |= {"scale": slice(4, 6), "color": slice(6, 10)}
-WIDTH = 10
-BITS = {name: 1 << i for i, name in enumerate(LANES)}
-OTHER = 1 << len(LANES)  # it has properties that go through their setters, or an easing of the user's
+from pxengine.kernel import appearance, geometry, text_properties
+from pxengine.kernel.tweening import LANES
 
 PARTS = {"position": ("x", "y"), "size": ("width", "height")}
 _CHECKS = {"x": check.coordinate, "y": check.coordinate, "rotation": check.coordinate, "opacity": check.fraction}
-_COLUMN_OWNERS = ("Geometry", "Appearance", "Colored", "PxTextNode")
+_OWN_SETTERS = {geometry.set_x, geometry.set_y, geometry.set_rotation, geometry.set_scale, appearance.set_opacity}
+_OWN_SETTERS |= {appearance.set_color, text_properties.set_color}
 _COLOR_WORDS = ("color", "colour", "tint", "gradient")
 
 
@@ -38,9 +33,9 @@ def _defined_by_scene(kind: type, name: str) -> str | None:
     return owner.__name__ if owner is not None and owner.__module__.startswith("pxengine.nodes.") else None
 
 
-def in_column(node: Any, name: str) -> bool:
-    kind: type = type(node)
-    return name in LANES and _defined_by_scene(kind, name) in _COLUMN_OWNERS
+def has_lane(node: Any, name: str) -> bool:
+    """Whether the kernel can move a property itself: no subclass has its own setter for it."""
+    return name in LANES and getattr(getattr(type(node), name, None), "fset", None) in _OWN_SETTERS
 
 
 def targets(node: Any, properties: dict[str, Any]) -> dict[str, Any]:
@@ -48,15 +43,15 @@ def targets(node: Any, properties: dict[str, Any]) -> dict[str, Any]:
     result: dict[str, Any] = {}
     kind: type = type(node)
     for name, value in properties.items():
-        if name not in node._settable and (name.startswith(("_", "px_")) or name not in getattr(node, "__dict__", ())):
-            hint = suggest(name, node._settable | {"duration", "ease", "delay", "on_end", "loop", "yoyo"})
+        if name not in node.px_class.keywords and (name.startswith(("_", "px_")) or name not in getattr(node, "__dict__", ())):
+            hint = suggest(name, node.px_class.keywords.keys() | {"duration", "ease", "delay", "on_end", "loop", "yoyo"})
             raise TypeError(f"{type(node).__name__} has no property {name!r} to tween{hint}")
         if name in PARTS and _defined_by_scene(kind, name):
             result.update(zip(PARTS[name], check.point(name, value), strict=True))
         else:
             result[name] = value
     for name, value in result.items():
-        if name in _CHECKS and in_column(node, name):
+        if name in _CHECKS and has_lane(node, name):
             result[name] = _CHECKS[name](name, value)
             continue
         Blend(node, name, value)
@@ -142,35 +137,3 @@ def _spreads(count: int, fixed: bool) -> list[tuple[int, int, int]]:
     """As in `check.four`, one number stands for all, and two for four."""
     short = (1, 2, 4) if count == 4 else (1, count)
     return [(count, count, n) for n in short] + ([] if fixed else [(count, 1, count)])
-
-
-def write_columns(rows: Array, masks: Array, values: Array) -> None:
-    """Set what each mask names, as the setters would; `values` is (n, WIDTH). A node has one tween a property."""
-    present, everywhere = int(np.bitwise_or.reduce(masks)), int(np.bitwise_and.reduce(masks))
-    for name, bit in BITS.items():
-        if not present & bit:
-            continue
-        which = slice(None) if everywhere & bit else (masks & bit).nonzero()[0]
-        at, new = rows[which], values[which, LANES[name]]
-        if name == "color":
-            words = np.rint(new.clip(0, 255)).astype(np.uint8, order="C").view("<u4")[:, 0]
-            TABLES.motion.marks.array[at[TABLES.motion.data["color"][at] != words]] = True
-            TABLES.motion.data["color"][at] = words
-            flags = TABLES.boxes.data["flags"]
-            painted = at[flags[at] & (t.IS_TEXT | t.OWN_COLOR) == t.IS_TEXT]  # a material's colour would win
-            flags[painted] |= t.OWN_COLOR
-            TABLES.boxes.marks.array[painted] = True
-        elif name == "opacity":
-            alpha = new[:, 0].clip(0, 1)
-            changed = at[store.opacity.array[at] != alpha]
-            store.opacity.array[at] = TABLES.motion.data["opacity"][at] = alpha
-            TABLES.motion.marks.array[changed] = True
-            store.moved.array[changed[spaces.space.array[changed] != 0]] = True
-        else:
-            if name == "scale":
-                column, new = store.scale.array, new[:, 0] + 1j * new[:, 1]
-            else:
-                column = store.rotation.array if name == "rotation" else store.position.xy[:, LANES[name].start]
-                new = new[:, 0]
-            store.moved.array[at[column[at] != new]] = True
-            column[at] = new

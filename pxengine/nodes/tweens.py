@@ -1,4 +1,4 @@
-"""Tweens. Their clocks and easings advance in array passes, and so do the properties that live in columns."""
+"""Tweens. The kernel keeps their clocks and moves the commonest properties; easings are applied to all at once."""
 
 from __future__ import annotations
 
@@ -13,11 +13,13 @@ import numpy as np
 from pxengine.core import check
 from pxengine.core.arrays import Array
 from pxengine.core.easing import EASINGS
-from pxengine.nodes import clock, layout, spaces, store, tween_values
-from pxengine.nodes.columns import ColumnSet
-from pxengine.nodes.handle import Handle
-from pxengine.nodes.tree import FOREST
-from pxengine.nodes.tween_values import BITS, LANES, OTHER, Blend
+from pxengine.kernel import roles, tweening
+from pxengine.kernel.flags import TWEENED
+from pxengine.kernel.hierarchy import tree_for
+from pxengine.kernel.schema import Handle
+from pxengine.kernel.tweening import LANES, Progress
+from pxengine.nodes import layout, tween_values
+from pxengine.nodes.tween_values import PARTS, Blend
 
 if TYPE_CHECKING:
     from pxengine.nodes.node import PxNode2D
@@ -26,28 +28,12 @@ Ease = str | Callable[[float], float]
 
 _CURVES = list(EASINGS.values())
 _CURVE_IDS = {name: i for i, name in enumerate(EASINGS)}
-_STARTED = OTHER << 1
-_SLACK = 1e-9  # ten steps of 0.1 s are a second
-
-# A row for each running step. Nodes own the `PxTween`s, so nothing here keeps a tree alive.
-RUNNING = ColumnSet()
-_owner = RUNNING.column(object, None)  # a weak reference
-_node = RUNNING.column(np.intp)
-_elapsed = RUNNING.column(float)  # negative during the delay
-_duration = RUNNING.column(float)
-_legs = RUNNING.column(float)  # trips there or back in all
-_yoyo = RUNNING.column(bool)
-_curve = RUNNING.column(np.uint8)
-_mask = RUNNING.column(np.uint8)  # 0 until the start values are read
-_start = RUNNING.column(float, width=tween_values.WIDTH)
-_change = RUNNING.column(float, width=tween_values.WIDTH)
-_live = RUNNING.marks()
 
 
 class PxTween:
     """A change of some of a node's properties over time, as `node.tween` starts it."""
 
-    __slots__ = ("__weakref__", "_blends", "_ease", "_node", "_on_end", "_sequence", "_slot", "_targets", "_timing")
+    __slots__ = ("__weakref__", "_blends", "_ease", "_node", "_on_end", "_progress", "_sequence", "_targets", "_timing")
 
     def __init__(
         self,
@@ -72,19 +58,19 @@ class PxTween:
             check.function("on_end", on_end)
         if not callable(ease):
             ease = check.choice("ease", ease.replace("-", "_") if isinstance(ease, str) else ease, EASINGS)
-        node._own_hooks()
+        node.px_own_hooks()
         self._targets = tween_values.targets(node, properties)
         self._node, self._ease, self._on_end = weakref.ref(node), ease, on_end
         self._timing = duration, delay, rounds * (1 + yoyo), yoyo
         self._blends: list[Blend] = []
-        self._slot = 0
+        self._progress: Progress | None = None  # while it runs
         self._sequence = _Sequence(self)
 
     @property
     def active(self) -> bool:
         """Whether this step is running or still to come."""
         steps = self._sequence.steps
-        return self in steps and steps[0]._slot != 0 and steps[0]._living() is not None
+        return self in steps and steps[0]._progress is not None and steps[0]._living() is not None
 
     def then(
         self,
@@ -122,7 +108,7 @@ class PxTween:
     def finish(self) -> None:
         """Jump to the end of the whole sequence now, calling each `on_end`."""
         for step in list(self._sequence.steps):
-            if step._slot:
+            if step._progress:
                 step._end(0.0)
 
     def _living(self) -> PxNode2D | None:
@@ -136,36 +122,37 @@ class PxTween:
             self.cancel()
             return
         take_over(node, self._targets)
-        node._own_hooks().tweens.append(self)
-        self._slot = slot = RUNNING.claim()
-        _duration.flat[slot], delay, _legs.flat[slot], _yoyo.flat[slot] = self._timing
-        _owner.flat[slot], _node.flat[slot], _elapsed.flat[slot] = weakref.ref(self), node._row, ago - delay
-        _curve.flat[slot] = 0 if callable(self._ease) else _CURVE_IDS[self._ease]
-        _live.flags[slot] = 1
+        node.px_own_hooks().tweens.append(self)
+        duration, delay, legs, yoyo = self._timing
+        curve = 0 if callable(self._ease) else _CURVE_IDS[self._ease]
+        # Nodes own their `PxTween`s, so the weak reference keeps no tree alive.
+        self._progress = Progress(weakref.ref(self), node.px_row, ago - delay, duration, legs, yoyo, curve)
+        _list_progress(node)
 
     def _read_start(self) -> None:
-        node, slot = self._node(), self._slot
+        node = self._node()
         self._blends = [Blend(node, name, value) for name, value in self._targets.items()]
-        for blend in self._blends:
-            if blend.name in LANES and tween_values.in_column(node, blend.name):
-                at = slot * tween_values.WIDTH + LANES[blend.name].start
-                for i, (start, end) in enumerate(zip(blend.start, blend.end, strict=True), at):
-                    _start.flat[i], _change.flat[i] = start, end - start
-        self._write_mask()
+        self._choose_lanes()
 
-    def _write_mask(self) -> None:
-        node, mask = self._node(), _STARTED
-        for name in self._targets:
-            mask |= BITS[name] if tween_values.in_column(node, name) and not callable(self._ease) else OTHER
-        _mask.flat[self._slot] = mask
+    def _choose_lanes(self) -> None:
+        if (progress := self._progress) is None:
+            return
+        progress.started, progress.lanes, progress.has_others = True, 0, False
+        for blend in self._blends:
+            if tween_values.has_lane(self._node(), blend.name) and not callable(self._ease):
+                progress.aim(LANES[blend.name], blend.start, blend.end)
+                progress.lanes |= 1 << LANES[blend.name]
+            else:
+                progress.has_others = True
 
     def _step(self, eased: float) -> None:
-        """Set the properties that no array pass does."""
+        """Set the properties that the kernel doesn't."""
         if callable(self._ease):
             eased = check.number("the result of ease", self._ease(eased))
-        node, slot = self._node(), self._slot
+        node = self._node()
         for blend in self._blends:
-            if self._slot and not _mask.flat[slot] & BITS.get(blend.name, 0):  # a setter may cancel it
+            progress = self._progress  # a setter may cancel it
+            if progress and not (blend.name in LANES and progress.lanes >> LANES[blend.name] & 1):
                 blend.apply(node, eased)
 
     def _end(self, ago: float) -> None:
@@ -178,18 +165,18 @@ class PxTween:
                 if node is not None and not node.destroyed:
                     setattr(node, name, value)
         finally:
-            if sequence.steps and not sequence.steps[0]._slot:
+            if sequence.steps and not sequence.steps[0]._progress:
                 sequence.steps[0]._run(ago)
         if self._on_end is not None and node is not None:
             self._on_end()
 
     def _stop(self) -> None:
-        slot, self._slot = self._slot, 0
-        if slot:
-            RUNNING.release(slice(slot, slot + 1))
-            node = self._node()
-            if node is not None and node._hooks is not None:
-                node._hooks.tweens.remove(self)
+        progress, self._progress = self._progress, None
+        if progress is not None:
+            progress.running = False
+            if (node := self._living()) is not None:
+                node.px_hooks.tweens.remove(self)
+                _list_progress(node)
 
 
 class _Sequence:
@@ -201,9 +188,29 @@ class _Sequence:
         self.steps, self.cancelled = [first], False
 
 
+def _list_progress(node: PxNode2D) -> None:
+    if node.px_hooks.tweens:
+        roles.attach(node.px_row, TWEENED, [tween._progress for tween in node.px_hooks.tweens])
+    else:
+        roles.set_role(node.px_row, TWEENED, False)
+
+
+def start(tween: PxTween) -> PxTween:
+    tween._run()
+    return tween
+
+
+def cancel(node: Handle, names: Collection[str]) -> None:
+    """Stop tweening the named properties, or with none all of them."""
+    if names:
+        take_over(node, {part for name in names for part in (name, *PARTS.get(name, ()))})
+    for tween in list(node.px_hooks.tweens) if node.px_hooks and not names else ():
+        tween.cancel()
+
+
 def take_over(node: Handle, names: Collection[str]) -> None:
     """Take properties from the node's running tweens. One that is left with none is cancelled."""
-    for tween in list(node._hooks.tweens) if node._hooks else ():
+    for tween in list(node.px_hooks.tweens) if node.px_hooks else ():
         kept = {name: value for name, value in tween._targets.items() if name not in names}
         if len(kept) == len(tween._targets):
             continue
@@ -211,87 +218,45 @@ def take_over(node: Handle, names: Collection[str]) -> None:
             tween.cancel()
             continue
         tween._targets, tween._blends = kept, [blend for blend in tween._blends if blend.name in kept]
-        if _mask.flat[tween._slot]:
-            tween._write_mask()
+        if tween._progress and tween._progress.started:
+            tween._choose_lanes()
 
 
-def _forget(rows: Array) -> None:
-    if _live:
-        slots = np.isin(_node.array, rows).nonzero()[0]
-        for tween in filter(None, _tweens(slots)):
-            tween.cancel()
-        RUNNING.release(slots)
-
-
-def _advance(root: int, dt: float) -> None:
-    if not _live:
+def advance(root: Handle, dt: float) -> None:
+    """Step every tween of a tree. One that raises is stopped; the others go on, and then the error is raised."""
+    if not roles.has_members(tree_for(root), TWEENED):
         return
-    layout.run()  # first, as it may free tweens
-    slots = _live.array.nonzero()[0]
-    slots = slots[FOREST.within(_node.array[slots], root)]
-    if not len(slots):
-        return
-    _elapsed.array[slots] += dt * spaces.clock.array[spaces.inherited(_node.array[slots])].real
-    errors: list[Exception] = []
-    while len(slots):  # again for the next steps of sequences, which inherit the time left over
-        slots = _pass(slots, errors)
+    steps, errors = tweening.pass_time(layout.run(root), dt), list[Exception]()
+    while steps:  # again for the next steps of sequences, which inherit the time left over
+        steps = _pass(steps, errors)
     if errors:
         raise errors[0]
 
 
-def _pass(slots: Array, errors: list[Exception]) -> Array:
-    slots = slots[_elapsed.array[slots] >= -_SLACK]
-    if len(fresh := slots[_mask.array[slots] == 0]):
-        for tween in _tweens(fresh):
-            _attempt(tween, errors, tween._read_start)
-        slots = slots[_mask.array[slots] != 0]
-    elapsed, duration = np.maximum(_elapsed.array[slots], 0), _duration.array[slots]
-    over = elapsed - duration * _legs.array[slots]
-    done = over >= -_SLACK
-    ending = list(zip(_tweens(slots[done]), np.maximum(over[done], 0).tolist(), strict=True))
-    if ending:
-        slots, elapsed, duration = slots[~done], elapsed[~done], duration[~done]
-    if len(slots):
-        _move(slots, np.minimum(elapsed / duration, 2.0**62), errors)
-    following: list[PxTween] = []
-    for tween, ago in ending:
-        following += tween._sequence.steps[1:2]
-        _attempt(tween, errors, tween._end, ago)
-    return np.array([step._slot for step in following if step._slot and step._living()], np.intp)
-
-
-def _move(slots: Array, trips: Array, errors: list[Exception]) -> None:
-    whole = trips.astype(np.int64)  # `%` on floats is many times slower
-    eased = trips - whole
-    eased = np.where(_yoyo.array[slots] & (whole & 1 == 1), 1 - eased, eased)
-    curves, masks = _curve.array[slots], _mask.array[slots]
+def _pass(steps: list[Progress], errors: list[Exception]) -> list[Progress]:
+    for step in tweening.due_to_start(steps):
+        _attempt(step, errors, PxTween._read_start)
+    ended, moving, shares, curves = tweening.sort_out(steps)
     for curve in np.bincount(curves).nonzero()[0].tolist():
         if curve:
             which = curves == curve
-            eased[which] = _CURVES[curve](eased[which])
-    values = _change.array.take(slots, axis=0)
-    values *= eased[:, None]
-    values += _start.array.take(slots, axis=0)
-    tween_values.write_columns(_node.array[slots], masks, values)
-    others = (masks & OTHER).nonzero()[0]
-    for tween, amount in zip(_tweens(slots[others]), eased[others].tolist(), strict=True):
-        _attempt(tween, errors, tween._step, amount)
+            shares[which] = _CURVES[curve](shares[which])
+    for step, eased in tweening.move(moving, shares):
+        _attempt(step, errors, PxTween._step, eased)
+    following: list[PxTween] = []
+    for step, ago in ended:
+        following += tween._sequence.steps[1:2] if (tween := step.owner()) else ()
+        _attempt(step, errors, PxTween._end, ago)
+    return [tween._progress for tween in following if tween._progress and tween._living()]
 
 
-def _tweens(slots: Array) -> list[PxTween]:
-    return [ref() for ref in _owner.array[slots].tolist()]
-
-
-def _attempt(tween: PxTween, errors: list[Exception], action: Callable[..., None], *args: float) -> None:
+def _attempt(step: Progress, errors: list[Exception], action: Callable[..., None], *args: float) -> None:
     """Run users' code. If it raises, that tween stops, and the others go on."""
-    if tween._slot and tween._living() is not None:
+    tween = step.owner()
+    if tween is not None and step.running and tween._living() is not None:
         try:
-            action(*args)
+            action(tween, *args)
         except Exception as error:
             errors.append(error)
-            if tween._slot:
+            if step.running:
                 tween.cancel()
-
-
-store.on_release.append(_forget)
-clock.systems.append(_advance)

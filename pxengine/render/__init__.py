@@ -1,1 +1,1 @@
-"""From tables of quads to draw calls: one ordered stream, one shader, and the immediate batchers."""
+"""From tables of quads to draw calls: a batcher for each kind of quad, one shader, and the immediate batches."""

@@ -1,4 +1,4 @@
-"""What the two immediate batchers share: rows gathered between `begin` and `end`, drawn as one stream."""
+"""What the two immediate batches share: a renderer that is filled between `begin` and `end`, and then drawn."""
 
 from __future__ import annotations
 
@@ -8,14 +8,10 @@ from typing import Any, Self
 import numpy as np
 
 from pxengine.core import check
-from pxengine.core.arrays import Array
 from pxengine.core.errors import PxError
-from pxengine.fonts.atlas import ATLAS
 from pxengine.gpu import context as gpu
-from pxengine.gpu.table import Table
-from pxengine.render import tables as t
-from pxengine.render.draw import Matrix, PxStats, draw_stream, pixel_projection
-from pxengine.render.stream import QuadStream
+from pxengine.render.renderer import Matrix, PxStats, Renderer, pixel_projection
+from pxengine.text.material import MATERIALS
 
 
 def as_matrix(name: str, value: Any) -> Matrix:
@@ -29,53 +25,35 @@ def as_matrix(name: str, value: Any) -> Matrix:
     return tuple(matrix.T.ravel().tolist())
 
 
-class Sheet:
-    """The tables that one or more batches fill for a frame."""
+class Gathering:
+    """What one or more batches have been given for a frame."""
 
     def __init__(self) -> None:
-        self.tables = t.DrawTables()
-        self.stream = QuadStream(self.tables)
-        self.stats = PxStats()
+        self.renderer = Renderer()
         self.writers = 0
         self.projection: Matrix | None = None
         self.y_up = False
         self.time = 0.0
-        self.clear()
-        ATLAS.add_user(self)
-
-    def clear(self) -> None:
-        self.rows = 0
-        self.filled = {t.GLYPHS: 0, t.PIECES: 0}
+        self.count = 0
         self.kept: list[object] = []  # whatever owns the ids in the tables
 
-    def add_rows(self, count: int) -> slice:
-        self.rows += count
-        self.tables.reserve(self.rows)
-        return slice(self.rows - count, self.rows)
-
-    def add_records(self, kind: int, records: Array) -> int:
-        table: Table = self.tables.glyphs if kind == t.GLYPHS else self.tables.pieces
-        start = self.filled[kind]
-        self.filled[kind] += len(records)
-        table.reserve(self.filled[kind])
-        table.data[start : self.filled[kind]] = records
-        table.touch(slice(start, self.filled[kind]))
-        return start
-
-    def live_glyphs(self) -> Array:
-        plain = self.tables.glyphs.data["glyph"][: self.filled[t.GLYPHS]]
-        return np.concatenate([plain, t.piece_glyphs(self.tables.pieces.data[: self.filled[t.PIECES]])])
+    def claim(self, count: int) -> slice:
+        """Slots for `count` more boxes."""
+        self.count += count
+        return slice(self.count - count, self.count)
 
     def flush(self) -> None:
+        renderer = self.renderer
         try:
-            self.tables.motion.touch(slice(0, self.rows))
-            self.tables.boxes.touch(slice(0, self.rows))
-            if any(self.filled.values()):
-                ATLAS.require(self.live_glyphs())
-            self.stream.build(np.arange(self.rows))
-            draw_stream(self.stream, self.projection or self._viewport_pixels(), self.time, self.stats)
+            renderer.rects.know_textures()
+            renderer.glyphs.require_added()
+            renderer.draw_list.take(np.arange(self.count, dtype=np.int32), MATERIALS.passes)
+            renderer.draw(self.projection or self._viewport_pixels(), self.time)
         finally:
-            self.clear()
+            renderer.tables.sources.table.data["needs"][: self.count] = 0
+            renderer.rects.clear()
+            renderer.glyphs.clear()
+            self.count, self.kept = 0, []
 
     def _viewport_pixels(self) -> Matrix:
         context = gpu.current()
@@ -89,13 +67,13 @@ class ImmediateBatch:
     def __init__(self, *, share: ImmediateBatch | None = None) -> None:
         if share is not None and not isinstance(share, ImmediateBatch):
             raise TypeError(f"share must be a PxRectBatch or a PxMsdfTextBatch, not {reprlib.repr(share)}")
-        self._sheet: Sheet = share._sheet if share else Sheet()
+        self._gathering: Gathering = share._gathering if share else Gathering()
         self._begun = False
 
     @property
     def stats(self) -> PxStats:
         """What the last `end` cost."""
-        return self._sheet.stats
+        return self._gathering.renderer.stats
 
     def begin(self, view_projection: Any = None, *, y_up: bool | None = None, time: float = 0.0) -> Self:
         """Start gathering. Returns the batch, which as a `with` block calls `end` for you.
@@ -108,22 +86,22 @@ class ImmediateBatch:
             raise PxError("begin() was called twice; call end() first")
         matrix = None if view_projection is None else as_matrix("view_projection", view_projection)
         up = (matrix is not None and matrix[5] > 0) if y_up is None else check.flag("y_up", y_up)
-        sheet, now = self._sheet, check.number("time", time)
-        if not sheet.writers:
-            sheet.projection, sheet.y_up, sheet.time = matrix, up, now
-        elif matrix is not None and matrix != sheet.projection:
+        gathering, now = self._gathering, check.number("time", time)
+        if not gathering.writers:
+            gathering.projection, gathering.y_up, gathering.time = matrix, up, now
+        elif matrix is not None and matrix != gathering.projection:
             raise ValueError("batches that share a stream must begin with the same view_projection")
-        sheet.writers += 1
+        gathering.writers += 1
         self._begun = True
         return self
 
     def end(self) -> None:
         """Draw what was gathered, in the order given. Batches that share a stream draw when the last one ends."""
-        sheet = self._open_sheet()
+        gathering = self._open()
         self._begun = False
-        sheet.writers -= 1
-        if not sheet.writers:
-            sheet.flush()
+        gathering.writers -= 1
+        if not gathering.writers:
+            gathering.flush()
 
     def __enter__(self) -> Self:
         return self if self._begun else self.begin()
@@ -131,7 +109,7 @@ class ImmediateBatch:
     def __exit__(self, *_: object) -> None:
         self.end()
 
-    def _open_sheet(self) -> Sheet:
+    def _open(self) -> Gathering:
         if not self._begun:
             raise PxError(f"call begin() on this {type(self).__name__} first")
-        return self._sheet
+        return self._gathering

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import numpy as np
 from functools import cache
 from importlib.resources import files
 
@@ -10,7 +11,11 @@ from pxengine.gpu.context import Context
 from pxengine.gpu.program import Program, ShaderError
 from pxengine.gpu.state import PAGE_UNITS, TABLE_UNITS
 from pxengine.render.effects import Snippet
-from pxengine.render.tables import FEATURES
+from pxengine.core import pieces
+from pxengine.fonts.records import GLYPH_RECORD
+from pxengine.gpu import layouts
+from pxengine.images.records import FRAME_RECORD
+from pxengine.text.material import MATERIAL
 
 _SAMPLERS = ("u_tables", "u_stream", "u_assets", "u_glyph_pages", "u_image_pages")
 UNITS = dict(zip(_SAMPLERS, TABLE_UNITS + PAGE_UNITS, strict=True))
@@ -18,9 +23,27 @@ _MAX_PROGRAMS = 256  # live editing of an effect makes a new one with each save
 _SNIPPET_FEATURES = {"vertex": "DEFORM", "fragment": "USER_EFFECT"}
 
 
+_RECORDS = {
+    "MOTION": layouts.Motion, "BOX": layouts.Box, "SPACE": layouts.SpaceRecord, "CLIP": layouts.ClipRecord,
+    "VIEW": layouts.ViewRecord, "GLYPH_QUAD": layouts.GlyphQuad, "PIECE": pieces.PIECE, "STYLE": layouts.Style,
+    "MATERIAL": MATERIAL, "GLYPH": GLYPH_RECORD, "FRAME": FRAME_RECORD,
+}  # fmt: skip
+
+
+def _layouts() -> str:
+    """The texels in each record, and the constants that the tables hold, as GLSL."""
+    strides = {f"{name}_TEXELS": np.dtype(record).itemsize // 16 for name, record in _RECORDS.items()}  # type: ignore[call-overload]
+    constants = {name: value for name, value in vars(layouts).items() if type(value) is int and name[:2] != "F_"}
+    constants |= {f"PIECE_{name}": value for name, value in vars(pieces).items() if type(value) is int}
+    lines = [f"const int {name} = {value};" for name, value in strides.items()]
+    return "\n".join([*lines, *(f"const uint {name} = {value}u;" for name, value in constants.items())])
+
+
 @cache
 def shader_source(name: str) -> str:
     """A file of `shaders/`, with its `#include "file"` lines filled in."""
+    if name == "layouts":
+        return _layouts()
     text = (files("pxengine.render") / "shaders" / name).read_text(encoding="utf-8")
     return re.sub(r'^#include "(.+)"$', lambda match: shader_source(match[1]), text, flags=re.MULTILINE)
 
@@ -40,7 +63,7 @@ def use_program(context: Context, features: int, snippets: tuple[Snippet, ...] =
 
 
 def _compile(context: Context, features: int, snippets: tuple[Snippet, ...]) -> Program:
-    names = [name for bit, name in enumerate(FEATURES) if features >> bit & 1]
+    names = [name for bit, name in enumerate(layouts.FEATURES) if features >> bit & 1]
     for snippet in snippets:
         snippet.check()
         names.append(_SNIPPET_FEATURES[snippet.stage])

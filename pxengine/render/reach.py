@@ -7,11 +7,11 @@ import math
 import numpy as np
 
 from pxengine.core import pieces
-from pxengine.core.arrays import Array
 from pxengine.core.errors import warn_once
 from pxengine.fonts.atlas import ATLAS
 from pxengine.fonts.records import COVERAGE
-from pxengine.render import tables as t
+from pxengine.gpu import layouts
+from pxengine.kernel.tables import DrawTables
 from pxengine.text.material import MATERIALS
 
 # As in glyph.vert.glsl.
@@ -19,18 +19,21 @@ USABLE = 0.94  # of the field outside the outline: the rest is for anti-aliasing
 INWARDS = 0.75  # of that: the most that a blur takes by moving inwards
 
 
-def warn_if_clamped(tables: t.DrawTables, rows: Array) -> None:
-    """Check the labels among `rows`, each by its first glyph."""
-    boxes = tables.boxes.data.take(rows)
-    widths = MATERIALS.data["widths"][np.where(boxes["flags"] & t.IS_TEXT, boxes["style"], 0)]
+def warn_if_clamped(tables: DrawTables) -> None:
+    """Check the labels that have a material, each by its first glyph."""
+    sources = tables.sources.table.data
+    rows = ((sources["needs"] & layouts.PAINTED != 0) & (sources["count"] != 0)).nonzero()[0]
+    boxes = tables.boxes.table.data.take(rows)
+    widths = MATERIALS.data["widths"][boxes["style"]]
     outline, weight, blur, glow = widths.T
     solid = outline + weight
     needs = np.stack([solid, solid + glow, np.minimum(solid + blur / 2, blur / 2 / INWARDS)])
     at = (needs.max(axis=0) > 0).nonzero()[0]
-    sources, em, wanted = tables.sources.take(rows[at]), boxes["unit"][at], needs[:, at].max(axis=0)
-    first = tables.pieces.data.take(sources["start"], mode="clip")
+    sources, em, wanted = sources.take(rows[at]), boxes["unit"][at], needs[:, at].max(axis=0)
+    first = tables.pieces.table.data.take(sources["start"], mode="clip")
     ids = np.where(first["flags"] & 3 == pieces.GLYPH, first["picture"], 0)
-    ids = np.where(sources["kind"] == t.GLYPHS, tables.glyphs.data["glyph"].take(sources["start"], mode="clip"), ids)
+    plain = sources["needs"] >> layouts.NEEDS_KIND_SHIFT & 3 == layouts.GLYPH_QUADS
+    ids = np.where(plain, tables.glyphs.table.data["glyph"].take(sources["start"], mode="clip"), ids)
     glyphs = ATLAS.table.data.take(ids)
     held = USABLE * glyphs["range"] * glyphs["edge"] * em
     short = ((wanted > held * 1.001) & (ids != 0) & (glyphs["mode"] < COVERAGE)).nonzero()[0]

@@ -14,23 +14,13 @@ from pxengine.core.errors import suggest
 from pxengine.images import many
 from pxengine.images.image import ImageLike, PxImage, as_image
 from pxengine.images.store import FRAMES
-from pxengine.render import tables as t
-from pxengine.render.box_style import BoxStyle, image_style
+from pxengine.gpu import layouts
+from pxengine.kernel.box_records import style_features
+from pxengine.kernel.box_styles import FIELDS, make_style
+from pxengine.kernel.pictures import image_style
+from pxengine.kernel.schema import BoxStyle
 from pxengine.render.immediate import ImmediateBatch
-
-
-class _Quads(NamedTuple):
-    """Each field is one value, or an array of them."""
-
-    place: Any
-    size: Any
-    turn: Any
-    color: Any
-    opacity: Any
-    flips: Any
-    frame: Any
-    style: Any
-    features: int
+from pxengine.render.rects import Rects
 
 
 class PxRectBatch(ImmediateBatch):
@@ -89,12 +79,12 @@ class PxRectBatch(ImmediateBatch):
         )
         place = complex(check.coordinate("x", x), check.coordinate("y", y))
         turn, word = check.number("rotation", rotation) % 360, pack(parse_color(color))
-        flips = check.flag("flip_x", flip_x) * t.FLIP_X | check.flag("flip_y", flip_y) * t.FLIP_Y
+        flips = check.flag("flip_x", flip_x) * layouts.FLIP_X | check.flag("flip_y", flip_y) * layouts.FLIP_Y
         look = self._style(picture, style)
-        features = (look.features if look else t.F_BOXES) | (t.F_IMAGES if picture else 0)
-        frame, slot = picture.px_id if picture else 0, look.px_slot if look else 0
-        quad = _Quads(place, size, turn, word, check.fraction("opacity", opacity), flips, frame, slot, features)
-        self._add(1, quad, pivot, (look, picture))
+        features = (style_features(look) if look else layouts.F_BOXES) | (layouts.F_IMAGES if picture else 0)
+        frame, fade = picture.px_id if picture else 0, check.fraction("opacity", opacity)
+        rects = Rects(place, 1, turn, word, fade, frame, 0, size, self._open().renderer.rects.add_style(look), 1, flips)
+        self._add(1, rects, features, pivot, picture)
 
     def draw_many(
         self,
@@ -119,20 +109,20 @@ class PxRectBatch(ImmediateBatch):
             raise ValueError(f"position must have shape (n, 2), not {reprlib.repr(position)}")
         count = len(position)
         place, turn = points("position", position, count), numbers("rotation", rotation, count) % 360
-        flips = (numbers("flip_x", flip_x, count) != 0) * t.FLIP_X | (numbers("flip_y", flip_y, count) != 0) * t.FLIP_Y
+        flips = (numbers("flip_x", flip_x, count) != 0) * layouts.FLIP_X | (numbers("flip_y", flip_y, count) != 0) * layouts.FLIP_Y
         if image is None and frame is not None:
             raise TypeError("frame needs an image to index: a sheet, a clip or a list")
         pictures, index = ([], np.zeros(count, np.intp)) if image is None else many.pick(image, count, frame)
         ids = many.frame_ids(pictures)[index] if pictures else 0
         sizes = FRAMES.facts["size"][ids] if image is not None and size is None else points("size", size, count, low=0)
         looks = [self._style(picture, style) for picture in pictures] or [self._style(None, style)]
-        slots = np.array([look.px_slot if look else 0 for look in looks])[index]
-        features = t.F_BOXES | (t.F_IMAGES if pictures else 0)
+        slots = np.array([self._open().renderer.rects.add_style(look) for look in looks])[index]
+        features = layouts.F_BOXES | (layouts.F_IMAGES if pictures else 0)
         for look in filter(None, looks):
-            features |= look.features
+            features |= style_features(look)
         fades = numbers("opacity", opacity, count, 0, 1)
-        quads = _Quads(place, sizes, turn, pack_many(color, count), fades, flips, ids, slots, features)
-        self._add(count, quads, pivot, (looks, pictures))
+        rects = Rects(place, 1, turn, pack_many(color, count), fades, ids, 0, sizes, slots, 1, flips)
+        self._add(count, rects, features, pivot, pictures)
 
     def _style(self, picture: PxImage | None, values: dict[str, Any]) -> BoxStyle | None:
         if picture is not None:
@@ -142,30 +132,22 @@ class PxRectBatch(ImmediateBatch):
             return None
         key = repr(values)
         if key not in self._styles:
-            for name in values.keys() - BoxStyle.px_fields.keys():
-                hint = " without an image" if name == "nine_slice" else suggest(name, BoxStyle.px_fields)
+            for name in values.keys() - FIELDS.keys():
+                hint = " without an image" if name == "nine_slice" else suggest(name, FIELDS)
                 raise TypeError(f"PxRectBatch has no option {name!r}{hint}")
-            self._styles[key] = BoxStyle(**values)
+            self._styles[key] = make_style(values)
         return self._styles[key]
 
-    def _add(self, count: int, quads: _Quads, pivot: tuple[float, float], keep: object) -> None:
-        sheet = self._open_sheet()
+    def _add(self, count: int, rects: Rects, features: int, pivot: tuple[float, float], keep: object) -> None:
+        gathering = self._open()
         pivot_x, pivot_y = check.point("pivot", pivot)
         room = count if self._capacity is None else max(0, min(count, self._capacity - self._offered))
         self._offered += count
         if not room:
             return
         # Where y points up the quad is mirrored in place: it covers the same box, and its picture stays upright.
-        sign, pivot_y = (-1, 1 - pivot_y) if sheet.y_up else (1, pivot_y)
-        corner = -(quads.size.real * pivot_x + 1j * (quads.size.imag * pivot_y))
-        rows, tables = sheet.add_rows(room), sheet.tables
-        sheet.kept.append(keep)
-        tables.sources[rows] = (0, 1, quads.features, t.ONE_BOX, 0)
-        motion = (quads.place, complex(1, sign), quads.turn * sign, quads.color, quads.opacity, quads.frame)
-        box = (corner, quads.size, 0, quads.style, 1.0, quads.flips)
-        for table, fields in ((tables.motion, motion), (tables.boxes, box)):
-            if isinstance(quads.place, np.ndarray):
-                for name, field in zip(table.data.dtype.names or (), fields, strict=True):
-                    table.data[name][rows] = field[:room] if isinstance(field, np.ndarray) else field
-            else:
-                table.data[rows.start] = fields
+        sign, pivot_y = (-1, 1 - pivot_y) if gathering.y_up else (1, pivot_y)
+        corner = -(rects.size.real * pivot_x + 1j * (rects.size.imag * pivot_y))
+        rects = rects._replace(scale=complex(1, sign), turn=rects.turn * sign, corner=corner)
+        gathering.kept.append(keep)
+        gathering.renderer.rects.add(gathering.claim(room), rects, (0, 1, layouts.ONE_BOX, features))

@@ -7,7 +7,9 @@ from typing import Any
 
 from pxengine.core import check
 from pxengine.core.color import WHITE, Color, pack, parse_color
-from pxengine.render import tables as t
+from pxengine.gpu import layouts
+from pxengine.kernel.typesetting import plain_glyphs
+from pxengine.render.rects import Rects, piece_features
 from pxengine.render.immediate import ImmediateBatch
 from pxengine.text.block import PxTextBlock
 from pxengine.text.line import PxMsdfTextLayout
@@ -38,7 +40,7 @@ class PxMsdfTextBatch(ImmediateBatch):
         A string is laid out on every call, with `options` as for `PxTextBlock`; keep a block to do that once.
         `material` replaces the block's own, and `color` the material's.
         """
-        sheet = self._open_sheet()
+        gathering = self._open()
         if not isinstance(text, (PxTextBlock, PxMsdfTextLayout)):
             text = PxTextBlock(text, material=material, **options)
             material = text.px_material  # with any effects among the options
@@ -50,29 +52,27 @@ class PxMsdfTextBatch(ImmediateBatch):
         if material is not None and not isinstance(material, PxMsdfTextMaterial):
             raise TypeError(f"material must be a PxMsdfTextMaterial, not {reprlib.repr(material)}")
         fill = parse_color(color) if color is not None else material.color if material else WHITE
-        sign, factor = -1 if sheet.y_up else 1, check.coordinate("scale", scale)
-        motion = (
-            complex(check.coordinate("x", x), check.coordinate("y", y)),
-            complex(factor, factor * sign),
-            check.number("rotation", rotation) % 360 * sign,
-            pack(fill),
-            check.fraction("opacity", opacity),
-            0,
-        )
-        laid = text.px_typeset()
+        sign, factor = -1 if gathering.y_up else 1, check.coordinate("scale", scale)
+        place = complex(check.coordinate("x", x), check.coordinate("y", y))
+        turn, fade = check.number("rotation", rotation) % 360 * sign, check.fraction("opacity", opacity)
+        laid = text.px_typeset(plain_glyphs)
         unit = float(laid.font_size[0])
         width, height = (
             side if side < check.LIMIT else ems * unit for side, ems in zip(text.px_box, laid.size[0], strict=True)
         )
-        kind, records = (t.PIECES, laid.pieces[0]) if laid.pieces else (t.GLYPHS, laid.glyphs)
-        if material is not None and material.px_is_plain() and kind == t.GLYPHS:
+        records = laid.pieces[0] if laid.pieces else laid.glyphs
+        kind, features = layouts.GLYPH_QUADS, layouts.F_GLYPHS
+        if laid.pieces:
+            kind, features = layouts.PIECE_QUADS, features | piece_features(records) | layouts.F_EFFECTS
+        elif material is not None and material.px_is_plain():
             material = None
-        features = t.F_GLYPHS | (t.F_EFFECTS if material else 0)
-        if kind == t.PIECES:
-            features |= t.piece_features(records) | t.F_EFFECTS
-        row, tables = sheet.add_rows(1).start, sheet.tables
-        sheet.kept += (text.px_text_style(), text.px_text, material)
-        tables.sources[row] = (sheet.add_records(kind, records), len(records), features, kind, 0)
-        tables.motion.data[row] = motion
-        flags = t.text_flags(text.px_text_style().align_point) | t.OWN_COLOR
-        tables.boxes.data[row] = (0, complex(width, height), 0, material.px_slot if material else 0, unit, flags)
+        if material is not None:
+            features |= layouts.F_EFFECTS | layouts.PAINTED
+
+        style, renderer = text.px_text_style(), gathering.renderer
+        align_x, align_y = (round(share * 2) for share in style.align_point)
+        flags = layouts.IS_TEXT | layouts.OWN_COLOR | align_x << layouts.ALIGN_X_SHIFT | align_y << layouts.ALIGN_Y_SHIFT
+        scales, size, paint = complex(factor, factor * sign), complex(width, height), material.px_slot if material else 0
+        box = Rects(place, scales, turn, pack(fill), fade, 0, 0, size, paint, unit, flags)
+        gathering.kept += (style, text.px_text, material)
+        renderer.rects.add(gathering.claim(1), box, (renderer.glyphs.add(kind, records), len(records), kind, features))

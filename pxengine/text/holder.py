@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import reprlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, ClassVar, TypeAlias
 
 import numpy as np
@@ -21,7 +21,6 @@ from pxengine.text.properties import LineProperties, Option, Painted, names_of
 from pxengine.text.records import Typeset
 from pxengine.text.spans import MAX_SIZE, PxSpan
 from pxengine.text.style import TextStyle, style_for
-from pxengine.text.typeset import typeset
 
 Text: TypeAlias = str | PxSpan | Sequence[str | PxSpan]
 
@@ -106,13 +105,15 @@ class TextHolder(LineProperties):
             self._laid = Geometry(layout, plain_text(content))
         return self._laid
 
-    def px_typeset(self) -> Typeset:
-        """The records that draw this in `px_box`. The same object, until something changes."""
-        if self._records is None and self._laid is not None:
-            self._records = emit(self._laid.layout)
-        elif self._records is None:
-            style = self._style.changed("markup", False)
-            self._records = typeset([self._content()], style, np.array([self._font_size]), np.array([self.px_box]))
+    def px_typeset(self, plain: Callable[..., Any]) -> Typeset:
+        """The records that draw this in `px_box`; the same object until something changes. `plain` is tried first."""
+        if self._records is None and self._laid is None:
+            if found := plain(self._style.changed("markup", False), self._content(), self._font_size, *self.px_box):
+                glyphs, size = found
+                sizes = np.array([len(glyphs)]), np.array([size]), np.array([self._font_size])
+                self._records = Typeset(glyphs, *sizes, np.zeros(1, bool), {})
+        if self._records is None:
+            self._records = emit(self._geometry().layout)
         return self._records
 
     @property

@@ -5,6 +5,7 @@ from __future__ import annotations
 import dataclasses
 import math
 import reprlib
+from collections.abc import Callable
 from typing import Any
 
 from pxengine.core import check
@@ -71,10 +72,10 @@ class PxMsdfTextLayout(TextHolder):
             return content.translate(_UNBROKEN)
         return tuple(dataclasses.replace(span, text=span.text.translate(_UNBROKEN)) for span in content)
 
-    def px_typeset(self) -> Typeset:
+    def px_typeset(self, plain: Callable[..., Any]) -> Typeset:
         if self._records is None and self._number is not None:
             self._records = emit(self._geometry().layout, self._number)
-        return super().px_typeset()
+        return super().px_typeset(plain)
 
     def __repr__(self) -> str:
         return f"<PxMsdfTextLayout {reprlib.repr(self.text)}>"

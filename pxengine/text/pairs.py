@@ -1,8 +1,10 @@
-"""The array path's table: how far the pen moves from each character to each next one, learnt as pairs are met."""
+"""The table of plain text: how far the pen moves from each character to each next one, learnt as pairs are met."""
 
 from __future__ import annotations
 
+import re
 from functools import cache
+from itertools import pairwise
 
 import numpy as np
 
@@ -13,18 +15,16 @@ from pxengine.text.lookups import Hazards
 from pxengine.text.shaping import Options, Shaper, shaper_for
 from pxengine.text.unicode import bidi, script, segment
 
-# Text is turned into slots, a byte a character. ASCII is its own slot, and the upper half is lent to whatever else is
-# in use. Slot 0 stands between labels.
-REFUSED = 1  # the slot of every character that needs the shaped path
-_LENT = 128
-_UNASSIGNED = 2  # control characters never get this far
+# Each character that is met gets a slot. Slot 0 is for those that haven't been.
+SLOTS = 400
+END, REFUSED = 1, 2  # the line feed, which also stands before the text; any character that must be shaped
+_ZERO = 1e-300  # stands for a step of 0, which would mean that the pair hasn't been met
 # What a font file's table may hold. HarfBuzz treats a fraction slash by rules of its own.
 _SHARED = (0x20, 0x7F), (0xA0, 0x100), (0x2010, 0x2044), (0x2045, 0x2C00)
 _LETTERS = {"Latn": ((0x100, 0x2B0), (0x1E00, 0x1F00)), "Cyrl": ((0x400, 0x530),), "Grek": ((0x384, 0x3E2),)}
 _NOT_PLAIN = traits.CONTROL | traits.IGNORABLE | traits.EMOJI | traits.COMPLEX
 _LIGATURE, _MARK = 2, 3  # glyph classes that a font's rules may look past
-# In place of a step, and below any: only the shaped path will do; the pair hasn't been met.
-SHAPE_IT, UNKNOWN = -(1 << 62), -(1 << 62) - 1
+_OTHER_ALPHABETS = {"Cyrl": re.compile("[\u0400-\u0481]"), "Grek": re.compile("[\u0391-\u03c9]")}
 
 
 @cache
@@ -44,99 +44,84 @@ def _stands_alone(char: str, tag: str | None) -> bool:
 
 
 class PairTable:
-    """`steps[a | b << 8]` counts `unit`s, and is even. Whole numbers add up exactly, and far faster than floats."""
+    """`steps[a * SLOTS + b]` is in ems: 0 if the pair hasn't been met, and infinite if only shaping will do.
+
+    The kernel holds views of the arrays, so they are never replaced.
+    """
 
     def __init__(self, shaper: Shaper, tag: str) -> None:
         self._shaper, self._font, self._tag = shaper, shaper.font, tag
-        self.unit = shaper.unit / 2  # in ems; halved, so that the middle of a label is a whole number too
-        self.steps: Array = np.full(1 << 16, UNKNOWN, np.int64)
-        self.ids: Array = np.zeros(256, np.uint32)  # in the atlas
-        self._slots: Array = np.full(_LENT + 1, _UNASSIGNED, np.uint8)  # by code point; the last stands for all above
-        self._slots[:_LENT] = np.arange(_LENT)
-        self._slots[_UNASSIGNED] = REFUSED
-        self._chars = [chr(code) for code in range(_LENT)]  # by slot
-        self._met: Array = np.zeros(256, np.bool_)
-        self._index: Array = np.zeros(256, np.intp)  # in the font
-        self.advances: Array = np.full(256, np.inf)  # in ems
-        self._masks = [(0, 0)] * 256
-        self._met[0], self.advances[0] = True, 0
+        self.slots: Array = np.zeros(0x10000, np.uint16)  # by code point
+        self.steps: Array = np.zeros(SLOTS * SLOTS)
+        self.advances: Array = np.zeros(SLOTS)  # by slot, as are these
+        self.ids: Array = np.zeros(SLOTS, np.uint32)  # in the atlas; 0 for a blank
+        self._index: Array = np.zeros(SLOTS, np.intp)  # in the font
+        self._masks = [(0, 0)] * SLOTS
+        self._chars = ["", "\n", ""]
+        self.slots[ord("\n")] = END
         if (file := self._font.px_file) is not None:
             glyphs = self._font.px_glyphs.lookup(_candidates(tag)).tolist()
             everyday = frozenset(glyphs[: 0x7F - 0x20]) - {0}
             language = shaper.language is not None
             self._hazards = Hazards(file.hb_font.face, shaper.features, language, frozenset(glyphs) - {0}, everyday)
 
-    def slots(self, text: str) -> bytes:
-        """`text`, which is not all ASCII, as slots."""
-        codes = traits.code_points(text)
-        slots = self._slots.take(codes, mode="clip").tobytes()
-        if _UNASSIGNED in slots:
-            self._lend(codes)
-            slots = self._slots.take(codes).tobytes().replace(bytes([_UNASSIGNED]), bytes([REFUSED]))
-        return slots
+    def learn(self, text: str) -> None:
+        """Meet the characters and pairs of a text, up to the first that must be shaped."""
+        chars = dict.fromkeys(text)
+        fresh = [char for char in chars if ord(char) < 0x10000 and not self.slots[ord(char)]]
+        if len(self._chars) + len(fresh) > SLOTS:
+            if len(chars) > SLOTS // 2:
+                return
+            self._forget()
+            fresh = [char for char in chars if ord(char) < 0x10000 and not self.slots[ord(char)]]
+        for char in fresh:
+            self.slots[ord(char)] = self._meet(char)
+            if self.slots[ord(char)] == REFUSED:
+                break
+        slots = {char: int(self.slots[ord(char)]) if ord(char) < 0x10000 else REFUSED for char in (*chars, "\n")}
+        for left, right in dict.fromkeys(pairwise("\n" + text)):
+            at = slots[left] * SLOTS + slots[right]
+            if not self.steps[at]:
+                self.steps[at] = self._step(slots[left], slots[right]) or _ZERO
+            if self.steps[at] == np.inf:
+                return
 
-    def _lend(self, codes: Array) -> None:
-        if (missing := int(codes.max()) + 2 - len(self._slots)) > 0:
-            self._slots = np.append(self._slots, np.full(missing, _UNASSIGNED, np.uint8))
-        used = np.unique(codes[codes >= _LENT])
-        fresh = used[self._slots[used] == _UNASSIGNED]
-        baked = self._font.px_file is None
-        possible = (self._font.px_glyphs.lookup(fresh) != 0) & (baked or np.isin(fresh, _candidates(self._tag)))
-        self._slots[fresh[~possible]] = REFUSED
-        if possible.sum() + (self._slots[used] >= _LENT).sum() > 256 - _LENT:
-            return  # more than would ever fit at once
-        if len(self._chars) + possible.sum() > 256:
-            self._take_back()
-            return self._lend(codes)
-        for char in map(chr, fresh[possible].tolist()):
-            if _stands_alone(char, None if baked else self._tag):
-                self._slots[ord(char)] = len(self._chars)
-                self._chars.append(char)
-            else:
-                self._slots[ord(char)] = REFUSED
+    def _forget(self) -> None:
+        """Start afresh: a baked atlas may have more characters than there are slots."""
+        self.slots[self.slots > REFUSED] = self.steps[:] = 0
+        del self._chars[REFUSED + 1 :]
 
-    def _take_back(self) -> None:
-        self._slots[self._slots >= _LENT] = _UNASSIGNED
-        del self._chars[_LENT:]
-        self._met[_LENT:], self.advances[_LENT:] = False, np.inf
-        square = self.steps.reshape(256, 256)
-        square[_LENT:], square[:, _LENT:] = UNKNOWN, UNKNOWN
-
-    def learn(self, pairs: Array) -> None:
-        """Fill in `steps` for `pairs`."""
-        pairs = np.array(list(set(pairs.tolist())))
-        left, right = pairs & 255, pairs >> 8
-        for slot in {*left[~self._met[left]].tolist(), *right[~self._met[right]].tolist()}:
-            self._meet(slot)
-        steps = self.advances[left]
-        steps[np.isinf(self.advances[right]) | (pairs == ord(" "))] = np.inf  # a final space is for the caller to trim
-        inner = (np.isfinite(steps) & (left != 0) & (right != 0)).nonzero()[0]
-        if self._font.px_file is not None:
-            steps[inner] = [self._step(a, b) for a, b in zip(left[inner].tolist(), right[inner].tolist(), strict=True)]
-        elif self._shaper.features.get("kern", 1):
-            steps[inner] += self._font.px_glyphs.kerning(self._index[left[inner]], self._index[right[inner]])
-        whole = 2 * np.rint(steps.clip(-1e6, 1e6) / self._shaper.unit).astype(np.int64)
-        self.steps[pairs] = np.where(np.isfinite(steps), whole, SHAPE_IT)
-
-    def _meet(self, slot: int) -> None:
-        self._met[slot] = True
-        font, char = self._font, self._chars[slot]
-        index = font.px_glyphs.lookup(traits.code_points(char))
+    def _meet(self, char: str) -> int:
+        font, slot, codes = self._font, len(self._chars), traits.code_points(char)
+        index = font.px_glyphs.lookup(codes)
         if not index[0] or not _stands_alone(char, None if font.px_file is None else self._tag):
-            return
+            return REFUSED
         if font.px_file is None:
             advance = float(font.px_glyphs.advances(index)[0])
+        elif codes[0] not in _candidates(self._tag):
+            return REFUSED
         else:
             masks, shaped = self._hazards.masks(int(index[0])), self._shaper.harfbuzz(char, self._tag, False)
             if masks is None or len(shaped) != 5 or shaped[3] or shaped[4] or not shaped[0]:
-                return
-            classes = {font.px_file.hb_font.face.get_layout_glyph_class(glyph) for glyph in (int(index[0]), shaped[0])}
+                return REFUSED
+            face = font.px_file.hb_font.face
+            classes = {face.get_layout_glyph_class(glyph) for glyph in (int(index[0]), shaped[0])}
             if classes & {_LIGATURE, _MARK} or (font.px_glyphs.is_color and font.px_glyphs.layers(shaped[0])):
-                return
+                return REFUSED
             index, advance, self._masks[slot] = np.array(shaped[:1]), shaped[2] * self._shaper.unit, masks
         self._index[slot], self.advances[slot], self.ids[slot] = index[0], advance, font.px_glyphs.ids(index)[0]
+        self._chars.append(char)
+        return slot
 
     def _step(self, a: int, b: int) -> float:
+        if b == REFUSED:
+            return np.inf
+        if END in (a, b):
+            return float(self.advances[a])
+        if self._font.px_file is None:
+            kerned = self._shaper.features.get("kern", 1)
+            kerning = self._font.px_glyphs.kerning(self._index[[a]], self._index[[b]])[0] if kerned else 0
+            return float(self.advances[a] + kerning)
         if self._masks[a][0] & self._masks[b][1]:
             return np.inf
         shaped, unit = self._shaper.harfbuzz(self._chars[a] + self._chars[b], self._tag, False), self._shaper.unit
@@ -155,3 +140,11 @@ def table_for(font: PxMsdfFont, options: Options, tag: str) -> PairTable:
         shaper.pairs[tag] = PairTable(shaper, tag)
     table: PairTable = shaper.pairs[tag]
     return table
+
+
+def other_script(font: PxMsdfFont, text: str) -> str | None:
+    """The script, not Latin, whose table may serve a text. A line with no letters would count as Latin."""
+    for script, letter in () if text.isascii() or font.px_file is None else _OTHER_ALPHABETS.items():
+        if letter.search(text):
+            return script if "\n" not in text or all(map(letter.search, filter(None, text.split("\n")))) else None
+    return None

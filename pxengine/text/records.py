@@ -7,17 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from pxengine.core.arrays import Array
+from pxengine.gpu.layouts import GlyphQuad
 
-# Positions are in ems of the label's font size, y down, measured from the label's alignment point: the point
-# (align_x * width, align_y * height) of its box. So a label that zooms, or whose box changes, keeps its records.
-GLYPH_QUAD = np.dtype(
-    [
-        ("x", "f4"),  # the pen, on the baseline
-        ("y", "f4"),
-        ("glyph", "u4"),  # an id in the glyph atlas; blank glyphs need no record
-        ("cluster", "u4"),  # the ordinal of its grapheme in the label, for reveal and animation
-    ]
-)
+GLYPH_QUAD = np.dtype(GlyphQuad)
 
 
 @dataclass(slots=True)
@@ -30,4 +22,3 @@ class Typeset:
     font_size: Array  # (n,) float64: the em in pixels; what was asked for, unless auto-fit chose less
     elastic: Array  # (n,) bool: unwrapped and unfitted, with nothing in pixels: the same records suit any font size
     pieces: dict[int, Array]  # label index -> PIECE records, for rich labels only
-    uses: Array | None = None  # if given, a short list of atlas ids that has all those of `glyphs`

@@ -24,6 +24,7 @@ NOT_COMPILED = ("__init__", "c_types", "flags")
 _SCALARS = {"int": "Py_ssize_t", "float": "double", "bool": "bint", "Int32": "int", "UInt32": "uint", "UInt16": "ushort"}
 _ARRAYS = {"Pair": "double[2]", "Doubles": "double[::1]", "Ints": "int[::1]", "Words": "uint[::1]"}
 _ARRAYS |= {"Shorts": "ushort[::1]", "Bytes": "uchar[::1]", "Points": "double[:, :]", "Numbers": "double[:]"}
+_ARRAYS |= {"Values": "double[32]"}
 _READ_ONLY = ("Points", "Numbers")
 _TUPLES = {"Point": 2, "Rect": 4, "Affine": 6}
 _BUILT_IN = ("bytes", "dict", "list", "set", "str", "tuple")

@@ -17,7 +17,7 @@ import pxengine as px
 from pxengine import cli
 from pxengine.core.signal import Signal
 from pxengine.core.vector import Vec2
-from pxengine.render.draw import PxStats
+from pxengine.render.renderer import PxStats
 
 PUBLIC = {name: getattr(px, name) for name in dir(px) if name[0] != "_"}
 RETURNED: dict[str, Any] = {kind.__name__: kind for kind in (PxStats, Signal, Vec2)}  # seen, but never named

@@ -9,7 +9,7 @@ const uint HAS_GRADIENT = 1u, PIXEL_SNAP = 2u;
 // `pen`, once an upright label's alignment point and baselines are on whole device pixels. Letters keep their spacing,
 // but pens on exact halves move on: those are a centred pixel font's. The bias keeps halves from falling either way.
 vec2 snapped(Node node, vec2 pen) {
-    vec2 anchor = 0.5 * vec2(node.flags >> 8 & 3u, node.flags >> 10 & 3u) * node.size;
+    vec2 anchor = 0.5 * vec2(node.flags >> ALIGN_X_SHIFT & 3u, node.flags >> ALIGN_Y_SHIFT & 3u) * node.size;
     vec4 at = project(node, node.linear * anchor + node.origin, 1.0);
     vec4 x = project(node, node.linear[0], 0.0), y = project(node, node.linear[1], 0.0);
     if (abs(x.y) + abs(y.x) + abs(x.w) + abs(y.w) > 1e-5 * min(abs(x.x), abs(y.y))) return pen;
@@ -27,7 +27,7 @@ vec2 noise(uint seed) {
 
 // Colours and moves one piece of a label for this pass. `options` are the piece's flags.
 Paint apply_material(inout Quad quad, Node node, uint pass, uint options, uint cluster) {
-    bool plain = node.style == 0u, own_color = has(options, PIECE_COLOR);
+    bool plain = node.style == 0u, own_color = has(options, PIECE_OWN_COLOR);
     uvec4 colors = material_at(node.style, 0), more = material_at(node.style, 2), reveal = material_at(node.style, 4);
     vec4 widths = F(material_at(node.style, 1)), motion = F(material_at(node.style, 3));
     vec4 base = plain || has(node.flags, OWN_COLOR) ? node.color : premultiplied(colors.x);

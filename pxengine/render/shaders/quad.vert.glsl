@@ -63,17 +63,17 @@ Node read_node(uint row, bool is_box) {
 
 // A glyph or a piece: one of the records of a node that has many.
 void make_record(inout Quad quad, Node node, uint word) {
-    uint index = word & 0x3FFFFFFu, pass = word >> 26 & 3u, picture = 0u, cluster = 0u, options = PIECE_GLYPH;
+    uint index = word & (MAX_RECORDS - 1u), pass = word >> PASS_SHIFT & 3u, picture = 0u, cluster = 0u, options = PIECE_GLYPH;
     vec2 origin = vec2(0.0);
     float extra_weight = 0.0;
 #ifdef GLYPHS
-    uvec4 record = glyph_quad_at(word >> 29 == GLYPH_QUADS ? index : 0u);
+    uvec4 record = glyph_quad_at(word >> KIND_SHIFT == GLYPH_QUADS ? index : 0u);
     origin = F(record.xy);
     picture = record.z;
     cluster = record.w;
 #endif
 #ifdef PIECES
-    if (word >> 29 == PIECE_QUADS) {
+    if (word >> KIND_SHIFT == PIECE_QUADS) {
         uvec4 first = piece_at(index, 1), second = piece_at(index, 2);
         quad.linear = axes(piece_at(index, 0));
         origin = F(first.xy);
@@ -85,7 +85,7 @@ void make_record(inout Quad quad, Node node, uint word) {
     }
 #endif
     quad.linear *= node.unit;
-    quad.origin = origin * node.unit + 0.5 * vec2(node.flags >> 8 & 3u, node.flags >> 10 & 3u) * node.size;
+    quad.origin = origin * node.unit + 0.5 * vec2(node.flags >> ALIGN_X_SHIFT & 3u, node.flags >> ALIGN_Y_SHIFT & 3u) * node.size;
 #ifdef GLYPHS
     Paint paint = Paint(0.0, 0.0, 0.0, 1.0);
 #ifdef EFFECTS
@@ -98,9 +98,9 @@ void make_record(inout Quad quad, Node node, uint word) {
 #endif
 #ifdef PIECES
     bool pictured = (options & 3u) == PIECE_FRAME;
-    if (has(options, PIECE_BEHIND)) quad.hidden = !has(word, 1u << 28);
+    if (has(options, PIECE_BEHIND)) quad.hidden = !has(word, FIRST_PASS);
     else quad.hidden = pass != PASS_FILL && (pass != PASS_SHADOW || pictured);
-    if (pictured && has(node.flags, IS_TEXT) && !has(options, PIECE_COLOR)) {
+    if (pictured && has(node.flags, IS_TEXT) && !has(options, PIECE_OWN_COLOR)) {
         quad.color = vec4(quad.color.a);
         quad.fades = false;
     }
@@ -146,7 +146,7 @@ bool set_clip(uint clip, vec2 point, vec2 centre, mat2 half_axes) {
 
 void main() {
     uvec2 entry = texelFetch(u_stream, texel(gl_VertexID >> 2), 0).xy;
-    bool is_box = entry.y >> 29 == ONE_BOX;
+    bool is_box = entry.y >> KIND_SHIFT == ONE_BOX;
     Node node = read_node(entry.x, is_box);
     Quad quad = Quad(mat2(1.0), vec2(0.0), vec2(0.0), vec2(0.0), vec2(1.0), vec2(0.0), node.color, node.color, node.opacity, 0.0, false, false);
     v_kind = 0u;

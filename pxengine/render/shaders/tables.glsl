@@ -1,8 +1,9 @@
-// Reading the tables of render/tables.py and the shared ones. Each function gives texel `k` of a record.
+// Reading the tables of a canvas and the shared ones. Each function gives texel `k` of a record.
+#include "layouts"
 uniform usampler2D u_tables, u_stream, u_assets;
 uniform ivec4 u_rows;     // where motion, boxes, spaces and clips start in u_tables
-uniform ivec3 u_records;  // and views, glyph quads and pieces
-uniform ivec4 u_shared;   // where box styles, text materials, glyphs and frames start in u_assets
+uniform ivec4 u_records;  // and views, glyph quads, pieces and box styles
+uniform ivec3 u_shared;   // where text materials, glyphs and frames start in u_assets
 uniform float u_glyph_texel;  // 1 / the side of a glyph page
 
 #define F(bits) uintBitsToFloat(bits)
@@ -11,22 +12,18 @@ ivec2 texel(int i) { return ivec2(i & 2047, i >> 11); }
 uvec4 table_at(int base, uint row, int texels, int k) { return texelFetch(u_tables, texel(base + int(row) * texels + k), 0); }
 uvec4 asset_at(int base, uint row, int texels, int k) { return texelFetch(u_assets, texel(base + int(row) * texels + k), 0); }
 
-uvec4 motion_at(uint row, int k) { return table_at(u_rows.x, row, 2, k); }
-uvec4 box_at(uint row, int k) { return table_at(u_rows.y, row, 2, k); }
-uvec4 space_at(uint row, int k) { return table_at(u_rows.z, row, 4, k); }
-uvec4 clip_at(uint row, int k) { return table_at(u_rows.w, row, 4, k); }
-uvec4 view_at(uint row, int k) { return table_at(u_records.x, row, 3, k); }
-uvec4 glyph_quad_at(uint row) { return table_at(u_records.y, row, 1, 0); }
-uvec4 piece_at(uint row, int k) { return table_at(u_records.z, row, 3, k); }
-uvec4 style_at(uint row, int k) { return asset_at(u_shared.x, row, 7, k); }
-uvec4 material_at(uint row, int k) { return asset_at(u_shared.y, row, 5, k); }
-uvec4 glyph_at(uint row, int k) { return asset_at(u_shared.z, row, 4, k); }
-uvec4 frame_at(uint row, int k) { return asset_at(u_shared.w, row, 3, k); }
+uvec4 motion_at(uint row, int k) { return table_at(u_rows.x, row, MOTION_TEXELS, k); }
+uvec4 box_at(uint row, int k) { return table_at(u_rows.y, row, BOX_TEXELS, k); }
+uvec4 space_at(uint row, int k) { return table_at(u_rows.z, row, SPACE_TEXELS, k); }
+uvec4 clip_at(uint row, int k) { return table_at(u_rows.w, row, CLIP_TEXELS, k); }
+uvec4 view_at(uint row, int k) { return table_at(u_records.x, row, VIEW_TEXELS, k); }
+uvec4 piece_at(uint row, int k) { return table_at(u_records.z, row, PIECE_TEXELS, k); }
+uvec4 style_at(uint row, int k) { return table_at(u_records.w, row, STYLE_TEXELS, k); }
+uvec4 material_at(uint row, int k) { return asset_at(u_shared.x, row, MATERIAL_TEXELS, k); }
+uvec4 glyph_at(uint row, int k) { return asset_at(u_shared.y, row, GLYPH_TEXELS, k); }
+uvec4 frame_at(uint row, int k) { return asset_at(u_shared.z, row, FRAME_TEXELS, k); }
+uvec4 glyph_quad_at(uint row) { return table_at(u_records.y, row, GLYPH_QUAD_TEXELS, 0); }
 
-const uint OWN_SPACE = 1u, OWN_COLOR = 2u, FLIP_X = 4u, FLIP_Y = 8u, IS_TEXT = 16u, ADDITIVE = 32u, OPAQUE = 64u;
-const uint ONE_BOX = 1u, GLYPH_QUADS = 2u, PIECE_QUADS = 3u;
-const uint PIECE_GLYPH = 1u, PIECE_FRAME = 2u, PIECE_COLOR = 4u, PIECE_BEHIND = 8u;
-const uint PIECE_WAVE = 16u, PIECE_SHAKE = 32u, PIECE_RAINBOW = 64u, PIECE_HARD = 128u;
 const uint PASS_SHADOW = 0u, PASS_GLOW = 1u, PASS_OUTLINE = 2u, PASS_FILL = 3u;
 const uint MODE_MTSDF = 1u, MODE_COVERAGE = 2u, MODE_COLOR = 3u;
 const uint FIT_CONTAIN = 1u, FIT_COVER = 2u, FIT_TILE = 3u, FIT_SLICE = 4u;

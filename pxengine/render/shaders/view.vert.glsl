@@ -1,9 +1,8 @@
-// From a space to the canvas, and from the canvas to the screen. scene/views.py writes the records.
+// From a space to the canvas, and from the canvas to the screen. kernel/feed.py writes the records.
 uniform mat4 u_projection;
 uniform vec2 u_viewport;  // half its size, in device pixels
 
 #ifdef VIEWS
-const uint Y_UP = 0x80000000u;
 mat3x4 to_screen;  // from the canvas to clip coordinates; a billboard has its own
 
 // A repeated view's quads are in the stream once for each copy, so a quad's place says which copy it is of.

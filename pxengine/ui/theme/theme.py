@@ -118,7 +118,7 @@ class PxTheme(theming.Theme):
         for theme, rules in updates:
             theme._rules, theme._styles = rules, {}
         for theme, _ in updates:
-            for node in list(theme._wearers):
+            for node in list(theme.px_wearers):
                 if not node.destroyed:
                     node._spread_theme(theme)
 

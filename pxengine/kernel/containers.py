@@ -1,0 +1,320 @@
+"""Rows, columns, grids and stacks: measure from the leaves up, then place from the root down.
+
+All four are one structure. On each axis the flex items lie in *tracks*, and tracks lie end to end in *runs*. Along a
+row each item is a track and each line a run; across it each line is a track. A grid's tracks are its columns and
+rows, and a stack has one track each way.
+
+Widths owe nothing to heights, and heights depend only on final widths, so repeating the two passes until nothing
+changes reaches the same layout from any earlier one.
+"""
+
+from __future__ import annotations
+
+from math import inf
+from typing import Any, Final
+
+import cython
+
+from pxengine.kernel.anchors import anchor, clamp, is_fixed, set_box, stretch_of
+from pxengine.kernel.flags import (
+    AROUND, BETWEEN, CENTER, COLUMN, DOCKED, END, EVENLY, FLEX_ITEM, GRID, GROW_X, GROW_Y, HIDDEN, KEEPS_ASPECT, ROW,
+    START, STRETCH, UNPLACED,
+)  # fmt: skip
+from pxengine.kernel.labels import confine, offer_room
+from pxengine.kernel.marks import enqueue, mark_laid_out, mark_resized
+from pxengine.kernel.schema import Flex, Record, Space, Tree
+from pxengine.kernel.store import NO_ANCHORS, NO_NODE, STORE, first_child, next_sibling, outer_space
+from pxengine.kernel.tracks import Item, Track, share_out
+
+_TINY: Final = 1e-7  # pixels; differences this small are rounding
+_SLACK: Final = 1e-4  # a line given its own measured length must not wrap over a rounding error
+_KEPT: Final = 4096  # items and tracks, for the next container to use
+
+_items: Final[list[Any]] = []
+_tracks: Final[list[Any]] = []
+
+
+@cython.cfunc
+def take_resized(tree: Tree, node: Record) -> None:
+    """Follow a change to anything that decides a node's box."""
+    outer, space = outer_space(node), node.space
+    was_item = node.flags & FLEX_ITEM != 0
+    is_item = outer is not None and outer.flex is not None and node.anchors is NO_ANCHORS
+    is_item = is_item and not node.flags & DOCKED and not STORE.state[node.row] & HIDDEN
+    node.flags = node.flags | FLEX_ITEM if is_item else node.flags & ~FLEX_ITEM
+    if outer is not None and (is_item or was_item):
+        _rearrange(tree, outer)
+    if space is not None and space.flex is not None:
+        _rearrange(tree, space)
+        for axis in range(0 if is_item else 2):
+            space.flex.definite[axis] = _is_given(node, axis)
+    if not is_item:
+        if node.label is not None:
+            confine(node, node.label, -1.0)
+        anchor(tree, node)
+        return
+    if node.label is not None:
+        offer_room(node, node.label, _own_room(node, 0), _own_room(node, 1))
+    node.flags |= UNPLACED
+    mark_laid_out(node.row)
+
+
+@cython.cfunc
+def _rearrange(tree: Tree, space: Space) -> None:
+    enqueue(tree.to_measure, space)
+    enqueue(tree.to_place, space)
+
+
+@cython.cfunc
+def _is_given(node: Record, axis: int) -> bool:
+    return is_fixed(node, axis) or stretch_of(node, axis) != 0
+
+
+@cython.cfunc
+def _own_room(node: Record, axis: int) -> float:
+    if is_fixed(node, axis):
+        return clamp(node, axis, node.size[axis])
+    return max(node.extras.max_size[axis], node.extras.min_size[axis])
+
+
+@cython.cfunc
+def _natural(node: Record, axis: int) -> float:
+    if is_fixed(node, axis):
+        return clamp(node, axis, node.size[axis])
+    return clamp(node, axis, node.label.own_width if node.label is not None and axis == 0 else node.content[axis])
+
+
+@cython.cfunc
+def _ratio(node: Record) -> float:
+    """Width over height, if it has proportions to keep; else 0."""
+    ratio = node.extras.aspect_ratio
+    pictured = node.flags & KEEPS_ASPECT and node.content[1] > 0 and not (is_fixed(node, 0) and is_fixed(node, 1))
+    return node.content[0] / node.content[1] if ratio == 0 and pictured else ratio
+
+
+@cython.cfunc
+def _describe(item: Item, flex: Flex, axis: int) -> None:
+    """The size that an item would like on one axis, the least that it can do with, and how it grows."""
+    node, extras = item.node, item.node.extras
+    item.fixed, item.natural = is_fixed(node, axis), _natural(node, axis)
+    item.most = max(extras.max_size[axis], extras.min_size[axis])
+    item.margins = extras.margin_low[axis] + extras.margin_high[axis]
+    main_axis = 1 if flex.kind == COLUMN else 0 if flex.kind == ROW or flex.kind == GRID else -1
+    implied = extras.grow > 0 and axis == main_axis and not node.flags & (GROW_X | GROW_Y)
+    item.grows = not item.fixed and (implied or node.flags & GROW_X << axis != 0)
+    item.weight = (extras.grow or 1.0) if item.grows else 0.0
+    item.stretches = not item.fixed
+
+    floor = 0.0 if item.grows else inf
+    if node.label is not None:
+        floor = inf if axis else 0.0
+    elif node.space is not None and node.space.flex is not None:
+        floor = node.space.flex.floor[axis]
+    item.floor = item.natural if item.fixed else max(min(floor, item.natural), extras.min_size[axis])
+
+    ratio = _ratio(node)
+    if ratio > 0:
+        _keep_aspect(item, axis, ratio)
+    if axis == 0 and flex.wraps and flex.kind == COLUMN:  # lest widths depend on heights
+        item.floor, item.weight, item.stretches, item.grows = item.natural, 0.0, False, False
+    elif flex.scrolls[axis]:
+        item.floor = item.natural
+
+
+@cython.cfunc
+def _keep_aspect(item: Item, axis: int, ratio: float) -> None:
+    """A height follows the width, and a width follows only a fixed height. With both fixed, the box shrinks to fit."""
+    node = item.node
+    both = is_fixed(node, 0) and is_fixed(node, 1)
+    if axis == 0 and is_fixed(node, 1):
+        size = _natural(node, 1) * ratio
+    elif axis == 1 and (both or not item.fixed):
+        size = (_natural(node, 0) if both else node.local_size[0]) / ratio
+    else:
+        return
+    item.natural = item.floor = clamp(node, axis, min(size, item.natural) if both else size)
+    item.stretches = False
+
+
+@cython.cfunc
+def _gather(container: Record, flex: Flex, room: float) -> int:
+    """Put its flex items in `_items`, with the line of each if it wraps at `room`. Returns how many."""
+    count: int = 0
+    line: int = 0
+    axis, used = int(flex.kind == COLUMN), 0.0
+    limit = room - flex.padding_low[axis] - flex.padding_high[axis] + flex.gap[axis] + _SLACK
+    child = first_child(container)
+    while child is not None:
+        if child.flags & FLEX_ITEM:
+            if count == len(_items):
+                _items.append(Item())
+                _tracks.append(Track())
+            item: Item = _items[count]
+            item.node = child
+            if flex.wraps:
+                _describe(item, flex, axis)
+                step = max(item.natural + item.margins + flex.gap[axis], 0.0)
+                if count and used + step > limit:
+                    line, used = line + 1, 0.0
+                used += step
+            item.line = line
+            count += 1
+        child = next_sibling(child)
+    return count
+
+
+@cython.cfunc
+def _release(count: int) -> None:
+    for index in range(min(count, _KEPT)):
+        item: Item = _items[index]
+        item.node = NO_NODE
+    if count > _KEPT:
+        del _items[_KEPT:], _tracks[_KEPT:]
+
+
+@cython.cfunc
+def _is_along(flex: Flex, axis: int) -> bool:
+    return flex.kind == (COLUMN if axis else ROW)
+
+
+@cython.cfunc
+def _make_tracks(flex: Flex, axis: int, count: int) -> int:
+    """Describe the items on one axis, and let each track take the greatest of its items. Returns how many tracks."""
+    along = _is_along(flex, axis)
+    tracks: int = 0
+    for index in range(count):
+        item: Item = _items[index]
+        _describe(item, flex, axis)
+        if flex.kind == GRID:
+            item.track = index // flex.columns if axis else index % flex.columns
+        else:
+            item.track = index if along else item.line
+        track: Track = _tracks[item.track]
+        if item.track == tracks:
+            tracks += 1
+            track.natural = track.floor = track.base = track.most = -inf
+            track.weight, track.run = 0.0, item.line if along else 0
+        track.natural = max(track.natural, item.natural + item.margins)
+        track.floor = max(track.floor, item.floor + item.margins)
+        track.base = max(track.base, (item.floor if item.grows else item.natural) + item.margins)
+        if item.grows:
+            track.weight, track.most = max(track.weight, item.weight), max(track.most, item.most + item.margins)
+    return tracks
+
+
+@cython.cfunc
+def measure(tree: Tree, space: Space, flex: Flex) -> None:
+    """Find the size of a container's content, and pass any change up."""
+    node, changed = space.node, False
+    count = _gather(node, flex, _wrap_height(node) if flex.kind == COLUMN else node.local_size[0])
+    for axis in range(2):
+        tracks = _make_tracks(flex, axis, count)
+        natural = floor = flex.gap[axis] * max(tracks - 1, 0)
+        widest = 0.0
+        for index in range(tracks):
+            track: Track = _tracks[index]
+            natural, floor, widest = natural + track.natural, floor + track.floor, max(widest, track.floor)
+        if flex.wraps and _is_along(flex, axis):  # it would like one line, and can do with a line for each item
+            floor = widest
+        padding = flex.padding_low[axis] + flex.padding_high[axis]
+        natural, floor = max(natural, 0.0) + padding, (0.0 if flex.scrolls[axis] else max(floor, 0.0)) + padding
+        if _is_given(node, axis):
+            natural = floor = 0.0
+        changed |= natural != node.content[axis] or floor != flex.floor[axis]
+        node.content[axis], flex.floor[axis] = natural, floor
+    _release(count)
+    outer = outer_space(node)
+    if changed and outer is not None and node.flags & FLEX_ITEM:
+        _rearrange(tree, outer)
+    elif changed:
+        anchor(tree, node)
+
+
+@cython.cfunc
+def _wrap_height(node: Record) -> float:
+    """The height at which a wrapping column is measured. A flex item's can't be its present one, which needs its width."""
+    return _own_room(node, 1) if node.flags & FLEX_ITEM or node.extras.aspect_ratio else node.local_size[1]
+
+
+@cython.cfunc
+def place(tree: Tree, space: Space, flex: Flex) -> None:
+    """Share out a container's room, and give its items their boxes."""
+    node = space.node
+    count = _gather(node, flex, node.local_size[int(flex.kind == COLUMN)])
+    for axis in range(2):
+        tracks = _make_tracks(flex, axis, count)
+        room = node.local_size[axis] - (flex.padding_low[axis] + flex.padding_high[axis])
+        first: int = 0
+        for index in range(1, tracks + 1):
+            track: Track = _tracks[min(index, tracks - 1)]
+            head: Track = _tracks[first]
+            if index == tracks or track.run != head.run:
+                _lay_run(flex, axis, room, first, index)
+                first = index
+        for index in range(count):
+            _fit_in_track(tree, _items[index], flex, axis)
+    for index in range(count):
+        _commit(tree, _items[index])
+    _release(count)
+
+
+@cython.cfunc
+def _lay_run(flex: Flex, axis: int, room: float, first: int, stop: int) -> None:
+    """Give each track of a run its length and its start."""
+    along, count = _is_along(flex, axis), stop - first
+    room -= flex.gap[axis] * (count - 1)
+    if along or flex.wraps or flex.kind == GRID:
+        spare = share_out(_tracks, first, stop, room, flex.definite[axis] != 0 and not (along and flex.wraps))
+    else:
+        only: Track = _tracks[first]
+        only.length, spare = room, 0.0
+    rule: int = int(flex.align[axis]) if flex.wraps and flex.align[axis] != STRETCH else START
+    if along or (flex.kind == GRID and axis == 0):
+        rule = flex.justify
+    step, lead = 0.0, spare / 2 if rule == CENTER else spare if rule == END else 0.0
+    if rule == BETWEEN:
+        step = spare / max(count - 1, 1)
+    elif rule == AROUND:
+        step, lead = spare / count, spare / count / 2
+    elif rule == EVENLY:
+        step = lead = spare / (count + 1)
+    pen = flex.padding_low[axis] + lead
+    for index in range(first, stop):
+        track: Track = _tracks[index]
+        track.start = pen
+        pen += track.length + flex.gap[axis] + step
+
+
+@cython.cfunc
+def _fit_in_track(tree: Tree, item: Item, flex: Flex, axis: int) -> None:
+    track: Track = _tracks[item.track]
+    node, room = item.node, track.length - item.margins
+    own = node.extras.align_self[axis]
+    align = START if _is_along(flex, axis) else own if own >= 0 else flex.align[axis]
+    expands = item.weight > 0 or (align == STRETCH and item.stretches)
+    size = max(min(room, item.most if expands else item.natural), item.floor)
+    if abs(size - item.natural) < _TINY:
+        size = item.natural
+    slack = (room - size) * (0.5 if align == CENTER else 1.0 if align == END else 0.0)
+    item.size[axis] = size
+    item.point[axis] = track.start + node.extras.margin_low[axis] + slack + node.pivot[axis] * size
+    if axis == 0 and node.label is not None:
+        confine(node, node.label, -1.0 if size == item.natural else size)
+    inner = node.space
+    if inner is not None and inner.flex is not None:
+        definite = item.fixed or (expands and flex.definite[axis] != 0)
+        if definite != (inner.flex.definite[axis] != 0):
+            inner.flex.definite[axis] = definite
+            enqueue(tree.to_place, inner)
+
+
+@cython.cfunc
+def _commit(tree: Tree, item: Item) -> None:
+    node, row = item.node, item.node.row
+    wider, taller = item.size[0] != node.local_size[0], item.size[1] != node.local_size[1]
+    moved = abs(item.point[0] - STORE.anchor_x[row]) > _TINY or abs(item.point[1] - STORE.anchor_y[row]) > _TINY
+    if wider or taller or moved or node.flags & UNPLACED:
+        node.flags &= ~UNPLACED
+        set_box(tree, node, item.size[0], item.size[1], item.point[0], item.point[1])
+    if wider and _ratio(node) > 0 and not is_fixed(node, 1):  # its height follows
+        mark_resized(row)

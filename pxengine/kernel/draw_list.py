@@ -1,0 +1,201 @@
+"""The draw list: which quad is drawn when, and where a draw call must end. Quads stay where they are in their tables."""
+
+from __future__ import annotations
+
+from typing import Any, Final
+
+import cython
+
+from pxengine.gpu import layouts
+from pxengine.gpu.layouts import (
+    F_CHAINS, F_CLIPS, F_IMAGES, F_VIEWS, FEATURE_BITS, FIRST_PASS, KEYED, KIND_SHIFT, NEEDS_KIND_SHIFT,
+    NEEDS_PASSES_SHIFT, ONE_BOX, PAINTED, PASS_SHIFT, PIECE_QUADS, Y_UP, Entry,
+)  # fmt: skip
+from pxengine.kernel.c_types import Bytes, Ints, Public, Structs, structs
+from pxengine.kernel.flags import OPENS_VIEW
+from pxengine.kernel.lists import allow_finalizers, hold_finalizers
+from pxengine.kernel.order import update_order
+from pxengine.kernel.roles import rows_with
+from pxengine.kernel.schema import Tree
+from pxengine.kernel.store import STORE
+from pxengine.kernel.tables import FLAGS_WORD, FRAME_PIECE, PICTURE_WORD, PIECE_WORDS, BatchKey, DrawTables, Records
+from pxengine.kernel.tree import forget_tables
+from pxengine.kernel.views import repeats, view_at
+
+_FILL: Final = 8  # the last of a label's four passes, and the only one of anything else
+_PLAIN: Final[BatchKey] = BatchKey(None, None, False, None)
+
+
+@cython.final
+@cython.cclass
+class Run:
+    """Consecutive entries that one call draws."""
+
+    first: Public[int] = 0
+    count: Public[int] = 0
+    features: Public[int] = 0
+    texture: Public[int] = 0  # a key of `FRAMES.textures`, or 0 for the shared pages
+    key: Public[BatchKey]
+    pictured: bool = False  # its texture is settled; quads without an image join any run
+
+
+@cython.final
+@cython.cclass
+class DrawList:
+    """An entry for each quad of some tables, in draw order, and the runs that they fall into."""
+
+    tables: Public[DrawTables]
+    entries: Public[Records]
+    runs: Public[list[Run]]
+    count: Public[int]
+    version: Public[int]
+    painted: Public[bool]  # some label has a material
+    entry_at: Structs[Entry]
+    order_version: int
+    passes_version: int
+
+    def __init__(self, tables: DrawTables) -> None:
+        self.tables, self.entries, self.runs = tables, Records(layouts.Entry, 0), []
+        self.count, self.painted, self.order_version, self.passes_version = 0, False, -1, -1
+        self.version, self.entry_at = 0, structs(self.entries.table.data, layouts.Entry)
+
+    def follow(self, tree: Tree, passes: Bytes, passes_version: int) -> bool:
+        """List a tree's quads, if anything calls for that, and say so. `passes` has those of each material."""
+        update_order(tree)
+        repainted = self.painted and passes_version != self.passes_version
+        if not (self.tables.relist or repainted or tree.order_version != self.order_version):
+            return False
+        held = hold_finalizers()
+        try:
+            tree.order.reserve(1)
+            self._list(tree.order.items, tree.order.count, STORE.slot, passes)
+            self._number_copies(tree)
+            self.order_version, self.passes_version = tree.order_version, passes_version
+        except BaseException:
+            forget_tables(tree)
+            raise
+        finally:
+            allow_finalizers(held)
+        return True
+
+    def take(self, slots: Ints, passes: Bytes) -> None:
+        """List the quads of an immediate batch, whose `slots` count up from 0."""
+        self._list(slots, len(slots), slots, passes)
+
+    @cython.cfunc
+    def _list(self, rows: Ints, count: int, slot_of: Ints, passes_of: Bytes) -> None:
+        tables, sources, run = self.tables, self.tables.source_at, Run()
+        run.key, self.runs, self.painted = _PLAIN, [], False
+        at: int = 0
+        space: int = -1
+        inherited: int = 0
+        for index in range(count):
+            slot: int = slot_of[rows[index]]
+            quads: int = sources[slot].count
+            if not quads:
+                continue
+            needs: int = sources[slot].needs
+            kind = needs >> NEEDS_KIND_SHIFT & 3
+            passes: int = _FILL
+            total = quads
+            if needs & PAINTED:
+                passes, self.painted = passes_of[tables.box_at[slot].style], True
+                total *= (passes & 1) + (passes >> 1 & 1) + (passes >> 2 & 1) + 1
+                if passes != needs >> NEEDS_PASSES_SHIFT & 15:
+                    sources[slot].needs = needs & ~(15 << NEEDS_PASSES_SHIFT) | passes << NEEDS_PASSES_SHIFT
+                    sources[slot].first = -1
+            if needs & KEYED or run.key is not _PLAIN:
+                key: BatchKey = tables.keys[slot] if needs & KEYED else _PLAIN
+                if kind == ONE_BOX and key.deformer is not None:
+                    total = quads = key.deformer.segments**2
+                if not key.equals(run.key):
+                    run = self._break(run, at, key)
+            if tables.inherits and tables.box_at[slot].space != space:
+                space = tables.box_at[slot].space
+                inherited = self._inherited(space)
+            features = needs & FEATURE_BITS | inherited
+            if tables.has_textures and needs & F_IMAGES:
+                run = self._follow_textures(run, slot, at, total, features)
+            run.features |= features
+            # Entries are written from the front, so if a slot's first one is still in place, they all are.
+            if sources[slot].first != at or at + total > self.count or self.entry_at[at].row != slot:
+                self._write(slot, at, total, quads, sources[slot].start | kind << KIND_SHIFT, passes)
+                sources[slot].first = at
+            at += total
+        self._break(run, at, _PLAIN)
+        self.count, self.version, tables.relist = at, self.version + 1, False
+
+    @cython.cfunc
+    def _write(self, slot: int, at: int, total: int, quads: int, word: int, passes: int) -> None:
+        entries = self.entries
+        if at + total > entries.used and entries.reserve(max(at + total, min(at + total + 1024, len(entries.marks)))):
+            self.entry_at = structs(entries.table.data, layouts.Entry)
+        first: int = FIRST_PASS
+        for number in range(4):
+            if passes >> number & 1:
+                for quad in range(quads):
+                    value = word + quad | number << PASS_SHIFT | first
+                    if self.entry_at[at].row != slot or self.entry_at[at].word != value:
+                        self.entry_at[at].row, self.entry_at[at].word, entries.marks[at] = slot, value, 1
+                    at += 1
+                first = 0
+
+    @cython.cfunc
+    def _break(self, run: Run, at: int, key: BatchKey) -> Run:
+        """End a run before the entry `at`, and start the next."""
+        run.count = at - run.first
+        if run.count:
+            self.runs.append(run)
+        following = Run()
+        following.first, following.key = at, key
+        return following
+
+    @cython.cfunc
+    def _inherited(self, space: int) -> int:
+        """The features that a space's clip and view need."""
+        tables = self.tables
+        clip: int = tables.space_at[space].clip
+        features = (F_CLIPS if clip else 0) | (F_VIEWS if tables.space_at[space].view else 0)
+        return features | F_CHAINS if tables.clip_at[clip].next or tables.clip_at[clip].rounded else features
+
+    @cython.cfunc
+    def _follow_textures(self, run: Run, slot: int, at: int, total: int, features: int) -> Run:
+        """Break the run wherever one of a slot's quads shows an image from another texture."""
+        tables, words = self.tables, self.tables.pieces.words
+        pieced = tables.source_at[slot].needs >> NEEDS_KIND_SHIFT & 3 == PIECE_QUADS
+        for quad in range(total if pieced else 1):
+            frame: int = tables.motion_at[slot].frame
+            if pieced:
+                piece: int = (tables.source_at[slot].start + quad % tables.source_at[slot].count) * PIECE_WORDS
+                frame = words[piece + PICTURE_WORD] if words[piece + FLAGS_WORD] & 3 == FRAME_PIECE else 0
+            if frame:
+                if run.pictured and run.texture != tables.texture_of[frame]:
+                    run.features |= features if quad else 0
+                    run = self._break(run, at + quad, run.key)
+                run.texture, run.pictured = tables.texture_of[frame], True
+        return run
+
+    @cython.cfunc
+    def _number_copies(self, tree: Tree) -> None:
+        """Tell repeated views where their quads lie in the list."""
+        tables = self.tables
+        for row in rows_with(tree, OPENS_VIEW):
+            view = view_at(row)
+            first: int = 0
+            found: int = 0
+            for at in range(self.count if repeats(view) else 0):
+                if tables.space_at[tables.box_at[self.entry_at[at].row].space].view & ~Y_UP == view.slot:
+                    first, found = first if found else at, found + 1
+            if found:
+                tables.views.begin(view.spare_slot)
+                tables.grid_at[view.spare_slot].first_entry = first
+                tables.grid_at[view.spare_slot].entries_a_copy = found // int(view.copies[0] * view.copies[1])
+                tables.views.end(view.spare_slot)
+
+    def row_of_entry(self, tree: Tree, entry: int) -> Any:
+        """The row of the node that an entry draws, or 0."""
+        for index in range(tree.order.count if 0 <= entry < self.count else 0):
+            row: int = tree.order.items[index]
+            if row < STORE.capacity and STORE.tree[row] == tree.id and STORE.slot[row] == self.entry_at[entry].row:
+                return row
+        return 0

@@ -1,0 +1,153 @@
+"""Text's part in layout: keeping each label set in its box, and its node's content as large as the result."""
+
+from __future__ import annotations
+
+from math import inf
+from typing import Any
+
+import cython
+
+from pxengine.kernel.c_types import Public
+from pxengine.kernel.flags import FLEX_ITEM, STALE_BOX
+from pxengine.kernel.marks import mark_glyphs, mark_laid_out, mark_resized, mark_stale, mark_text
+from pxengine.kernel.schema import Label, Record, Tree
+from pxengine.kernel.store import tree_at
+from pxengine.kernel.typesetting import LINES, SLACK, Typesetter, set_plain, typesetter_for
+
+
+@cython.final
+@cython.no_gc
+@cython.cclass
+class ShapingJob:
+    """Text that isn't plain. It is shaped outside the pass, and stays marked until `finish` is given the result."""
+
+    text: Public[Any]
+    style: Public[Any]
+    font_size: Public[float]
+    width: Public[float]
+    height: Public[float]
+    node: Record
+    edits: int
+    only_measures: bool  # its container wants to know its own width
+
+    def finish(self, width: float, height: float, em: float, elastic: bool, records: Any, piece_features: int) -> None:
+        """`width` and `height` are in ems; `records` are glyph quads or, with their features, pieces."""
+        label, tree = self.node.label, tree_at(self.node.row)
+        if label is None or tree is None or label.edits != self.edits:
+            return
+        if self.only_measures:
+            label.own_width = width * em
+            return
+        _take_records(self.node, label, records, piece_features)
+        label.unbroken = False
+        label.elastic = elastic and self.width == inf and self.height == inf
+        _take_setting(tree, self.node, label, width, height, em)
+
+
+@cython.cfunc
+def box_width(label: Label) -> float:
+    return label.room[0] if label.given_width < 0 else label.given_width
+
+
+@cython.cfunc
+def setter_of(label: Label) -> Typesetter:
+    if label.typesetter is None:
+        label.typesetter = typesetter_for(label.style)
+    setter: Typesetter = label.typesetter
+    return setter
+
+
+@cython.cfunc
+def edit_label(node: Record, label: Label, edited: bool) -> None:
+    """Its text, its style or, if not `edited`, only its font size has changed."""
+    label.own_width = -1.0
+    mark_text(node.row, label, edited)
+
+
+@cython.cfunc
+def offer_room(node: Record, label: Label, width: float, height: float) -> None:
+    """Tell a label what it must fit, if no container says otherwise."""
+    if width != label.room[0] or height != label.room[1]:
+        before = box_width(label)
+        label.room[0], label.room[1], label.own_width = width, height, -1.0
+        mark_text(node.row, label, _minds_box(label, before))
+
+
+@cython.cfunc
+def confine(node: Record, label: Label, width: float) -> None:
+    """Set a label in the width that its container gives it; or, with -1, in its own."""
+    if width != label.given_width:
+        before, label.given_width = box_width(label), width
+        if _minds_box(label, before):
+            mark_text(node.row, label, True)
+
+
+@cython.cfunc
+def _minds_box(label: Label, old_width: float) -> bool:
+    """Whether a label whose box has changed must be set again."""
+    if label.typesetter is None or setter_of(label).minds_height:
+        return True
+    return box_width(label) != old_width and not (label.unbroken and _fits(label))
+
+
+@cython.cfunc
+def _fits(label: Label) -> bool:
+    return label.ems[0] * label.font_size <= box_width(label) + SLACK or not setter_of(label).wraps
+
+
+@cython.cfunc
+def update_label(tree: Tree, node: Record, label: Label) -> ShapingJob | None:
+    """Set and measure a marked label; or say what must be shaped first."""
+    setter, size = setter_of(label), label.font_size
+    if not label.edited and size != label.set_at and label.elastic and _fits(label):
+        label.set_at = label.em = size
+        mark_stale(node.row, STALE_BOX)
+    if label.edited or size != label.set_at:
+        if not set_plain(setter, label.text, size, box_width(label), label.room[1]):
+            return _job(node, label, False)
+        _take_records(node, label, None, 0)
+        label.unbroken = not LINES.wrapped
+        label.elastic = setter.elastic and label.unbroken and not setter.minds_height
+        _take_setting(tree, node, label, LINES.width, LINES.height, size)
+    width, height = label.ems[0] * label.em, label.ems[1] * label.em
+    if label.given_width < 0 or (label.unbroken and width <= label.room[0] and not setter.minds_height):
+        label.own_width = width
+    elif label.own_width < 0:
+        if not set_plain(setter, label.text, size, label.room[0], label.room[1]):
+            return _job(node, label, True)
+        label.own_width = LINES.width * size
+    if node.flags & FLEX_ITEM:
+        wider = label.own_width != label.told_width
+    else:
+        wider = width != node.content[0] and node.anchors.low[0] == node.anchors.high[0]
+    if height != node.content[1] or (wider and node.size[0] == 0):
+        mark_resized(node.row)
+    node.content[0], node.content[1], label.told_width = width, height, label.own_width
+    label.queued = False
+    mark_laid_out(node.row)
+    return None
+
+
+@cython.cfunc
+def _take_setting(tree: Tree, node: Record, label: Label, width: float, height: float, em: float) -> None:
+    if em != label.em:
+        mark_stale(node.row, STALE_BOX)
+    label.ems[0], label.ems[1], label.em = width, height, em
+    label.edited, label.set_at = False, label.font_size
+    mark_glyphs(tree, node.row, label)
+
+
+@cython.cfunc
+def _job(node: Record, label: Label, only_measures: bool) -> ShapingJob:
+    job = ShapingJob()
+    job.text, job.style, job.font_size = label.text, label.style, label.font_size
+    job.width, job.height = label.room[0] if only_measures else box_width(label), label.room[1]
+    job.node, job.edits, job.only_measures = node, label.edits, only_measures
+    return job
+
+
+@cython.cfunc
+def _take_records(node: Record, label: Label, records: Any, piece_features: int) -> None:
+    if piece_features != label.piece_features:
+        mark_stale(node.row, STALE_BOX)
+    label.records, label.piece_features = records, piece_features

@@ -1,0 +1,212 @@
+"""The tables that describe one canvas's quads, or one immediate batch's, to the shader. They need no GL context."""
+
+from __future__ import annotations
+
+from typing import Any, Final
+
+import cython
+import numpy as np
+
+from pxengine.core import pieces
+from pxengine.core.errors import PxError
+from pxengine.gpu import layouts
+from pxengine.gpu.layouts import (
+    MAX_RECORDS, NEEDS_KIND_SHIFT, Box, ClipRecord, GlyphQuad, GridRecord, Motion, Source, SpaceRecord, Style, ViewRecord,
+)  # fmt: skip
+from pxengine.gpu.table import Table
+from pxengine.kernel.c_types import Bytes, Ints, Public, Structs, Words, structs, zeros
+from pxengine.kernel.lists import Allocator, IntList
+from pxengine.kernel.schema import BoxStyle
+
+PIECE_WORDS: Final[int] = pieces.PIECE.itemsize // 4
+PICTURE_WORD: Final[int] = pieces.PIECE.fields["picture"][1] // 4  # type: ignore[index]
+FLAGS_WORD: Final[int] = pieces.PIECE.fields["flags"][1] // 4  # type: ignore[index]
+GLYPH_PIECE: Final[int] = pieces.GLYPH
+FRAME_PIECE: Final[int] = pieces.FRAME
+
+
+@cython.final
+@cython.cclass
+class Records:
+    """A `gpu.table.Table` as 32-bit words. Write between `begin` and `end`, and only a change is uploaded."""
+
+    table: Public[Any]
+    words: Words
+    marks: Bytes
+    width: int  # words in a record
+    used: int
+    before: Words
+    top: int  # for glyphs and pieces: where the next range goes
+
+    def __init__(self, dtype: Any, used: int) -> None:
+        self.table, self.width, self.used, self.top = Table(np.dtype(dtype)), np.dtype(dtype).itemsize // 4, -1, 0
+        self.before = zeros(self.width, "u4")
+        self.reserve(used)
+
+    @cython.cfunc
+    def reserve(self, count: int) -> bool:
+        """Make sure that `count` records exist. Returns whether that has moved them."""
+        if count <= self.used:
+            return False
+        data = self.table.data
+        self.table.reserve(count)
+        moved = self.used < 0 or data is not self.table.data
+        if moved:
+            self.words, self.marks = self.table.data.view(np.uint32).data, memoryview(self.table.marks.flags)
+        self.used = count
+        return moved
+
+    @cython.cfunc
+    def begin(self, slot: int) -> None:
+        for word in range(self.width):
+            self.before[word] = self.words[slot * self.width + word]
+
+    @cython.cfunc
+    def end(self, slot: int) -> None:
+        for word in range(self.width):
+            if self.before[word] != self.words[slot * self.width + word]:
+                self.marks[slot] = 1
+                return
+
+
+@cython.final
+@cython.cclass
+class BatchKey:
+    """What some quads need that can't be data: each change of it costs a draw call."""
+
+    effect: Public[Any]
+    deformer: Public[Any]
+    multiply: Public[bool]
+    callback: Public[Any]  # draws instead of the node; it is given the projection
+
+    def __init__(self, effect: Any, deformer: Any, multiply: bool, callback: Any) -> None:
+        self.effect, self.deformer, self.multiply, self.callback = effect, deformer, multiply, callback
+
+    @cython.cfunc
+    def equals(self, other: BatchKey) -> bool:
+        alike = self.effect is other.effect and self.deformer is other.deformer
+        return alike and self.multiply == other.multiply and self.callback is other.callback
+
+
+@cython.final
+@cython.cclass
+class DrawTables:
+    """Each node has a *slot* in `motion`, `boxes` and `sources`. Slot 0 of every table but those means "none"."""
+
+    motion: Public[Records]
+    boxes: Public[Records]
+    spaces: Public[Records]
+    clips: Public[Records]  # by the slot of the clipping node's space
+    views: Public[Records]
+    glyphs: Public[Records]
+    pieces: Public[Records]
+    styles: Public[Records]
+    sources: Public[Records]
+
+    motion_at: Structs[Motion]
+    box_at: Structs[Box]
+    space_at: Structs[SpaceRecord]
+    clip_at: Structs[ClipRecord]
+    view_at: Structs[ViewRecord]
+    grid_at: Structs[GridRecord]
+    glyph_at: Structs[GlyphQuad]
+    style_at: Structs[Style]
+    source_at: Structs[Source]
+
+    style_slots: Allocator
+    slot_of_style: dict[BoxStyle, int]
+    style_in: list[Any]  # by slot, as is:
+    style_users: IntList
+    keys: dict[int, BatchKey]  # by slot, for those whose source is `KEYED`
+    texture_of: Ints  # by frame id: 0 for the shared pages
+    has_textures: bool  # some image has one of its own
+    inherits: bool  # some space has a clip or a view
+    relist: Public[bool]  # the draw list must be made again, even in the same order
+
+    def __init__(self) -> None:
+        self.motion, self.boxes = Records(layouts.Motion, 0), Records(layouts.Box, 0)
+        self.spaces, self.clips = Records(layouts.SpaceRecord, 1), Records(layouts.ClipRecord, 1)
+        self.views, self.styles = Records(layouts.ViewRecord, 1), Records(layouts.Style, 1)
+        self.glyphs, self.pieces = Records(layouts.GlyphQuad, 0), Records(pieces.PIECE, 0)
+        self.sources = Records(layouts.Source, 0)
+        self.look_again()
+        self.space_at[0].xx = self.space_at[0].yy = self.space_at[0].opacity = self.space_at[0].rate = 1.0
+        self.view_at[0].xx = self.view_at[0].yy = 1.0
+        self.style_slots, self.slot_of_style, self.style_in, self.style_users = Allocator(), {}, [None], IntList()
+        self.style_users.push(0)
+        self.keys, self.has_textures, self.inherits, self.relist = {}, False, False, True
+
+    @cython.cfunc
+    def look_again(self) -> None:
+        """Call this when a table has moved."""
+        self.motion_at = structs(self.motion.table.data, layouts.Motion)
+        self.box_at = structs(self.boxes.table.data, layouts.Box)
+        self.space_at = structs(self.spaces.table.data, layouts.SpaceRecord)
+        self.clip_at = structs(self.clips.table.data, layouts.ClipRecord)
+        self.view_at = structs(self.views.table.data, layouts.ViewRecord)
+        self.grid_at = structs(self.views.table.data, layouts.GridRecord)
+        self.glyph_at = structs(self.glyphs.table.data, layouts.GlyphQuad)
+        self.style_at = structs(self.styles.table.data, layouts.Style)
+        self.source_at = structs(self.sources.table.data, layouts.Source)
+
+    @cython.ccall
+    def reserve(self, records: Records, count: int) -> None:
+        if records.reserve(count):
+            self.look_again()
+
+    @cython.ccall
+    def reserve_slots(self, count: int) -> None:
+        if self.motion.reserve(count) | self.boxes.reserve(count) | self.sources.reserve(count):
+            self.look_again()
+
+    def know_textures(self, texture_of: Ints, has_textures: bool) -> None:
+        self.texture_of, self.has_textures = texture_of, has_textures
+
+    @cython.cfunc
+    def make_room(self, pool: Records, kind: int, slot: int, count: int) -> int:
+        """Give a slot a range of glyphs or pieces that holds `count`, blank past those, and return its start.
+
+        New ranges go at the end of the pool, and abandoned ones are squeezed out when it fills. One that had to grow
+        gets slack, so that a counter rarely moves or changes the draw list.
+        """
+        needs: int = self.source_at[slot].needs
+        room: int = self.source_at[slot].count if needs >> NEEDS_KIND_SHIFT & 3 == kind else -1
+        if count > room or 2 * count + 16 < room:
+            room = count + count // 4 + 1 if room > 0 else count
+            self.source_at[slot].count, self.source_at[slot].first, self.relist = 0, -1, True
+            self.source_at[slot].needs = needs & ~(3 << NEEDS_KIND_SHIFT) | kind << NEEDS_KIND_SHIFT
+            if pool.top + room > min(len(pool.marks), MAX_RECORDS):
+                self._squeeze(pool, kind, room)
+            if pool.top + room > pool.used:  # in steps, since each is a call to Python
+                self.reserve(pool, max(pool.top + room, min(pool.top + room + 256, len(pool.marks))))
+            self.source_at[slot].start, self.source_at[slot].count = pool.top, room
+            pool.top += room
+        start: int = self.source_at[slot].start
+        for word in range((start + count) * pool.width, (start + room) * pool.width):
+            pool.words[word] = 0
+        for record in range(start, start + room):
+            pool.marks[record] = 1
+        return start
+
+    @cython.cfunc
+    def _squeeze(self, pool: Records, kind: int, needed: int) -> None:
+        live: int = 0
+        for slot in range(self.sources.used):
+            if self.source_at[slot].needs >> NEEDS_KIND_SHIFT & 3 == kind:
+                live += self.source_at[slot].count
+        if live + needed > MAX_RECORDS:
+            raise PxError(f"the scene holds more than {MAX_RECORDS:,} glyphs or pieces")
+        if 3 * live >= 2 * pool.top and pool.top + needed <= MAX_RECORDS:
+            return
+        old: Words = np.array(pool.words).data
+        top: int = 0
+        for slot in range(self.sources.used):
+            if self.source_at[slot].needs >> NEEDS_KIND_SHIFT & 3 == kind:
+                start: int = self.source_at[slot].start
+                count: int = self.source_at[slot].count
+                for word in range(count * pool.width):
+                    pool.words[top * pool.width + word] = old[start * pool.width + word]
+                self.source_at[slot].start, self.source_at[slot].first = top, -1
+                top += count
+        pool.top = top
+        pool.table.touch(slice(0, top))

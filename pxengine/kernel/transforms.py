@@ -1,0 +1,177 @@
+"""Transforms, and all else that is inherited: composing spaces from the root down."""
+
+from __future__ import annotations
+
+from typing import Final
+
+import cython
+
+from pxengine.kernel.affine import compose, identity, same, shift, turn, turn_over
+from pxengine.kernel.c_types import Affine
+from pxengine.kernel.flags import (
+    HAS_SPACE, LAID_OUT, MOVED, PLANE_STRIDE, STALE_BOX, STALE_MOTION, UNDER_Y_SORT, UNDER_Y_UP, UNSEEN,
+)  # fmt: skip
+from pxengine.kernel.marks import dequeue, enqueue, mark_order, mark_space, mark_stale
+from pxengine.kernel.schema import Record, Space, Tree, View
+from pxengine.kernel.store import STORE, first_child, governing_space, next_sibling, outer_space, record_at
+from pxengine.kernel.tree import inherit_state
+
+
+@cython.cfunc
+def local_transform(node: Record) -> Affine:
+    """From a node's own pixels to its parent's."""
+    s, row = STORE, node.row
+    outer_up: bool = s.state[row] & UNDER_Y_UP != 0
+    cosine, sine = turn(s.rotation[row])
+    if outer_up:  # still clockwise on screen
+        sine = -sine
+    xx: float = cosine * s.scale_x[row]
+    xy: float = sine * s.scale_x[row]
+    yx: float = -sine * s.scale_y[row]
+    yy: float = cosine * s.scale_y[row]
+    across, down = node.pivot[0] * node.local_size[0], node.pivot[1] * node.local_size[1]
+    x: float = s.anchor_x[row] + s.x[row] - xx * across - yx * down
+    y: float = s.anchor_y[row] + s.y[row] - xy * across - yy * down
+    if node.space is not None and node.space.y_up != outer_up:
+        return turn_over((xx, xy, yx, yy, x, y), node.local_size[1])
+    return xx, xy, yx, yy, x, y
+
+
+@cython.cfunc
+def view_transform(view: View | None) -> Affine:
+    """From a view's world to the canvas."""
+    if view is None:
+        return identity()
+    return view.to_canvas
+
+
+@cython.cfunc
+def space_transform(space: Space | None) -> Affine:
+    """From the pixels of a space's node to the canvas."""
+    if space is None:
+        return identity()
+    return compose(view_transform(space.view), space.world)
+
+
+@cython.cfunc
+def canvas_transform(node: Record) -> Affine:
+    """From a node's own pixels, in which its children are placed, to the canvas."""
+    if node.space is not None:
+        return space_transform(node.space)
+    return compose(space_transform(outer_space(node)), local_transform(node))
+
+
+@cython.cfunc
+def content_transform(node: Record) -> Affine:
+    """From what a node draws, in pixels from its picture's top left, to the canvas."""
+    space = governing_space(node)
+    view = None if node.space is None else node.space.own_view
+    transform = canvas_transform(node)
+    if view is not None:  # a camera moves what is in the box, not the box
+        transform = view.frame
+    if space is not None and space.y_up:
+        return turn_over(transform, node.local_size[1])
+    return transform
+
+
+@cython.cfunc
+def plane_offset(view: View | None) -> float:
+    """Where the origin of the billboard around a view lies in the canvas's y; 0 if there is none."""
+    return 0.0 if view is None or view.billboard is None else -(view.billboard.spare_slot + 16) * PLANE_STRIDE
+
+
+@cython.cfunc
+def drawn_transform(node: Record, view: View | None) -> Affine:
+    """`content_transform` as shaders have it: every billboard's origin is the canvas's."""
+    return shift(content_transform(node), 0.0, -plane_offset(view))
+
+
+@cython.cfunc
+def take_moved(tree: Tree) -> None:
+    """Count the nodes that were laid out. A leaf needs no more here: the shader composes it."""
+    s, moved, stale = STORE, tree.moved, tree.stale
+    rows, states, trees = moved.items, s.state, s.tree
+    if tree.drawn:
+        stale.reserve(stale.count + moved.count)
+    for index in range(moved.count):
+        row: int = rows[index]
+        state: int = states[row] if row < s.capacity and trees[row] == tree.id else 0
+        if not state & (MOVED | LAID_OUT):
+            continue
+        states[row] = state & ~(MOVED | LAID_OUT)
+        if state & MOVED:
+            if state & UNDER_Y_SORT:
+                mark_order(record_at(row).parent)
+            if state & HAS_SPACE:
+                enqueue(tree.to_compose, record_at(row).space)  # type: ignore[arg-type]
+                continue
+            if tree.drawn and not state & (STALE_MOTION | STALE_BOX):  # `mark_stale`, at half the cost
+                stale.items[stale.count] = row
+                stale.count += 1
+            states[row] |= STALE_MOTION
+        tree.laid_out += not state & UNSEEN
+    moved.count = 0
+
+
+@cython.cfunc
+def compose_spaces(tree: Tree) -> None:
+    """Compose the spaces that moved, and below each whatever that changes."""
+    top = dequeue(tree.to_compose, tree)
+    while top is not None:
+        pending = [top]
+        while pending:
+            space: Space = pending.pop()
+            space.queued &= ~tree.to_compose.bit
+            tree.laid_out += 1
+            inner = space.first_inner if compose_space(tree, space) else None
+            while inner is not None:
+                pending.append(inner)
+                inner = inner.next_inner
+        top = dequeue(tree.to_compose, tree)
+
+
+@cython.cfunc
+def compose_space(tree: Tree, space: Space) -> bool:
+    """Returns whether what it hands down has changed."""
+    node, extras, outer = space.node, space.node.extras, outer_space(space.node) or _OUTERMOST
+    y_up = space.y_choice > 0 if space.y_choice else outer.y_up
+    effect = outer.effect if extras.effect is None else extras.effect
+    restate = y_up != space.y_up or effect is not space.effect
+    space.y_up, space.effect = y_up, effect
+    if restate:
+        restate_children(space)
+        mark_stale(node.row, STALE_BOX)
+
+    world = identity()
+    if space.own_view is None:
+        world = compose(outer.world, local_transform(node))
+    opacity: float = outer.opacity * STORE.opacity[node.row]
+    rate, offset = extras.time_scale * outer.rate, extras.time_scale * outer.offset + extras.time_offset
+    clip = outer.clip if space.own_clip is None else space.own_clip
+    view = outer.view if space.own_view is None else space.own_view
+    changed = restate or not same(world, space.world) or opacity != space.opacity or rate != space.rate
+    changed = changed or offset != space.offset or clip is not space.clip or view is not space.view
+    space.world, space.opacity, space.rate, space.offset, space.clip, space.view = world, opacity, rate, offset, clip, view
+    if space.own_view is not None:
+        tree.views_moved = True
+    if space.own_clip is not None:
+        space.own_clip.outer = outer.clip
+        enqueue(tree.to_clip, space)
+    if changed or space.own_clip is not None:
+        mark_space(tree, space)
+    return changed
+
+
+@cython.cfunc
+def restate_children(space: Space) -> None:
+    """Tell a node's children that it now counts y the other way, sorts by it, or hands down another effect."""
+    child = first_child(space.node)
+    while child is not None:
+        inherit_state(child.row, space)
+        mark_stale(child.row, STALE_MOTION | STALE_BOX)
+        child = next_sibling(child)
+    mark_order(space.node)
+
+
+_OUTERMOST: Final[Space] = Space()  # what a root inherits
+_OUTERMOST.world, _OUTERMOST.opacity, _OUTERMOST.rate = identity(), 1.0, 1.0

@@ -1,0 +1,42 @@
+"""Telling the kernel about a class of node, once, when it is defined."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from pxengine.kernel import construction, flags
+from pxengine.kernel.schema import NodeClass
+
+_HOOKS = {
+    "px_prepare": flags.ON_PREPARE,
+    "px_release": flags.ON_RELEASE,
+    "px_reparented": flags.ON_REPARENTED,
+    "px_adopt": flags.ON_ADOPT,
+    "px_lost": flags.ON_LOST,
+    "px_check_adoptable": flags.ON_ADOPTABLE,
+    "px_theme_changed": flags.ON_THEME,
+}
+_LAST = ("children", "parent")  # so that a bad value for another keyword leaves other trees as they were
+
+
+def describe(cls: Any, base: Any) -> NodeClass:
+    """`base` is `PxNode2D`."""
+    hooks = sum(bit for name, bit in _HOOKS.items() if getattr(cls, name) is not getattr(base, name))
+    first = len(cls.px_first)
+    turns = {name: turn for turn, name in enumerate((*cls.px_first, "", *_LAST))}
+    members = ((name, getattr(cls, name, None)) for name in dir(cls) if not name.startswith(("_", "px_")))
+    settable = (name for name, member in members if hasattr(member, "__set__") and getattr(member, "fset", True))
+    keywords = {name: turns.get(name, first) for name in settable}
+    return NodeClass(cls.px_makes, hooks, keywords, base.on_update, _mixed_init(cls))
+
+
+def _mixed_init(cls: type) -> Any:
+    """The `__init__` that comes after that of text or a container, unless it is `PxNode2D`'s."""
+    inits = [vars(each)["__init__"] for each in cls.__mro__ if "__init__" in vars(each)]
+    own = next((at for at, init in enumerate(inits) if init in (construction.init_text, construction.init_container)), -1)
+    return None if own < 0 or inits[own + 1] is construction.init_node else inits[own + 1]
+
+
+def settable(cls: Any) -> frozenset[str]:
+    """The properties of a class of node that can be set, and so are its constructor's keywords."""
+    return frozenset(cls.px_class.keywords)

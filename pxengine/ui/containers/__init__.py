@@ -1,1 +1,0 @@
-"""Rows, columns, grids and stacks: nodes that size and place their children."""
