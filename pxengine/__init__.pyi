@@ -24,6 +24,7 @@ from .images.clip import PxClip as PxClip
 from .images.image import PxImage as PxImage
 from .images.sheet import PxSpriteSheet as PxSpriteSheet
 from .input.router import PxInput as PxInput
+from .kernel import compiled as compiled
 from .nodes.aggregate import PxAggregateNode as PxAggregateNode
 from .nodes.array import PxNodeArray as PxNodeArray
 from .nodes.custom_draw import PxCustomDrawNode as PxCustomDrawNode

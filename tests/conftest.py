@@ -1,4 +1,7 @@
 import os
+import runpy
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -6,6 +9,7 @@ from hypothesis import HealthCheck, settings
 from PIL import Image
 
 from pxengine.core.errors import forget_warnings
+from tests.support import ROOT
 
 os.environ.pop("DISPLAY", None)  # tests draw headless; those that need a window start their own X server
 
@@ -13,6 +17,15 @@ settings.register_profile(
     "quick", derandomize=True, deadline=None, max_examples=40, database=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("quick")
+
+
+def pytest_configure():
+    """After an edit to the kernel, compile it; or the tests would run its plain files."""
+    wanted = os.environ.get("PXENGINE_KERNEL") != "python"
+    if wanted and not runpy.run_path(str(ROOT / "pxengine/kernel/loading.py"))["is_built"]():
+        status = subprocess.call([sys.executable, ROOT / "tools/dev.py", "build"])
+        if status == 1:
+            pytest.exit("the kernel did not compile; to test it as plain Python, set PXENGINE_KERNEL=python", 1)
 
 
 @pytest.fixture(autouse=True)

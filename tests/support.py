@@ -24,7 +24,10 @@ def unavailable(why):
 def data(relative):
     """A file or folder of the shared test data."""
     if not (DATA / relative).exists():
-        unavailable(f"test data {relative} is not under {DATA}; set PXENGINE_TEST_DATA")
+        # No package installs it, so even CI may lack the whole folder; but not a part of it.
+        (unavailable if DATA.exists() else pytest.skip)(
+            f"test data {relative} is not under {DATA}; set PXENGINE_TEST_DATA"
+        )
     return DATA / relative
 
 

@@ -1,10 +1,12 @@
 #!/usr/bin/env python3
-"""Work on pxengine from a checkout. Each task first makes .venv and installs what it needs.
+"""Work on pxengine from a checkout. Each task first makes .venv, installs what it needs and compiles what changed.
 
 python3 tools/dev.py demo [NAME] [options]   run demo/NAME.py; the stress test by default
 python3 tools/dev.py test [pytest options]   run the tests
 python3 tools/dev.py lint                    check the style, the formatting and the types
 python3 tools/dev.py bench [options]         time pxengine beside its peers (in .venv-bench), and draw bench.png
+python3 tools/dev.py build [--annotate]      only compile the kernel; a Python that has Cython makes no .venv for this
+python3 tools/dev.py wheels [options]        build wheels for Linux, Windows and macOS, in dist/
 python3 tools/dev.py setup                   only make .venv, with the development tools
 """
 
@@ -15,10 +17,13 @@ import hashlib
 import os
 import subprocess
 import sys
+from importlib.util import find_spec
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 OLDEST_PYTHON = (3, 11)
+BUILDER = Path(__file__).resolve().parent / "kernel_build"
+MISSING_TOOL = 3  # its exit status on a machine that can't compile
 
 
 class SetupError(Exception):
@@ -34,6 +39,12 @@ def works(*command: str | Path) -> bool:
         return subprocess.run(command, capture_output=True).returncode == 0
     except OSError:
         return False
+
+
+def pip_install(python: Path, *what: str) -> bool:
+    command = [str(python), "-m", "pip", "install", "--quiet", "--disable-pip-version-check", *what]
+    # pip would hide the compiler's progress, so the kernel is left for `compile_kernel`.
+    return subprocess.call(command, cwd=ROOT, stdout=sys.stderr, env={**os.environ, "PXENGINE_KERNEL": "python"}) == 0
 
 
 def prepare(extra: str = "", folder: str = ".venv") -> Path:
@@ -56,11 +67,28 @@ def prepare(extra: str = "", folder: str = ".venv") -> Path:
             )
     target = f".[{extra}]" if extra else "."
     say(f"Installing {target} into {folder}; this happens again only when pyproject.toml changes")
-    install = [str(python), "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--editable", target]
-    if subprocess.call(install, cwd=ROOT, stdout=sys.stderr):
+    if not pip_install(python, "--editable", target):
         raise SetupError(f"pip could not install {target}; its message is above. Run this again to retry.")
     stamp.write_text("".join(f"{line}\n" for line in [*done, f"{digest} {extra}"] if line.startswith(digest)))
     return python
+
+
+def compile_kernel(python: Path, *options: str) -> int:
+    """Compile with the Python of one of our environments, which gets a C compiler if the system has none."""
+    sys.path.insert(0, str(BUILDER.parent))
+    from kernel_build.compilers import ZIGLANG, needs_zig
+
+    if needs_zig() and not works(python, "-c", "import ziglang"):
+        say("There is no C compiler, so installing ziglang's")
+        pip_install(python, ZIGLANG)
+    return subprocess.call([str(python), str(BUILDER), "build", *options])
+
+
+def with_kernel(python: Path, strict: bool = True) -> str:
+    """`python`, once its kernel is up to date. Without the tools for that, the kernel runs as plain Python."""
+    if os.environ.get("PXENGINE_KERNEL") != "python" and compile_kernel(python) not in (0, MISSING_TOOL) and strict:
+        raise SetupError("the kernel did not compile. To run it as plain Python, set PXENGINE_KERNEL=python.")
+    return str(python)
 
 
 def demo(args: list[str]) -> int:
@@ -68,11 +96,11 @@ def demo(args: list[str]) -> int:
     name = Path(args.pop(0)).stem if args and not args[0].startswith("-") else "stress"
     if name not in names:
         raise SetupError(f"there is no demo called {name!r}; there are: {', '.join(names)}")
-    return subprocess.call([str(prepare()), str(ROOT / "demo" / f"{name}.py"), *args])
+    return subprocess.call([with_kernel(prepare(), strict=False), str(ROOT / "demo" / f"{name}.py"), *args])
 
 
 def test(args: list[str]) -> int:
-    return subprocess.call([str(prepare("dev")), "-m", "pytest", *args], cwd=ROOT)
+    return subprocess.call([with_kernel(prepare("dev")), "-m", "pytest", *args], cwd=ROOT)
 
 
 def lint(args: list[str]) -> int:
@@ -92,17 +120,30 @@ def bench(args: list[str]) -> int:
     except SetupError as error:  # some peer has no wheel for some platform
         say(f"{error}\nGoing on with pyglet as the only peer.")
         python = prepare()
-    return subprocess.call([str(python), str(ROOT / "tools" / "bench" / "run.py"), "--chart", "bench.png", *args])
+    return subprocess.call(
+        [with_kernel(python), str(ROOT / "tools" / "bench" / "run.py"), "--chart", "bench.png", *args]
+    )
+
+
+def build(args: list[str]) -> int:
+    if find_spec("Cython"):
+        return subprocess.call([sys.executable, str(BUILDER), "build", *args])
+    return compile_kernel(prepare(), *args)
+
+
+def wheels(args: list[str]) -> int:
+    ready = all(map(find_spec, ("Cython", "hatchling", "ziglang")))
+    return subprocess.call([sys.executable if ready else str(prepare("wheels")), str(BUILDER), "wheels", *args])
 
 
 def setup(args: list[str]) -> int:
     if args:
         raise SetupError(f"setup takes no options, not {' '.join(args)}")
-    print(f"Ready: {prepare('dev')}")
+    print(f"Ready: {with_kernel(prepare('dev'))}")
     return 0
 
 
-TASKS = {task.__name__: task for task in (demo, test, lint, bench, setup)}
+TASKS = {task.__name__: task for task in (demo, test, lint, bench, build, wheels, setup)}
 
 
 def main(argv: list[str]) -> int:

@@ -26,7 +26,9 @@ def main(argv: Sequence[str] | None = None) -> int:
             print("interrupted", file=sys.stderr)
             return 130
     if name in ("-V", "--version"):
-        print(f"pxengine {__version__}")
+        from pxengine.kernel import compiled
+
+        print(f"pxengine {__version__} (kernel: {'compiled' if compiled else 'plain Python'})")
         return 0
     if name in ("-h", "--help"):
         print(_usage())

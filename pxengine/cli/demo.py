@@ -18,6 +18,7 @@ from pxengine.devtools.stress import BACKGROUND, DEFAULT_NODES, MAX_NODES, MIN_N
 from pxengine.gpu.platform import has_display
 from pxengine.hosts.app import PxApp
 from pxengine.hosts.offscreen import PxOffscreen
+from pxengine.kernel import compiled
 
 OFFSCREEN_SECONDS = 3.0
 DEFAULT_PICTURE = Path("pxengine-stress.png")
@@ -75,6 +76,7 @@ def _run(args: argparse.Namespace) -> None:
         "quads": scene.canvas.stats.quads,
         "draw_calls": scene.canvas.stats.draw_calls,
         "renderer": scene.renderer,
+        "compiled": compiled,
         "headless": offscreen,
         "screenshot": None,
     }
@@ -147,6 +149,7 @@ def _describe(report: dict[str, Any]) -> str:
         "nodes": f"{report['nodes']:,} ({report['quads']:,} quads)",
         "draw calls": str(report["draw_calls"]),
         "renderer": report["renderer"],
+        "kernel": "compiled" if report["compiled"] else "plain Python",
         "picture": report["screenshot"],
     }
     return "\n".join(f"{name:<12}{value}" for name, value in rows.items() if value)

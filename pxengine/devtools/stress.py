@@ -11,6 +11,7 @@ from pxengine.canvas.canvas import PxCanvas2D
 from pxengine.core import check
 from pxengine.devtools import exhibits
 from pxengine.fonts.font import PxMsdfFont
+from pxengine.kernel import compiled
 from pxengine.nodes.array import PxNodeArray
 from pxengine.nodes.fps import PxFpsTextNode
 from pxengine.nodes.node import PxNode2D
@@ -123,7 +124,7 @@ class StressScene:
             calls = f"{stats.draw_calls} draw call{'' if stats.draw_calls == 1 else 's'}"
             self._load.text = f"{self.nodes:,} nodes  ·  {stats.quads:,} quads  ·  {calls}"
             self._percentiles.text = "median {:.1f} ms  ·  99th {:.1f} ms".format(*np.percentile(times, (50, 99)))
-            self._device.text = self.renderer
+            self._device.text = f"{'compiled' if compiled else 'plain Python'} kernel  ·  {self.renderer}"
 
 
 def _shares(nodes: int) -> dict[Callable[[PxNode2D, int], exhibits.Pose], int]:

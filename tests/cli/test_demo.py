@@ -79,7 +79,7 @@ def test_json_report_and_screenshot(tmp_path, capsys):
     assert main(["--headless", "--frames", "4", "--nodes", "1,234", "--screenshot", "new/a b.png", "--json"]) == 0
     report = json.loads(capsys.readouterr().out)
     assert (report["nodes"], report["frames"], report["draw_calls"]) == (1234, 4, 1)
-    assert report["renderer"] == px.PxOffscreen(1, 1).renderer
+    assert report["renderer"] == px.PxOffscreen(1, 1).renderer and report["compiled"] is px.compiled
     assert report["fps"] > 0 and report["frame_ms"]["p50"] <= report["frame_ms"]["p99"]
     picture = Image.open(tmp_path / "new" / "a b.png")
     assert picture.size == (1280, 720) and len(picture.getcolors(1 << 20)) > 1000

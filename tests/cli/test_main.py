@@ -12,7 +12,8 @@ from tests.support import ROOT
 def test_version_is_the_projects():
     declared = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["version"]
     printed = subprocess.check_output([sys.executable, "-m", "pxengine", "--version"], cwd=ROOT, text=True)
-    assert printed.split() == ["pxengine", declared] and px.__version__ == declared
+    assert printed == f"pxengine {declared} (kernel: {'compiled' if px.compiled else 'plain Python'})\n"
+    assert px.__version__ == declared
 
 
 @pytest.mark.parametrize("argv", [[], ["--help"]])

@@ -8,6 +8,7 @@ import zipfile
 import numpy as np
 from PIL import Image
 
+import pxengine as px
 from tests.support import ROOT, module, xvfb
 
 SCENE = """version = 1
@@ -49,7 +50,7 @@ def update(dt):
         with px.PxOffscreen(320, 280) as target:
             np.save(sys.argv[1], target.render(canvas))
         print(hud["score"].text, bool(px.PxMsdfFont.system("DejaVu Sans")) if sys.platform == "linux" else True)
-        print(px.__file__)
+        print(px.__file__, px.compiled, 'cython' in sys.modules)
         app.stop()
 
 
@@ -90,6 +91,7 @@ def test_a_frozen_game_draws_what_the_plain_one_does(tmp_path):
         shutil.rmtree(site), shutil.rmtree(game)
         frozen = run(tmp_path / "dist/game/game", tmp_path / "frozen.npy", cwd=tmp_path, env={"DISPLAY": display})
     assert frozen.stdout.startswith(f"Score 1200 True\n{tmp_path / 'dist'}") and frozen.stderr == plain.stderr
+    assert frozen.stdout.split()[-2:] == plain.stdout.split()[-2:] and frozen.stdout.split()[-2] == str(px.compiled)
     pixels = np.load(tmp_path / "frozen.npy")
     assert (pixels[..., :3] > 200).all(axis=2).sum() > 1000
     assert np.abs(pixels.astype(int) - np.load(tmp_path / "plain.npy")).max() <= 2

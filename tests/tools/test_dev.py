@@ -36,7 +36,8 @@ class Programs:
 
 
 @pytest.fixture
-def dev(tmp_path):
+def dev(tmp_path, monkeypatch):
+    monkeypatch.delenv("PXENGINE_KERNEL", raising=False)
     spec = importlib.util.spec_from_file_location("dev", ROOT / "tools" / "dev.py")
     dev = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(dev)
@@ -67,6 +68,15 @@ def test_options_and_status_pass_through(dev, tmp_path):
     assert dev.main(["test", "-k", "a or b"]) == 1
     assert dev.subprocess.ran[-1] == ["-m", "pytest", "-k", "a or b"]
     assert dev.main(["lint"]) == 1 and "mypy" in dev.subprocess.ran[-1]
+
+
+def test_the_kernel_is_built_first_and_only_the_demo_goes_on_without_it(dev, monkeypatch):
+    dev.main(["test"])
+    assert [words[-1] for words in dev.subprocess.ran[-2:]] == ["build", "pytest"]
+    dev.subprocess.failing = {"build"}
+    assert (dev.main(["test"]), dev.main(["demo"])) == (2, 0)
+    monkeypatch.setenv("PXENGINE_KERNEL", "python")
+    assert dev.main(["test"]) == 0
 
 
 def test_a_failed_install_is_tried_again(dev):

@@ -7,6 +7,7 @@ import shlex
 import subprocess
 import sys
 import zipfile
+from importlib.machinery import EXTENSION_SUFFIXES
 
 import fontpkg_inter
 import pytest
@@ -43,7 +44,7 @@ def wheel(tmp_path_factory):
     module("hatchling")
     folder = tmp_path_factory.mktemp("wheel")
     run(sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", folder, cwd=ROOT)
-    (built,) = folder.glob("*-py3-none-any.whl")
+    (built,) = folder.glob("*.whl")
     return built
 
 
@@ -63,7 +64,9 @@ def script(site):
 def test_the_wheel_holds_the_package_and_nothing_else(wheel):
     packed = {name for name in zipfile.ZipFile(wheel).namelist() if ".dist-info/" not in name}
     sources = {path for path in (ROOT / "pxengine").rglob("*") if path.is_file() and "__pycache__" not in path.parts}
-    assert packed == {path.relative_to(ROOT).as_posix() for path in sources}
+    built = {name for name in packed if name.startswith("pxengine/kernel/_built/")}
+    assert packed - built == {path.relative_to(ROOT).as_posix() for path in sources if path.parent.name != "_built"}
+    assert not px.compiled or (built and all(name.endswith(EXTENSION_SUFFIXES[0]) for name in built))
 
 
 def test_an_installed_wheel_runs_the_demo_and_the_baker(site, tmp_path):
@@ -72,6 +75,7 @@ def test_an_installed_wheel_runs_the_demo_and_the_baker(site, tmp_path):
     assert run(sys.executable, "-c", code, **away).stdout.startswith(str(site))
     report = json.loads(run(script(site), "demo", "--headless", "--frames", "2", "--json", **away).stdout)
     assert (report["nodes"], report["draw_calls"]) == (2000, 1) and (tmp_path / report["screenshot"]).exists()
+    assert report["compiled"] == px.compiled
     inter = fontpkg_inter.ROOT / "files" / "Inter[opsz,wght].ttf"
     run(script(site), "bake", inter, "-o", "ui", "--chars", "Hi", **away)
     assert px.PxMsdfFont.load(tmp_path / "ui.json").has("H")

@@ -19,7 +19,7 @@ from typing import NamedTuple
 
 PACKAGE = "pxengine.kernel"
 CONSTANTS = (f"{PACKAGE}.flags", "pxengine.gpu.layouts")  # modules whose numbers and structures C gets as its own
-NOT_COMPILED = ("__init__", "c_types", "flags")
+NOT_COMPILED = ("__init__", "c_types", "flags", "loading")
 
 _SCALARS = {"int": "Py_ssize_t", "float": "double", "bool": "bint", "Int32": "int", "UInt32": "uint", "UInt16": "ushort"}
 _ARRAYS = {"Pair": "double[2]", "Doubles": "double[::1]", "Ints": "int[::1]", "Words": "uint[::1]"}

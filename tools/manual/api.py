@@ -19,7 +19,10 @@ from pxengine.core.signal import Signal
 from pxengine.core.vector import Vec2
 from pxengine.render.renderer import PxStats
 
-PUBLIC = {name: getattr(px, name) for name in dir(px) if name[0] != "_"}
+VALUES = {  # the public names that have no docstring of their own
+    "compiled": "False only where the kernel runs as plain Python; see [Shipping a game](../shipping.md#the-kernel).",
+}
+PUBLIC = {name: getattr(px, name) for name in dir(px) if name[0] != "_" and name not in VALUES}
 RETURNED: dict[str, Any] = {kind.__name__: kind for kind in (PxStats, Signal, Vec2)}  # seen, but never named
 _MADE_BY_THE_ENGINE = {"PxBakeResult", "PxCollider", "PxDrawInfo", "PxEvent", "PxFontMetrics", "PxFontSurvey"}
 _MADE_BY_THE_ENGINE |= {"PxGlyphScore", "PxImageLayer", "PxInput", "PxMapLayer", "PxMsdfFont", "PxObjectLayer"}
@@ -109,6 +112,7 @@ def _hook_or_same(member: Member, base: type) -> bool:
 
 def pins() -> Iterator[str]:
     """One line for each thing that a program may rely on."""
+    yield from (f"{name} {type(getattr(px, name)).__name__}" for name in VALUES)
     for name, value in (PUBLIC | RETURNED).items():
         if not isinstance(value, type):
             yield name + signature(value)

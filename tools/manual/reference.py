@@ -76,6 +76,7 @@ def pages() -> dict[str, str]:
     grouped = {page: list(group) for page, group in groupby(values, _page_of)}
     rows = [f"| [{title}]({page}.md) | {', '.join(map(_link, grouped[page]))} |" for page, (title, _) in PAGES.items()]
     parts = {"README": ["# API reference", _INTRODUCTION, "\n".join(["| page | names |", "| --- | --- |", *rows])]}
+    parts["README"] += [f"`pxengine.{name}`: {text}" for name, text in api.VALUES.items()]
     for page, (title, _) in PAGES.items():
         parts[page] = [f"# {title}", *(part for value in grouped[page] for part in _section(value.__name__, value))]
     return {f"{page}.md": "\n\n".join([_NOTICE, *text]) + "\n" for page, text in parts.items()}

@@ -3,9 +3,16 @@
 from __future__ import annotations
 
 import sys
+from importlib.machinery import EXTENSION_SUFFIXES
 from pathlib import Path
 
-from PyInstaller.utils.hooks import collect_data_files, collect_dynamic_libs, copy_metadata, get_package_paths
+from PyInstaller.utils.hooks import (
+    collect_data_files,
+    collect_dynamic_libs,
+    copy_metadata,
+    get_module_attribute,
+    get_package_paths,
+)
 
 
 def _modules(package: str, *without: str) -> list[str]:
@@ -24,3 +31,8 @@ hiddenimports = [
 datas = collect_data_files("pxengine") + collect_data_files("fontpkg_inter")  # Inter's licence among them
 datas += copy_metadata("pxengine")  # for our own
 binaries = collect_dynamic_libs("freetype")
+
+# The kernel's plain files are bundled either way, which shows PyInstaller what the compiled ones import.
+if get_module_attribute("pxengine", "compiled"):
+    binaries += collect_dynamic_libs("pxengine.kernel", search_patterns=[f"*{EXTENSION_SUFFIXES[0]}"])
+    excludedimports = ["cython"]
