@@ -2,12 +2,14 @@
 
 import importlib
 import json
+import shutil
 import subprocess
 import sys
 
 import pytest
 from PIL import Image
 
+import pxengine as px
 from tests.support import ROOT, system_font
 
 
@@ -43,6 +45,38 @@ def test_pxengine_draws_what_pyglet_does(tmp_path, bench):
 def test_our_own_workloads_run(tmp_path):
     results, _ = run(tmp_path, "--peers pxengine --workloads labels-baked waving churn --n 30")
     assert [r["draw_calls"] for r in results] == [1, 1, 1]
+    assert [r["compiled"] for r in results] == [px.compiled] * 3
+
+
+def test_a_baseline_is_timed_from_its_own_files(tmp_path):
+    shutil.copytree(ROOT / "pxengine", tmp_path / "old" / "pxengine")
+    options = ["--baseline", tmp_path / "old", "--seconds", "0", "--turns", "1", "--json", tmp_path / "out.json"]
+    command = [sys.executable, ROOT / "tools/bench/compare.py", "edit", "setters", *options]
+    printed = subprocess.check_output([*command, "--font", system_font("DejaVuSans.ttf")], cwd=ROOT, text=True)
+    about, seconds = json.loads((tmp_path / "out.json").read_text()).values()
+    assert about["baseline"]["file"].startswith(str(tmp_path)) and about["this checkout"]["file"] == px.__file__
+    assert set(seconds["edit"]["baseline"]) == {"update", "layout"}
+    assert "rect.scale = floats" in printed and about["baseline"]["renderer"] in printed
+
+
+@pytest.mark.parametrize("name", ["open", "edit", "theme", "type", "build", "key"])
+def test_each_screen_changes_as_it_says(bench, name):
+    def shown():
+        canvas.layout()
+        return canvas.theme, [(node, getattr(node, "text", None)) for node in canvas.root.walk()]
+
+    canvas = px.PxCanvas2D(1280, 720)
+    edit, before = getattr(bench("screens").PxScreens(canvas), name)(), shown()
+    edit()
+    assert shown() != before and len(shown()[1]) == len(before[1])
+    assert name != "key" or canvas.root.children[0].local_size.y > 1000
+
+
+def test_ratios_are_the_right_way_up(bench):
+    times = {"this checkout": {"update": 0.002}, "baseline": {"update": 0.01}, "ImGui": {"update": 0.001}}
+    about = {"this checkout": {"renderer": "A GPU", "file": "/a/pxengine/__init__.py", "compiled": True}}
+    printed = bench("compare").describe({"edit": times}, about, markdown=False)
+    assert printed.splitlines()[2].split() == ["edit", "update", "2", "10", "5", "1", "2"]
 
 
 def test_a_peer_that_is_not_installed_is_reported(bench, monkeypatch, capsys):

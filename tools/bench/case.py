@@ -77,6 +77,8 @@ def main(name: str, workload: str, n: str, seconds: str, font: str, picture: str
         with TemporaryDirectory() as folder:
             peer.use_font(WORKLOADS[workload].font, Path(folder))
     result = measure(peer, Scene(WORKLOADS[workload].kind, int(n)), float(seconds), Path(picture))
+    if module == "pxengine":
+        result["compiled"] = import_module("pxengine").compiled
     print(json.dumps({**result, "renderer": peer.renderer}), flush=True)
 
 

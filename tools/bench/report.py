@@ -22,6 +22,10 @@ def figure(value: float | None) -> str:
     return "-" if value is None else f"{value:,.0f}" if value >= 100 else f"{value:.3g}"
 
 
+def kernel_name(compiled: bool | None) -> str:
+    return {True: "compiled kernel", False: "kernel in plain Python", None: "no kernel"}[compiled]
+
+
 def table(rows: list[list[str]], markdown: bool) -> str:
     """The first row is the heading."""
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
@@ -42,6 +46,8 @@ def describe(results: list[Result], markdown: bool) -> str:
     for r in results:
         if "frame_ms" in r:
             notes[f"Drawn by {r['renderer']}"][r["peer"]] = None
+            if "compiled" in r:
+                notes[f"Run with its {kernel_name(r['compiled'])}"][r["peer"]] = None
             if r.get("likeness", 1) < SAME_SCENE:
                 notes["Its picture differs from the first peer's"][f"{r['peer']} {r['workload']}"] = None
         elif "skipped" in r:

@@ -40,7 +40,7 @@ TARGETS = [
     Target("rects", ARRAYS, "frame_ms", 3, ("gl",)),
     Target("rects", ARRAYS, "frame_ms", 1 / 8, ("imgui",)),
     Target("rects", SETTERS, "frame_ms", 1 / 3, ("arcade",)),
-    Target("rects", SETTERS, "frame_ms", 2, ("imgui",)),
+    Target("rects", SETTERS, "frame_ms", 0.7, ("imgui",)),
     Target("static", ARRAYS, "frame_ms", 1, LIBRARIES),
     Target("zoom", ARRAYS, "frame_ms", 1, LIBRARIES),
     *(Target(name, ARRAYS, "frame_ms", 1000 / 60) for name in ("scale-nodes", "scale-labels", "scale-glyphs")),
@@ -71,7 +71,7 @@ def judge(results: list[Result]) -> Iterator[dict[str, str]]:
             best = min(rivals, key=lambda rival: rival[target.measure])
             value /= best[target.measure]
             against = target.rival_workload or best["peer"] + (" (the fastest that ran)" if target.rivals[1:] else "")
-            if target.limit < 1:
+            if target.limit <= 1 / 2:
                 wanted, got = f"{1 / target.limit:g}x faster than {against}", f"{1 / value:.1f}x"
             else:
                 wanted, got = f"at most {target.limit:g}x {against}", f"{value:.2f}x"

@@ -86,4 +86,7 @@ class ImGui(GLPeer):
 
     def submit(self) -> None:
         self.im.render()
+        self.render()
+
+    def render(self) -> None:
         self.im.backends.opengl3_render_draw_data(self.im.get_draw_data())
