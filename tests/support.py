@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import gc
 import importlib
 import os
 import shutil
@@ -79,3 +80,20 @@ def xvfb(width=1600, height=1000, dpi=96):
     finally:
         server.terminate()
         server.wait()
+
+
+def drawn_rows(canvas):
+    """The rows of a canvas's visible nodes, first drawn first."""
+    from pxengine.kernel.order import draw_order
+
+    canvas.layout()
+    return draw_order(canvas.px_frame.stage.tree)
+
+
+def nodes_alive():
+    """How many nodes the process holds, once those that nothing refers to have been freed."""
+    from pxengine.kernel import hierarchy, queries
+
+    gc.collect()
+    hierarchy.free_dropped()
+    return queries.census()["nodes"]

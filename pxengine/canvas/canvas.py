@@ -7,6 +7,8 @@ from collections.abc import Callable
 from contextlib import nullcontext
 from typing import Any, Protocol
 
+from pxengine.canvas.frame import Frame
+from pxengine.canvas.root import Root
 from pxengine.core import affine, check
 from pxengine.core.color import parse_color, premultiplied
 from pxengine.core.errors import PxError
@@ -18,12 +20,6 @@ from pxengine.hosts.controllers import ControllerInput, sources
 from pxengine.hosts.drawable import BACKGROUND
 from pxengine.hosts.window_input import WindowInput
 from pxengine.input.router import PxInput
-from pxengine.input.stage import Stage
-from pxengine.nodes import clock, layout, store, views
-from pxengine.nodes.node import PxNode2D, Root
-from pxengine.nodes.store import TABLES
-from pxengine.canvas.frame import Frame
-from pxengine.canvas.root import Root
 from pxengine.kernel.hierarchy import spread_theme
 from pxengine.nodes.node import PxNode2D
 from pxengine.render.renderer import PxStats, pixel_projection

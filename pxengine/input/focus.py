@@ -11,8 +11,8 @@ from pxengine.core.errors import PxError
 from pxengine.input import spatial
 from pxengine.input.dispatch import Dispatcher, guarded, lineage
 from pxengine.kernel import hit, queries
-from pxengine.kernel.hierarchy import node_at
 from pxengine.kernel.flags import FOCUSED
+from pxengine.kernel.hierarchy import node_at
 from pxengine.nodes.node import PxNode2D
 
 MOVES = ("next", "previous", *spatial.DIRECTIONS)

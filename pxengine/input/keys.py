@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import numpy as np
-
 from pxengine.core import check
 from pxengine.core.vector import Vec2
 from pxengine.input.dispatch import Dispatcher, guarded
@@ -11,8 +9,8 @@ from pxengine.input.focus import Focus
 from pxengine.input.pointer import Pointer
 from pxengine.input.spatial import DIRECTIONS
 from pxengine.kernel import queries
-from pxengine.nodes import layout
 from pxengine.kernel.flags import PRESSED
+from pxengine.nodes import layout
 from pxengine.nodes.node import PxNode2D
 
 _ALIASES = {" ": "space", "return": "enter", "esc": "escape", "pageup": "page_up", "pagedown": "page_down"}

@@ -6,15 +6,13 @@ import math
 import time
 from dataclasses import dataclass
 
-import numpy as np
-
 from pxengine.core.vector import Vec2
 from pxengine.input.dispatch import Dispatcher, checked_node, guarded, lineage
 from pxengine.input.drag import Drag, Ghost
 from pxengine.input.focus import Focus
 from pxengine.kernel import hit
-from pxengine.nodes.events import to_content
 from pxengine.kernel.flags import HOVERED, PRESSED
+from pxengine.nodes.events import to_content
 from pxengine.nodes.node import PxNode2D
 from pxengine.nodes.text import PxTextNode
 

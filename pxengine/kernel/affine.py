@@ -28,7 +28,14 @@ def compose(outer: Affine, inner: Affine) -> Affine:
     """The transform that applies `inner`, then `outer`."""
     xx, xy, yx, yy, left, top = outer
     a, b, c, d, x, y = inner
-    return xx * a + yx * b, xy * a + yy * b, xx * c + yx * d, xy * c + yy * d, xx * x + yx * y + left, xy * x + yy * y + top
+    return (
+        xx * a + yx * b,
+        xy * a + yy * b,
+        xx * c + yx * d,
+        xy * c + yy * d,
+        xx * x + yx * y + left,
+        xy * x + yy * y + top,
+    )
 
 
 @cython.cfunc

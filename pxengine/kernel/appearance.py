@@ -9,9 +9,25 @@ import cython
 from pxengine.core import check
 from pxengine.kernel.affine import identity
 from pxengine.kernel.flags import (
-    BLEND_SHIFT, BLENDS, CLIPPING, CLIPS, DISABLED, DRAWS, FOCUSABLE, HAS_SPACE, HIDDEN, INTERACTIVE, IS_IMAGE, NEW_PIECES,
-    OFF, PICKABLE, STALE_BOX, STALE_MOTION, THEMED, UNSEEN,
-)  # fmt: skip
+    BLEND_SHIFT,
+    BLENDS,
+    CLIPPING,
+    CLIPS,
+    DISABLED,
+    DRAWS,
+    FOCUSABLE,
+    HAS_SPACE,
+    HIDDEN,
+    INTERACTIVE,
+    IS_IMAGE,
+    NEW_PIECES,
+    OFF,
+    PICKABLE,
+    STALE_BOX,
+    STALE_MOTION,
+    THEMED,
+    UNSEEN,
+)
 from pxengine.kernel.hierarchy import switch_off
 from pxengine.kernel.lists import allow_finalizers, hold_finalizers
 from pxengine.kernel.marks import mark_moved, mark_order, mark_resized, mark_stale

@@ -9,10 +9,33 @@ import cython
 from pxengine.gpu.layouts import F_BOXES, F_DECOR, F_FILLS, F_SHADOWS
 from pxengine.kernel.c_types import Point
 from pxengine.kernel.flags import (
-    ALPHA_CUTOFF, BORDER_COLOR, BORDER_WIDTH, FILL_AMOUNT, FILL_CLOCKWISE, FILL_MODE, FILL_ORIGIN, FROM_BOTTOM,
-    FROM_CENTER, FROM_LEFT, FROM_RIGHT, FROM_TOP, GRADIENT, GRADIENT_ANGLE, HORIZONTAL, IMAGE_FIT, RADIAL, RADIUS,
-    SHADOW_BLUR, SHADOW_COLOR, SHADOW_OFFSET, SHADOW_SPREAD, SLICES, TEXEL_SIZE, UV_REPEAT, UV_SCROLL,
-)  # fmt: skip
+    ALPHA_CUTOFF,
+    BORDER_COLOR,
+    BORDER_WIDTH,
+    FILL_AMOUNT,
+    FILL_CLOCKWISE,
+    FILL_MODE,
+    FILL_ORIGIN,
+    FROM_BOTTOM,
+    FROM_CENTER,
+    FROM_LEFT,
+    FROM_RIGHT,
+    FROM_TOP,
+    GRADIENT,
+    GRADIENT_ANGLE,
+    HORIZONTAL,
+    IMAGE_FIT,
+    RADIAL,
+    RADIUS,
+    SHADOW_BLUR,
+    SHADOW_COLOR,
+    SHADOW_OFFSET,
+    SHADOW_SPREAD,
+    SLICES,
+    TEXEL_SIZE,
+    UV_REPEAT,
+    UV_SCROLL,
+)
 from pxengine.kernel.schema import BoxStyle
 from pxengine.kernel.tables import DrawTables
 

@@ -12,7 +12,19 @@ from pxengine.kernel.flags import CLIPS, LIMIT, RADIUS, STALE_BOX, STYLE_VALUES
 from pxengine.kernel.marks import mark_moved, mark_stale
 from pxengine.kernel.schema import BoxStyle, Handle, Record
 from pxengine.kernel.store import live, tree_at
-from pxengine.kernel.values import choice, color_word, coordinate, flag, fraction, length, pair, positive, rgba, sides, vec2
+from pxengine.kernel.values import (
+    choice,
+    color_word,
+    coordinate,
+    flag,
+    fraction,
+    length,
+    pair,
+    positive,
+    rgba,
+    sides,
+    vec2,
+)
 
 # What a field holds.
 _LENGTH: Final = 0
@@ -43,7 +55,7 @@ class Field:
         self.name, self.index, self.holds, self.options = name, index, holds, options
         self.count = 4 if holds == _SIDES else 2 if holds == _POINT else 1
         setattr(self, "__doc__", doc)  # noqa: B010 (Cython would look for a field)
-        self.store(DEFAULT_STYLE, self.parse(default), default)
+        self.store(DEFAULT_STYLE, self.parse(name, default), default)
 
     def __get__(self, instance: Any, owner: Any) -> Any:
         if instance is None:
@@ -51,7 +63,7 @@ class Field:
         return self.read(live(instance).style or DEFAULT_STYLE)
 
     def __set__(self, instance: Any, value: Any) -> None:
-        numbers = self.parse(value)
+        numbers = self.parse(self.name, value)
         node = live(instance)
         if not self.is_in(node.style or DEFAULT_STYLE, numbers, value):
             self.store(style_to_edit(node), numbers, value)
@@ -59,8 +71,8 @@ class Field:
                 corners_changed(node)
 
     @cython.cfunc
-    def parse(self, value: Any) -> Rect:
-        holds, name, x, y = self.holds, self.name, 0.0, 0.0
+    def parse(self, name: str, value: Any) -> Rect:
+        holds, x, y = self.holds, 0.0, 0.0
         if holds == _SIDES:
             return sides(name, value, 0.0)
         if holds == _POINT:
@@ -154,9 +166,17 @@ def make_style(values: dict[str, Any]) -> BoxStyle:
     style = _copy(DEFAULT_STYLE)
     for name, value in values.items():
         field: Field = FIELDS[name]
-        field.store(style, field.parse(value), value)
+        field.store(style, field.parse(name, value), value)
     style.shared = True
     return style
+
+
+def clean_field(field_name: str, name: str, value: Any) -> Any:
+    """A value as one of `FIELDS` would read it back. An error calls it `name`."""
+    field: Field = FIELDS[field_name]
+    style = _copy(DEFAULT_STYLE)
+    field.store(style, field.parse(name, value), value)
+    return field.read(style)
 
 
 def share_style(handle: Handle, style: BoxStyle | None) -> None:

@@ -52,7 +52,11 @@ def _copy(source: Record) -> Record:
     s.scale_x[row], s.scale_y[row], s.z_index[row] = s.scale_x[old], s.scale_y[old], s.z_index[old]
     s.color[row], s.frame[row], s.state[row] = s.color[old], s.frame[old], s.state[old] & ~HAS_SPACE | ALL_MARKS
     for axis in range(2):
-        node.size[axis], node.pivot[axis], node.content[axis] = source.size[axis], source.pivot[axis], source.content[axis]
+        node.size[axis], node.pivot[axis], node.content[axis] = (
+            source.size[axis],
+            source.pivot[axis],
+            source.content[axis],
+        )
     node.flags, node.box_flags, node.input = source.flags & ~CLIPS, source.box_flags, source.input
     node.anchors, node.style, node.image = source.anchors, source.style, source.image
     if source.space is not None:
@@ -145,7 +149,9 @@ def _read_pairs(rows: Ints, which: int) -> Any:
         node = record_at(rows[index])
         for axis in range(2):
             own = node.size[axis] if which == 0 else node.pivot[axis]
-            pairs[2 * index + axis] = own if which < 2 else node.anchors.low[axis] if which == 2 else node.local_size[axis]
+            pairs[2 * index + axis] = (
+                own if which < 2 else node.anchors.low[axis] if which == 2 else node.local_size[axis]
+            )
     return result.reshape(-1, 2)
 
 
@@ -189,7 +195,12 @@ def write_transform(rows: Ints, name: str, first: Any, second: Any = None) -> No
     held = hold_finalizers()
     try:
         s = STORE
-        _write(rows, s.y if name == "y" else s.rotation if name == "rotation" else s.scale_x if name == "scale" else s.x, first, changed)
+        _write(
+            rows,
+            s.y if name == "y" else s.rotation if name == "rotation" else s.scale_x if name == "scale" else s.x,
+            first,
+            changed,
+        )
         if second is not None:
             _write(rows, s.scale_y if name == "scale" else s.y, second, changed)
         _mark_moved(rows, changed)

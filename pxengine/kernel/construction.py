@@ -10,7 +10,20 @@ import cython
 
 from pxengine.core.errors import suggest
 from pxengine.gpu.layouts import IS_TEXT
-from pxengine.kernel.flags import CONTAINER, DRAWS, FIT_X, FIT_Y, IMAGE, IS_BOX, IS_IMAGE, ON_PREPARE, PLAIN, ROW, TEXT, UPDATES
+from pxengine.kernel.flags import (
+    CONTAINER,
+    DRAWS,
+    FIT_X,
+    FIT_Y,
+    IMAGE,
+    IS_BOX,
+    IS_IMAGE,
+    ON_PREPARE,
+    PLAIN,
+    ROW,
+    TEXT,
+    UPDATES,
+)
 from pxengine.kernel.hierarchy import bind, blank_handle, check_child, free_dropped
 from pxengine.kernel.schema import Flex, Handle, Label, Record
 from pxengine.kernel.store import STORE, live, new_record

@@ -11,7 +11,18 @@ from pxengine.kernel.flags import JUSTIFIES
 from pxengine.kernel.marks import mark_resized
 from pxengine.kernel.schema import Flex, Handle
 from pxengine.kernel.store import live
-from pxengine.kernel.values import alignment, alignment_name, choice, flag, is_several, length, one_or_four, pair, sides, vec2
+from pxengine.kernel.values import (
+    alignment,
+    alignment_name,
+    choice,
+    flag,
+    is_several,
+    length,
+    one_or_four,
+    pair,
+    sides,
+    vec2,
+)
 
 
 @cython.cfunc

@@ -17,9 +17,24 @@ import cython
 
 from pxengine.kernel.anchors import anchor, clamp, is_fixed, set_box, stretch_of
 from pxengine.kernel.flags import (
-    AROUND, BETWEEN, CENTER, COLUMN, DOCKED, END, EVENLY, FLEX_ITEM, GRID, GROW_X, GROW_Y, HIDDEN, KEEPS_ASPECT, ROW,
-    START, STRETCH, UNPLACED,
-)  # fmt: skip
+    AROUND,
+    BETWEEN,
+    CENTER,
+    COLUMN,
+    DOCKED,
+    END,
+    EVENLY,
+    FLEX_ITEM,
+    GRID,
+    GROW_X,
+    GROW_Y,
+    HIDDEN,
+    KEEPS_ASPECT,
+    ROW,
+    START,
+    STRETCH,
+    UNPLACED,
+)
 from pxengine.kernel.labels import confine, offer_room
 from pxengine.kernel.marks import enqueue, mark_laid_out, mark_resized
 from pxengine.kernel.schema import Flex, Record, Space, Tree

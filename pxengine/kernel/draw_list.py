@@ -8,9 +8,23 @@ import cython
 
 from pxengine.gpu import layouts
 from pxengine.gpu.layouts import (
-    F_CHAINS, F_CLIPS, F_IMAGES, F_VIEWS, FEATURE_BITS, FIRST_PASS, KEYED, KIND_SHIFT, NEEDS_KIND_SHIFT,
-    NEEDS_PASSES_SHIFT, ONE_BOX, PAINTED, PASS_SHIFT, PIECE_QUADS, Y_UP, Entry,
-)  # fmt: skip
+    F_CHAINS,
+    F_CLIPS,
+    F_IMAGES,
+    F_VIEWS,
+    FEATURE_BITS,
+    FIRST_PASS,
+    KEYED,
+    KIND_SHIFT,
+    NEEDS_KIND_SHIFT,
+    NEEDS_PASSES_SHIFT,
+    ONE_BOX,
+    PAINTED,
+    PASS_SHIFT,
+    PIECE_QUADS,
+    Y_UP,
+    Entry,
+)
 from pxengine.kernel.c_types import Bytes, Ints, Public, Structs, structs
 from pxengine.kernel.flags import OPENS_VIEW
 from pxengine.kernel.lists import allow_finalizers, hold_finalizers

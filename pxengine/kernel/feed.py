@@ -9,16 +9,43 @@ import cython
 import numpy as np
 
 from pxengine.gpu.layouts import (
-    ADDITIVE, F_BOXES, F_EFFECTS, F_GLYPHS, F_IMAGES, FEATURE_BITS, GLYPH_QUADS, IS_TEXT, KEYED, NEEDS_KIND_SHIFT, ONE_BOX,
-    OPAQUE, OWN_SPACE, PAINTED, PIECE_QUADS, Y_UP,
-)  # fmt: skip
+    ADDITIVE,
+    F_BOXES,
+    F_EFFECTS,
+    F_GLYPHS,
+    F_IMAGES,
+    FEATURE_BITS,
+    GLYPH_QUADS,
+    IS_TEXT,
+    KEYED,
+    NEEDS_KIND_SHIFT,
+    ONE_BOX,
+    OPAQUE,
+    OWN_SPACE,
+    PAINTED,
+    PIECE_QUADS,
+    Y_UP,
+)
 from pxengine.kernel.affine import apply, invert, shift
 from pxengine.kernel.box_records import is_decorated, release_style, style_features, use_style
 from pxengine.kernel.c_types import Bytes, Words, zeros
 from pxengine.kernel.flags import (
-    BLEND_ADDITIVE, BLEND_MULTIPLY, BLEND_OPAQUE, BLEND_SHIFT, CONTAINER, DRAWS, FAR, HAS_SPACE, IS_BOX, IS_IMAGE,
-    NEW_PIECES, OPENS_VIEW, STALE_BOX, STALE_MOTION, UNDER_Y_UP,
-)  # fmt: skip
+    BLEND_ADDITIVE,
+    BLEND_MULTIPLY,
+    BLEND_OPAQUE,
+    BLEND_SHIFT,
+    CONTAINER,
+    DRAWS,
+    FAR,
+    HAS_SPACE,
+    IS_BOX,
+    IS_IMAGE,
+    NEW_PIECES,
+    OPENS_VIEW,
+    STALE_BOX,
+    STALE_MOTION,
+    UNDER_Y_UP,
+)
 from pxengine.kernel.labels import box_width, setter_of
 from pxengine.kernel.lists import IntList, allow_finalizers, hold_finalizers
 from pxengine.kernel.marks import mark_space
@@ -170,7 +197,9 @@ def _write_box(tables: DrawTables, node: Record, slot: int) -> bool:
     old_style: int = 0 if tables.box_at[slot].flags & IS_TEXT else tables.box_at[slot].style
     style = use_style(tables, node.style, old_style) if label is None else label.material
     space_slot = 0 if space is None else space.slot
-    tables.relist |= space_slot != tables.box_at[slot].space or (label is not None and style != tables.box_at[slot].style)
+    tables.relist |= space_slot != tables.box_at[slot].space or (
+        label is not None and style != tables.box_at[slot].style
+    )
     width, height = node.local_size[0], node.local_size[1]
     tables.boxes.begin(slot)
     tables.box_at[slot].left, tables.box_at[slot].top = -node.pivot[0] * width, -node.pivot[1] * height

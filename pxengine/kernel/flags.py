@@ -35,6 +35,7 @@ SETTLES = 3  # `px_settle` is called once, after the next layout
 WATCHED = 4  # another node settles when this one's size changes
 OPENS_VIEW, CLIPPING, CAMERA, WORLD, BILLBOARD = 5, 6, 7, 8, 9
 TWEENED, PLAYS, STEPS, GLIDES, TRAILS = 10, 11, 12, 13, 14
+RELOADS = 15  # `px_reload` is called on what is attached, before each update
 ROLES = 32
 
 # What a node's class makes of it.

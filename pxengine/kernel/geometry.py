@@ -14,7 +14,18 @@ from pxengine.kernel.flags import DOCKED, FIT_X, GROW_X, LIMIT, MOVED
 from pxengine.kernel.marks import mark_moved, mark_resized
 from pxengine.kernel.schema import Anchors, Handle, Record
 from pxengine.kernel.store import NO_ANCHORS, STORE, live, own_extras
-from pxengine.kernel.values import alignment, alignment_name, coordinate, is_several, length, one_or_four, pair, positive, sides, vec2
+from pxengine.kernel.values import (
+    alignment,
+    alignment_name,
+    coordinate,
+    is_several,
+    length,
+    one_or_four,
+    pair,
+    positive,
+    sides,
+    vec2,
+)
 
 # For each axis: anchor_min, anchor_max, pivot.
 _START, _MIDDLE, _END, _ALL = (0.0, 0.0, 0.0), (0.5, 0.5, 0.5), (1.0, 1.0, 1.0), (0.0, 1.0, 0.5)
@@ -38,7 +49,8 @@ DOCKS = {
 }
 _DOCK_NAMES = {preset: name for name, preset in DOCKS.items()}
 _DOCKED: Final[dict[str, Any]] = {
-    name: (Anchors(x[0], y[0], x[1], y[1]) if x[1] or y[1] else NO_ANCHORS, x[2], y[2]) for name, (x, y) in DOCKS.items()
+    name: (Anchors(x[0], y[0], x[1], y[1]) if x[1] or y[1] else NO_ANCHORS, x[2], y[2])
+    for name, (x, y) in DOCKS.items()
 }
 
 
@@ -110,7 +122,9 @@ def get_scale(handle: Handle, /) -> Any:
 
 
 def set_scale(handle: Handle, value: Any, /) -> None:
-    if is_several(value) or (not isinstance(value, (float, int, str)) and hasattr(value, "__iter__") and not hasattr(value, "ndim")):
+    if is_several(value) or (
+        not isinstance(value, (float, int, str)) and hasattr(value, "__iter__") and not hasattr(value, "ndim")
+    ):
         x, y = pair("scale", value, -LIMIT)
     else:
         x = y = coordinate("scale", value)
@@ -326,7 +340,12 @@ def set_margin(handle: Handle, value: Any, /) -> None:
     left, top, right, bottom = sides("margin", value, -LIMIT)
     node = live(handle)
     old = node.extras
-    if left != old.margin_low[0] or top != old.margin_low[1] or right != old.margin_high[0] or bottom != old.margin_high[1]:
+    if (
+        left != old.margin_low[0]
+        or top != old.margin_low[1]
+        or right != old.margin_high[0]
+        or bottom != old.margin_high[1]
+    ):
         own_extras(node).margin_low = [left, top]
         node.extras.margin_high = [right, bottom]
         mark_resized(node.row)

@@ -16,11 +16,30 @@ import cython
 from pxengine.core import check
 from pxengine.core.errors import PxError
 from pxengine.kernel.flags import (
-    DISABLED, NAMED, OFF, ON_ADOPT, ON_ADOPTABLE, ON_LOST, ON_RELEASE, ON_REPARENTED, ON_THEME, UNDER_DISABLED,
-)  # fmt: skip
+    DISABLED,
+    NAMED,
+    OFF,
+    ON_ADOPT,
+    ON_ADOPTABLE,
+    ON_LOST,
+    ON_RELEASE,
+    ON_REPARENTED,
+    ON_THEME,
+    UNDER_DISABLED,
+)
 from pxengine.kernel.lists import allow_finalizers, hold_finalizers
 from pxengine.kernel.schema import Handle, Record, Tree
-from pxengine.kernel.store import NO_NODE, STORE, first_child, is_within, live, next_sibling, next_under, record_at, tree_at
+from pxengine.kernel.store import (
+    NO_NODE,
+    STORE,
+    first_child,
+    is_within,
+    live,
+    next_sibling,
+    next_under,
+    record_at,
+    tree_at,
+)
 from pxengine.kernel.tree import free, join, link, plant, rename, unlink
 from pxengine.kernel.values import integer
 
@@ -70,7 +89,9 @@ def _free(top: Record) -> None:
         while node is not None:
             handle: Handle | None = None if node.handle is None else node.handle()
             if handle is not None:
-                kept.append((handle, handle.px_children, handle.px_own_theme, handle.px_theme, handle.px_hooks, handle.data))
+                kept.append(
+                    (handle, handle.px_children, handle.px_own_theme, handle.px_theme, handle.px_hooks, handle.data)
+                )
                 handle.px_record, handle.px_parent, handle.px_children = NO_NODE, None, None
                 handle.px_own_theme = handle.px_theme = handle.px_hooks = handle.data = None
             node.handle = None

@@ -21,7 +21,6 @@ from pxengine.kernel.views import repeats, view_at
 _FEW: Final = 16  # siblings that are sorted by insertion
 
 
-
 @cython.ccall
 def update_order(tree: Tree) -> None:
     """Bring `tree.order` up to date. Layout must be."""

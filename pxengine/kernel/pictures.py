@@ -13,9 +13,19 @@ from pxengine.images.store import FRAMES
 from pxengine.kernel.box_styles import DEFAULT_STYLE, style_to_edit
 from pxengine.kernel.c_types import Public, Rect
 from pxengine.kernel.flags import (
-    BLEND_OPAQUE, BLEND_SHIFT, FIT_SHIFT, FITS, FRAME_PIVOT, IMAGE_FIT, KEEPS_ASPECT, OWN_BORDERS, SLICES, STALE_BOX,
-    STALE_MOTION, TEXEL_SIZE,
-)  # fmt: skip
+    BLEND_OPAQUE,
+    BLEND_SHIFT,
+    FIT_SHIFT,
+    FITS,
+    FRAME_PIVOT,
+    IMAGE_FIT,
+    KEEPS_ASPECT,
+    OWN_BORDERS,
+    SLICES,
+    STALE_BOX,
+    STALE_MOTION,
+    TEXEL_SIZE,
+)
 from pxengine.kernel.geometry import pivot_to
 from pxengine.kernel.marks import mark_resized, mark_stale
 from pxengine.kernel.schema import Handle, Record

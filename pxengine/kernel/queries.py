@@ -13,7 +13,13 @@ from pxengine.kernel.order import update_order
 from pxengine.kernel.roles import set_role
 from pxengine.kernel.schema import Handle, Record, Tree
 from pxengine.kernel.store import STORE, governing_space, is_within, live, outer_space, own_extras, record_at
-from pxengine.kernel.transforms import canvas_transform, content_transform, local_transform, plane_offset, space_transform
+from pxengine.kernel.transforms import (
+    canvas_transform,
+    content_transform,
+    local_transform,
+    plane_offset,
+    space_transform,
+)
 from pxengine.kernel.values import vec2
 from pxengine.kernel.views import around_box
 
@@ -53,7 +59,9 @@ def transforms(rows: Ints, which: str) -> Any:
     out: Doubles = result.data
     for index in range(len(rows)):
         at = 6 * index
-        out[at], out[at + 1], out[at + 2], out[at + 3], out[at + 4], out[at + 5] = _transform(record_at(rows[index]), which)
+        out[at], out[at + 1], out[at + 2], out[at + 3], out[at + 4], out[at + 5] = _transform(
+            record_at(rows[index]), which
+        )
     return result.view(np.complex128).reshape(-1, 3)
 
 

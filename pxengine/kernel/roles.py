@@ -10,7 +10,16 @@ import numpy as np
 from pxengine.kernel.flags import NAMED
 from pxengine.kernel.lists import allow_finalizers, hold_finalizers
 from pxengine.kernel.schema import Record, Tree
-from pxengine.kernel.store import STORE, first_child, is_within, next_sibling, next_under, outer_space, record_at, tree_at
+from pxengine.kernel.store import (
+    STORE,
+    first_child,
+    is_within,
+    next_sibling,
+    next_under,
+    outer_space,
+    record_at,
+    tree_at,
+)
 from pxengine.kernel.tree import enrol, withdraw
 
 

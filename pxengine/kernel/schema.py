@@ -14,7 +14,21 @@ from typing import Any
 
 import cython
 
-from pxengine.kernel.c_types import Affine, Doubles, Int32, Ints, Pair, Point, Public, Rect, Shorts, UInt16, UInt32, Values, Words
+from pxengine.kernel.c_types import (
+    Affine,
+    Doubles,
+    Int32,
+    Ints,
+    Pair,
+    Point,
+    Public,
+    Rect,
+    Shorts,
+    UInt16,
+    UInt32,
+    Values,
+    Words,
+)
 from pxengine.kernel.lists import Allocator, IntList
 
 
@@ -348,6 +362,7 @@ class Tree:
     unsettled: Public[bool] = False  # some node has the role `SETTLES`
     settling: Public[bool] = False
     laid_out: Public[int] = 0  # nodes, since its canvas last asked
+    laid_out_rows: Public[Any] = None  # give it a set, and their rows are added to that
     version: Public[int] = 0  # moves when anything that a hit test sees may have changed
     edits: Public[int] = 0  # moves when nodes come, go or change parents
 

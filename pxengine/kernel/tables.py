@@ -11,8 +11,18 @@ from pxengine.core import pieces
 from pxengine.core.errors import PxError
 from pxengine.gpu import layouts
 from pxengine.gpu.layouts import (
-    MAX_RECORDS, NEEDS_KIND_SHIFT, Box, ClipRecord, GlyphQuad, GridRecord, Motion, Source, SpaceRecord, Style, ViewRecord,
-)  # fmt: skip
+    MAX_RECORDS,
+    NEEDS_KIND_SHIFT,
+    Box,
+    ClipRecord,
+    GlyphQuad,
+    GridRecord,
+    Motion,
+    Source,
+    SpaceRecord,
+    Style,
+    ViewRecord,
+)
 from pxengine.gpu.table import Table
 from pxengine.kernel.c_types import Bytes, Ints, Public, Structs, Words, structs, zeros
 from pxengine.kernel.lists import Allocator, IntList

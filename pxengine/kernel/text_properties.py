@@ -14,7 +14,7 @@ from pxengine.kernel.marks import mark_stale
 from pxengine.kernel.schema import Handle, Label, Record
 from pxengine.kernel.store import STORE, live
 from pxengine.kernel.values import color_word, positive, rgba
-from pxengine.text.holder import as_content
+from pxengine.text.content import as_content
 
 
 @cython.ccall
@@ -103,7 +103,9 @@ def restyle_text(handle: Handle, style: Any) -> None:
     align_x, align_y = style.align_point
     label, node = label_of(handle), handle.px_record
     if style is not label.style:
-        halves: int = round(align_x * 2) << ALIGN_X_SHIFT | round(align_y * 2) << ALIGN_Y_SHIFT if align_x or align_y else 0
+        halves: int = (
+            round(align_x * 2) << ALIGN_X_SHIFT | round(align_y * 2) << ALIGN_Y_SHIFT if align_x or align_y else 0
+        )
         node.box_flags = node.box_flags & ~(15 << ALIGN_X_SHIFT) | halves
         mark_stale(node.row, STALE_BOX)
         edit_label(node, label, True)

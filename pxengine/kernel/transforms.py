@@ -9,8 +9,16 @@ import cython
 from pxengine.kernel.affine import compose, identity, same, shift, turn, turn_over
 from pxengine.kernel.c_types import Affine
 from pxengine.kernel.flags import (
-    HAS_SPACE, LAID_OUT, MOVED, PLANE_STRIDE, STALE_BOX, STALE_MOTION, UNDER_Y_SORT, UNDER_Y_UP, UNSEEN,
-)  # fmt: skip
+    HAS_SPACE,
+    LAID_OUT,
+    MOVED,
+    PLANE_STRIDE,
+    STALE_BOX,
+    STALE_MOTION,
+    UNDER_Y_SORT,
+    UNDER_Y_UP,
+    UNSEEN,
+)
 from pxengine.kernel.marks import dequeue, enqueue, mark_order, mark_space, mark_stale
 from pxengine.kernel.schema import Record, Space, Tree, View
 from pxengine.kernel.store import STORE, first_child, governing_space, next_sibling, outer_space, record_at
@@ -109,8 +117,16 @@ def take_moved(tree: Tree) -> None:
                 stale.items[stale.count] = row
                 stale.count += 1
             states[row] |= STALE_MOTION
-        tree.laid_out += not state & UNSEEN
+        if not state & UNSEEN:
+            _note_laid_out(tree, row)
     moved.count = 0
+
+
+@cython.cfunc
+def _note_laid_out(tree: Tree, row: int) -> None:
+    tree.laid_out += 1
+    if tree.laid_out_rows is not None:
+        tree.laid_out_rows.add(row)
 
 
 @cython.cfunc
@@ -122,7 +138,7 @@ def compose_spaces(tree: Tree) -> None:
         while pending:
             space: Space = pending.pop()
             space.queued &= ~tree.to_compose.bit
-            tree.laid_out += 1
+            _note_laid_out(tree, space.node.row)
             inner = space.first_inner if compose_space(tree, space) else None
             while inner is not None:
                 pending.append(inner)
@@ -151,7 +167,14 @@ def compose_space(tree: Tree, space: Space) -> bool:
     view = outer.view if space.own_view is None else space.own_view
     changed = restate or not same(world, space.world) or opacity != space.opacity or rate != space.rate
     changed = changed or offset != space.offset or clip is not space.clip or view is not space.view
-    space.world, space.opacity, space.rate, space.offset, space.clip, space.view = world, opacity, rate, offset, clip, view
+    space.world, space.opacity, space.rate, space.offset, space.clip, space.view = (
+        world,
+        opacity,
+        rate,
+        offset,
+        clip,
+        view,
+    )
     if space.own_view is not None:
         tree.views_moved = True
     if space.own_clip is not None:

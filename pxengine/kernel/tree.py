@@ -12,8 +12,16 @@ import cython
 
 from pxengine.kernel.affine import identity
 from pxengine.kernel.flags import (
-    ALL_MARKS, FLEX_ITEM, HAS_SPACE, NAMED, ROLES, SETTLES, STALE_BOX, UNDER_Y_SORT, UNDER_Y_UP,
-)  # fmt: skip
+    ALL_MARKS,
+    FLEX_ITEM,
+    HAS_SPACE,
+    NAMED,
+    ROLES,
+    SETTLES,
+    STALE_BOX,
+    UNDER_Y_SORT,
+    UNDER_Y_UP,
+)
 from pxengine.kernel.lists import Allocator, IntList
 from pxengine.kernel.marks import mark_moved, mark_order, mark_resized, mark_stale, new_queue
 from pxengine.kernel.schema import Record, Space, Tree, View

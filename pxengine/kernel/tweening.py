@@ -47,7 +47,9 @@ class Progress:
     curve: int
     numbers: Values
 
-    def __init__(self, owner: Any, row: int, elapsed: float, duration: float, legs: float, yoyo: bool, curve: int) -> None:
+    def __init__(
+        self, owner: Any, row: int, elapsed: float, duration: float, legs: float, yoyo: bool, curve: int
+    ) -> None:
         self.owner, self.node, self.elapsed, self.duration = owner, record_at(row), elapsed, duration
         self.legs, self.yoyo, self.curve = legs, yoyo, curve
         self.running, self.started, self.lanes, self.has_others = True, False, 0, False

@@ -90,7 +90,13 @@ def is_several(value: Any) -> bool:
 def pair(name: str, value: Any, low: float) -> Point:
     """Two numbers from `low` to `LIMIT`."""
     if type(value) is not tuple and type(value) is not list:
-        value = tuple(value) if isinstance(value, tuple) else value.tolist() if is_several(value) and hasattr(value, "tolist") else check.pair(name, value)
+        value = (
+            tuple(value)
+            if isinstance(value, tuple)
+            else value.tolist()
+            if is_several(value) and hasattr(value, "tolist")
+            else check.pair(name, value)
+        )
     if len(value) == 2:
         first, second = value
         x, y = _plain(first), _plain(second)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -11,14 +11,10 @@ from pxengine.core import bulk, check, pieces
 from pxengine.core.arrays import Array
 from pxengine.core.color import WHITE, Rgba, pack_many
 from pxengine.core.errors import PxError
+from pxengine.gpu.layouts import F_BOXES, F_IMAGES, F_PIECES
 from pxengine.images import many
 from pxengine.images.image import PxImage
 from pxengine.images.store import FRAMES
-from pxengine.nodes import clock, layout, pools, spaces, store, views
-from pxengine.nodes.node import PxNode2D
-from pxengine.nodes.rect import Colored
-from pxengine.nodes.store import TABLES
-from pxengine.gpu.layouts import F_BOXES, F_IMAGES, F_PIECES
 from pxengine.kernel import appearance, flags, queries, roles
 from pxengine.nodes import layout
 from pxengine.nodes.node import PxNode2D

@@ -26,7 +26,7 @@ from pxengine.nodes.node import PxNode2D
 from pxengine.nodes.rect import PxRectNode
 from pxengine.nodes.snapshot import frozen
 from pxengine.nodes.text import PxTextNode
-from pxengine.text.holder import as_content
+from pxengine.text.content import as_content
 
 MAX_BULK = 1 << 23
 _VECTORS = frozenset({"position", "size", "pivot", "anchor", "scale", "color"})
@@ -138,7 +138,10 @@ class PxNodeArray:
         self.px_cover(np.empty(0, np.int32), None)
 
     def _check(self, which: Any) -> None:
-        if self._checked_at != kernel.nodes_freed() and (kernel.serials(self._rows[which]) != self._serials[which]).any():
+        if (
+            self._checked_at != kernel.nodes_freed()
+            and (kernel.serials(self._rows[which]) != self._serials[which]).any()
+        ):
             raise PxError("a node of this PxNodeArray has been destroyed or dropped; index it to keep the others")
 
     def px_rows(self) -> Array:

@@ -12,9 +12,6 @@ import numpy as np
 
 from pxengine.core import check
 from pxengine.core.vector import Vec2
-from pxengine.nodes import spaces, store, treatments
-from pxengine.nodes.node import PxNode2D
-from pxengine.nodes.store import TABLES
 from pxengine.kernel import appearance, flags, queries
 from pxengine.nodes import layout
 from pxengine.nodes.node import PxNode2D

@@ -19,7 +19,8 @@ from pxengine.nodes.subclasses import describe
 from pxengine.render.effects import PxDeformer, PxEffect
 
 HandlerT = TypeVar("HandlerT", bound=Callable[[PxEvent], object])
-Sides = float | tuple[float, float, float, float]
+Four = tuple[float, float, float, float]
+Sides = float | Four
 
 
 class Theme:

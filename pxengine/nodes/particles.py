@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import reprlib
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -33,9 +33,6 @@ _PARTICLE = {
     "place": complex, "velocity": complex, "age": float, "life": float, "size": float, "angle": float, "spin": float,
     "variant": float,
 }  # fmt: skip
-
-
-
 
 
 def _span(low: float, high: float = check.LIMIT) -> Callable[[str, Any], Span]:

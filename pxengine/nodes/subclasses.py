@@ -33,7 +33,9 @@ def describe(cls: Any, base: Any) -> NodeClass:
 def _mixed_init(cls: type) -> Any:
     """The `__init__` that comes after that of text or a container, unless it is `PxNode2D`'s."""
     inits = [vars(each)["__init__"] for each in cls.__mro__ if "__init__" in vars(each)]
-    own = next((at for at, init in enumerate(inits) if init in (construction.init_text, construction.init_container)), -1)
+    own = next(
+        (at for at, init in enumerate(inits) if init in (construction.init_text, construction.init_container)), -1
+    )
     return None if own < 0 or inits[own + 1] is construction.init_node else inits[own + 1]
 
 

@@ -12,7 +12,7 @@ from pxengine.kernel import construction, flags, roles, text_properties
 from pxengine.kernel.text_properties import label_of, use_material
 from pxengine.nodes.node import PxNode2D
 from pxengine.nodes.properties import Property
-from pxengine.text.block import PxTextBlock
+from pxengine.render.text_block import PxTextBlock
 from pxengine.text.material import PxMsdfTextMaterial
 from pxengine.text.properties import BlockProperties, LineProperties, Painted, names_of
 

@@ -8,14 +8,9 @@ import numbers
 import reprlib
 from typing import Any
 
-import numpy as np
-
 from pxengine.core import check
-from pxengine.core.arrays import Array
 from pxengine.core.color import parse_color
 from pxengine.core.errors import suggest
-from pxengine.nodes import spaces, store
-from pxengine.nodes.store import TABLES
 from pxengine.kernel import appearance, geometry, text_properties
 from pxengine.kernel.tweening import LANES
 
@@ -43,8 +38,12 @@ def targets(node: Any, properties: dict[str, Any]) -> dict[str, Any]:
     result: dict[str, Any] = {}
     kind: type = type(node)
     for name, value in properties.items():
-        if name not in node.px_class.keywords and (name.startswith(("_", "px_")) or name not in getattr(node, "__dict__", ())):
-            hint = suggest(name, node.px_class.keywords.keys() | {"duration", "ease", "delay", "on_end", "loop", "yoyo"})
+        if name not in node.px_class.keywords and (
+            name.startswith(("_", "px_")) or name not in getattr(node, "__dict__", ())
+        ):
+            hint = suggest(
+                name, node.px_class.keywords.keys() | {"duration", "ease", "delay", "on_end", "loop", "yoyo"}
+            )
             raise TypeError(f"{type(node).__name__} has no property {name!r} to tween{hint}")
         if name in PARTS and _defined_by_scene(kind, name):
             result.update(zip(PARTS[name], check.point(name, value), strict=True))

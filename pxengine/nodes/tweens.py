@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from pxengine.core import check
-from pxengine.core.arrays import Array
 from pxengine.core.easing import EASINGS
 from pxengine.kernel import roles, tweening
 from pxengine.kernel.flags import TWEENED

@@ -47,7 +47,7 @@ class Gathering:
         try:
             renderer.rects.know_textures()
             renderer.glyphs.require_added()
-            renderer.draw_list.take(np.arange(self.count, dtype=np.int32), MATERIALS.passes)
+            renderer.draw_list.take(np.arange(self.count, dtype=np.int32).data, MATERIALS.passes.data)
             renderer.draw(self.projection or self._viewport_pixels(), self.time)
         finally:
             renderer.tables.sources.table.data["needs"][: self.count] = 0

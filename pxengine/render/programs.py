@@ -3,18 +3,19 @@
 from __future__ import annotations
 
 import re
-import numpy as np
 from functools import cache
 from importlib.resources import files
 
-from pxengine.gpu.context import Context
-from pxengine.gpu.program import Program, ShaderError
-from pxengine.gpu.state import PAGE_UNITS, TABLE_UNITS
-from pxengine.render.effects import Snippet
+import numpy as np
+
 from pxengine.core import pieces
 from pxengine.fonts.records import GLYPH_RECORD
 from pxengine.gpu import layouts
+from pxengine.gpu.context import Context
+from pxengine.gpu.program import Program, ShaderError
+from pxengine.gpu.state import PAGE_UNITS, TABLE_UNITS
 from pxengine.images.records import FRAME_RECORD
+from pxengine.render.effects import Snippet
 from pxengine.text.material import MATERIAL
 
 _SAMPLERS = ("u_tables", "u_stream", "u_assets", "u_glyph_pages", "u_image_pages")

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import reprlib
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -11,10 +11,10 @@ from pxengine.core import check
 from pxengine.core.bulk import numbers, points
 from pxengine.core.color import WHITE, Color, pack, pack_many, parse_color
 from pxengine.core.errors import suggest
+from pxengine.gpu import layouts
 from pxengine.images import many
 from pxengine.images.image import ImageLike, PxImage, as_image
 from pxengine.images.store import FRAMES
-from pxengine.gpu import layouts
 from pxengine.kernel.box_records import style_features
 from pxengine.kernel.box_styles import FIELDS, make_style
 from pxengine.kernel.pictures import image_style
@@ -109,7 +109,9 @@ class PxRectBatch(ImmediateBatch):
             raise ValueError(f"position must have shape (n, 2), not {reprlib.repr(position)}")
         count = len(position)
         place, turn = points("position", position, count), numbers("rotation", rotation, count) % 360
-        flips = (numbers("flip_x", flip_x, count) != 0) * layouts.FLIP_X | (numbers("flip_y", flip_y, count) != 0) * layouts.FLIP_Y
+        flips = (numbers("flip_x", flip_x, count) != 0) * layouts.FLIP_X | (
+            numbers("flip_y", flip_y, count) != 0
+        ) * layouts.FLIP_Y
         if image is None and frame is not None:
             raise TypeError("frame needs an image to index: a sheet, a clip or a list")
         pictures, index = ([], np.zeros(count, np.intp)) if image is None else many.pick(image, count, frame)

@@ -55,7 +55,7 @@ class RectBatcher:
         feed.feed_rects(self._tables, tree)
 
     def know_textures(self) -> None:
-        self._tables.know_textures(FRAMES.texture_of, bool(FRAMES.textures))
+        self._tables.know_textures(FRAMES.texture_of.data, bool(FRAMES.textures))
 
     def add(self, slots: slice, rects: Rects, source: tuple[int, int, int, int]) -> None:
         """Write boxes that belong to no scene. `source` is a start, a count, a kind and features."""

@@ -66,7 +66,7 @@ class Renderer:
         if feed.has_changes(tree):
             self.rects.take(tree)
             self.glyphs.take(tree)
-        self.draw_list.follow(tree, MATERIALS.passes, MATERIALS.version)
+        self.draw_list.follow(tree, MATERIALS.passes.data, MATERIALS.version)
 
     def draw(
         self,

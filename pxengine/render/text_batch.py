@@ -8,11 +8,10 @@ from typing import Any
 from pxengine.core import check
 from pxengine.core.color import WHITE, Color, pack, parse_color
 from pxengine.gpu import layouts
-from pxengine.kernel.typesetting import plain_glyphs
-from pxengine.render.rects import Rects, piece_features
 from pxengine.render.immediate import ImmediateBatch
-from pxengine.text.block import PxTextBlock
-from pxengine.text.line import PxMsdfTextLayout
+from pxengine.render.rects import Rects, piece_features
+from pxengine.render.text_block import PxTextBlock
+from pxengine.render.text_line import PxMsdfTextLayout
 from pxengine.text.material import PxMsdfTextMaterial
 
 
@@ -55,7 +54,7 @@ class PxMsdfTextBatch(ImmediateBatch):
         sign, factor = -1 if gathering.y_up else 1, check.coordinate("scale", scale)
         place = complex(check.coordinate("x", x), check.coordinate("y", y))
         turn, fade = check.number("rotation", rotation) % 360 * sign, check.fraction("opacity", opacity)
-        laid = text.px_typeset(plain_glyphs)
+        laid = text.px_typeset()
         unit = float(laid.font_size[0])
         width, height = (
             side if side < check.LIMIT else ems * unit for side, ems in zip(text.px_box, laid.size[0], strict=True)
@@ -71,8 +70,14 @@ class PxMsdfTextBatch(ImmediateBatch):
 
         style, renderer = text.px_text_style(), gathering.renderer
         align_x, align_y = (round(share * 2) for share in style.align_point)
-        flags = layouts.IS_TEXT | layouts.OWN_COLOR | align_x << layouts.ALIGN_X_SHIFT | align_y << layouts.ALIGN_Y_SHIFT
-        scales, size, paint = complex(factor, factor * sign), complex(width, height), material.px_slot if material else 0
+        flags = (
+            layouts.IS_TEXT | layouts.OWN_COLOR | align_x << layouts.ALIGN_X_SHIFT | align_y << layouts.ALIGN_Y_SHIFT
+        )
+        scales, size, paint = (
+            complex(factor, factor * sign),
+            complex(width, height),
+            material.px_slot if material else 0,
+        )
         box = Rects(place, scales, turn, pack(fill), fade, 0, 0, size, paint, unit, flags)
         gathering.kept += (style, text.px_text, material)
         renderer.rects.add(gathering.claim(1), box, (renderer.glyphs.add(kind, records), len(records), kind, features))

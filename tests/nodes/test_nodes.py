@@ -1,5 +1,4 @@
 import copy
-import gc
 import math
 import weakref
 
@@ -7,7 +6,8 @@ import numpy as np
 import pytest
 
 import pxengine as px
-from pxengine.nodes import labels, layout, spaces, store
+from pxengine.kernel.queries import census
+from tests.support import nodes_alive
 
 
 def test_add_insert_remove_and_reparent():
@@ -50,26 +50,20 @@ def test_find_gives_the_first_in_tree_order_within_the_subtree():
     assert canvas.find("x") is later and group.find("x") is None
 
 
-def rows_in_use():
-    gc.collect()
-    layout.run()
-    return [int(table.taken.array.sum()) for table in (store.NODES, store.EXTRAS, spaces.SPACES, labels.LABELS)]
-
-
 @pytest.mark.parametrize("how", ["remove", "destroy"])
 def test_a_dropped_subtree_gives_its_rows_back(how):
     canvas = px.PxCanvas2D(9, 9)
     canvas.root.add(px.PxNode2D())
-    before, sizes = rows_in_use(), set()
+    before, sizes = nodes_alive(), set()
     for _ in range(12):
         group = canvas.root.add(px.PxRectNode(margin=3, clip=True, name="group"))
         px.PxNodeArray.rects(group, 5000)
         text = weakref.ref(group.add(px.PxTextNode("words " * 500, outline_width=1)))
-        canvas.layout()
+        canvas.px_prepare()
         getattr(group, how)()
         del group
-        assert rows_in_use() == before and text() is None
-        sizes.add((store.NODES.capacity, len(store.TABLES.glyphs.data)))
+        assert nodes_alive() == before and text() is None
+        sizes.add((census()["rows"], len(canvas.px_frame.renderer.tables.glyphs.table.data)))
     assert len(sizes) <= 3 and canvas.find("group") is None
 
 
@@ -79,10 +73,10 @@ def test_a_removed_node_keeps_its_subtree_and_a_new_one_starts_clean():
         px.PxNode2D(dock="fill")
     )
     child.parent.remove()
-    rows_in_use()
+    nodes_alive()
     assert canvas.root.add(child.parent).children[0].local_size == (40, 40)
     child.parent.destroy()
-    rows_in_use()
+    nodes_alive()
     fresh = px.PxRectNode()
     assert (fresh.size, fresh.color, fresh.radius, fresh.z_index) == ((0, 0), (255, 255, 255, 255), 0, 0)
 
@@ -176,4 +170,4 @@ def test_a_subclass_gains_keywords_and_updates_on_scaled_time():
     assert (spinner.rotation, loose.rotation, spinner.size) == (150, 0, (5, 5))
     spinner.parent.time_scale = 0
     canvas.update(1)
-    assert spinner.rotation == 150 and spinner._time() == pytest.approx(1.5)
+    assert spinner.rotation == 150 and spinner.px_time() == pytest.approx(1.5)

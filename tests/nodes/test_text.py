@@ -132,6 +132,6 @@ def test_counters_of_several_styles_draw_and_measure_as_fresh_ones(count, monkey
     with px.PxOffscreen(200, 160) as target:
         assert np.abs(target.render(canvas, "black").astype(int) - target.render(fresh, "black")).max() <= 1
 
-    monkeypatch.setattr("pxengine.nodes.labels.typeset", None)  # a few counters need no array pass
+    monkeypatch.setattr("pxengine.nodes.layout.typeset", None)  # counters need no shaping
     labels[0].text, labels[1].text = "HP 88", "Счёт 77"
     assert labels[0].local_size[0] < others[0].local_size[0]

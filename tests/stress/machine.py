@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, rule
 
 import pxengine as px
-from pxengine.nodes.views import BERTH
+from pxengine.kernel.flags import PLANE_STRIDE
 from tests.stress import model
 from tests.stress.model import KINDS, Asset, Builder, Item
 
@@ -47,7 +47,7 @@ def step(method):
 
 def in_its_strip(x, y):
     """Which strip of the canvas a billboard gets depends on what was made before it."""
-    return x, math.remainder(y, BERTH)
+    return x, math.remainder(y, PLANE_STRIDE)
 
 
 class SceneMachine(RuleBasedStateMachine):
@@ -456,7 +456,7 @@ class SceneMachine(RuleBasedStateMachine):
         if root is not self.roots[2] or all(item.kind != "Tilemap" for item in root.walk()):
             error = np.abs(picture.astype(int) - expected).max(axis=2)
             assert error.max() <= LEVELS, f"{(error > LEVELS).sum()} pixels differ, by up to {error.max()}"
-        has, needs = (np.bitwise_or.reduce([0] + [run.features for run in c._stream.runs]) for c in (canvas, twin))
+        has, needs = (np.bitwise_or.reduce([0] + [run.features for run in c.px_frame.renderer.draw_list.runs]) for c in (canvas, twin))
         assert not needs & ~has, f"its shaders have the features {has:b}, and need {needs:b}"
         hits = [each.hit_test((31.37, 27.71)) for each in (canvas, twin)]
         assert type(hits[0]) is type(hits[1]), f"{hits[0]} is hit, not {hits[1]}"

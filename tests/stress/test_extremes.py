@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 import pxengine as px
+from pxengine.nodes.subclasses import settable
 from tests.support import render
 
 PICTURE = np.random.default_rng(0).integers(0, 256, (8, 8, 3), np.uint8)
@@ -38,7 +39,7 @@ MAKERS = list(node_makers())
 @pytest.mark.parametrize("make", MAKERS)
 def test_no_property_takes_nan_or_infinity(make):
     node = make()
-    for name in sorted(node._settable - MAY_HOLD_ANYTHING):
+    for name in sorted(settable(node) - MAY_HOLD_ANYTHING):
         before = repr(getattr(node, name))
         for number in (math.nan, -math.inf, math.nan if name in UNBOUNDED else math.inf):
             for value in (number, (1, number), np.float32(number)):
@@ -64,7 +65,7 @@ def test_no_call_takes_nan_or_infinity():
 @pytest.mark.parametrize("make", MAKERS)
 def test_a_destroyed_node_raises_only_pxerror(make):
     node, live = make(), make()
-    values = {name: getattr(live, name) for name in live._settable - {"children"}}
+    values = {name: getattr(live, name) for name in settable(live) - {"children"}}
     node.destroy()
     for name in (name for name in dir(node) if not name.startswith(("_", "px_"))):
         with contextlib.suppress(px.PxError):

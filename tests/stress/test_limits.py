@@ -74,7 +74,7 @@ def rows():
     page = (ROOT / "docs" / "limits.md").read_text(encoding="utf-8")
     return {
         what: [float(number.replace(",", "")) * (1 << 20 if mebi else 1) for number, mebi in numbers]
-        for what, limit in re.findall(r"^\| (.+?) \| (.+?) \|", page, re.M)
+        for what, limit in re.findall(r"^\| (.+?) \| (.+?) \|", page, re.MULTILINE)
         if (numbers := re.findall(r"(\d[\d,e]*)( MiB)?", limit))
     }
 
@@ -123,5 +123,5 @@ def test_no_row_and_no_limit_is_left_out():
     for path in (ROOT / "pxengine").rglob("*.py"):
         module = ".".join(path.relative_to(ROOT / "pxengine").with_suffix("").parts)
         if not module.startswith(("cli", "devtools")):
-            names = re.findall(r"^(?:\w+, )?(MAX_\w+) =", path.read_text(encoding="utf-8"), re.M)
+            names = re.findall(r"^(?:\w+, )?(MAX_\w+) =", path.read_text(encoding="utf-8"), re.MULTILINE)
             assert {f"{module}:{name}" for name in names} <= listed | NOT_ON_INPUT

@@ -19,7 +19,7 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
 
 from pxengine.fonts.font import PxMsdfFont
-from pxengine.text.block import PxTextBlock
+from pxengine.render.text_block import PxTextBlock
 
 SIZE, WIDTH = 16, 600
 WORDS = (

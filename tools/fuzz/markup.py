@@ -15,7 +15,7 @@ from harness import Target, instrumented, run
 with instrumented():
     from pxengine.fonts.font import PxMsdfFont
     from pxengine.images.image import PxImage
-    from pxengine.text.block import PxTextBlock
+    from pxengine.render.text_block import PxTextBlock
     from pxengine.text.markup import escape, parse_markup
 
 SEEDS = (

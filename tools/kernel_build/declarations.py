@@ -21,7 +21,14 @@ PACKAGE = "pxengine.kernel"
 CONSTANTS = (f"{PACKAGE}.flags", "pxengine.gpu.layouts")  # modules whose numbers and structures C gets as its own
 NOT_COMPILED = ("__init__", "c_types", "flags", "loading")
 
-_SCALARS = {"int": "Py_ssize_t", "float": "double", "bool": "bint", "Int32": "int", "UInt32": "uint", "UInt16": "ushort"}
+_SCALARS = {
+    "int": "Py_ssize_t",
+    "float": "double",
+    "bool": "bint",
+    "Int32": "int",
+    "UInt32": "uint",
+    "UInt16": "ushort",
+}
 _ARRAYS = {"Pair": "double[2]", "Doubles": "double[::1]", "Ints": "int[::1]", "Words": "uint[::1]"}
 _ARRAYS |= {"Shorts": "ushort[::1]", "Bytes": "uchar[::1]", "Points": "double[:, :]", "Numbers": "double[:]"}
 _ARRAYS |= {"Values": "double[32]"}
@@ -114,7 +121,10 @@ class _Module:
         for function in ast.walk(tree):
             if isinstance(function, ast.FunctionDef):
                 self._annotate(function)
-        head = ["cimport cython", *(f"from {home} cimport {', '.join(names)}" for home, names in self._cimports.items())]
+        head = [
+            "cimport cython",
+            *(f"from {home} cimport {', '.join(names)}" for home, names in self._cimports.items()),
+        ]
         head += [f"cdef class {part.name}" for part in tree.body if isinstance(part, ast.ClassDef) and _is_cclass(part)]
         homes = tuple(home for home in self._cimports if home in self._exports)
         return Declared(self._edited(), "\n".join([*head, *body, ""]), homes)
@@ -171,7 +181,9 @@ class _Module:
                 yield f"{keyword} {self._type(function.returns).c} {function.name}({', '.join(typed)})"
 
     def _annotate(self, function: ast.FunctionDef) -> None:
-        found = [each.annotation for each in (*function.args.posonlyargs, *function.args.args, *function.args.kwonlyargs)]
+        found = [
+            each.annotation for each in (*function.args.posonlyargs, *function.args.args, *function.args.kwonlyargs)
+        ]
         found += [part.annotation for part in ast.walk(function) if isinstance(part, ast.AnnAssign)]
         self._edits += [(each, self._type(each).annotation) for each in found if each]
         if function.returns:

@@ -36,6 +36,10 @@ or by its own static methods. `PxStats`, `Signal` and `Vec2` are only ever hande
 
 
 def _page_of(value: Any) -> str:
+    if value.__module__.endswith(("text_block", "text_line")):
+        return "text"
+    if value.__module__.endswith("containers"):
+        return "interface"
     return next(page for page, (_, packages) in PAGES.items() if value.__module__.split(".")[1] in packages)
 
 

@@ -10,7 +10,7 @@ from typing import Any
 from pxengine.core.vector import Vec2
 from pxengine.nodes.node import PxNode2D
 from pxengine.nodes.text import PxTextNode
-from pxengine.text.block import PxTextBlock
+from pxengine.render.text_block import PxTextBlock
 from pxengine.text.geometry import Box
 
 PASSAGE = 600  # characters, after which a passage ends with its paragraph

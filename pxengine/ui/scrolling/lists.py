@@ -15,7 +15,7 @@ from pxengine.core.color import checked as checked_color
 from pxengine.nodes import layout
 from pxengine.nodes.node import PxNode2D
 from pxengine.nodes.text import MAX_FONT_SIZE, PxTextNode
-from pxengine.text.holder import Text, as_content
+from pxengine.text.content import Text, as_content
 from pxengine.text.looks import Content
 from pxengine.text.style import font_chain
 from pxengine.ui.scrolling import settling

@@ -11,7 +11,7 @@ from typing import Any
 from pxengine.core import check
 from pxengine.core.color import WHITE, Rgba, parse_color
 from pxengine.core.errors import suggest
-from pxengine.render.box_style import image_style
+from pxengine.kernel.pictures import image_style
 from pxengine.ui.theme.style import CHECKS, COLORS, STATES, PxStyle, finished
 
 ROOT_STYLE = "default"

@@ -15,7 +15,7 @@ from pxengine.core.color import Color, Rgba
 from pxengine.core.errors import PxAssetError, suggest
 from pxengine.core.files import Source, locate
 from pxengine.fonts.font import PxMsdfFont
-from pxengine.nodes import theming
+from pxengine.nodes.node import Theme
 from pxengine.ui.theme import file, pixel, presets
 from pxengine.ui.theme.rules import ROOT_STYLE, Rules, copied, table
 from pxengine.ui.theme.style import STATES, PxStyle
@@ -23,7 +23,7 @@ from pxengine.ui.theme.style import STATES, PxStyle
 MAX_FILES = 16  # that extend one another
 
 
-class PxTheme(theming.Theme):
+class PxTheme(Theme):
     """What widgets look like: a palette, and a style for each widget, part and state.
 
     A new theme is its `base` (by default `PxTheme.dark()`) with your changes laid over it. `colors` changes the

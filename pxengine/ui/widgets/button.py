@@ -11,7 +11,7 @@ from pxengine.nodes.events import PxEvent
 from pxengine.nodes.image import PxImageNode
 from pxengine.nodes.text import PxTextNode
 from pxengine.text.flow import plain_text
-from pxengine.text.holder import Text
+from pxengine.text.content import Text
 from pxengine.text.unicode import segment
 from pxengine.ui.theme.style import PxStyle
 from pxengine.ui.theme.surface import move

@@ -13,7 +13,7 @@ from pxengine.nodes import tree
 from pxengine.nodes.events import PxEvent
 from pxengine.nodes.node import PxNode2D
 from pxengine.nodes.text import PxTextNode
-from pxengine.text.holder import Text, as_content
+from pxengine.text.content import Text, as_content
 from pxengine.ui.containers import tables as c
 from pxengine.ui.containers.nodes import PxRow
 from pxengine.ui.theme.style import PxStyle

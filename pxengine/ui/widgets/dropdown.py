@@ -11,7 +11,7 @@ from pxengine.core import check
 from pxengine.core.field import Field
 from pxengine.nodes.events import PxEvent
 from pxengine.nodes.text import PxTextNode
-from pxengine.text.block import PxTextBlock
+from pxengine.render.text_block import PxTextBlock
 from pxengine.ui.scrolling.lists import PxVirtualList
 from pxengine.ui.theme.style import PxStyle
 from pxengine.ui.theme.surface import CHEVRON, Mark, move

@@ -6,7 +6,7 @@ from typing import Any
 
 from pxengine.core import check
 from pxengine.nodes.text import PxTextNode
-from pxengine.text.holder import Text
+from pxengine.text.content import Text
 from pxengine.ui.containers import tables as c
 from pxengine.ui.theme.themed import Override, Themed
 from pxengine.ui.widgets.widget import PxWidget

@@ -9,7 +9,7 @@ import numpy as np
 from pxengine.core import check, color
 from pxengine.core.color import Rgba
 from pxengine.core.field import Field
-from pxengine.text.holder import Text
+from pxengine.text.content import Text
 from pxengine.ui.theme.style import PxStyle
 from pxengine.ui.theme.surface import PxSurface
 from pxengine.ui.widgets.button import Captioned, line_height

@@ -11,7 +11,7 @@ from pxengine.nodes import interaction
 from pxengine.nodes.events import PxEvent
 from pxengine.nodes.handle import Handle, NodeT
 from pxengine.nodes.node import PxNode2D
-from pxengine.text.holder import Text
+from pxengine.text.content import Text
 from pxengine.ui.containers import tables as c
 from pxengine.ui.theme.style import PxStyle
 from pxengine.ui.widgets.button import Captioned

@@ -14,7 +14,7 @@ from pxengine.nodes.appearance import Appearance
 from pxengine.nodes.handle import Handle, NodeT, node_at
 from pxengine.nodes.node import PxNode2D
 from pxengine.nodes.text import PxTextNode
-from pxengine.text.holder import as_content
+from pxengine.text.content import as_content
 from pxengine.ui.containers import tables as c
 from pxengine.ui.containers.nodes import Children, Container, Line, Spacing
 from pxengine.ui.theme.style import PxStyle

@@ -12,7 +12,7 @@ from pxengine.nodes import clock
 from pxengine.nodes.events import PxEvent
 from pxengine.nodes.handle import node_at
 from pxengine.nodes.node import PxNode2D
-from pxengine.text.holder import Text, as_content
+from pxengine.text.content import Text, as_content
 from pxengine.ui.containers import tables as c
 from pxengine.ui.containers.nodes import Children, PxColumn
 from pxengine.ui.theme.style import PxStyle

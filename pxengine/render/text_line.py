@@ -5,14 +5,14 @@ from __future__ import annotations
 import dataclasses
 import math
 import reprlib
-from collections.abc import Callable
 from typing import Any
 
 from pxengine.core import check
 from pxengine.core.arrays import Array
+from pxengine.render.text_holder import TextHolder
+from pxengine.text.content import Text, as_content
 from pxengine.text.emit import emit
 from pxengine.text.flow import plain_text
-from pxengine.text.holder import Text, TextHolder, as_content
 from pxengine.text.layout import Cut, without
 from pxengine.text.looks import PLAIN, Content
 from pxengine.text.material import PxMsdfTextMaterial
@@ -72,10 +72,10 @@ class PxMsdfTextLayout(TextHolder):
             return content.translate(_UNBROKEN)
         return tuple(dataclasses.replace(span, text=span.text.translate(_UNBROKEN)) for span in content)
 
-    def px_typeset(self, plain: Callable[..., Any]) -> Typeset:
+    def px_typeset(self) -> Typeset:
         if self._records is None and self._number is not None:
             self._records = emit(self._geometry().layout, self._number)
-        return super().px_typeset(plain)
+        return super().px_typeset()
 
     def __repr__(self) -> str:
         return f"<PxMsdfTextLayout {reprlib.repr(self.text)}>"

@@ -6,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import pxengine as px
-from pxengine.nodes.geometry import DOCKS
+from pxengine.kernel.geometry import DOCKS
 from tests.nodes import reference
-from tests.support import render
+from tests.support import drawn_rows, render
 
 
 def pair(rng, low, high):
@@ -70,7 +70,7 @@ def test_random_trees_under_random_edits_match_the_formula(seed):
                 assert node.local_size == pytest.approx(size, abs=1e-7)
                 assert node.local_position == pytest.approx(position, abs=1e-7)
                 assert node.to_canvas((3, 5)) == pytest.approx((matrix @ (3, 5, 1))[:2], abs=1e-6)
-        assert canvas._order.rows().tolist() == [node._row for node in reference.draw_order(canvas.root)]
+        assert drawn_rows(canvas).tolist() == [node.px_row for node in reference.draw_order(canvas.root)]
 
 
 def rebuild(source, parent):

@@ -1,4 +1,4 @@
-"""The array path gives what the shaped path and HarfBuzz give, and is taken where it should be."""
+"""Plain typesetting gives what shaping and HarfBuzz give, and is used where it should be."""
 
 import itertools
 import string
@@ -13,14 +13,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pxengine.fonts.font import PxMsdfFont
-from pxengine.text import typeset as typesetting
+from pxengine.kernel.typesetting import plain_glyphs
 from pxengine.text.emit import emit
 from pxengine.text.layout import lay_out
 from pxengine.text.lookups import Hazards
-from pxengine.text.records import GLYPH_QUAD
-from pxengine.text.single import setter_for
 from pxengine.text.style import TextStyle
-from tests.text.fonts import INF, columns, font, harfbuzz, set_all
+from tests.text.fonts import INF, columns, font, harfbuzz
+from tests.text.fonts import set_all as shape_all
 
 FILES = ["default", "Inter", "DejaVuSans.ttf", "NotoSerif-Regular.ttf", "real/fonts/outfit/Outfit[wght].ttf"]
 BITS = [
@@ -40,12 +39,40 @@ TEXT = st.lists(st.sampled_from(BITS[:62]) | st.sampled_from(BITS), max_size=7).
 RUSSIAN = st.text("ГдеТАУ 12.,\n", max_size=8)
 
 
+SHAPED = []
+
+
 @pytest.fixture
-def shaped_labels(monkeypatch):
-    """The labels that have reached the shaped path."""
-    seen = []
-    monkeypatch.setattr(typesetting, "lay_out", lambda texts, *rest: seen.extend(texts) or lay_out(texts, *rest))
-    return seen
+def shaped_labels():
+    """The labels that `set_all` has had to shape."""
+    SHAPED.clear()
+    return SHAPED
+
+
+def set_all(texts, box=(INF, INF), **options):
+    """As a scene does it: plain where that works, else shaped."""
+    style, parts = TextStyle(**options), []
+    for text in texts:
+        if not (found := plain_glyphs(style, text, 16.0, *box)):
+            SHAPED.append(text)
+            shaped = shape_all([text], box=box, **options)
+            found = shaped.glyphs, shaped.size[0]
+        parts.append(found)
+    glyphs, sizes = zip(*parts, strict=True)
+    return SimpleNamespace(glyphs=np.concatenate(glyphs), counts=np.array(list(map(len, glyphs))), size=np.array(sizes))
+
+
+def assert_like_shaping(texts, width, style):
+    """Returns how many were plain."""
+    sizes, box, plain = np.linspace(10, 30, len(texts)), np.tile([width, INF], (len(texts), 1)), 0
+    slow = emit(lay_out(texts, style, sizes, box))
+    parts = np.split(slow.glyphs, slow.counts.cumsum())
+    for text, em, glyphs, size in zip(texts, sizes.tolist(), parts, slow.size, strict=False):
+        if fast := plain_glyphs(style, text, em, width, INF):
+            plain += 1
+            np.testing.assert_allclose(columns(fast[0]), columns(glyphs), atol=1e-5, err_msg=repr(text))
+            np.testing.assert_allclose(fast[1], size, atol=1e-6, err_msg=repr(text))
+    return plain
 
 
 @pytest.mark.parametrize("name", [*FILES, "atlases/dejavu-msdf.json", "pixel"])
@@ -59,19 +86,24 @@ def shaped_labels(monkeypatch):
     kerning=st.booleans(),
     wrap=st.booleans(),
 )
-def test_array_path_equals_shaped_path(name, texts, width, **options):
-    style = TextStyle(font=font(name), **options)
-    size, box = np.linspace(10, 30, len(texts)), np.tile([width, INF], (len(texts), 1))
-    fast, slow = typesetting.typeset(texts, style, size, box), emit(lay_out(texts, style, size, box))
-    assert fast.counts.tolist() == slow.counts.tolist()
-    assert fast.elastic.tolist() == slow.elastic.tolist()
-    np.testing.assert_allclose(columns(fast.glyphs), columns(slow.glyphs), atol=1e-5)
-    np.testing.assert_allclose(fast.size, slow.size, atol=1e-6)
-    setter = setter_for(style) if width == INF else None
-    for text, glyphs, size in zip(texts, np.split(slow.glyphs, slow.counts.cumsum()), slow.size, strict=False):
-        if line := setter and setter.set(text):
-            np.testing.assert_allclose(columns(np.frombuffer(line[0], GLYPH_QUAD)), columns(glyphs), atol=1e-5)
-            np.testing.assert_allclose((line[1], setter.height), size, atol=1e-6)
+def test_plain_equals_shaped(name, texts, width, **options):
+    assert_like_shaping(texts, width, TextStyle(font=font(name), **options))
+
+
+@pytest.mark.parametrize("name", ["default", "atlases/dejavu-msdf.json"])
+@pytest.mark.parametrize("width", [1.0, 35.0, 90.0, 300.0])
+def test_wrapped_prose_breaks_where_shaped_text_does(name, width):
+    rng = np.random.default_rng(7)
+    words = [
+        *["the", "gate", "Tower", "AVATAR", "a", "north", "supercalender"] * 3,
+        "well-known",
+        "(so",
+        "on)",
+        "1,200.5",
+    ]
+    words += ["50%", "$3", "and/or", "end.", "yes,", "no!", '"quoted"', "it's", "a.b", "?", "-", " ", "\n", "[", "x;"]
+    texts = [" ".join(rng.choice(words, 14)) for _ in range(60)]
+    assert assert_like_shaping(texts, width, TextStyle(font=font(name), align="center")) > 40
 
 
 def assert_like_harfbuzz(face, texts, **options):
@@ -96,7 +128,7 @@ def test_random_ascii_equals_harfbuzz(name, shaped_labels):
 
 
 @pytest.mark.parametrize("name", [*FILES, "atlases/dejavu-msdf.json", "pixel"])
-def test_counters_stay_on_the_array_path(name, shaped_labels):
+def test_counters_stay_plain(name, shaped_labels):
     texts = [f"HP {n * 7919 % 100_000:05d}/{n:04d}" for n in range(200)] + ["", "Score ", "60 FPS\n16 ms"]
     set_all(texts, font=font(name), box=(400, 100), align="center")
     assert shaped_labels == []
@@ -105,12 +137,12 @@ def test_counters_stay_on_the_array_path(name, shaped_labels):
 def test_only_the_labels_that_need_shaping_get_it(shaped_labels):
     texts = ["fun", "office", "café – 5 €", "Здоровье 10", "Ζωή 10", "e\u0301", "wraps " * 9]
     set_all(texts, font=font("DejaVuSans.ttf"), box=(200, INF))
-    assert shaped_labels == ["office", "e\u0301", "wraps " * 9]
+    assert shaped_labels == ["office", "e\u0301"]
 
 
 def test_more_characters_than_slots():
     face = font("NotoSerif-Regular.ttf")
-    letters = [chr(code) for code in range(0xC0, 0x250)]
+    letters = [chr(code) for code in (*range(0xC0, 0x250), *range(0x1E00, 0x1E90))]
     for chunk in (letters[:100], letters[100:200], letters, letters[:100]):
         assert_like_harfbuzz(face, [a + b for a, b in itertools.pairwise(chunk)])
 
@@ -181,10 +213,3 @@ def test_records_are_measured_from_the_alignment_point():
     np.testing.assert_allclose(
         columns(corner.glyphs)[:, 1:3] - columns(middle.glyphs)[:, 1:3], [corner.size[0] / 2] * 5, atol=1e-6
     )
-    assert corner.elastic[0] and not middle.elastic[0]
-    assert not set_all(["Hello"], letter_spacing=1).elastic[0]
-
-
-def test_no_labels():
-    result = set_all([])
-    assert len(result.glyphs) == len(result.counts) == len(result.size) == 0

@@ -1,12 +1,9 @@
-import gc
 
 import numpy as np
 import pytest
 
 import pxengine as px
-from pxengine.nodes import layout
-from pxengine.ui.containers import tables
-from tests.support import render
+from tests.support import nodes_alive, render
 
 PROSE = "The old bridge is out, so take the ford below the mill and keep to the trees."
 
@@ -245,13 +242,8 @@ def test_bad_values_are_named_and_change_nothing(bad):
 
 
 def test_dropped_containers_free_their_slots():
-    def taken():
-        gc.collect()
-        layout.run()
-        return tables.CONTAINERS.taken.flags.count(1), tables.SEATS.taken.flags.count(1)
-
-    before = taken()
+    before = nodes_alive()
     column = px.PxColumn([px.PxRow(rect()) for _ in range(20)])
-    assert taken() == (before[0] + 21, before[1] + 40)
+    assert nodes_alive() == before + 41
     del column
-    assert taken() == before
+    assert nodes_alive() == before

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import pxengine as px
-from tests.nodes.containers.reference import CONTAINERS, Reference
+from tests.kernel.container_reference import CONTAINERS, Reference
 
 ALIGNS = ["start", "center", "end", "stretch", ("stretch", "end")]
 EXTENTS = ["fit", "fit", "grow", "grow", 0, 15, 40, 130, 260]

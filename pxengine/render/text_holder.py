@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import math
 import reprlib
-from collections.abc import Callable, Sequence
-from typing import Any, ClassVar, TypeAlias
+from typing import Any, ClassVar
 
 import numpy as np
 
 from pxengine.core import check
 from pxengine.core.errors import suggest
+from pxengine.kernel.typesetting import plain_glyphs
+from pxengine.text.content import Text, as_content
 from pxengine.text.emit import emit
 from pxengine.text.flow import plain_text
 from pxengine.text.geometry import Geometry
@@ -19,20 +20,8 @@ from pxengine.text.looks import Content
 from pxengine.text.material import PxMsdfTextMaterial
 from pxengine.text.properties import LineProperties, Option, Painted, names_of
 from pxengine.text.records import Typeset
-from pxengine.text.spans import MAX_SIZE, PxSpan
+from pxengine.text.spans import MAX_SIZE
 from pxengine.text.style import TextStyle, style_for
-
-Text: TypeAlias = str | PxSpan | Sequence[str | PxSpan]
-
-
-def as_content(value: Any, name: str = "text") -> Content:
-    """A string as it is; a span, or a list of spans and strings, as a tuple of spans."""
-    if isinstance(value, str):
-        return value
-    items = (value,) if isinstance(value, PxSpan) else value
-    if isinstance(items, (list, tuple)) and all(isinstance(item, (str, PxSpan)) for item in items):
-        return tuple(PxSpan(item) if isinstance(item, str) else item for item in items)
-    raise TypeError(f"{name} must be a str or a list of PxSpan, not {type(value).__name__} {reprlib.repr(value)}")
 
 
 class TextHolder(LineProperties):
@@ -105,10 +94,10 @@ class TextHolder(LineProperties):
             self._laid = Geometry(layout, plain_text(content))
         return self._laid
 
-    def px_typeset(self, plain: Callable[..., Any]) -> Typeset:
-        """The records that draw this in `px_box`; the same object until something changes. `plain` is tried first."""
+    def px_typeset(self) -> Typeset:
+        """The records that draw this in `px_box`; the same object until something changes."""
         if self._records is None and self._laid is None:
-            if found := plain(self._style.changed("markup", False), self._content(), self._font_size, *self.px_box):
+            if found := plain_glyphs(self._style.changed("markup", False), self._content(), self._font_size, *self.px_box):
                 glyphs, size = found
                 sizes = np.array([len(glyphs)]), np.array([size]), np.array([self._font_size])
                 self._records = Typeset(glyphs, *sizes, np.zeros(1, bool), {})

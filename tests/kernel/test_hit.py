@@ -1,20 +1,17 @@
-import gc
-
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import pxengine as px
-from pxengine.nodes import hit, views
-from tests.support import render
+from pxengine.kernel import hit, views
+from tests.support import drawn_rows, render
 
 SIDE = 96
 
 
-def set_lens(row, world_to_node):
-    slot = views.open_view(row)
-    views.lens.array[slot] = world_to_node
+def set_view(row, world_to_node):
+    views.edit_view(row).transform = tuple(np.asarray(world_to_node, complex).view(float).tolist())
 
 
 def random_tree(rng, in_world=False):
@@ -81,15 +78,14 @@ def test_it_agrees_through_a_moving_camera_in_a_world_that_counts_y_up(seed):
 def test_sifting_many_boxes_loses_none(seed):
     rng = np.random.default_rng(seed)
     canvas, nodes = random_tree(rng, in_world=seed % 2)
-    set_lens(nodes[1]._row, np.array([1.5, -1j, 20j]))
+    set_view(nodes[1].px_row, np.array([1.5, -1j, 20j]))
     for parent in nodes[1:4]:
         pairs = {name: rng.uniform(-2, 2, (150, 2)) for name in ("pivot", "scale", "anchor")}
         px.PxNodeArray.rects(parent, 150, size=rng.uniform(2, 20, (150, 2)), rotation=rng.random(150) * 360, **pairs)
     canvas.layout()
-    rows = canvas._order.rows()
-    boxes = hit._Boxes(rows)
+    rows = drawn_rows(canvas)
     for point in rng.uniform(0, SIDE, (15, 2)).tolist():
-        assert hit.hit(rows, point) == boxes.topmost(point)
+        assert hit.topmost(rows, *point) == next((row for row in rows[::-1] if hit.holds(row, *point)), 0)
 
 
 def test_boxes_are_half_open_and_only_interactive_ones_block():
@@ -121,27 +117,23 @@ def test_an_edit_shows_in_the_next_hit_test(name, value):
     assert canvas.hit_test((2, 2)) is None
 
 
-def test_a_lens_moves_targets_without_layout():
+def test_a_view_moves_targets_without_layout():
     canvas = px.PxCanvas2D(100, 100)
     world = canvas.root.add(px.PxNode2D(dock="fill"))
     node = world.add(px.PxRectNode(size=(10, 10), interactive=True))
-    set_lens(world._row, np.array([1, 1j, 0]))
+    set_view(world.px_row, np.array([1, 1j, 0]))
     assert canvas.hit_test((5, 5)) is node
-    set_lens(world._row, np.array([2, 2j, 50]))
+    set_view(world.px_row, np.array([2, 2j, 50]))
     assert (canvas.hit_test((5, 5)), canvas.hit_test((68, 18))) == (None, node)
 
 
-def test_nodes_made_in_bulk_are_hit_and_boxes_are_measured_once(monkeypatch):
-    gc.collect()  # freeing the trees of earlier tests would count as an edit
+def test_nodes_made_in_bulk_are_hit():
     canvas = px.PxCanvas2D(100, 100)
     xy = np.column_stack(np.divmod(np.arange(100), 10)) * 10
     cells = px.PxNodeArray.rects(canvas.root, 100, position=xy, size=(10, 10), interactive=True, cursor="hand")
-    made = []
-    monkeypatch.setattr(hit, "_Boxes", lambda rows, real=hit._Boxes: made.append(rows) or real(rows))
     for i in range(100):
         assert canvas.hit_test(xy[i] + 5) is cells[i]
         canvas.layout()
-    assert len(made) == 1
     assert cells[7].cursor == "hand"
 
 

@@ -12,10 +12,11 @@ import numpy as np
 
 from pxengine.core import check
 from pxengine.core.vector import Vec2
+from pxengine.render.text_holder import TextHolder
+from pxengine.render.text_line import PxMsdfTextLayout
+from pxengine.text.content import Text, as_content
 from pxengine.text.flow import Flow, plain_text
 from pxengine.text.geometry import Box
-from pxengine.text.holder import Text, TextHolder, as_content
-from pxengine.text.line import PxMsdfTextLayout
 from pxengine.text.looks import Content
 from pxengine.text.material import PxMsdfTextMaterial
 from pxengine.text.properties import BlockProperties, Option, names_of
@@ -105,7 +106,7 @@ class PxTextBlock(TextHolder, BlockProperties):
     def size(self) -> Vec2:
         """The width and height of the text itself."""
         if self._laid is None and isinstance(self.px_text, str) and len(self.px_text) < 200:
-            records = self.px_typeset()  # the array path, for a short label
+            records = self.px_typeset()  # much quicker than shaping, for plain text
             return Vec2(*(records.size[0] * records.font_size[0]).tolist())
         return Vec2(*self._geometry().size.tolist())
 
