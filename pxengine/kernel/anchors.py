@@ -102,7 +102,7 @@ def _follows_parent(node: Record) -> bool:
 @cython.cfunc
 def anchor_children(tree: Tree, space: Space) -> None:
     """Follow a change in a node's size."""
-    child = first_child(space.node) if space.has_anchored else None
+    child: Record | None = first_child(space.node) if space.has_anchored else None
     space.has_anchored = False
     while child is not None:
         if not child.flags & FLEX_ITEM and _follows_parent(child):

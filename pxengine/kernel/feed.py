@@ -369,7 +369,7 @@ def feed_glyphs(tables: DrawTables, tree: Tree, atlas: Any) -> Any:
         while index < tree.stale_labels.count:
             row: int = tree.stale_labels.items[index]
             index += 1
-            label = record_at(row).label if belongs(row, tree) else None
+            label: Label | None = record_at(row).label if belongs(row, tree) else None
             if label is not None and label.stale:
                 _write_label(tables, label, STORE.slot[row])
                 label.stale = False

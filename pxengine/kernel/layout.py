@@ -128,7 +128,9 @@ def _arrange(tree: Tree) -> None:
         if space.flex is not None:
             measure(tree, space, space.flex)
         space = dequeue(tree.to_measure, tree)
-    space = None if tree.retext.count else dequeue(tree.to_place, tree)
+    if tree.retext.count:
+        return
+    space = dequeue(tree.to_place, tree)
     while space is not None:
         if space.flex is not None:
             place(tree, space, space.flex)

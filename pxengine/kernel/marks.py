@@ -58,7 +58,7 @@ def mark_text(row: int, label: Label, edited: bool) -> None:
     """A label must be measured again; and set again, if more than its font size was `edited`."""
     label.edited |= edited
     label.edits += 1
-    tree = None if label.queued else tree_at(row)
+    tree: Tree | None = None if label.queued else tree_at(row)
     if tree is not None:
         tree.retext.push(row)
         label.queued = tree.busy = True
@@ -81,7 +81,7 @@ def mark_space(tree: Tree, space: Space) -> None:
 @cython.cfunc
 def mark_order(node: Record | None) -> None:
     """The draw order has changed among a node's children."""
-    tree = None if node is None else tree_at(node.row)
+    tree: Tree | None = None if node is None else tree_at(node.row)
     if node is None or tree is None:
         return
     space = node.space

@@ -116,7 +116,7 @@ def _tie_break(space: Space, row: int) -> float:
     if space.y_sort:
         y: float = STORE.y[row] + STORE.anchor_y[row]
         return -y if space.y_up else y
-    own = record_at(row).space if STORE.state[row] & HAS_SPACE else None
+    own: Space | None = record_at(row).space if STORE.state[row] & HAS_SPACE else None
     return 0.0 if own is None else own.sort_key
 
 

@@ -172,7 +172,7 @@ def get_image(handle: Handle, /) -> Any:
 
 
 def set_image(handle: Handle, value: Any, /) -> None:
-    picture = None if value is None else Picture(as_image(value))
+    picture: Picture | None = None if value is None else Picture(as_image(value))
     show_picture(live(handle), picture)
 
 

@@ -73,7 +73,7 @@ def canvas_transform(node: Record) -> Affine:
 def content_transform(node: Record) -> Affine:
     """From what a node draws, in pixels from its picture's top left, to the canvas."""
     space = governing_space(node)
-    view = None if node.space is None else node.space.own_view
+    view: View | None = None if node.space is None else node.space.own_view
     transform = canvas_transform(node)
     if view is not None:  # a camera moves what is in the box, not the box
         transform = view.frame
@@ -139,7 +139,7 @@ def compose_spaces(tree: Tree) -> None:
             space: Space = pending.pop()
             space.queued &= ~tree.to_compose.bit
             _note_laid_out(tree, space.node.row)
-            inner = space.first_inner if compose_space(tree, space) else None
+            inner: Space | None = space.first_inner if compose_space(tree, space) else None
             while inner is not None:
                 pending.append(inner)
                 inner = inner.next_inner

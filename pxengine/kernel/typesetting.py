@@ -291,7 +291,7 @@ def plain_glyphs(style: Any, content: Any, font_size: float, width: float, heigh
     """The glyph quads of text outside any scene, and its width and height in ems; None if it isn't plain."""
     setter = typesetter_for(style)
     quads = np.zeros(len(content), GLYPH_QUAD)
-    view = structs(quads, layouts.GlyphQuad) if len(quads) else None
+    view: Any = structs(quads, layouts.GlyphQuad) if len(quads) else None
     if not set_plain(setter, content, font_size, width, height):
         return None
     size = LINES.width, LINES.height

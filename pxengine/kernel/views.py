@@ -86,8 +86,9 @@ def place_views(tree: Tree) -> bool:
 @cython.cfunc
 def _place(view: View) -> None:
     around = outer_space(view.node)
-    outer = view.outer = None if around is None else around.view
-    viewport = None if outer is None else outer.viewport
+    outer: View | None = None if around is None else around.view
+    view.outer = outer
+    viewport: View | None = None if outer is None else outer.viewport
     placed = local_transform(view.node)
     if around is not None:
         placed = compose(around.world, placed)

@@ -101,6 +101,10 @@ def _is_final(node: ast.AST) -> bool:
     return isinstance(node, ast.AnnAssign) and ast.unparse(node.annotation).startswith("Final")
 
 
+def _may_be_none(node: ast.AST) -> bool:
+    return isinstance(node, ast.IfExp) and "None" in (ast.unparse(node.body), ast.unparse(node.orelse))
+
+
 def _c_names(tree: ast.Module) -> Iterator[str]:
     for part in tree.body:
         if _is_final(part):
@@ -181,6 +185,9 @@ class _Module:
                 yield f"{keyword} {self._type(function.returns).c} {function.name}({', '.join(typed)})"
 
     def _annotate(self, function: ast.FunctionDef) -> None:
+        for part in ast.walk(function):
+            if isinstance(part, ast.Assign) and isinstance(part.targets[0], ast.Name) and _may_be_none(part.value):
+                raise ValueError(f"Cython would lose this variable's type, so annotate it: {ast.unparse(part)}")
         found = [
             each.annotation for each in (*function.args.posonlyargs, *function.args.args, *function.args.kwonlyargs)
         ]
