@@ -15,7 +15,7 @@ from pxengine.nodes import interaction
 from pxengine.nodes.fps import PxFpsTextNode
 from pxengine.nodes.node import PxNode2D
 from pxengine.nodes.text import PxTextNode
-from pxengine.ui.theme.themed import Themed
+from pxengine.ui.theme.themed import follows_theme
 from pxengine.world.layer import PxLayer
 from pxengine.world.tiles.layer import PxMapLayer
 from pxengine.world.tiles.tilemap import PxTilemap
@@ -104,8 +104,10 @@ def section_of(name: str) -> str | None:
 
 def read(node: PxNode2D, name: str) -> Any:
     """A property as the node itself was given it, not as it inherits or makes it."""
-    if isinstance(node, Themed) and node._follows_theme(name):
+    if follows_theme(node, name):
         return None
+    if name == "messages" and isinstance(node, px.PxChatLog):
+        return node.px_saved_messages()[0]
     if name == "disabled":
         return bool(interaction.bits.flat[node._row] & interaction.DISABLED)
     if isinstance(node, PxTextNode):

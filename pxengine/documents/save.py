@@ -19,6 +19,7 @@ from pxengine.documents.describe import Describer, Unsavable
 from pxengine.documents.document import MAX_BYTES, MAX_DEPTH, MAX_NODES, VERSION
 from pxengine.documents.scene import PxScene
 from pxengine.nodes.node import Root
+from pxengine.ui.popup import Layer
 from pxengine.ui.scrolling.scroller import Scroller
 
 _PAIRS = {
@@ -95,8 +96,9 @@ def _differences(node: px.PxNode2D, kind: kinds.Kind, given: dict[str, Any]) -> 
 def _dialogs_away(top: px.PxNode2D) -> list[px.PxDialog]:
     """The dialogs of a subtree that are open, and so in the canvas's overlay."""
     overlays, inside = top.canvas._order.roots[1:] if top.canvas else [], set(top.walk())
-    dialogs = (node for overlay in overlays for node in overlay.walk() if isinstance(node, px.PxDialog))
-    return [dialog for dialog in dialogs if dialog._home and dialog._home[0] in inside and dialog not in inside]
+    popups = (node.popup for overlay in overlays for node in overlay.children if isinstance(node, Layer))
+    away = (popup.content for popup in popups if popup.px_home and popup.px_home[0] in inside)
+    return [node for node in away if isinstance(node, px.PxDialog) and node not in inside]
 
 
 class _Saver:
@@ -214,7 +216,7 @@ class _Saver:
         if isinstance(node, Scroller):
             at_rest = node.max_scroll if getattr(node, "stick_to_end", False) else (0, 0)
             extras |= {} if node.scroll == at_rest else {"scroll": self.describer.value("scroll", node.scroll)}
-        if isinstance(node, px.PxChatLog) and any(style != [None, None] for _, *style in node._messages):
+        if isinstance(node, px.PxChatLog) and node.px_saved_messages()[1]:
             lost.append("the colours and markup of single messages")
         if isinstance(node, px.PxTilemap):
             objects = {item.node for item in node.objects}

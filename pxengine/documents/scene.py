@@ -21,7 +21,7 @@ from pxengine.documents.specs import Spec
 from pxengine.nodes import clock
 from pxengine.nodes.events import EVENTS
 from pxengine.nodes.node import PxNode2D
-from pxengine.ui.editing.editable import Editable
+from pxengine.ui.editing.fields import Editable
 from pxengine.ui.widgets.dialog import PxDialog
 
 KindT = TypeVar("KindT", bound=type[PxNode2D])

@@ -9,6 +9,7 @@ import numpy as np
 from pxengine.core.arrays import Array
 from pxengine.core.errors import PxError
 from pxengine.input import spatial
+from pxengine.input.bookmark import Bookmark
 from pxengine.input.dispatch import Dispatcher, guarded, lineage
 from pxengine.kernel import hit, queries
 from pxengine.kernel.flags import FOCUSED
@@ -23,6 +24,7 @@ class _Modal:
     node: PxNode2D
     light: bool
     focus_before: PxNode2D | None
+    bookmark_before: Bookmark | None
 
 
 class Focus:
@@ -33,6 +35,16 @@ class Focus:
         self.node: PxNode2D | None = None
         self.visible = False
         self.modals: list[_Modal] = []
+        self._bookmark: Bookmark | None = None  # of `node`; with no node, of the one that the focus was forced from
+
+    def remember(self) -> None:
+        """Note where the focus is now."""
+        if self.node is not None and not self.node.destroyed:
+            self._bookmark = Bookmark(self.node)
+
+    def resumes(self) -> bool:
+        """Whether the focus was forced from among nodes that are still there, so that a direction should go to one."""
+        return self._bookmark is not None and self._bookmark.scope(self.events.stage) is not None
 
     @guarded
     def move(self, direction: str) -> bool:
@@ -40,7 +52,9 @@ class Focus:
         rows = self.events.stage.focusable(self.events.trap)
         if not len(rows):
             return False
-        if self.node is None:
+        if self.node is None and (resumed := self._resume(rows, direction)):
+            row = resumed
+        elif self.node is None:
             row = rows[-1 if direction == "previous" else 0]
         elif direction in spatial.DIRECTIONS:
             row = self._neighbour(self.node, rows, direction)
@@ -65,7 +79,7 @@ class Focus:
         if any(modal.node is node for modal in self.modals):
             return
         node.visible = True
-        self.modals.append(_Modal(node, light, self.node))
+        self.modals.append(_Modal(node, light, self.node, self._bookmark))
         self.events.trap = node
         if self.node is None or not self.events.reaches(self.node):
             self._focus_first()
@@ -97,6 +111,8 @@ class Focus:
     @guarded
     def set(self, node: PxNode2D | None) -> None:
         old = self.node
+        if node is None:
+            self._bookmark = None
         if node is old:
             return
         if old is not None:
@@ -108,12 +124,28 @@ class Focus:
             self.events.set_state(self, node, FOCUSED, True)
             if self.node is node:
                 self.events.announce(node, "focus")
+                self.remember()
 
     def show(self, visible: bool) -> None:
         if visible != self.visible:
             self.visible = visible
             if self.node is not None:
                 self.events.tell(self.node, "state")
+
+    def _resume(self, rows: Array, direction: str) -> int:
+        """The row to go on to from where the focus was forced out; 0 to start from the first."""
+        bookmark, stage = self._bookmark, self.events.stage
+        if bookmark is None or ((scope := bookmark.scope(stage)) is None and not bookmark.went_alone(stage)):
+            return 0
+        if scope is not None and direction in spatial.DIRECTIONS:
+            rows = rows[np.isin(rows, stage.focusable(scope))]  # none, if a modal has opened since
+        return int(rows[bookmark.choose(stage, hit.bounds(rows), direction)]) if len(rows) else 0
+
+    def neighbour_within(self, scope: PxNode2D, direction: str) -> PxNode2D | None:
+        """Where a direction would take the focus, of the nodes under `scope`."""
+        rows = self.events.stage.focusable(scope)
+        row = self._neighbour(self.node, rows, direction) if self.node is not None and len(rows) else 0
+        return node_at(row) if row else None
 
     def _neighbour(self, node: PxNode2D, rows: Array, direction: str) -> int:
         """Nodes in the same clipping ancestor come first, so that a scrolled list is walked to its end."""
@@ -125,6 +157,10 @@ class Focus:
                 if (best := spatial.nearest(origin, boxes[inside], direction)) is not None:
                     return int(rows[inside][best])
                 rows, boxes = rows[~inside], boxes[~inside]
+                left, top, right, bottom = hit.bounds(np.array([scope._row]))[0]  # leave from where it would show
+                size = np.minimum(origin[2:] - origin[:2], (right - left, bottom - top))
+                start = np.minimum(np.maximum(origin[:2], (left, top)), (right, bottom) - size)
+                origin = np.concatenate([start, start + size])
         # From outside, prefer what can be seen of another list.
         middles = zip(rows.tolist(), ((boxes[:, :2] + boxes[:, 2:]) / 2).tolist(), strict=True)
         seen = np.array([hit.in_nearest_clip(row, x, y) for row, (x, y) in middles], bool)
@@ -136,6 +172,8 @@ class Focus:
     def cancel(self) -> bool:
         """Send "cancel" up from the focus. If nothing stops it, it closes the topmost modal."""
         modal, target = self.events.trap, self.node or self.events.trap
+        if self.node is None:
+            self._bookmark = None
         stopped = self.events.bubble(target or self.events.stage.roots[0], "cancel") is not None
         if modal is not None and not stopped and not modal.destroyed:
             self.close_modal(modal)
@@ -146,20 +184,25 @@ class Focus:
         if closed:
             self._forget_modals(closed)
         if self.node is not None and not self.accepts(self.node):
+            bookmark = self._bookmark
             self.set(None)
+            self._bookmark = self._bookmark or bookmark  # a handler may have focused another
 
     @guarded
     def _forget_modals(self, closed: list[_Modal]) -> None:
-        back_to = self.node
+        back_to, bookmark = self.node, self._bookmark
         for modal in reversed(closed):
             at = self.modals.index(modal)
             del self.modals[at]
             if at < len(self.modals):
-                self.modals[at].focus_before = modal.focus_before
+                above = self.modals[at]
+                above.focus_before, above.bookmark_before = modal.focus_before, modal.bookmark_before
             else:
-                back_to = modal.focus_before
+                back_to, bookmark = modal.focus_before, modal.bookmark_before
         self.events.trap = self.modals[-1].node if self.modals else None
         if back_to is not None and self.accepts(back_to):
             self.set(back_to)
         elif self.events.trap is not None:
             self._focus_first()
+        elif self.node is None or not self.accepts(self.node):
+            self._bookmark = bookmark  # what opened the modal may have been disabled by it

@@ -68,7 +68,7 @@ class Keyboard:
             return False
         if key == "tab":
             return self._focus.move("previous" if self.events.shift else "next") or modal
-        if key in DIRECTIONS and (focus is not None or modal or enters):
+        if key in DIRECTIONS and (focus is not None or modal or enters or self._focus.resumes()):
             return self._focus.move(key) or focus is not None or modal
         if key in _ACTIVATING:
             if focus is not None and not repeat:
@@ -79,6 +79,7 @@ class Keyboard:
     def _activate(self, node: PxNode2D, key: str) -> None:
         self._deactivate()
         self._activated = key, node
+        self._focus.remember()  # what it sets off may take it away
         self._focus.show(True)
         self.events.set_state(self, node, PRESSED, True)
         if self.events.reaches(node):

@@ -98,6 +98,10 @@ class PxInput:
         elif not self.px_focus.take(checked_node("focused", value)):
             raise ValueError(f"{value!r} can't take the focus: it must be focusable, enabled, and shown on this canvas")
 
+    def px_holders(self) -> tuple[PxNode2D | None, PxNode2D | None]:
+        """The nodes that have the focus and the pointer. Unlike the properties, this sends no event."""
+        return self.px_focus.node, self.px_mouse.holder()
+
     @property
     def focus_visible(self) -> bool:
         """Whether to draw a focus ring: True from when keys or a gamepad work the focus until the next press."""

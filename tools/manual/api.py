@@ -56,6 +56,12 @@ def public_base(kind: type) -> type | None:
     return next((base for base in kind.__mro__[1:] if base in PUBLIC.values()), None)
 
 
+def mixins(kind: type) -> list[type]:
+    """Its public bases that the nearest one doesn't bring."""
+    base = public_base(kind) or object
+    return [other for other in kind.__mro__[1:] if other in PUBLIC.values() and other not in base.__mro__]
+
+
 @cache
 def _attributes(kind: type) -> dict[str, str]:
     """What a class declares or its `__init__` assigns, each with the string that follows it."""
@@ -100,6 +106,8 @@ def members(kind: type) -> Iterator[Member]:
     base = public_base(kind)
     for name in sorted({name for owner in ours for name in (*vars(owner), *_attributes(owner))}):
         if not name.startswith(("_", "px_")) or (name in _OPERATORS and getattr(kind, name)):
+            if any(vars(other).get(name, ...) is inspect.getattr_static(kind, name, None) for other in mixins(kind)):
+                continue
             member = _member(kind, name)
             inherited = base is not None and any(name in vars(b) or name in _attributes(b) for b in base.__mro__)
             if not (base and inherited and member[:3] == _member(base, name)[:3] and _hook_or_same(member, base)):
@@ -119,6 +127,7 @@ def pins() -> Iterator[str]:
             continue
         base = public_base(value)
         yield name + constructor(value) + (f" is a {base.__name__}" if base else "")
+        yield from (f"{name} is a {other.__name__}" for other in mixins(value))
         for member in members(value):
             yield f"{name}.{member.name}{member.signature} {member.kind}"
 

@@ -59,7 +59,7 @@ def _section(name: str, value: Any) -> Iterator[str]:
     call = api.constructor(value) if is_class else api.signature(value)
     yield f"## {name}"
     if call:
-        yield f"`{name}{call}`" + (f" extends {_link(base)}." if base else "")
+        yield f"`{name}{call}`" + (f" extends {' and '.join(map(_link, [base, *api.mixins(value)]))}." if base else "")
     elif base:
         yield f"Extends {_link(base)}."
     yield inspect.cleandoc(value.__doc__)

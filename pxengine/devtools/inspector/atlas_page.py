@@ -16,7 +16,7 @@ from pxengine.images.store import FRAMES
 from pxengine.nodes.image import PxImageNode
 from pxengine.nodes.rect import PxRectNode
 from pxengine.ui.containers.nodes import PxColumn, PxRow
-from pxengine.ui.widgets.panel import PxLabel
+from pxengine.ui.label import PxLabel
 
 KINDS = ("Glyphs", "Images", "Own textures")
 _EMPTY = ("No glyph has been drawn.", "No image is in the shared pages.", "No image has a texture of its own.")

@@ -19,8 +19,8 @@ from pxengine.nodes.rect import PxRectNode
 from pxengine.render.stream import PLAIN, Run
 from pxengine.text.spans import PxSpan
 from pxengine.ui.containers.nodes import PxColumn, PxRow
+from pxengine.ui.label import PxLabel
 from pxengine.ui.scrolling.lists import PxVirtualList
-from pxengine.ui.widgets.panel import PxLabel
 
 _HEIGHT = 120
 _TOPS = (0.5, 1, 2, 4, 8, 16.7, 33.3, 66.7, 100, 200, 500, 1000)  # of the graph, in ms

@@ -5,9 +5,10 @@ from __future__ import annotations
 from functools import cache
 from typing import Any
 
+from pxengine.ui.label import PxLabel
+from pxengine.ui.property import PxProperty
 from pxengine.ui.theme.theme import PxTheme
-from pxengine.ui.widgets.panel import PxLabel
-from pxengine.ui.widgets.toggles import Checkable
+from pxengine.ui.widgets.button import PxButton
 
 TEXT, MUTED, FAINT, WELL, LINE = "#e4e9f5", "#8f9ab8", "#5c6785", "#0c0f17", "#ffffff14"
 KIND, WORDS, ERROR = "#82b4ff", "#a5d6a7", "#ff8f9c"
@@ -45,17 +46,15 @@ def theme() -> PxTheme:
     )
 
 
-class Tool(Checkable):
+class Tool(PxButton):
     """A flat button that may be lit. It leaves the keys with the game."""
 
     default_style = "tool"
 
-    def __init__(self, text: str, action: Any, **properties: Any) -> None:
-        self._action = action
-        super().__init__(text, focusable=False, **properties)
+    checked = PxProperty(False, changed=lambda tool: tool.set_state("checked", tool.checked))
 
-    def _activate(self) -> None:
-        self._action()
+    def __init__(self, text: str, action: Any, **properties: Any) -> None:
+        super().__init__(text, focusable=False, on_click=action, **properties)
 
 
 def line(text: str = "", **properties: Any) -> PxLabel:

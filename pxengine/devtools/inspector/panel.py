@@ -23,7 +23,7 @@ from pxengine.nodes.tree import FOREST
 from pxengine.render.draw import pixel_projection
 from pxengine.text.spans import PxSpan
 from pxengine.ui.containers.nodes import PxColumn, PxRow
-from pxengine.ui.widgets.panel import PxLabel
+from pxengine.ui.label import PxLabel
 
 if TYPE_CHECKING:
     from pxengine.devtools.inspector.inspector import PxInspector

@@ -14,7 +14,7 @@ from pxengine.input.dispatch import lineage
 from pxengine.nodes import hit, layout, spaces, store, views
 from pxengine.nodes.store import TABLES
 from pxengine.render import tables as t
-from pxengine.ui.widgets.widget import PxWidget
+from pxengine.ui.widget import PxWidget
 from pxengine.world.tiles.tile_layer import PxTileLayer
 
 
@@ -82,5 +82,5 @@ def _whole(row: int) -> int:
         if isinstance(owner, PxTileLayer) and TABLES.sources["kind"][row] == t.PIECES:
             return owner._row
         if isinstance(owner, PxWidget):
-            return owner._row if at and path[at - 1] in owner._parts and owner._host not in path[:at] else row
+            return owner._row if owner.px_owns(path[:at]) else row
     return row

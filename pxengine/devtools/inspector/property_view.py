@@ -11,9 +11,9 @@ from pxengine.nodes.events import PxEvent
 from pxengine.nodes.rect import PxRectNode
 from pxengine.text.spans import PxSpan
 from pxengine.ui.containers.nodes import PxColumn, PxRow
+from pxengine.ui.editing.fields import PxTextField
+from pxengine.ui.label import PxLabel
 from pxengine.ui.scrolling.lists import PxVirtualList
-from pxengine.ui.widgets.panel import PxLabel
-from pxengine.ui.widgets.text_field import PxTextField
 from pxengine.ui.widgets.toggles import PxCheckbox
 
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from pxengine.core.vector import Vec2
 from pxengine.devtools.inspector.inspector import Listener, PxInspector
-from pxengine.ui.widgets.text_field import PxTextField
+from pxengine.ui.editing.fields import PxTextField
 
 if TYPE_CHECKING:
     from pxengine.devtools.inspector.panel import Panel

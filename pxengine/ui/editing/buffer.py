@@ -110,16 +110,20 @@ class Buffer:
             kind = ("back" if to < self.caret else "ahead") if run else None
             self._edit(min(to, self.caret), max(to, self.caret), "", kind)
 
-    def undo(self) -> None:
-        if self._undo:
-            self._redo.append(edit := self._undo.pop())
-            self._splice(edit.start, edit.start + len(edit.inserted), edit.removed)
-            self.select(*edit.before)
+    def undo(self) -> bool:
+        if not self._undo:
+            return False
+        self._redo.append(edit := self._undo.pop())
+        self._splice(edit.start, edit.start + len(edit.inserted), edit.removed)
+        self.select(*edit.before)
+        return True
 
-    def redo(self) -> None:
-        if self._redo:
-            self._undo.append(edit := self._redo.pop())
-            self._splice(edit.start, edit.start + len(edit.removed), edit.inserted)
+    def redo(self) -> bool:
+        if not self._redo:
+            return False
+        self._undo.append(edit := self._redo.pop())
+        self._splice(edit.start, edit.start + len(edit.removed), edit.inserted)
+        return True
 
     def _fitting(self, text: str, head: str, tail: str) -> str:
         if self.max_length is None:

@@ -66,10 +66,11 @@ class Passages(PxNode2D):
         old[first : last + 1], self.labels[first : last + 1] = parts, labels
         self.text, self._starts = text, [0, *accumulate(len(part) + 1 for part in old)]
 
-    def stack(self, width: float) -> float:
-        """Wrap the labels and put each under the last. Returns their height."""
+    def stack(self, width: float, leading: float = 0.0) -> float:
+        """Wrap the labels and put each `leading` under the last. Returns their height."""
         self.restyle(width=width)
-        self._tops = [0.0, *accumulate(label.local_size.y for label in self.labels)]
+        self._tops = [0.0, *accumulate(label.local_size.y + leading for label in self.labels)]
+        self._tops[-1] -= leading
         for label, top in zip(self.labels, self._tops, strict=False):
             label.y = top
         return self._tops[-1]

@@ -16,10 +16,13 @@ from pxengine.ui.editing.buffer import Buffer
 from pxengine.ui.editing.passages import Passages
 from pxengine.ui.scrolling import settling
 from pxengine.ui.scrolling.scroller import Scroller
+from pxengine.ui.theme import text_options
+from pxengine.ui.theme.style import PxStyle
 
 BLINK = 0.53  # seconds on, then as many off
 CARET_WIDTH = 1.5
 _BAR_WIDTH, _BAR_ROOM = 6.0, 12.0
+_NOT_FOR_EDITING = ("ellipsis", "markup", "max_lines", "min_font_size", "valign", "wrap")  # they would hide letters
 _BREAK_WIDTH = 0.3  # ems: how wide a selected empty line shows
 
 
@@ -40,11 +43,6 @@ class Caret(PxRectNode):
 class View(Scroller):
     """Indices here are the buffer's, and points are in the pixels of the text, which scrolls."""
 
-    __slots__ = (
-        "_active", "_boxes", "_caret", "_follow", "_hint", "_marks", "_page", "_shift", "_sizer", "_text", "_tint",
-        "buffer", "masked",
-    )  # fmt: skip
-
     def __init__(self, buffer: Buffer) -> None:
         super().__init__(interactive=False, drag_to_scroll=False, bar_width=_BAR_WIDTH * buffer.multiline)
         self.buffer = buffer
@@ -58,8 +56,8 @@ class View(Scroller):
         self.masked = self._active = self._follow = False
         self._shift = 0.0  # one line scrolls sideways from its start: below zero, if it reads from the right
         self._tint: Rgba = (0, 0, 0, 0)
-        for bar in self._bars:
-            bar.cursor = "default"
+        self._options: dict[str, Any] = {}  # those of the text that a style has set
+        self._sought: int | None = None  # an index to scroll to
 
     def paint(self, text: Rgba, hint: Rgba, caret: Rgba, selection: Rgba) -> None:
         self._text.restyle(color=text)
@@ -67,22 +65,27 @@ class View(Scroller):
         for box in self._boxes:
             box.color = selection
 
-    def typeset(self, placeholder: str, font: Any, font_size: float, system_fallback: bool) -> None:
-        self._text.restyle(font=font, font_size=font_size, system_fallback=system_fallback)
-        hint = self._hint
-        hint.font, hint.font_size, hint.system_fallback, hint.text = font, font_size, system_fallback, placeholder
+    def typeset(self, placeholder: str, style: PxStyle) -> None:
+        options = {name: value for name, value in style.text_options.items() if name not in _NOT_FOR_EDITING}
+        look = {name: text_options.default(name) for name in self._options} | {"system_fallback": True} | options
+        look |= {"font": style.font, "font_size": style.font_size}
+        self._options = options
+        self._text.restyle(**look)
+        for name, value in {**look, "text": placeholder}.items():
+            setattr(self._hint, name, value)
         self._show_text()
 
     def prefer(self, width: float, lines: int, padding: float) -> None:
         """The size to have where nothing else decides it. One line is as tall as a button's."""
         least = 1.3 * self._hint.font_size if self._hint.font is None else 0.0
         bleed = 0.0 if self.buffer.multiline else padding  # tall scripts overflow their line, and must not be cut
-        self._sizer.size = width, math.ceil(max(lines * self._line_height(), least)) + 2 * bleed
+        self._sizer.size = width, math.ceil(max(self._line_height() + (lines - 1) * self._pitch(), least)) + 2 * bleed
         self.margin = 0, -bleed
 
     def refresh(self, active: bool) -> None:
         """The buffer has changed, or whether it is being edited has."""
         self._active = self._follow = active
+        self._sought = None if active else self._sought
         self._caret.show(active and self.buffer.anchor == self.buffer.caret)
         self._show_text()
 
@@ -93,6 +96,13 @@ class View(Scroller):
     def _line_height(self) -> float:
         return self._font().metrics.line_height * self._hint.font_size
 
+    def _pitch(self) -> float:
+        return self._line_height() * self._hint.line_spacing
+
+    def scroll_to(self, index: int) -> None:
+        self._sought, self._follow = index, False
+        settling.request(self)
+
     def _show_text(self) -> None:
         text = self.buffer.text
         if self.masked:
@@ -100,6 +110,10 @@ class View(Scroller):
         self._text.show(text)
         self._hint.visible = not text
         settling.request(self)
+
+    def scroll_freely(self, offset: Any) -> None:
+        """Scroll there, wherever the caret is."""
+        self.scroll, self._follow, self._sought = offset, False, None
 
     def _block(self) -> Passages:
         layout.run()
@@ -142,28 +156,31 @@ class View(Scroller):
 
     def turn_page(self, index: int, step: int, x: float) -> int:
         """Scroll by the lines in sight, and give the caret that many lines away."""
-        block, line = self._block(), self._line_height()
+        block, line = self._block(), self._pitch()
         distance = step * line * max(self.local_size.y // line, 1)
-        y = self.point(index).y + line / 2 + distance
-        self._scroll_by(Vec2(0.0, distance))
+        y = self.point(index).y + self._line_height() / 2 + distance
+        self.px_scroll_by(Vec2(0.0, distance))
         if not 0 <= y < block.bottom:
             return 0 if step < 0 else len(self.buffer.text)
         return block.point_to_index((x, y))
 
     def _settle(self) -> None:
-        multiline, (width, height) = self.buffer.multiline, self._view_size()
+        multiline, (width, height) = self.buffer.multiline, self.px_view_size()
         room = max(width - (_BAR_ROOM if multiline else CARET_WIDTH), 1.0)
         self._hint.size, text, line = (room, height), self._text, self._line_height()
-        bottom = text.stack(room)
+        bottom = text.stack(room, self._pitch() - line)
         x, y = text.index_to_point(self._shown(self.buffer.caret))
-        follow, self._follow = self._follow, False
-        wanted, self._wanted = (self._wanted or self._offset).y, None
+        seek = y if self._follow else None  # the top of a line to bring into sight
+        if self._sought is not None:
+            seek = text.index_to_point(min(self._sought, len(text.text))).y
+        self._follow, self._sought = False, None
+        wanted, self.px_wanted = (self.px_wanted or self.px_offset).y, None
         if multiline:
             x = min(max(x, 0.0), room)  # spaces may hang past the end of a line
             limit = max(bottom - height, 0.0)
-            top = min(max(wanted, y + line - height), y) if follow else wanted
+            top = wanted if seek is None else min(max(wanted, seek + line - height), seek)
             top = min(max(top, 0.0), limit)
-            self._arrive(Vec2(0.0, top), Vec2(0.0, limit))
+            self.px_arrive(Vec2(0.0, top), Vec2(0.0, limit))
         else:
             first, end = text.labels[0].block.lines[0], text.index_to_point(len(text.text)).x
             low, high = min(first.x, end, x, 0.0), max(first.x + first.width, end, x, room) - room

@@ -4,9 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from pxengine.nodes import store
 from pxengine.nodes.events import PxEvent
-from pxengine.nodes.geometry import read_pair
 from pxengine.ui.theme.surface import PxSurface
 from pxengine.ui.theme.themed import input_states, theme_of
 
@@ -24,6 +22,7 @@ class Bar(PxSurface):
 
     def __init__(self, view: Scroller, axis: int) -> None:
         super().__init__(dock=("bottom-wide", "right-tall")[axis], visible=False, interactive=True)
+        self.cursor = "default"
         self._view, self._axis = view, axis
         self._thumb = self.add(PxSurface())
         self._grip = self._start = self._length = self._travel = self._width = 0.0
@@ -36,7 +35,7 @@ class Bar(PxSurface):
         active = "hovered" in states or "pressed" in states
         thumb = (view.thumb_hover_color if active else None) or view.thumb_color
         for node, name, color in ((self, "scrollbar", view.track_color), (self._thumb, "scrollbar_thumb", thumb)):
-            node.paint(theme._style_with(name, states, {} if color is None else {"color": color}))
+            node.paint(theme.px_looks[Bar, name, None, states, () if color is None else (("color", color),)].style)
         self._width = theme.style("scrollbar").size.x if view.bar_width is None else view.bar_width
         self.size = self._ordered(0.0, self._width)
 
@@ -45,7 +44,7 @@ class Bar(PxSurface):
         self.visible = limit > 0 and width > 0
         if not self.visible:
             return
-        corner, room = width * shares_corner, read_pair(store.local_size, self._view._row)[self._axis]
+        corner, room = width * shares_corner, self._view.px_view_size()[self._axis]
         track = max(room - 2 * INSET - corner, 0.0)
         length = min(max(track * room / (room + limit), MIN_THUMB), track)
         if (length, track - length, width) != (self._length, self._travel, self._thumb.size[1 - self._axis]):
@@ -58,7 +57,7 @@ class Bar(PxSurface):
         if event.type == "state":
             self.restyle()
         elif event.type == "pointer_down" and event.button == "left":
-            self._view._halt()
+            self._view.px_halt()
             self._grip = event.local[self._axis] - self._start
             if not 0 <= self._grip <= self._length:  # a press on the track brings the thumb there
                 self._grip = self._length / 2

@@ -6,16 +6,19 @@ measured, change or drop. A row's *key* is its index plus the number of rows eve
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from itertools import groupby
 from typing import Any
 
 import numpy as np
 
 from pxengine.core import check
 from pxengine.core.vector import Vec2
-from pxengine.nodes import interaction, layout, store
+from pxengine.input.dispatch import lineage
+from pxengine.nodes import layout
+from pxengine.nodes.events import PxEvent
 from pxengine.nodes.handle import Handle
 from pxengine.nodes.node import PxNode2D
-from pxengine.nodes.tree import FOREST
 from pxengine.ui.containers import tables as c
 from pxengine.ui.containers.nodes import Container
 from pxengine.ui.scrolling import settling
@@ -26,35 +29,35 @@ MAX_ROWS = 10_000_000
 _LEAST_PITCH = 1.0  # so that empty rows can't all be in sight at once
 _MAX_ROUNDS = 200  # of binding and measuring; rows that change whenever they are bound would never settle
 _NEAR_END = 0.5
+_FOCUS_REACH = 100  # rows to look through, each way, for the next that can take the focus
 
 
 class Recycler(Scroller):
     """Rows, one under another and as wide as the list, that are measured when they come into sight."""
 
-    __slots__ = ("_content", "_dropped", "_heights", "_in_sight", "_pinned", "_place", "_shown", "_spare", "_stale")
-
-    gap = option("gap", check.length, "Room between rows.", "_forget_heights")
-    stick_to_end = option("stick_to_end", check.flag, "Whether it stays at the end while it is there.", "_restick")
+    gap = option(0.0, check.length, "Room between rows.", "px_forget_heights")
+    stick_to_end = option(False, check.flag, "Whether it stays at the end while it is there.", "px_restick")
 
     def _prepare(self) -> None:
         super()._prepare()
-        self._options |= {"gap": 0.0, "stick_to_end": False}
         self._configure(c.scrolls, [False, True])
-        self._content = self.insert(0, PxNode2D(dock="fill"))
-        self._heights = Heights()  # with the gap after each
-        self._shown: dict[int, PxNode2D] = {}  # by key
-        self._stale: set[int] = set()  # those of them to bind again
-        self._spare: list[PxNode2D] = []
-        self._dropped, self._in_sight, self._pinned = 0, range(0), False
-        self._place = (0, 0.0, 0.0)  # an index; a point of the view to keep it at, as a fraction; pixels beyond that
+        self.__content = self.insert(0, PxNode2D(dock="fill"))
+        self.px_heights = Heights()  # with the gap after each
+        self.__shown: dict[int, PxNode2D] = {}  # by key
+        self.__stale: set[int] = set()  # those of them to bind again
+        self.__spare: list[PxNode2D] = []
+        self.__order: list[PxNode2D] = []  # of the rows in the tree, when they were last sorted
+        self.__by_focus: set[int] = set()  # the rows that the focus would go to next
+        self.__dropped, self.__in_sight, self.px_pinned = 0, range(0), False
+        self.__place = (0, 0.0, 0.0)  # an index; a point of the view to keep it at, as a fraction; pixels beyond that
 
-    def _create(self) -> PxNode2D:
+    def px_create(self) -> PxNode2D:
         raise NotImplementedError
 
-    def _fill(self, row: Any, index: int) -> None:
+    def px_fill(self, row: Any, index: int) -> None:
         raise NotImplementedError
 
-    def _guess(self) -> float:
+    def px_guess(self) -> float:
         """The height of a row that hasn't been seen."""
         raise NotImplementedError
 
@@ -66,13 +69,14 @@ class Recycler(Scroller):
     @padding.setter
     def padding(self, value: Any) -> None:
         Container.padding.fset(self, value)  # type: ignore[attr-defined]
-        self._content.margin = (self._option(c.padding_low).real, 0, self._option(c.padding_high).real, 0)
+        left, _, right, _ = check.four("padding", value)
+        self.__content.margin = (left, 0, right, 0)
         settling.request(self)
 
     @property
     def children(self) -> tuple[PxNode2D, ...]:
         """The nodes that you added, without the rows and the bars. Setting it replaces them."""
-        parts = (self._content, self._ring, *self._bars)
+        parts = (self.__content, self.px_ring, *self.px_bars)
         return tuple(node for node in super().children if node not in parts)
 
     @children.setter
@@ -83,154 +87,195 @@ class Recycler(Scroller):
     def visible_range(self) -> range:
         """The indices of the rows in sight."""
         layout.run()
-        return self._in_sight
+        return self.__in_sight
 
     def scroll_to(self, target: int | PxNode2D, align: str | None = None) -> None:
         """Bring a row, by index, or a node into sight: by the least move, or to the `start`, `center` or `end`."""
         align = None if align is None else check.choice("align", align, ALIGN_AT)
         if isinstance(target, PxNode2D):
-            self._reveal(target, align)
+            super().px_reveal(target, align)
             return
-        count, index = self._heights.count, check.integer("target", target)
+        count, index = self.px_heights.count, check.integer("target", target)
         if not -count <= index < count:
             raise ValueError(f"there is no row {index} in a list of {count}")
         index %= count
         if align is None:
             offset = self.scroll.y
-            if self._offset_of(index, 0.0) >= offset >= self._offset_of(index, 1.0):
+            if self.__offset_of(index, 0.0) >= offset >= self.__offset_of(index, 1.0):
                 return
-            align = "start" if self._offset_of(index, 0.0) < offset else "end"
-        self._place, self._wanted, self._pinned = (index, ALIGN_AT[align], 0.0), None, False
-        self._halt()
+            align = "start" if self.__offset_of(index, 0.0) < offset else "end"
+        self.__place, self.px_wanted, self.px_pinned = (index, ALIGN_AT[align], 0.0), None, False
+        self.px_halt()
         settling.request(self)
 
-    def _restick(self) -> None:
-        self._pinned = self.stick_to_end and self._offset.y >= self._limit.y - _NEAR_END
+    def px_reveal(self, node: PxNode2D, align: str | None, room: float = 0.0) -> None:
+        """The first move may be out, for it crosses rows that had never been measured."""
+        for _ in range(2):
+            if self in lineage(node):  # scrolling may have destroyed its row
+                super().px_reveal(node, align, room)
+
+    def px_rebind(self, index: int | None = None) -> None:
+        """Fill a row again, or all of them."""
+        self.__stale.update(self.__shown if index is None else [index + self.__dropped])
         settling.request(self)
 
-    def _pitch(self) -> float:
-        return max(self._guess() + float(self.gap), _LEAST_PITCH)
+    def px_row(self, index: int) -> PxNode2D | None:
+        layout.run()
+        return self.__shown.get(index + self.__dropped)
 
-    def _forget_heights(self) -> None:
-        self._heights.write(0, self._heights.count, self._pitch())
+    def px_restick(self) -> None:
+        self.px_pinned = self.stick_to_end and self.px_offset.y >= self.px_limit.y - _NEAR_END
         settling.request(self)
 
-    def _forget_rows(self) -> None:
-        for row in (*self._shown.values(), *self._spare):
+    def __pitch(self) -> float:
+        return max(self.px_guess() + float(self.gap), _LEAST_PITCH)
+
+    def px_forget_heights(self) -> None:
+        self.px_heights.write(0, self.px_heights.count, self.__pitch())
+        settling.request(self)
+
+    def px_forget_rows(self) -> None:
+        for row in (*self.__shown.values(), *self.__spare):
             row.destroy()
-        self._shown, self._spare = {}, []
-        self._forget_heights()
+        self.__shown, self.__spare = {}, []
+        self.px_forget_heights()
 
-    def _resize(self, count: int) -> None:
-        if count < self._heights.count:  # those keys may come to mean other items
-            self._stale.update(key for key in self._shown if key - self._dropped >= count)
-        self._heights.resize(count, self._pitch())
+    def px_resize(self, count: int) -> None:
+        if count < self.px_heights.count:  # those keys may come to mean other items
+            self.__stale.update(key for key in self.__shown if key - self.__dropped >= count)
+        self.px_heights.resize(count, self.__pitch())
         settling.request(self)
 
-    def _drop_first(self, count: int) -> None:
-        if self._wanted is not None:
-            self._wanted -= (0.0, self._heights.before(count))
-        self._heights.drop(count)
-        self._dropped += count
-        index, fraction, beyond = self._place
-        self._place = (index - count, fraction, beyond) if index >= count else (0, 0.0, 0.0)
+    def px_drop_first(self, count: int) -> None:
+        if self.px_wanted is not None:
+            self.px_wanted -= (0.0, self.px_heights.before(count))
+        self.px_heights.drop(count)
+        self.__dropped += count
+        index, fraction, beyond = self.__place
+        self.__place = (index - count, fraction, beyond) if index >= count else (0, 0.0, 0.0)
         settling.request(self)
 
-    def _room(self) -> float:
+    def __room(self) -> float:
         """The view's height, less the padding, plus the gap that the last row doesn't need."""
-        padding = self._option(c.padding_low).imag + self._option(c.padding_high).imag
-        return float(self._view_size().y - padding + self.gap)
+        _, top, _, bottom = check.four("padding", self.padding)
+        return self.px_view_size().y - top - bottom + self.gap
 
-    def _offset_of(self, index: int, fraction: float) -> float:
+    def __offset_of(self, index: int, fraction: float) -> float:
         """The scroll offset that puts a row at the start of the view (0), or at its end (1)."""
-        offset = self._heights.before(index)
+        offset = self.px_heights.before(index)
         if fraction:
-            offset += fraction * (float(self._heights.between(index, index + 1).sum()) - self._room())
+            offset += fraction * (float(self.px_heights.between(index, index + 1).sum()) - self.__room())
         return offset
 
-    def _aim(self, y: float) -> None:
+    def __aim(self, y: float) -> None:
         """Turn an offset in pixels into a place."""
-        heights = self._heights
-        self._pinned = y > 0 and y >= heights.total() - self._room() - _NEAR_END
-        near = y > 0 and abs(y - self._offset.y) < self._view_size().y  # then keep to a row that has been measured
-        index = min(self._place[0], heights.count) if near else heights.find(y)
-        self._place = (index, 0.0, y - heights.before(index))
+        heights = self.px_heights
+        self.px_pinned = y > 0 and y >= heights.total() - self.__room() - _NEAR_END
+        near = y > 0 and abs(y - self.px_offset.y) < self.px_view_size().y  # then keep to a row that has been measured
+        index = min(self.__place[0], heights.count) if near else heights.find(y)
+        self.__place = (index, 0.0, y - heights.before(index))
 
     def _settle(self) -> None:
-        heights, top = self._heights, self._option(c.padding_low).imag
-        if self._wanted is not None:
-            self._aim(self._wanted.y)
-            self._wanted = None
-        busy = self._busy_keys()
+        heights, top = self.px_heights, check.four("padding", self.padding)[1]
+        if self.px_wanted is not None:
+            self.__aim(self.px_wanted.y)
+            self.px_wanted = None
+        for key in [key for key, row in self.__shown.items() if row.parent is not self.__content]:
+            del self.__shown[key]  # it was taken away or destroyed
         for _ in range(_MAX_ROUNDS):
-            index, fraction, beyond = self._place
-            limit, height = max(heights.total() - self._room(), 0.0), self._view_size().y
-            y = limit if self._pinned else self._offset_of(min(index, heights.count), fraction) + beyond
+            index, fraction, beyond = self.__place
+            limit, height = max(heights.total() - self.__room(), 0.0), self.px_view_size().y
+            y = limit if self.px_pinned else self.__offset_of(min(index, heights.count), fraction) + beyond
             y = min(max(y, 0.0), limit)
-            sight = wanted = range(0)
+            sight = near = range(0)
             if heights.count and height > 0:
                 sight = range(heights.find(y - top + 1e-6), heights.find(y - top + height - 1e-6) + 1)
-                wanted = range(max(sight.start - 1, 0), min(sight.stop + 1, heights.count))  # for the focus to move to
-            self._in_sight = sight
-            rows = self._show(wanted, busy)
-            if self.destroyed or wanted.stop > heights.count:  # by a callback
+                near = range(max(sight.start - 1, 0), min(sight.stop + 1, heights.count))  # for the focus to come to
+            self.__in_sight, count = sight, heights.count
+            wanted = self.__show(near)
+            if self.destroyed or count > heights.count:  # by a callback
                 return
-            self._put(wanted, rows, top - y, busy)
-            self._arrive(Vec2(0.0, y), Vec2(0.0, limit))
+            self.__put(wanted, top - y)
+            self.px_arrive(Vec2(0.0, y), Vec2(0.0, limit))
             layout.run()
-            if not self._measure(wanted, rows):
+            if not self.__measure(wanted):
                 break
         index = heights.find(y)
-        self._place = (index, 0.0, y - heights.before(index))
-        self._pinned = self.stick_to_end and y >= limit - _NEAR_END
-        self._sort()
+        self.__place = (index, 0.0, y - heights.before(index))
+        self.px_pinned = self.stick_to_end and y >= limit - _NEAR_END
+        self.__sort()
 
-    def _flagged(self, bits: int) -> Any:
-        """The rows of those nodes in the list that have any of these interaction bits."""
-        layout.run()
-        inside = FOREST.subtree(self._content._row)
-        return inside[interaction.bits.array[inside] & bits != 0]
+    def _handle(self, event: PxEvent) -> bool:
+        if event.type == "focus":  # the rows on each side of it need nodes
+            settling.request(self)
+        return super()._handle(event)
 
-    def _busy_keys(self) -> set[int]:
-        """Rows that hold the focus or a press keep their nodes, lest those come to mean another item."""
-        for key in [key for key, row in self._shown.items() if row.parent is not self._content]:
-            del self._shown[key]  # it was taken away or destroyed
-        held = self._flagged(interaction.FOCUSED | interaction.PRESSED)
-        if not len(held):
-            return set()
-        return {key for key, row in self._shown.items() if FOREST.within(held, row._row).any()}
+    def __holding(self, node: PxNode2D | None) -> int | None:
+        """The index of the row that a node is in."""
+        while node is not None and node.parent is not self.__content:
+            node = node.parent
+        return next((key - self.__dropped for key, row in self.__shown.items() if row is node), None)
 
-    def _show(self, wanted: range, busy: set[int]) -> Any:
-        """Give a node to each wanted row, and return their rows in the store."""
-        shown, spare, base = self._shown, self._spare, self._dropped
-        for key in [key for key in shown if key - base not in wanted]:
-            if key not in busy:
-                spare.append(shown.pop(key))
-            elif not 0 <= key - base < self._heights.count:
-                shown.pop(key).destroy()
-        keys = range(wanted.start + base, wanted.stop + base)
+    def __show(self, near: range) -> list[int]:
+        """Give a node to each row that needs one, and return their indices in order.
+
+        Rows that hold the focus or a press keep their nodes, lest those come to mean another item. The focus must also
+        have somewhere to go, however far the list has been scrolled from it.
+        """
+        shown, base, count = self.__shown, self.__dropped, self.px_heights.count
+        focus, press = (None, None) if self.canvas is None else map(self.__holding, self.canvas.input.px_holders())
+        wanted = {*near, *(index for index in (focus, press) if index is not None and 0 <= index < count)}
+        for index in {focus, press} - wanted:
+            if index is not None:
+                shown.pop(index + base).destroy()  # its item has gone
+        reach = (
+            range(0) if focus not in wanted or focus is None else range(focus - _FOCUS_REACH, focus + _FOCUS_REACH + 1)
+        )
         try:
-            for key in sorted((set(keys) - shown.keys()) | (self._stale & shown.keys())):
-                if key not in shown:
-                    shown[key] = self._take_spare()
-                self._stale.add(key)  # as it stays if the callback raises
-                self._fill(shown[key], key - base)
-                if self.destroyed:
-                    return None
-                self._stale.discard(key)
+            self.__spare_all_but({*wanted, *(index for index in self.__by_focus if index in reach and index < count)})
+            for index in sorted(wanted):
+                self.__bind(index)
+            self.__by_focus = set()
+            for side in (reach[_FOCUS_REACH - 1 :: -1], reach[_FOCUS_REACH + 1 :]):
+                for index in side:
+                    if not 0 <= index < count or (row := self.__bind(index)) is None:
+                        break
+                    if takes_focus(row):
+                        self.__by_focus.add(index)
+                        break
+                    if index not in wanted:
+                        self.__spare.append(shown.pop(index + base))
+            self.__spare_all_but(wanted := wanted | self.__by_focus)
         finally:
-            self._stale &= shown.keys()
-            for row in spare:
+            self.__stale &= shown.keys()
+            for row in self.__spare:
                 if not row.destroyed:
                     row.visible = False
-        return np.array([shown[key]._row for key in keys], np.intp)
+        return sorted(wanted)
 
-    def _take_spare(self) -> PxNode2D:
-        while self._spare:
-            if (row := self._spare.pop()).parent is self._content:
+    def __spare_all_but(self, indices: set[int]) -> None:
+        for key in [key for key in self.__shown if key - self.__dropped not in indices]:
+            self.__spare.append(self.__shown.pop(key))
+
+    def __bind(self, index: int) -> PxNode2D | None:
+        """The node of a row, filled. None if a callback has done away with the row."""
+        key = index + self.__dropped
+        if self.destroyed or index >= self.px_heights.count:
+            return None
+        if key not in self.__shown:
+            self.__shown[key] = self.__take_spare()
+            self.__stale.add(key)
+        if key in self.__stale:  # as it stays if the callback raises
+            self.px_fill(self.__shown[key], index)
+            self.__stale.discard(key)
+        return None if self.destroyed else self.__shown.get(key)
+
+    def __take_spare(self) -> PxNode2D:
+        while self.__spare:
+            if (row := self.__spare.pop()).parent is self.__content:
                 row.visible = True
                 return row
-        row = self._content.add(self._create())
+        row = self.__content.add(self.px_create())
         if row.width in (0, "fit"):
             row.width = "grow"
         if row.height == "grow":
@@ -238,31 +283,53 @@ class Recycler(Scroller):
         settling.watch(row, self)
         return row
 
-    def _put(self, wanted: range, rows: Any, origin: float, busy: set[int]) -> None:
-        pitches = self._heights.between(wanted.start, wanted.stop)
-        tops = pitches.cumsum() - pitches + (origin + self._heights.before(wanted.start))
-        store.moved.array[rows] |= store.position.xy[rows, 1] != tops
-        store.position.xy[rows, 1] = tops
-        for key in busy & self._shown.keys():
-            if key - self._dropped not in wanted:
-                self._shown[key].y = origin + self._heights.before(key - self._dropped)
+    def __runs(self, indices: list[int]) -> Iterator[tuple[int, list[PxNode2D]]]:
+        """The first index and the nodes of each stretch of neighbouring rows."""
+        present = [
+            index for index in indices if index + self.__dropped in self.__shown and index < self.px_heights.count
+        ]
+        for _, run in groupby(enumerate(present), lambda pair: pair[1] - pair[0]):
+            stretch = [index for _, index in run]
+            yield stretch[0], [self.__shown[index + self.__dropped] for index in stretch]
 
-    def _measure(self, wanted: range, rows: Any) -> bool:
+    def __put(self, wanted: list[int], origin: float) -> None:
+        for first, rows in self.__runs(wanted):
+            y = origin + self.px_heights.before(first)
+            for row, pitch in zip(rows, self.px_heights.between(first, first + len(rows)).tolist(), strict=True):
+                row.y, y = y, y + pitch
+
+    def __measure(self, wanted: list[int]) -> bool:
         """Note the heights of rows that are laid out. Returns whether any differed from what was thought."""
-        extra = store.extra.array[rows]
-        outer = store.local_size.array[rows] + store.margin_low.array[extra] + store.margin_high.array[extra]
-        pitches = np.maximum(outer.imag + self.gap, _LEAST_PITCH)
-        settling.acknowledge(rows)
-        if np.array_equal(pitches, self._heights.between(wanted.start, wanted.stop)):
-            return False
-        if wanted.stop <= self._heights.count:
-            self._heights.write(wanted.start, wanted.stop, pitches)
-        return True
+        changed, gap = False, self.gap
+        for first, rows in self.__runs(wanted):
+            pitches = [max(_outer_height(row) + gap, _LEAST_PITCH) for row in rows]
+            settling.acknowledge(rows)
+            if pitches != self.px_heights.between(first, first + len(rows)).tolist():
+                self.px_heights.write(first, first + len(rows), np.array(pitches))
+                changed = True
+        return changed
 
-    def _sort(self) -> None:
+    def __sort(self) -> None:
         """Tab follows tree order, so put rows that can take the focus back in order."""
-        if len(self._flagged(interaction.FOCUSABLE)):
-            ordered = [self._shown[key] for key in sorted(self._shown)]
-            if (np.diff(FOREST.places(np.array([row._row for row in ordered], np.intp))) < 0).any():
-                for row in ordered:
-                    self._content.add(row)
+        ordered = [self.__shown[key] for key in sorted(self.__shown)]
+        if self.__order != ordered and any(map(takes_focus, ordered)):
+            for row in ordered:
+                if row.parent is self.__content:
+                    self.__content.add(row)
+            self.__order = ordered
+
+
+def takes_focus(node: PxNode2D) -> bool:
+    """Whether a node, or one under it, can."""
+    inside = [node]
+    for each in inside:
+        if each.visible and not each.disabled:
+            if each.focusable:
+                return True
+            inside += PxNode2D.children.__get__(each)
+    return False
+
+
+def _outer_height(row: PxNode2D) -> float:
+    margin = row.margin
+    return row.local_size.y + (margin[1] + margin[3] if isinstance(margin, tuple) else 2 * margin)

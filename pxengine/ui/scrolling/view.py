@@ -19,31 +19,28 @@ _SLACK = 1e-4  # pixels of overflow that are only rounding
 class Content(Line):
     """What a scroll view scrolls: a column, or a row if the view is horizontal."""
 
-    __slots__ = ()
     _KIND = c.COLUMN
 
 
 class PxScrollView(Scroller):
     """Scrolls its children, which it lays out as a column does (or a row, if it is horizontal)."""
 
-    __slots__ = ("_content",)
-
-    children = forwarded("_content", "children", "The children of `content`. Setting it replaces them.")
-    padding = forwarded("_content", "padding", "Room around the children, which scrolls with them.")
-    gap = forwarded("_content", "gap", "As on a row or column.")
-    align = forwarded("_content", "align", "As on a row or column.")
-    justify = forwarded("_content", "justify", "As on a row or column.")
+    children = forwarded("content", "children", "The children of `content`. Setting it replaces them.")
+    padding = forwarded("content", "padding", "Room around the children, which scrolls with them.")
+    gap = forwarded("content", "gap", "As on a row or column.")
+    align = forwarded("content", "align", "As on a row or column.")
+    justify = forwarded("content", "justify", "As on a row or column.")
 
     def _prepare(self) -> None:
         super()._prepare()
-        self._content = super().insert(0, Content(size="grow"))
-        settling.watch(self._content, self)
+        self.__content = super().insert(0, Content(size="grow"))
+        settling.watch(self.__content, self)
         self.scroll_axes = "vertical"
 
     @property
     def content(self) -> Line:
         """The node that moves, and the parent of what you add. It is at least as large as the view."""
-        return self._content
+        return self.__content
 
     @property
     def scroll_axes(self) -> str:
@@ -53,28 +50,28 @@ class PxScrollView(Scroller):
     @scroll_axes.setter
     def scroll_axes(self, value: str) -> None:
         self._configure(c.scrolls, _AXES[check.choice("scroll_axes", value, _AXES)])
-        self._content._configure(c.kind, c.ROW if value == "horizontal" else c.COLUMN)
+        self.__content._configure(c.kind, c.ROW if value == "horizontal" else c.COLUMN)
         settling.request(self)
 
     def add(self, child: NodeT) -> NodeT:
         """Add `child` to `content`, and return it."""
-        return self._content.add(child)
+        return self.__content.add(child)
 
     def insert(self, index: int, child: NodeT) -> NodeT:
         """Put `child` at `index` in `content`, and return it."""
-        return self._content.insert(index, child)
+        return self.__content.insert(index, child)
 
     def _holder(self) -> Handle:
-        return self._content
+        return self.__content
 
     def scroll_to(self, target: PxNode2D, align: str | None = None) -> None:
         """Bring a node inside the view into sight: by the least move, or to the `start`, `center` or `end`."""
-        self._reveal(target, None if align is None else check.choice("align", align, ALIGN_AT))
+        self.px_reveal(target, None if align is None else check.choice("align", align, ALIGN_AT))
 
     def _settle(self) -> None:
-        wanted, self._wanted = self._wanted or self._offset, None
-        overflow = zip(self._content.local_size - self._view_size(), self._option(c.scrolls), strict=True)
+        wanted, self.px_wanted = self.px_wanted or self.px_offset, None
+        overflow = zip(self.__content.local_size - self.px_view_size(), self._option(c.scrolls), strict=True)
         limit = Vec2(*(over if scrolls and over > _SLACK else 0.0 for over, scrolls in overflow))
         offset = Vec2(min(max(wanted.x, 0.0), limit.x), min(max(wanted.y, 0.0), limit.y))
-        self._content.position = -offset
-        self._arrive(offset, limit)
+        self.__content.position = -offset
+        self.px_arrive(offset, limit)

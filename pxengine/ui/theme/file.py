@@ -18,7 +18,8 @@ MAX_BYTES = 1 << 20
 MAX_NESTING = 16
 BUILT_IN = ("dark", "light", "pixel")
 _KEYS = ("version", "name", "extends", "font", "font_size", "transition", "colors", "styles")
-_OPTIONAL = ("gradient", "skin", "nine_slice", "font_weight")  # TOML has no None, so these take "none"
+# TOML has no None, so these take "none".
+_OPTIONAL = ("gradient", "skin", "nine_slice", "font_weight", "language", "max_lines", "min_font_size", "text_gradient")
 
 
 class Contents(NamedTuple):
@@ -77,6 +78,10 @@ class _Reader:
             if key in STATES and isinstance(value, dict) and prefix.count(".") < 8:
                 style[key] = self._style(f"{prefix}{key}.", value)
                 continue
+            if key == "states" and isinstance(value, dict) and prefix.count(".") < 8:
+                place = f"{prefix}{key}."
+                style[key] = {name: self._style(f"{place}{name}.", table(place + name, v)) for name, v in value.items()}
+                continue
             with at(prefix + key):
                 if key in _OPTIONAL and self._built_in(value, ("none",)):
                     style[key] = None
@@ -84,6 +89,9 @@ class _Reader:
                     style[key] = [self._font(each) for each in (value if isinstance(value, list) else [value])]
                 elif key == "skin":
                     style[key] = self._skin(value)
+                elif key in ("fonts", "images") and isinstance(value, dict):
+                    load = self._font if key == "fonts" else self._skin
+                    style[key] = {name: load(each) for name, each in value.items()}
         return style
 
     @staticmethod

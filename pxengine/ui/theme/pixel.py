@@ -69,7 +69,7 @@ def styles(font: Any) -> dict[str, dict[str, Any]]:
     button = _skin(raised, 3, color="$control", padding=(14, 5, 14, 7), pressed=_skin(pushed, 3))
     edged = {"border_width": 0}
     return {
-        "default": {"font": font, "font_size": 16},
+        "default": {"font": font, "font_size": 16, "pixel_snap": True},
         "focus_ring": _skin(".www. ww.ww w...w ww.ww .www.", 2, color="$focus", gap=4),
         "label_title": {"font_scale": 2},
         "label_heading": {"font_scale": 1, "text_color": "$warning"},
@@ -111,6 +111,7 @@ def styles(font: Any) -> dict[str, dict[str, Any]]:
         "window_bar": _skin(raised, 3, color="$control", padding=(14, 5, 8, 7)),
         "window_close": plain | {"padding": 6},
         "window_close_mark": _skin("ww..ww wwwwww .wwww. .wwww. wwwwww ww..ww", color="$text"),
+        "window_grip": _skin("....w ..... ..w.w ..... w.w.w", color="$muted", gap=8),
         "scrollbar": plain | {"color": "#00000050"},
         "scrollbar_thumb": _skin("wwwf wffs wffs fsss", 1, color="$outline"),
     }

@@ -180,6 +180,7 @@ STYLES: dict[str, dict[str, Any]] = {
     ),
     "window_close": _like("button_flat", padding=7, radius=6),
     "window_close_mark": _like("dropdown_mark"),
+    "window_grip": _like("dropdown_mark", size=9, gap=4, color="$outline"),
     "scrollbar": _new(color="#8080801c", radius=_ROUND, size=8),
     "scrollbar_thumb": _new(color="$outline", radius=_ROUND, hovered={"color": "$muted"}, pressed={"color": "$muted"}),
 }

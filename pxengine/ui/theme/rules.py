@@ -34,7 +34,7 @@ def table(place: str, value: Any) -> Mapping[str, Any]:
     return value
 
 
-def copied(value: Any, depth: int = 3) -> Any:
+def copied(value: Any, depth: int = 4) -> Any:
     """Tables of tables, safe from later edits by whoever gave them."""
     return {k: copied(v, depth - 1) for k, v in value.items()} if depth and isinstance(value, Mapping) else value
 
@@ -47,6 +47,7 @@ class Rules:
     parents: dict[str, str] = field(default_factory=dict)  # for every style but the root one
     values: dict[tuple[str, str], Values] = field(default_factory=dict)  # by style and state
     transition: float = 0.0
+    states: tuple[str, ...] = STATES  # those of widgets' own come first, so the built-in ones win
 
     def __contains__(self, name: str) -> bool:
         return name in self.parents or name == ROOT_STYLE
@@ -64,7 +65,7 @@ class Rules:
         """A widget's own `overrides` win over everything but the disabled state."""
         values: Values = {}
         lineage = self.lineage(name)[::-1]
-        for state in (NORMAL, *STATES):
+        for state in (NORMAL, *self.states):
             if state == "disabled":
                 values |= {"gradient": None} if "color" in overrides else {}
                 values |= {"font_scale": 1.0} if "font_size" in overrides else {}
@@ -79,7 +80,7 @@ class Rules:
 
     def extended(self, colors: Any, styles: Any, transition: Any) -> Rules:
         """These rules with others laid over them. Each error's message starts with its place and a colon."""
-        rules = Rules(dict(self.colors), dict(self.parents), dict(self.values), self.transition)
+        rules = Rules(dict(self.colors), dict(self.parents), dict(self.values), self.transition, self.states)
         if transition is not None:
             with at("transition"):
                 rules.transition = check.number("transition", transition, 0, 10)
@@ -109,7 +110,12 @@ class Rules:
             if state in style:
                 place = f"styles.{name}.{state}"
                 self._add_values(name, state, place, table(place, style.pop(state)), ())
-        self._add_values(name, NORMAL, f"styles.{name}", style, (*STATES, "extends"))
+        for state, values in table(f"styles.{name}.states", style.pop("states", {})).items():
+            place = f"styles.{name}.states.{state}"
+            self._add_values(name, state, place, table(place, values), ())
+            if state not in (NORMAL, *self.states):
+                self.states = (*self.states[: -len(STATES)], state, *STATES)
+        self._add_values(name, NORMAL, f"styles.{name}", style, (*STATES, "extends", "states"))
 
     def _add_values(self, name: str, state: str, place: str, given: Mapping[str, Any], also: tuple[str, ...]) -> None:
         values = self.values[name, state] = dict(self.values.get((name, state), {}))
@@ -135,7 +141,7 @@ class Rules:
         if not any(values.get("skin") for values in self.values.values()):
             return
         for name in self.parents:
-            for state in (NORMAL, *STATES):
+            for state in (NORMAL, *self.states):
                 style = self.resolve(name, (state,), {})
                 if style.skin is not None and style.nine_slice is not None:
                     with at(f"styles.{name}" if state == NORMAL else f"styles.{name}.{state}"):

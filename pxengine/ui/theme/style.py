@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
-from functools import partial
+from dataclasses import dataclass, field
 from typing import Any
 
 from pxengine.core import check, color
@@ -12,9 +12,9 @@ from pxengine.core.color import WHITE, Rgba
 from pxengine.core.vector import Vec2
 from pxengine.fonts.font import PxMsdfFont
 from pxengine.images.image import PxImage, as_image
-from pxengine.kernel.box_styles import clean_field
-from pxengine.nodes.node import Four
-from pxengine.text.style import font_chain
+from pxengine.render.box_style import BoxStyle, Four
+from pxengine.text.style import NO_NAMES, Names, font_chain
+from pxengine.ui.theme import text_options
 
 CLEAR: Rgba = (0, 0, 0, 0)
 STATES = ("checked", "hovered", "focused", "pressed", "disabled")  # a later one wins
@@ -72,6 +72,18 @@ class PxStyle:
     """Room between the things inside."""
     size: Vec2 = Vec2(0.0, 0.0)  # noqa: RUF009
     """The size of a part, or of a widget that has no content to fit and is given none."""
+    text_options: Mapping[str, Any] = NO_NAMES
+    """The text options that the style sets, such as `outline_width`, by their names on `PxTextNode`."""
+    px_made: dict[str, Any] = field(default_factory=dict, init=False, compare=False, repr=False)  # from it, once
+
+    @property
+    def line_height(self) -> int:
+        """An even number of pixels for a line of text, so that the edges of what is around it stay sharp."""
+        height: int | None = self.px_made.get("line_height")
+        if height is None:
+            font = self.font[0] if isinstance(self.font, tuple) else self.font or PxMsdfFont.default()
+            height = self.px_made["line_height"] = 2 * math.ceil(self.font_size * font.metrics.line_height / 2 - 1e-6)
+        return height
 
 
 def _size(name: str, value: Any) -> Vec2:
@@ -80,22 +92,23 @@ def _size(name: str, value: Any) -> Vec2:
 
 
 def _padding(name: str, value: Any) -> float | Four:
-    sides = clean_field("slices", name, value)
+    sides = BoxStyle.slices.clean(name, value)
     return sides[0] if len(set(sides)) == 1 else sides
 
 
-COLORS = frozenset(name for name in PxStyle.__slots__ if name.endswith(("color", "gradient", "highlight")))
+_KEYS = (*PxStyle.__slots__, *text_options.NODE_NAMES)
+COLORS = frozenset(name for name in _KEYS if name.endswith(("color", "gradient", "highlight")))
 CHECKS: dict[str, Callable[[str, Any], Any]] = {
     **dict.fromkeys(sorted(COLORS), color.checked),
     "gradient": check.optional(color.checked),
-    "radius": partial(clean_field, "radius"),
+    "radius": BoxStyle.radius.clean,
     "border_width": check.length,
     "shadow_offset": check.point,
     "shadow_blur": check.length,
     "shadow_spread": check.coordinate,
     "gradient_angle": check.coordinate,
     "skin": check.optional(lambda name, value: as_image(value)),
-    "nine_slice": check.optional(partial(clean_field, "slices")),
+    "nine_slice": check.optional(BoxStyle.slices.clean),
     "font": font_chain,
     "font_size": lambda name, value: check.positive(name, value, 1000),
     "font_scale": lambda name, value: check.positive(name, value, 100),
@@ -103,6 +116,7 @@ CHECKS: dict[str, Callable[[str, Any], Any]] = {
     "padding": _padding,
     "gap": check.length,
     "size": _size,
+    **{key: text_options.checker(key) for key in text_options.NODE_NAMES},
 }
 
 
@@ -115,7 +129,9 @@ def _over(top: Rgba, under: Rgba) -> Rgba:
 
 def finished(values: dict[str, Any], palette: Mapping[str, Rgba]) -> PxStyle:
     """The style that checked values add up to; a colour among them may still be a `$name` of the palette."""
-    values = {name: palette[value[1:]] if isinstance(value, str) else value for name, value in values.items()}
+    values = {k: palette[v[1:]] if isinstance(v, str) and k in COLORS else v for k, v in values.items()}
+    if keys := values.keys() & text_options.NODE_NAMES.keys():
+        values["text_options"] = Names({text_options.NODE_NAMES[key]: values.pop(key) for key in sorted(keys)})
     if values.get("highlight", CLEAR)[3]:
         values["color"] = _over(values["highlight"], values.get("color", CLEAR))
         if values.get("gradient") is not None:

@@ -3,16 +3,15 @@
 from __future__ import annotations
 
 import dataclasses
-import math
 import reprlib
-from typing import Any
+from typing import Any, cast
 
 from pxengine.core import check
 from pxengine.nodes.image import PxImageNode
 from pxengine.nodes.node import PxNode2D
 from pxengine.nodes.rect import PxRectNode
-from pxengine.nodes.text import PxTextNode
 from pxengine.ui.theme.style import PxStyle
+from pxengine.ui.theme.themed import theme_of
 
 _AT_ONCE = ("radius", "gradient", "gradient_angle", "shadow_color", "shadow_offset", "shadow_blur", "shadow_spread")
 
@@ -27,9 +26,12 @@ def move(node: PxNode2D, duration: float, **values: Any) -> None:
         node.tween(duration, ease="out_quad", **changed)
 
 
-def paint_text(node: PxTextNode, style: PxStyle, duration: float = 0.0) -> None:
-    node.font, node.font_size = style.font, style.font_size
-    move(node, duration, color=style.text_color)
+def transition_of(node: PxNode2D) -> float:
+    """The theme's transition; but zero where no time passes to finish one."""
+    canvas, each = node.canvas, cast("PxNode2D | None", node)
+    while each is not None and each.time_scale:
+        each = each.parent
+    return theme_of(node).transition if canvas is not None and canvas.time > 0 and each is None else 0.0
 
 
 def paint_ring(ring: PxSurface, style: PxStyle, radius: Any, reach: float) -> None:
@@ -44,11 +46,11 @@ def paint_ring(ring: PxSurface, style: PxStyle, radius: Any, reach: float) -> No
 class PxSurface(PxNode2D):
     """A box that shows a style: as a rect, or as the style's skin. Widgets draw all their boxes with these."""
 
-    __slots__ = ("_fill", "_painted", "_shape")
+    __slots__ = ("_fill", "_shape", "px_painted")
 
     def _prepare(self) -> None:
         super()._prepare()
-        self._painted: PxStyle | None = None
+        self.px_painted: PxStyle | None = None
         self._shape: PxRectNode | None = None
         self._fill: dict[str, Any] = {}
 
@@ -57,9 +59,9 @@ class PxSurface(PxNode2D):
         if not isinstance(style, PxStyle):
             raise TypeError(f"style must be a PxStyle, not {reprlib.repr(style)}")
         duration = check.length("duration", duration)
-        if style is self._painted or style == self._painted:
+        if style is self.px_painted or style == self.px_painted:
             return
-        self._painted, shape = style, self._shape
+        self.px_painted, shape = style, self._shape
         if shape is None and not (style.color[3] or style.border_width or style.gradient or style.shadow_blur):
             return  # there is nothing to draw yet
         if shape is None or isinstance(shape, PxImageNode) != (style.skin is not None):
@@ -101,31 +103,3 @@ class PxSurface(PxNode2D):
         else:
             self._shape.fill_amount = value
         self._fill["fill_amount"] = value
-
-
-Stroke = tuple[complex, complex]  # its ends, as fractions of the box
-TICK = ((0.1 + 0.54j, 0.38 + 0.8j), (0.38 + 0.8j, 0.9 + 0.22j))
-CHEVRON = ((0.14 + 0.34j, 0.5 + 0.7j), (0.5 + 0.7j, 0.86 + 0.34j))
-CROSS = ((0.14 + 0.14j, 0.86 + 0.86j), (0.86 + 0.14j, 0.14 + 0.86j))
-
-
-class Mark(PxSurface):
-    """A small sign of the style's `size`, drawn as strokes unless the style has a skin for it."""
-
-    __slots__ = ("_strokes",)
-
-    def __init__(self, strokes: tuple[Stroke, ...], **properties: Any) -> None:
-        self._strokes = {stroke: self.add(PxRectNode(pivot=(0.5, 0.5), radius=999)) for stroke in strokes}
-        super().__init__(**properties)
-
-    def paint(self, style: PxStyle, duration: float = 0.0) -> None:
-        self.size, side = style.size, min(style.size)
-        if style.skin is not None:
-            super().paint(style, duration)
-        if self._shape is not None:
-            self._shape.visible = style.skin is not None
-        for (start, end), line in self._strokes.items():
-            middle, run = (start + end) / 2, (end - start) * side
-            line.visible, line.anchor = style.skin is None, (middle.real, middle.imag)
-            line.size, line.rotation = (abs(run) + side / 6, side / 6), math.degrees(math.atan2(run.imag, run.real))
-            move(line, duration, color=style.color)

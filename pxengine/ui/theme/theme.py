@@ -17,8 +17,9 @@ from pxengine.core.files import Source, locate
 from pxengine.fonts.font import PxMsdfFont
 from pxengine.nodes.node import Theme
 from pxengine.ui.theme import file, pixel, presets
+from pxengine.ui.theme.look import Looks
 from pxengine.ui.theme.rules import ROOT_STYLE, Rules, copied, table
-from pxengine.ui.theme.style import STATES, PxStyle
+from pxengine.ui.theme.style import PxStyle
 
 MAX_FILES = 16  # that extend one another
 
@@ -59,6 +60,7 @@ class PxTheme(Theme):
         if base is not None:
             base._derived.add(self)
         self._styles: dict[tuple[str, tuple[str, ...]], PxStyle] = {}
+        self.px_looks = Looks(self._rules)
 
     @staticmethod
     @functools.cache
@@ -116,7 +118,7 @@ class PxTheme(Theme):
                 raise PxAssetError(self._path, f"a theme made from this one would break: {error}") from None
         self._name = fresh._name
         for theme, rules in updates:
-            theme._rules, theme._styles = rules, {}
+            theme._rules, theme._styles, theme.px_looks = rules, {}, Looks(rules)
         for theme, _ in updates:
             for node in list(theme.px_wearers):
                 if not node.destroyed:
@@ -148,18 +150,15 @@ class PxTheme(Theme):
         return (ROOT_STYLE, *self._rules.parents)
 
     def style(self, name: str, *states: str) -> PxStyle:
-        """The style of that name, in any of the states `checked`, `hovered`, `focused`, `pressed` and `disabled`."""
+        """The style of that name, in any states: `checked`, `hovered`, `focused`, `pressed`, `disabled` or its own."""
         style = self._styles.get((check.string("name", name), states))
         if style is None:
             if name not in self._rules:
                 raise ValueError(f"the theme has no style {name!r}{suggest(name, self.style_names)}")
             for state in states:
-                check.choice("a state", state, STATES)
+                check.choice("a state", state, self._rules.states)
             style = self._styles[name, states] = self._rules.resolve(name, states, {})
         return style
-
-    def _style_with(self, name: str, states: tuple[str, ...], overrides: dict[str, Any]) -> PxStyle:
-        return self._rules.resolve(name, states, overrides) if overrides else self.style(name, *states)
 
     def __repr__(self) -> str:
         return f"<PxTheme {self._name!r}>" if self._name else "<PxTheme>"

@@ -2,19 +2,23 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, ClassVar
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar, overload
 
 from pxengine.core import check
+from pxengine.core.color import Rgba
 from pxengine.core.errors import suggest, warn_once
 from pxengine.nodes import clock, interaction, store
-from pxengine.nodes.events import PxEvent
 from pxengine.nodes.node import PxNode2D
-from pxengine.ui.theme.style import CHECKS, PxStyle
+from pxengine.ui.theme import text_options
+from pxengine.ui.theme.look import Look, Overrides, with_values
+from pxengine.ui.theme.style import CHECKS
 from pxengine.ui.theme.theme import PxTheme
 
 if TYPE_CHECKING:
     from pxengine.canvas.canvas import PxCanvas2D
 
+T = TypeVar("T")
 _BITS = {"hovered": interaction.HOVERED, "focused": interaction.FOCUSED, "pressed": interaction.PRESSED}
 
 
@@ -35,22 +39,81 @@ def wears_ring(node: PxNode2D) -> bool:
     return canvas is not None and canvas.input.focus_visible
 
 
-class Override(property):
+class Override(Generic[T]):
     """A property that reads as the theme's value until it is set. Setting None hands it back to the theme."""
 
-    def __init__(self, field: str) -> None:
-        def write(node: Themed, value: Any) -> None:
-            value = None if value is None else CHECKS[field](self.name, value)
-            if value != node._overrides.get(field):
-                node._overrides = {k: v for k, v in {**node._overrides, field: value}.items() if v is not None}
-                node._refresh(animate=False)
-
-        super().__init__(lambda node: node._overrides.get(field, getattr(node._look(), field)), write)
-        self.field = field
-        self.__doc__ = f"The style's `{field}`, unless you set it. None hands it back to the theme."
+    def __init__(self, key: str = "", doc: str = "", default: Any = None) -> None:
+        """`default` is that of a text option, where it isn't a text node's."""
+        self.key, self.__doc__, self.default = key, doc, default
 
     def __set_name__(self, owner: type, name: str) -> None:
-        self.name = name
+        self.name, self.key = name, self.key or name
+        self.option = text_options.NODE_NAMES.get(self.key)
+        meaning = f"`PxTextNode.{self.option}` for its text: the style's" if self.option else "The style's"
+        self.__doc__ = self.__doc__ or f"{meaning} `{self.key}`, unless you set it. None hands it back to the theme."
+
+    @overload
+    def __get__(self, node: None, owner: type) -> Self: ...
+    @overload
+    def __get__(self, node: object, owner: type) -> T: ...
+    def __get__(self, node: Any, owner: type) -> Any:
+        if node is None:
+            return self
+        for key, value in node.px_overrides:
+            if key == self.key:
+                return value
+        style = node.px_look().style
+        if self.option is None:
+            return getattr(style, self.key)
+        return style.text_options.get(self.option, self.default or text_options.default(self.option))
+
+    def __set__(self, node: Any, value: Any) -> None:
+        node.px_override({self.key: None if value is None else CHECKS[self.key](self.name, value)})
+
+
+def follows_theme(node: Any, name: str) -> bool:
+    """Whether a property of any node only reflects the theme, and so is not worth saving."""
+    member = getattr(type(node), name, None)
+    return isinstance(member, Override) and member.key not in dict(node.px_overrides)
+
+
+class PxTextOptions:
+    """A second base for a widget with text. It makes each text option a property, as well as a keyword."""
+
+    __slots__ = ()
+
+    direction = Override[str]()
+    ellipsis = Override[bool | str | None]()
+    features = Override[Mapping[str, int]]()
+    fonts = Override[Mapping[str, Any]]()
+    glow_color = Override[Rgba]()
+    glow_radius = Override[float]()
+    images = Override[Mapping[str, Any]]()
+    kerning = Override[bool]()
+    language = Override[str | None]()
+    letter_spacing = Override[float]()
+    line_spacing = Override[float]()
+    markup = Override[bool]()
+    max_lines = Override[int | None]()
+    min_font_size = Override[float | None]()
+    outline_color = Override[Rgba]()
+    outline_width = Override[float]()
+    pixel_snap = Override[bool]()
+    system_fallback = Override[bool]()
+    tab_size = Override[float]()
+    text_align = Override[str]()
+    text_animation_speed = Override[float]()
+    text_gradient = Override[Rgba | None]()
+    text_gradient_angle = Override[float]()
+    text_rainbow = Override[float]()
+    text_shadow_blur = Override[float]()
+    text_shadow_color = Override[Rgba]()
+    text_shadow_offset = Override[tuple[float, float]]()
+    text_shake = Override[float]()
+    text_valign = Override[str]()
+    text_wave = Override[float]()
+    text_weight = Override[float]()
+    text_wrap = Override[bool]()
 
 
 class Themed(PxNode2D):
@@ -59,9 +122,9 @@ class Themed(PxNode2D):
     default_style: ClassVar[str] = "default"
     """The name of the style that the class uses."""
 
-    _style: str | None = None
-    _overrides: dict[str, Any] = {}  # noqa: RUF012 (it is replaced, never edited)
-    _built = False
+    px_overrides: Overrides = ()
+    px_states: tuple[str, ...] = ()
+    __style: str | None = None
 
     def _prepare(self) -> None:
         super()._prepare()
@@ -70,61 +133,43 @@ class Themed(PxNode2D):
     @property
     def style(self) -> str | None:
         """The name of a style of the theme, or None for the class's own. `"primary"` finds `button_primary` too."""
-        return self._style
+        return self.__style
 
     @style.setter
     def style(self, value: str | None) -> None:
-        if (None if value is None else check.string("style", value)) != self._style:
-            self._style = value
-            self._refresh(animate=False)
+        if (None if value is None else check.string("style", value)) != self.__style:
+            self.__style = value
+            self.px_refresh()
 
     @property
     def active_theme(self) -> PxTheme:
         """The theme that applies: the node's own, else its nearest ancestor's, else `PxTheme.dark()`."""
         return theme_of(self)
 
-    def _follows_theme(self, name: str) -> bool:
-        """Whether that property only reflects the theme, and so is not worth saving."""
-        member = getattr(type(self), name, None)
-        return isinstance(member, Override) and member.field not in self._overrides
+    def px_override(self, values: Mapping[str, Any]) -> None:
+        """Overrule keys of the style with checked values; None stops overruling one."""
+        if (overrides := with_values(self.px_overrides, values)) != self.px_overrides:
+            self.px_overrides = overrides
+            self.px_refresh()
 
-    def _states(self) -> tuple[str, ...]:
-        return input_states(self)
+    def px_look(self) -> Look:
+        key = (type(self), self.default_style, self.__style, self.px_states, self.px_overrides)
+        look = (self._theme or PxTheme.dark()).px_looks[key]
+        if look.unknown:  # its theme may yet come, so warn only if it is drawn so
+            clock.preparing_last.flags[self._row] = 1
+        return look
 
-    def _style_name(self) -> str:
-        rules, own = theme_of(self)._rules, self.default_style
-        if self._style is not None:
-            for name in (f"{own}_{self._style}", self._style):
-                if name in rules:
-                    return name
-            clock.preparing_last.flags[self._row] = 1  # its theme may yet come, so warn only if it is drawn so
-        inherited = (getattr(kind, "default_style", "") for kind in type(self).__mro__)
-        return own if own in rules else next(name for name in inherited if name in rules)
-
-    def _look(self) -> PxStyle:
-        return theme_of(self)._style_with(self._style_name(), self._states(), self._overrides)
-
-    def _refresh(self, *, animate: bool = True) -> None:
-        """Bring the node's look up to date, once it is `_built`."""
+    def px_refresh(self) -> None:
+        """Bring the node's look up to date at once."""
         raise NotImplementedError
 
     def _theme_changed(self) -> None:
-        self._refresh(animate=False)
+        self.px_refresh()
 
     def _before_draw(self, canvas: PxCanvas2D) -> None:
-        if clock.preparing_last.flags[self._row]:
-            name, used = self._style, self._style_name()
-            clock.preparing_last.flags[self._row] = 0
-            if name is not None and used not in (name, f"{self.default_style}_{name}"):
-                known = [each.removeprefix(f"{self.default_style}_") for each in theme_of(self).style_names]
-                warn_once(("style", name), f"the theme of {self!r} has no style {name!r}{suggest(name, known)}")
+        if self.px_look().unknown:
+            name = self.__style
+            known = [each.removeprefix(f"{self.default_style}_") for each in theme_of(self).style_names]
+            warn_once(("style", name), f"the theme of {self!r} has no style {name!r}{suggest(name, known)}")
+        clock.preparing_last.flags[self._row] = 0
         super()._before_draw(canvas)
-
-    def on_event(self, event: PxEvent) -> bool | None:
-        """Override this to see events. A subclass of a widget that reacts to them should call it."""
-        return None
-
-    def _handle(self, event: PxEvent) -> bool:
-        if event.type == "state":
-            self._refresh()
-        return super()._handle(event)

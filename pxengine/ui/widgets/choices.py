@@ -8,107 +8,142 @@ from typing import Any
 
 from pxengine.core import check
 from pxengine.core.errors import suggest
+from pxengine.nodes.node import PxNode2D
+from pxengine.ui.property import PxProperty
 from pxengine.ui.theme.style import PxStyle
-from pxengine.ui.widgets.panel import Stacked
+from pxengine.ui.theme.themed import PxTextOptions
+from pxengine.ui.widget import PxWidget
+from pxengine.ui.widgets.checks import Labels, checked_labels, label_for, listed
+from pxengine.ui.widgets.panel import vertical_property
 from pxengine.ui.widgets.toggles import Toggle
-from pxengine.ui.widgets.widget import PxWidget, callback, listed
 
 
-class Choice(PxWidget):
+class Choice(PxWidget, PxTextOptions):
     """A widget with `options`, of which one or none is chosen."""
 
-    _FIRST = (*PxWidget._FIRST, "options")
-    _choices: tuple[Any, ...] = ()
-    _index: int | None = None
+    on_change = PxProperty.callback("Called with the new `value` when the user chooses another; or None.")
 
-    on_change = callback("Called with the new `value` when the user chooses another; or None.")
+    __options: tuple[Any, ...] = ()
+    __labels: Labels = None
+    __index: int | None = None
 
     def __init__(self, options: Iterable[Any] = (), **properties: Any) -> None:
-        super().__init__(options=options, **properties)
+        super().__init__(labels=properties.pop("labels", None), options=options, **properties)
 
     @property
     def options(self) -> tuple[Any, ...]:
-        """What there is to choose from; each is shown as `str` spells it. New ones keep `value` if they have it."""
-        return self._choices
+        """What there is to choose from, each shown as its label. New ones keep `value` if they have it."""
+        return self.__options
 
     @options.setter
     def options(self, value: Iterable[Any]) -> None:
         options, chosen = listed("options", value), self.value
-        if options != self._choices:
-            self._index = options.index(chosen) if self._index is not None and chosen in options else None
-            self._choices = options
-            self._options_changed()
-            self._refresh(animate=False)
+        if options != self.__options:
+            texts = [label_for(self.__labels, option) for option in options]
+            self.__index = options.index(chosen) if self.__index is not None and chosen in options else None
+            self.__options = options
+            self.px_show_options(texts)
+
+    @property
+    def labels(self) -> Labels:
+        """The text for each option: a dict, or a function of the option. Without one, it is as `str` spells it."""
+        return self.__labels
+
+    @labels.setter
+    def labels(self, value: Labels) -> None:
+        labels = checked_labels("labels", value)
+        if labels != self.__labels or callable(labels):  # a function may have come to say something else
+            texts = [label_for(labels, option) for option in self.__options]
+            self.__labels = labels
+            self.px_show_options(texts)
 
     @property
     def index(self) -> int | None:
         """The place of the chosen option, or None."""
-        return self._index
+        return self.__index
 
     @index.setter
     def index(self, value: int | None) -> None:
         if value is not None:
-            if not self._choices:
+            if not self.__options:
                 raise ValueError(f"index must be None while there are no options, not {reprlib.repr(value)}")
-            value = check.integer("index", value, 0, len(self._choices) - 1)
-        if value != self._index:
-            self._index = value
-            self._refresh()
+            value = check.integer("index", value, 0, len(self.__options) - 1)
+        if value != self.__index:
+            self.__index = value
+            self.px_show_choice()
 
     @property
     def value(self) -> Any:
         """The chosen option, or None. Setting it calls no callback."""
-        return None if self._index is None else self._choices[self._index]
+        return None if self.__index is None else self.__options[self.__index]
 
     @value.setter
     def value(self, value: Any) -> None:
-        if value not in self._choices and value is not None:
-            hint = suggest(value, map(str, self._choices[:1000]))
+        if value not in self.__options and value is not None:
+            hint = suggest(value, map(str, self.__options[:1000]))
             raise ValueError(f"value must be one of the options or None, not {reprlib.repr(value)}{hint}")
-        if value != self.value or self._index is None:
-            self.index = self._choices.index(value) if value in self._choices else None
+        if value != self.value or self.__index is None:
+            self.index = self.__options.index(value) if value in self.__options else None
 
-    def _options_changed(self) -> None:
+    def described_value(self) -> Any:
+        """The label of the chosen option, or None."""
+        return None if self.__index is None else label_for(self.__labels, self.value)
+
+    def px_show_options(self, texts: list[Any]) -> None:
         raise NotImplementedError
 
-    def _choose(self, index: int) -> None:
-        if index != self._index:
+    def px_show_choice(self) -> None:
+        raise NotImplementedError
+
+    def px_choose(self, index: int) -> None:
+        if index != self.__index:
             self.index = index
             if self.on_change is not None:
                 self.on_change(self.value)
 
 
 class Radio(Toggle):
-    """One option of a radio group."""
+    """One option of a radio group, whose index is its `data`."""
 
-    default_style = "radio"
+    default_style = default_role = "radio"
 
-    def _activate(self) -> None:
+    def px_press(self) -> None:
         if isinstance(group := self.parent, PxRadioGroup):
-            group._choose(group._radios.index(self))
+            group.px_choose(self.data)
 
 
-class PxRadioGroup(Choice, Stacked):
+class PxRadioGroup(Choice):
     """Options that are all in sight, each with a round button. None is chosen at first."""
 
-    default_style = "radio_group"
+    default_style, default_role = "radio_group", "radiogroup"
+
+    vertical = vertical_property()
 
     def on_build(self) -> None:
         """It has no buttons until it has options."""
-        self._radios: list[Radio] = []
+        self.__radios: list[Radio] = []
+        self.set_vertical(True)
 
     def on_style(self, style: PxStyle) -> None:
-        """Marks the chosen option."""
-        for index, radio in enumerate(self._radios):
-            radio.checked = index == self._index
-            self._lend_text(radio)
+        """Hands its text properties to the buttons."""
+        for radio in self.__radios:
+            self.paint_widget(radio)
 
-    def focus(self) -> bool:
-        """Give the focus to the chosen option, or else the first, and say whether that worked."""
-        return self._radios[self._index or 0].focus() if self._radios else super().focus()
+    def focus_target(self) -> PxNode2D | None:
+        """The chosen option's button, or else the first."""
+        return self.__radios[self.index or 0] if self.__radios else None
 
-    def _options_changed(self) -> None:
-        for radio in self._radios:
-            self._parts.remove(radio)
-            radio.destroy()
-        self._radios = [self.add_part(Radio(str(option))) for option in self._choices]
+    def px_show_options(self, texts: list[Any]) -> None:
+        radios = self.__radios
+        while len(radios) > len(texts):
+            radios.pop().destroy()
+        while len(radios) < len(texts):
+            radios.append(self.add_part(Radio(data=len(radios))))
+        for radio, text in zip(radios, texts, strict=True):
+            radio.text = text
+        self.px_show_choice()
+        self.restyle()
+
+    def px_show_choice(self) -> None:
+        for index, radio in enumerate(self.__radios):
+            radio.checked = index == self.index

@@ -5,99 +5,129 @@ from __future__ import annotations
 import reprlib
 from collections.abc import Iterable
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from pxengine.core import check
 from pxengine.core.errors import PxError
-from pxengine.nodes import tree
 from pxengine.nodes.events import PxEvent
 from pxengine.nodes.node import PxNode2D
 from pxengine.nodes.text import PxTextNode
-from pxengine.text.content import Text, as_content
-from pxengine.ui.containers import tables as c
-from pxengine.ui.containers.nodes import PxRow
+from pxengine.text.holder import Text, as_content
+from pxengine.ui.containers.nodes import PxColumn, PxRow
+from pxengine.ui.popup import PxPopup
+from pxengine.ui.property import PxProperty
 from pxengine.ui.theme.style import PxStyle
-from pxengine.ui.widgets.button import Captioned, PxButton, line_height
-from pxengine.ui.widgets.content import Content
-from pxengine.ui.widgets.popup import EDGE, Popup
-from pxengine.ui.widgets.widget import callback, strings
-
-if TYPE_CHECKING:
-    from pxengine.canvas.canvas import PxCanvas2D
+from pxengine.ui.theme.themed import PxTextOptions
+from pxengine.ui.widget import PxWidget
+from pxengine.ui.widgets.button import PxButton
+from pxengine.ui.widgets.checks import Labels, checked_labels, label_for, strings
+from pxengine.ui.widgets.overflow import Overflow
 
 
-class PxDialog(Captioned):
+class PxDialog(PxWidget, PxTextOptions):
     """A card over a dimmed screen, which keeps all input until one of its buttons, Escape or the gamepad's B closes it.
 
-    It is hidden until `open`. Its children show between the text and the buttons.
+    It is hidden until `open`. Its children show between the text and the buttons, and scroll if the canvas is small.
     """
 
-    default_style = "dialog"
-    _KIND = c.COLUMN
+    default_style = default_role = "dialog"
 
-    on_close = callback("Called when the user closes it, with the button's text or None if cancelled; or None.")
+    on_close = PxProperty.callback(
+        "Called when the user closes it, with one of `buttons` or None if cancelled; or None."
+    )
 
     def __init__(self, title: Text = "", text: Text = "", *, buttons: Iterable[str] = ("OK",), **properties: Any):
-        super().__init__(title=title, text=text, buttons=buttons, **properties)
+        super().__init__(title=title, text=text, labels=properties.pop("labels", None), buttons=buttons, **properties)
 
     def on_build(self) -> None:
         """Makes the title, the text, the room for children and the row of buttons."""
-        self._title = self.add_part(PxTextNode(valign="center"))
-        super().on_build()
-        self._body = self.add_part(Content(self._child_moved, size="grow", align="stretch", visible=False))
-        self._buttons = self.add_part(PxRow(justify="end", wrap=True))
-        self._host = self._body
-        self._popup: Popup | None = None
-        self._room: object = None  # what the text was last wrapped for
-        self._home: tuple[PxNode2D, int] | None = None  # its parent and place while it is closed
+        self.set_vertical(True)
+        self.__title = self.add_part(PxTextNode(valign="center"))
+        self.__middle = self.add_part(PxColumn(size="grow", align="stretch"))
+        self.__row = self.add_part(PxRow(justify="end", wrap=True))
+        self.__label = self.__middle.add(PxTextNode(valign="center"))
+        self.__body: PxColumn = self.set_content_area()
+        self.__middle.add(self.__body)
+        self.__body.align, self.__body.visible = "stretch", False
+        self.__overflow = Overflow(self, self.__middle, 1)
+        self.__buttons: list[PxButton] = []  # each has its id as its `data`
+        self.__labels: Labels = None
+        self.__popup: PxPopup | None = None
+        self.__room: tuple[float, object] = (check.LIMIT, None)  # what the text was last wrapped for
         self.dock, self.align, self.visible, self.interactive = "center", "stretch", False, True
 
     def on_style(self, style: PxStyle) -> None:
         """Paints the title and the text, which wraps at the style's width."""
-        super().on_style(style)
-        self.paint(self._title, title := self.part_style("title"))
-        self._title.min_height = line_height(title)
-        self._body.gap, self._buttons.gap = style.gap, style.gap / 2
+        self.paint(self.__label, style)
+        self.paint(self.__title, title := self.part_style("title"))
+        self.__label.min_height, self.__title.min_height = style.line_height, title.line_height
+        self.__middle.gap, self.__body.gap, self.__row.gap = style.gap, style.gap, style.gap / 2
         left, _, right, _ = check.four("padding", style.padding)
-        width = style.size.x if self._popup is None else min(style.size.x, self._popup.local_size.x - 2 * EDGE)
-        inner = max(width - left - right, 0) if self.width == "fit" and self.max_width > width else 0
-        self._title.width = self._label.width = inner
-
-    def _space(self, style: PxStyle) -> None:
-        self._space_out(self, style)
+        width = min(style.size.x, self.__room[0])
+        inner = max(width - left - right, 0) if self.width == "fit" and self.max_width >= width else 0
+        self.__title.width = self.__label.width = inner
+        shared = {key: self.own_value(key) for key in ("markup", "fonts", "images", "language", "direction")}
+        for button in self.__buttons:
+            for key, value in shared.items():
+                setattr(button, key, value)
 
     @property
     def title(self) -> Any:
         """The heading: a plain string, or spans."""
-        return self._title.text
+        return self.__title.text
 
     @title.setter
     def title(self, value: Text) -> None:
-        self._title.text = as_content(value, "title")
-        self._title.visible = bool(value)
+        self.__title.text, self.__title.visible = as_content(value, "title"), bool(value)
+
+    @property
+    def text(self) -> Any:
+        """A plain string, or spans."""
+        return self.__label.text
+
+    @text.setter
+    def text(self, value: Text) -> None:
+        self.__label.text, self.__label.visible = value, bool(value)
+        self.__middle.visible = self.__label.visible or self.__body.visible
 
     @property
     def buttons(self) -> tuple[str, ...]:
-        """The text of each button; `("OK",)` at first. The first is the primary one."""
-        return tuple(button.text for button in self._buttons.children if isinstance(button, PxButton))
+        """A string for each button, which shows as its label; `("OK",)` at first. The first is the primary one."""
+        return tuple(button.data for button in self.__buttons)
 
     @buttons.setter
     def buttons(self, value: Iterable[str]) -> None:
-        texts = strings("buttons", value)
-        if texts != self.buttons:
-            for button in self._buttons.children:
-                button.destroy()
-            for index, text in enumerate(texts):
-                style, answer = None if index else "primary", partial(self._answer, text)
-                self._buttons.add(PxButton(text, style=style, min_width=84, on_click=answer))
-        self._buttons.visible = bool(texts)
+        ids = strings("buttons", value)
+        if ids != self.buttons:
+            texts = [label_for(self.__labels, each) for each in ids]
+            while self.__buttons:
+                self.__buttons.pop().destroy()
+            for each, text in zip(ids, texts, strict=True):
+                style, answer = None if self.__buttons else "primary", partial(self.__answer, each)
+                button = PxButton(text, style=style, min_width=84, on_click=answer, data=each)
+                self.__buttons.append(self.__row.add(button))
+            self.restyle()
+        self.__row.visible = bool(ids)
+
+    @property
+    def labels(self) -> Labels:
+        """The text that shows for each of `buttons`: a dict, or a function. Without one, the string itself shows."""
+        return self.__labels
+
+    @labels.setter
+    def labels(self, value: Labels) -> None:
+        labels = checked_labels("labels", value)
+        texts = [label_for(labels, each) for each in self.buttons]
+        self.__labels = labels
+        for button, text in zip(self.__buttons, texts, strict=True):
+            button.text = text
 
     @property
     def is_open(self) -> bool:
         """Whether it shows."""
-        return self._popup is not None and not self.destroyed and self.visible and self.parent is self._popup
+        return self.__popup is not None and self.__popup.is_open
 
-    def open(self, canvas: PxCanvas2D | None = None) -> None:
+    def open(self, canvas: Any = None) -> None:
         """Show it in the overlay of `canvas`, or of the one that it is on. A parent gives it its theme."""
         if canvas is not None and not hasattr(canvas, "overlay"):
             raise TypeError(f"canvas must be a canvas or None, not {reprlib.repr(canvas)}")
@@ -106,58 +136,52 @@ class PxDialog(Captioned):
         self.close()
         if (canvas := canvas or self.canvas) is None:
             raise PxError(f"{self!r} is on no canvas: call open(canvas)")
-        parent = self.parent
-        self._home = None if parent is None else (parent, list(tree.children(parent._row)).index(self._row))
-        owner = parent if parent is not None and canvas.input.px_stage.shows(parent) else canvas.root
-        self.visible = True
-        self._popup = popup = Popup(owner, self, self._place, self.close)
-        self._room = None
-        self._place(popup)
-        if duration := self._transition():
-            popup.opacity = 0.0
-            popup.tween(duration, opacity=1, ease="out_quad")
-        canvas.input.open_modal(self)
+        for owner in (self.parent, canvas.root, canvas.overlay):  # the first that is in sight
+            if owner is not None and owner.canvas is canvas:
+                self.__popup = PxPopup(owner, self, place=self.__place, on_close=self.__closed)
+                if self.__popup.open(modal=True):
+                    return
 
     def close(self) -> None:
         """Hide it, put it back in its parent, and give the focus back. This doesn't call `on_close`."""
-        popup, home, self._popup, self._home = self._popup, self._home, None, None
-        if popup is None or popup.destroyed:
-            return
-        canvas = popup.canvas
-        if self.parent is popup and not (home is not None and home[0].destroyed):  # else it goes with its parent
-            self.visible = False
-            self.remove()
-            if home is not None:
-                PxNode2D.insert(home[0], home[1], self)
-        popup.destroy()
-        if canvas is not None:
-            canvas.input.px_settle()  # so that it is a new modal if it opens again at once
+        popup, self.__popup = self.__popup, None
+        if popup is not None:
+            popup.close()
 
     def on_event(self, event: PxEvent) -> bool | None:
-        """Closes on `cancel`. A subclass that overrides this should call it."""
+        """Closes on `cancel`, and scrolls. A subclass that overrides this should call it."""
         if event.type == "cancel" and self.is_open:
-            self._answer(None)
+            self.__answer(None)
             return True
-        return None
+        return self.__overflow.take_key(event) or None
 
-    def _place(self, popup: Popup) -> None:
-        popup.paint(self.part_style("backdrop"))
-        if (room := (popup.local_size.x, self.width)) != self._room:
-            self._room = room
-            self._refresh(animate=False)
+    def on_content_change(self, child: PxNode2D, added: bool) -> None:
+        """Keeps room for children only while there are some."""
+        self.__body.visible = bool(self.children)
+        self.__middle.visible = self.__label.visible or self.__body.visible
 
-    def _child_moved(self, child: PxNode2D, present: bool) -> None:
-        self._body.visible = bool(self._body.children)
+    def described_text(self) -> Any:
+        """Its `title`."""
+        return self.title
 
-    def _answer(self, button: str | None) -> None:
+    def described_value(self) -> Any:
+        """Its `text`."""
+        return self.text
+
+    def __place(self, popup: PxPopup) -> None:
+        popup.backdrop.paint(self.part_style("backdrop"))
+        if (room := (popup.room.x, self.width)) != self.__room:
+            self.__room = room
+            self.restyle_now()
+        self.__overflow.fit(popup.room, padding=self.padding)
+
+    def __closed(self) -> None:
+        if not self.destroyed and not self.is_open:
+            self.__overflow.release()
+
+    def __answer(self, button: str | None) -> None:
         self.close()
         if not self.destroyed:
             self.visible = False  # it may have been shown without `open`
         if self.on_close is not None:
             self.on_close(button)
-
-    def _release(self) -> None:
-        super()._release()
-        popup, self._popup = self._popup, None
-        if popup is not None and popup is not self.parent:
-            popup.destroy()

@@ -2,118 +2,125 @@
 
 from __future__ import annotations
 
+import numbers
 from typing import Any
 
-import numpy as np
-
 from pxengine.core import check, color
-from pxengine.core.color import Rgba
-from pxengine.core.field import Field
-from pxengine.text.content import Text
+from pxengine.nodes.text import PxTextNode
+from pxengine.text.holder import Text
+from pxengine.ui.property import PxProperty
 from pxengine.ui.theme.style import PxStyle
 from pxengine.ui.theme.surface import PxSurface
-from pxengine.ui.widgets.button import Captioned, line_height
-from pxengine.ui.widgets.content import Strut
-from pxengine.ui.widgets.widget import PxWidget
+from pxengine.ui.theme.themed import PxTextOptions
+from pxengine.ui.widget import PxWidget
 
 
 def plain_number(name: str, value: Any) -> float:
     """A checked number. An int stays one, so that it prints as it was written."""
+    if (type(value) is float or type(value) is int) and -check.LIMIT < value < check.LIMIT:
+        return value
     number = check.coordinate(name, value)
-    return int(value) if isinstance(value, (int, np.integer)) else number
+    return int(value) if isinstance(value, numbers.Integral) else number
 
 
 class Ranged(PxWidget):
-    """A widget with a `value` from `min` to `max`, and a surface that is filled that far."""
+    """A widget with a `value` from `min` to `max`."""
 
-    _SHARED: tuple[str, ...] = ("radius",)  # overrides that the filled part takes too
-    _filled: PxSurface
-    _low: float = 0
-    _high: float = 1
-    _value: float = 0
-
-    bar_color: Field[Rgba | None] = Field(
+    bar_color: PxProperty[Any] = PxProperty(
         None, check.optional(color.checked), "The colour of the filled part; None, at first, for the theme's."
     )
 
     def __init__(self, value: float = 0, *, min: float = 0, max: float = 1, **properties: Any) -> None:
-        self._low, self._high, value = plain_number("min", min), plain_number("max", max), plain_number("value", value)
-        if self._low > self._high:
+        self.__low, self.__high = plain_number("min", min), plain_number("max", max)
+        self.__value = plain_number("value", value)
+        if self.__low > self.__high:
             raise ValueError(f"min must be at most max, which is {max!r}, not {min!r}")
         super().__init__(**properties)
-        self._set(value)
-
-    def on_build(self) -> None:
-        """Makes the node that gives the widget a size when nothing else does."""
-        self._strut = self.add_part(Strut())
-        super().on_build()
-
-    def on_style(self, style: PxStyle) -> None:
-        """Paints the filled part."""
-        super().on_style(style)
-        self._strut.ask_for(*self._natural_size(style))
-        tint = {} if self.bar_color is None else self._tint(self.bar_color)
-        tint |= {name: value for name, value in self._overrides.items() if name in self._SHARED}
-        self.paint(self._filled, self.active_theme._style_with(self._part_name("fill"), self._states(), tint))
-
-    def _natural_size(self, style: PxStyle) -> tuple[float, float]:
-        return style.size
-
-    def _tint(self, color: Rgba) -> dict[str, Any]:
-        return {"color": color}
+        self.px_set(self.__value)
 
     @property
     def value(self) -> float:
         """The number, which is kept from `min` to `max`. Setting it calls no callback."""
-        return self._value
+        return self.__value
 
     @value.setter
     def value(self, value: float) -> None:
-        if type(value) is not float or not -check.LIMIT < value < check.LIMIT:
-            value = plain_number("value", value)
-        if value != self._value:
-            self._set(value)
+        if (value := plain_number("value", value)) != self.__value:
+            self.px_set(value)
 
     @property
     def min(self) -> float:
         """The least value; 0 at first. Setting it above `max` takes that along."""
-        return self._low
+        return self.__low
 
     @min.setter
     def min(self, value: float) -> None:
-        self._low = plain_number("min", value)
-        self._high = max(self._high, self._low)
-        self._set(self._value)
+        self.__low = plain_number("min", value)
+        self.__high = max(self.__high, self.__low)
+        self.px_set(self.__value)
 
     @property
     def max(self) -> float:
         """The greatest value; 1 at first. Setting it below `min` takes that along."""
-        return self._high
+        return self.__high
 
     @max.setter
     def max(self, value: float) -> None:
-        self._high = plain_number("max", value)
-        self._low = min(self._low, self._high)
-        self._set(self._value)
+        self.__high = plain_number("max", value)
+        self.__low = min(self.__low, self.__high)
+        self.px_set(self.__value)
 
     @property
     def fraction(self) -> float:
         """How far `value` is from `min` to `max`, from 0 to 1."""
-        return (self._value - self._low) / (self._high - self._low) if self._high > self._low else 0.0
+        return (self.__value - self.__low) / (self.__high - self.__low) if self.__high > self.__low else 0.0
 
-    def _set(self, value: float) -> None:
-        self._value = self._low if value < self._low else self._high if value > self._high else value
-        self._filled.fill_amount = self.fraction
+    def described_value(self) -> float:
+        """Its `value`."""
+        return self.__value
+
+    def px_set(self, value: float) -> None:
+        self.__value = self.__low if value < self.__low else self.__high if value > self.__high else value
+        self.px_show(self.fraction)
+
+    def px_show(self, fraction: float) -> None:
+        raise NotImplementedError
 
 
-class Gauge(Ranged, Captioned):
+class Gauge(Ranged, PxTextOptions):
     """A range that only shows its value, with optional text in the middle."""
 
+    default_role = "progressbar"
+    __label: PxTextNode | None = None
+
     def on_build(self) -> None:
-        """Makes the filled part, and puts the text over it."""
-        self._filled = self.add_part(PxSurface(dock="fill", fill_mode="horizontal"))
-        super().on_build()
-        self._label.dock, self._label.align, self._label.wrap = "fill", "center", False
+        """Makes the filled part."""
+        self.px_filled = self.add_part(PxSurface(dock="fill", fill_mode="horizontal"))
+        self.align = "center"
+
+    def on_style(self, style: PxStyle) -> None:
+        """Paints the text."""
+        if self.__label is not None:
+            self.paint(self.__label, style)
+            self.__label.min_height = style.line_height
+
+    @property
+    def text(self) -> Any:
+        """Text in the middle. A bar is then tall enough for it."""
+        return "" if self.__label is None else self.__label.text
+
+    @text.setter
+    def text(self, value: Text) -> None:
+        had = bool(self.text)
+        if self.__label is not None:
+            self.__label.text = value
+        elif value != "":
+            self.__label = self.add_part(PxTextNode(value, dock="fill", align="center", valign="center", wrap=False))
+        if had != bool(value):
+            self.restyle()
+
+    def px_show(self, fraction: float) -> None:
+        self.px_filled.fill_amount = fraction
 
 
 class PxProgressBar(Gauge):
@@ -121,33 +128,32 @@ class PxProgressBar(Gauge):
 
     default_style = "progress"
 
-    @property
-    def text(self) -> Any:
-        """Text in the middle of the bar, which is then tall enough for it."""
-        return self._label.text
-
-    @text.setter
-    def text(self, value: Text) -> None:
-        self._label.text = value
-        if bool(value) != self._label.visible:
-            self._label.visible = bool(value)
-            self._refresh(animate=False)
-
-    def _natural_size(self, style: PxStyle) -> tuple[float, float]:
-        return style.size.x, max(style.size.y, (line_height(style) + 4) * self._label.visible)
+    def on_style(self, style: PxStyle) -> None:
+        """Paints the filled part and the text."""
+        super().on_style(style)
+        width, height = style.size
+        self.set_natural_size(width, max(height, style.line_height + 4) if self.text else height)
+        tint, radius = self.bar_color, self.own_value("radius")
+        plain = tint is None and radius is None
+        fill = self.part_style("fill") if plain else self.find_style("fill", color=tint, radius=radius)
+        self.paint(self.px_filled, fill)
 
 
 class PxDial(Gauge):
     """A ring that is filled clockwise as far as its `value`."""
 
     default_style = "dial"
-    _SHARED = ("border_width",)
 
     def on_build(self) -> None:
-        """Keeps the ring round in any box."""
+        """Makes a ring and its filled part, which stay round in any box."""
+        self.__ring = self.add_part(PxSurface(dock="fill", aspect_ratio=1))
+        self.set_background(self.__ring)
         super().on_build()
-        self._back.aspect_ratio = self._filled.aspect_ratio = 1
-        self._filled.fill_mode = "radial"
+        self.px_filled.aspect_ratio, self.px_filled.fill_mode = 1, "radial"
 
-    def _tint(self, color: Rgba) -> dict[str, Any]:
-        return {"color" if self.part_style("fill").skin else "border_color": color}
+    def on_style(self, style: PxStyle) -> None:
+        """Paints the filled part and the text."""
+        super().on_style(style)
+        self.set_natural_size(*style.size)
+        tint = {"color" if self.part_style("fill").skin else "border_color": self.bar_color}
+        self.paint(self.px_filled, self.find_style("fill", None, border_width=self.own_value("border_width"), **tint))

@@ -2,70 +2,115 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 from pxengine.core import check
-from pxengine.core.field import Field
-from pxengine.nodes.node import PxNode2D
+from pxengine.nodes.events import PxEvent
+from pxengine.nodes.text import PxTextNode
+from pxengine.text.holder import Text
+from pxengine.ui.property import PxProperty
 from pxengine.ui.theme.style import PxStyle
-from pxengine.ui.theme.surface import TICK, Mark, PxSurface, move
-from pxengine.ui.widgets.button import Pressable
-from pxengine.ui.widgets.widget import callback
+from pxengine.ui.theme.surface import PxSurface
+from pxengine.ui.theme.themed import PxTextOptions
+from pxengine.ui.widget import PxWidget
+from pxengine.ui.widgets.mark import TICK, Mark
 
 
-class Checkable(Pressable):
-    """A pressable widget that has the `checked` state."""
-
-    checked = Field(False, check.flag, "Whether it is on. Setting it calls no callback.")
-
-    def _states(self) -> tuple[str, ...]:
-        return ("checked",) * self.checked + super()._states()
-
-
-class Toggle(Checkable):
+class Toggle(PxWidget, PxTextOptions):
     """A box with a mark in it, then text."""
 
-    on_change = callback("Called with the new `checked` when the user changes it; or None.")
+    checked = PxProperty(
+        False,
+        check.flag,
+        "Whether it is on. Setting it calls no callback.",
+        changed=lambda toggle: toggle.set_state("checked", toggle.checked),
+        restyle=False,
+    )
+    on_change = PxProperty.callback("Called with the new `checked` when the user changes it; or None.")
+
+    __mark: PxSurface | None = None  # made when it first shows
+
+    def __init__(self, text: Text = "", **properties: Any) -> None:
+        super().__init__(text=text, **properties)
 
     def on_build(self) -> None:
-        """Makes the box and its mark."""
-        self._box = self._ringed = self.add_part(PxSurface())
-        self._mark = self._box.add(self._make_mark())
-        super().on_build()
-
-    def _make_mark(self) -> PxSurface:
-        return PxSurface(dock="center")
+        """Makes the box and the text's node."""
+        self.__box = self.add_part(PxSurface())
+        self.__label = self.add_part(PxTextNode(valign="center"))
+        self.set_focus_ring(self.__box)
+        self.interactive, self.focusable, self.cursor, self.align = True, True, "hand", "center"
 
     def on_style(self, style: PxStyle) -> None:
         """Paints the text, the box and the mark."""
-        super().on_style(style)
-        box, mark = self.part_style("box"), self.part_style("mark")
-        self._box.size, self._mark.size = box.size, mark.size
-        self.paint(self._box, box)
-        self.paint(self._mark, mark)
-        self._place_mark(self._mark, box, mark)
+        box = self.part_style("box")
+        self.paint(self.__label, style)
+        self.paint(self.__box, box)
+        self.__label.min_height, self.__box.size = style.line_height, box.size
+        self.px_paint_mark(self.__box, box)
 
-    def _place_mark(self, node: PxNode2D, box: PxStyle, mark: PxStyle) -> None:
-        move(node, self._duration, scale=(float(self.checked),) * 2)
+    def px_paint_mark(self, box: PxSurface, box_style: PxStyle) -> None:
+        if self.__mark is None:
+            if not self.checked:
+                return
+            self.__mark = box.add(self.px_make_mark())
+            self.__mark.dock, self.__mark.scale = "center", 0
+        style = self.part_style("mark")
+        self.__mark.size = style.size
+        self.paint(self.__mark, style)
+        self.animate_part(self.__mark, scale=(float(self.checked),) * 2)
 
-    def _activate(self) -> None:
+    def px_make_mark(self) -> PxSurface:
+        return PxSurface()
+
+    def px_press(self) -> None:
         self.checked = not self.checked
         if self.on_change is not None:
             self.on_change(self.checked)
+
+    def on_event(self, event: PxEvent) -> bool | None:
+        """Acts on a click, which then bubbles on. A subclass that overrides this should call it."""
+        if event.type == "click" and event.target is self:
+            self.px_press()
+        return None
+
+    def described_text(self) -> Any:
+        """Its `text`."""
+        return self.text
+
+    def described_value(self) -> bool:
+        """Whether it is `checked`."""
+        return self.checked
+
+    @property
+    def text(self) -> Any:
+        """A plain string, or spans."""
+        return self.__label.text
+
+    @text.setter
+    def text(self, value: Text) -> None:
+        self.__label.text, self.__label.visible = value, bool(value)
 
 
 class PxCheckbox(Toggle):
     """A box that the user ticks, with text beside it."""
 
-    default_style = "checkbox"
+    default_style = default_role = "checkbox"
 
-    def _make_mark(self) -> PxSurface:
-        return Mark(TICK, dock="center")
+    def px_make_mark(self) -> PxSurface:
+        return Mark(TICK)
 
 
 class PxSwitch(Toggle):
     """A switch that slides on and off, with text beside it."""
 
-    default_style = "switch"
+    default_style = default_role = "switch"
+    __knob: PxSurface | None = None
 
-    def _place_mark(self, node: PxNode2D, box: PxStyle, mark: PxStyle) -> None:
-        reach = (box.size.x - mark.size.x - (box.size.y - mark.size.y)) / 2
-        move(node, self._duration, x=reach if self.checked else -reach)
+    def px_paint_mark(self, box: PxSurface, box_style: PxStyle) -> None:
+        if self.__knob is None:
+            self.__knob = box.add(PxSurface(dock="center"))
+        style, room = self.part_style("mark"), box_style.size
+        reach = (room.x - style.size.x - (room.y - style.size.y)) / 2
+        self.__knob.size = style.size
+        self.paint(self.__knob, style)
+        self.animate_part(self.__knob, x=reach if self.checked else -reach)

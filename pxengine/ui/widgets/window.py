@@ -1,28 +1,41 @@
-"""The draggable window."""
+"""The window."""
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from pxengine.core import check
-from pxengine.core.field import Field, forwarded
 from pxengine.core.vector import Vec2
-from pxengine.input.dispatch import lineage
-from pxengine.nodes import clock
 from pxengine.nodes.events import PxEvent
-from pxengine.nodes.handle import node_at
 from pxengine.nodes.node import PxNode2D
-from pxengine.text.content import Text, as_content
-from pxengine.ui.containers import tables as c
-from pxengine.ui.containers.nodes import Children, PxColumn
+from pxengine.nodes.text import PxTextNode
+from pxengine.text.holder import Text, as_content
+from pxengine.ui.property import PxProperty
 from pxengine.ui.theme.style import PxStyle
-from pxengine.ui.theme.surface import CROSS, Mark
-from pxengine.ui.widgets.button import Captioned, PxButton
-from pxengine.ui.widgets.popup import box_in, kept_within
-from pxengine.ui.widgets.widget import PxWidget, callback
+from pxengine.ui.theme.themed import PxTextOptions
+from pxengine.ui.widget import PxWidget
+from pxengine.ui.widgets.button import PxButton
+from pxengine.ui.widgets.mark import CROSS, GRIP, Mark
+from pxengine.ui.widgets.overflow import Overflow
 
-if TYPE_CHECKING:
-    from pxengine.canvas.canvas import PxCanvas2D
+_REACH = 4.0  # of a handle, to each side of the edge
+_HANDLES = {  # by dock: the sides that it moves, and its cursor. Corners come last, to lie on top.
+    "left-tall": (-1, 0, "size_left_right"),
+    "right-tall": (1, 0, "size_left_right"),
+    "top-wide": (0, -1, "size_up_down"),
+    "bottom-wide": (0, 1, "size_up_down"),
+    "top-left": (-1, -1, "size_up_left"),
+    "top-right": (1, -1, "size_up_right"),
+    "bottom-left": (-1, 1, "size_down_left"),
+    "bottom-right": (1, 1, "size_down_right"),
+}
+
+
+def _box_in(node: PxNode2D, frame: PxNode2D) -> tuple[Vec2, Vec2]:
+    """The least and greatest corner around a node, in another's pixels."""
+    width, height = node.local_size
+    xs, ys = frame.from_canvas(node.to_canvas([(0, 0), (width, 0), (0, height), (width, height)])).T.tolist()
+    return Vec2(min(xs), min(ys)), Vec2(max(xs), max(ys))
 
 
 class CloseButton(PxButton):
@@ -32,82 +45,129 @@ class CloseButton(PxButton):
 
     def on_build(self) -> None:
         super().on_build()
-        self._cross = self.add_part(Mark(CROSS))
+        self.cross, self.accessible_name = self.add_part(Mark(CROSS)), "Close"
 
     def on_style(self, style: PxStyle) -> None:
-        self.paint(self._cross, self.part_style("mark"))
+        self.paint(self.cross, self.part_style("mark"))
 
 
-class PxWindow(PxWidget):
+class TitleBar(PxWidget):
+    def on_build(self) -> None:
+        self.interactive, self.align, self.justify = True, "center", "space-between"
+        self.label = self.add_part(PxTextNode(valign="center"))
+
+    def on_style(self, style: PxStyle) -> None:
+        self.paint(self.label, style)
+        self.label.min_height = style.line_height
+
+
+class PxWindow(PxWidget, PxTextOptions):
     """A column of children under a title bar, by which the user drags it. It keeps within its parent.
 
     A press or the focus brings it in front of the other windows of that parent.
     """
 
-    default_style = "window"
-    _KIND = c.COLUMN
+    default_style = default_role = "window"
 
-    align = forwarded("_body", "align", "As on a column.")
-    justify = forwarded("_body", "justify", "As on a column.")
-    closable = Field(True, check.flag, "Whether it has a close button, and Escape or B inside hides it; True at first.")
-    draggable = Field(True, check.flag, "Whether the user can move it; True at first.")
-    on_close = callback("Called with no arguments after the user has hidden it; or None.")
+    closable = PxProperty(
+        True, check.flag, "Whether it has a close button, and Escape or B inside hides it; True at first."
+    )
+    draggable = PxProperty(True, check.flag, "Whether the user can move it; True at first.")
+    resizable = PxProperty(
+        False, check.flag, "Whether the user can drag its edges, within `min_size` and `max_size`; False at first."
+    )
+    on_close = PxProperty.callback("Called with no arguments after the user has hidden it; or None.")
 
-    def __init__(self, title: Text = "", *children: Children, **properties: Any) -> None:
+    def __init__(self, title: Text = "", *children: Any, **properties: Any) -> None:
         super().__init__(*children, title=title, **properties)
 
     def on_build(self) -> None:
         """Makes the title bar, and the room for children."""
-        self._bar = self.add_part(Captioned(interactive=True, justify="space-between"))
-        self._bar._label.visible = True
-        self._close = self._bar.add(CloseButton(on_click=self._dismiss))
-        self._host = self._body = self.add_part(PxColumn(size="grow"))
-        self._grip = Vec2(0.0, 0.0)  # from the pointer to `position`
-        self._sizes: object = None
-        self._opener: PxNode2D | None = None  # what had the focus when `open` took it
+        self.set_vertical(True)
+        self.__bar = self.add_part(TitleBar(align_self="stretch"))
+        self.__close = self.__bar.add(CloseButton(on_click=self.__dismiss))
+        self.__body: Any = self.set_content_area(padded=True)
+        self.__overflow = Overflow(self, self.__body, 1)
+        self.__handles: list[PxNode2D] = []
+        self.__corner: Mark | None = None
+        self.__sides = (0, 0)  # those that a drag moves; neither, for the bar
+        self.__grip = Vec2(0.0, 0.0)  # from the pointer to `position`, or to the dragged edges
+        self.__pushed: tuple[Vec2, Vec2] | None = None  # where it was pushed in from, and to
+        self.__opener: PxNode2D | None = None  # what had the focus when `open` took it
         self.dock, self.interactive = "top-left", True
-        self._configure(c.align, [c.STRETCH, c.STRETCH])
-        clock.preparing.flags[self._row] = 1
+        self.watch_size(self.__body)
 
     def on_style(self, style: PxStyle) -> None:
-        """Styles the bar."""
-        self._bar.style, self._close.style = self._part_name("bar"), self._part_name("close")
-        self._bar.cursor, self._close.visible = "size" if self.draggable else None, self.closable
-        self._bar.min_width = style.size.x if self.width == "fit" else 0
-        self._lend_text(self._bar)
+        """Styles the bar, and the handles of a resizable window."""
+        self.paint_widget(self.__bar, "bar")
+        self.paint_widget(self.__close, "close")
+        self.__bar.cursor, self.__close.visible = "size" if self.draggable else None, self.closable
+        if self.resizable and self.__corner is None:
+            self.__corner = self.add_part(Mark(GRIP, dock="bottom-right"))
+            for dock, (across, down, cursor) in _HANDLES.items():
+                side = _REACH * (4 if across and down else 2)
+                handle = PxNode2D(dock=dock, size=(abs(across) * side, abs(down) * side), margin=-_REACH, cursor=cursor)
+                handle.interactive, handle.data = True, (across, down)
+                self.__handles.append(self.add_part(handle))
+        if self.__corner is not None:
+            self.paint(self.__corner, grip := self.part_style("grip"))
+            self.__corner.margin = grip.gap
+            for node in (self.__corner, *self.__handles):
+                node.visible = self.resizable
+        self.__widen_bar(check.LIMIT)
+        self.request_layout()
+
+    @property
+    def align(self) -> Any:
+        """As on a column."""
+        return self.__body.align
+
+    @align.setter
+    def align(self, value: Any) -> None:
+        self.__body.align = value
+
+    @property
+    def justify(self) -> Any:
+        """As on a column."""
+        return self.__body.justify
+
+    @justify.setter
+    def justify(self, value: str) -> None:
+        self.__body.justify = value
 
     @property
     def title(self) -> Any:
         """The text of the bar: a plain string, or spans."""
-        return self._bar.text
+        return self.__bar.label.text
 
     @title.setter
     def title(self, value: Text) -> None:
-        self._bar._label.text = as_content(value, "title")
+        self.__bar.label.text = as_content(value, "title")
 
     @property
     def is_open(self) -> bool:
         """Whether it shows: the same as `visible`."""
         return self.visible
 
+    def described_text(self) -> Any:
+        """Its `title`."""
+        return self.title
+
     def open(self) -> None:
         """Show it in front of the other windows. While keys or a gamepad are in use, the focus goes into it."""
         self.visible = True
         self.bring_to_front()
-        if (canvas := self.canvas) is not None and canvas.input.focus_visible and not self._holds_focus():
-            stage, self._opener = canvas.input.px_stage, canvas.input.focused
-            if len(rows := stage.focusable(self._body)) or len(rows := stage.focusable(self)):
-                node_at(int(rows[0])).focus()
+        self.request_layout()
+        if (canvas := self.canvas) is not None and canvas.input.focus_visible and not self.__holds_focus():
+            self.__opener = canvas.input.focused
+            any(node.focusable and node.focus() for node in (*self.__body.walk(), self.__close))
 
     def close(self) -> None:
         """Hide it, and give back the focus that `open` took. This doesn't call `on_close`."""
-        opener, self._opener = self._opener if self._holds_focus() else None, None
+        opener, self.__opener = self.__opener if self.__holds_focus() else None, None
         self.visible = False
         if opener is not None and not opener.destroyed and opener.canvas is not None:
             opener.focus()
-
-    def _holds_focus(self) -> bool:
-        return self.canvas is not None and self in lineage(self.canvas.input.focused)
 
     def bring_to_front(self) -> None:
         """Draw it over the other windows of its parent, by raising its `z_index` if need be."""
@@ -117,44 +177,81 @@ class PxWindow(PxWidget):
             self.z_index = windows[-1].z_index + 1
 
     def on_event(self, event: PxEvent) -> bool | None:
-        """Raises, drags and closes. A subclass that overrides this should call it."""
-        parent = self.parent
-        if event.type in ("pointer_down", "focus"):
+        """Raises, drags, resizes and closes. A subclass that overrides this should call it."""
+        parent, kind = self.parent, event.type
+        if kind in ("pointer_down", "focus"):
             self.bring_to_front()
-        elif event.type == "cancel" and self.closable:
-            self._dismiss()
+        elif kind == "cancel" and self.closable:
+            self.__dismiss()
             return True
-        elif event.type == "drag_start" and event.target is self._bar and self.draggable and parent is not None:
-            self._grip = self.position - parent.from_canvas(event.position)
+        elif kind == "drag_start" and parent is not None and event.target in self.__handles:
+            self.__sides = across, down = event.target.data
+            self.__grip = Vec2(self.local_size.x * (across > 0), self.local_size.y * (down > 0)) - event.local
             return True
-        elif event.type == "drag" and event.target is self and parent is not None:
-            place = parent.from_canvas(event.position) + self._grip
-            if abs(place.x) + abs(place.y) < check.LIMIT:  # it is NaN where a 3D canvas is missed
-                self.position = place
-                self._keep_within(parent)
+        elif kind == "drag_start" and parent is not None and event.target is self.__bar and self.draggable:
+            self.__sides, self.__grip = (0, 0), self.position - parent.from_canvas(event.position)
             return True
-        return None
+        elif kind == "drag" and event.target is self and parent is not None:
+            if abs(sum(point := parent.from_canvas(event.position))) < check.LIMIT:  # NaN where a 3D canvas is missed
+                if any(self.__sides):
+                    self.__resize(parent, point)
+                else:
+                    self.position = point + self.__grip
+                self.__keep_within(parent)
+                self.__pushed = None
+            return True
+        return self.__overflow.take_key(event) or None
 
-    def _keep_within(self, parent: PxNode2D) -> None:
-        """A parent with no size only groups nodes, so it sets no bounds."""
-        (low, high), room = box_in(self, parent), parent.local_size
-        if min(room) > 0:
-            size, step = high - low, [0.0, 0.0]
-            for axis in (0, 1):
-                step[axis] = kept_within(low[axis], size[axis], room[axis]) - low[axis]
-            if size.y > room.y and box_in(self._bar, parent)[0].y > (low.y + high.y) / 2:  # y is up
+    def on_reparent(self) -> None:
+        """Follows the size of its new parent."""
+        if self.parent is not None:
+            self.watch_size(self.parent)
+            self.request_layout()
+
+    def on_layout(self) -> None:
+        """Keeps within its parent, and goes back when there is room again. A parent with no size sets no bounds."""
+        if (parent := self.parent) is None:
+            return
+        bounded, (across, down) = min(parent.local_size) > 0, (abs(side) or 1.0 for side in self.scale)
+        room = Vec2(parent.local_size.x / across, parent.local_size.y / down) if bounded else Vec2(1e9, 1e9)
+        self.__widen_bar(room.x)
+        self.__overflow.fit(room, always=self.resizable and {self.width, self.height} != {"fit"})
+        if self.__pushed is not None and self.position == self.__pushed[1]:  # else it has been moved since
+            self.position = self.__pushed[0]
+        wanted = self.position
+        self.__keep_within(parent)
+        self.__pushed = None if self.position == wanted else (wanted, self.position)
+
+    def __widen_bar(self, room: float) -> None:
+        self.__bar.min_width = min(self.active_style.size.x, room) if self.width == "fit" else 0
+
+    def __resize(self, parent: PxNode2D, point: Vec2) -> None:
+        if min(room := parent.local_size) > 0:
+            point = Vec2(min(max(point.x, 0.0), room.x), min(max(point.y, 0.0), room.y))
+        edges, size = self.from_canvas(parent.to_canvas(point)) + self.__grip, self.local_size
+        still = Vec2(float(self.__sides[0] < 0), float(self.__sides[1] < 0))  # the corner that stays, as fractions
+        before = parent.from_canvas(self.to_canvas((size.x * still.x, size.y * still.y)))
+        least = self.active_style.size.x / 2, 2 * self.active_style.line_height + self.__bar.local_size.y
+        wanted = (edges[i] if s > 0 else size[i] - edges[i] if s else size[i] for i, s in enumerate(self.__sides))
+        self.size = tuple(map(max, wanted, least))
+        self.size = size = self.local_size  # within its limits
+        self.position += before - parent.from_canvas(self.to_canvas((size.x * still.x, size.y * still.y)))
+
+    def __keep_within(self, parent: PxNode2D) -> None:
+        (low, high), room = _box_in(self, parent), parent.local_size
+        if min(room) > 0 and abs(sum(high - low)) < check.LIMIT:
+            step = [max(min(0.0, room[axis] - high[axis]), -low[axis]) for axis in (0, 1)]
+            if high.y - low.y > room.y and _box_in(self.__bar, parent)[0].y > (low.y + high.y) / 2:  # y is up
                 step[1] = room.y - high.y
             self.position += tuple(round(distance, 6) for distance in step)
 
-    def _before_draw(self, canvas: PxCanvas2D) -> None:
-        super()._before_draw(canvas)
-        parent = self.parent
-        if parent is not None and self.visible and (sizes := (parent.local_size, self.local_size)) != self._sizes:
-            self._sizes = sizes
-            self._refresh(animate=False)
-            self._keep_within(parent)
+    def __holds_focus(self) -> bool:
+        node = None if self.canvas is None else self.canvas.input.focused
+        while node is not None and node is not self:
+            node = node.parent
+        return node is self
 
-    def _dismiss(self) -> None:
+    def __dismiss(self) -> None:
         self.close()
         if self.on_close is not None:
             self.on_close()

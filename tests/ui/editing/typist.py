@@ -8,7 +8,7 @@ class Typist:
         self.canvas, self.changes, self.submits = px.PxCanvas2D(400, 300), [], []
         defaults = {"position": (20, 20), "width": 240, "on_change": self.changes.append}
         self.field = self.canvas.root.add(kind(text, **{**defaults, "on_submit": self.submits.append, **properties}))
-        self.input, self.view = self.canvas.input, self.field._editor.view
+        self.input, self.view = self.canvas.input, self.field.px_editor.view
         self.field.focus()
         self.field.selection = len(self.field.text), len(self.field.text)
 

@@ -90,9 +90,9 @@ def test_a_transition_follows_time_scale_and_ends():
 def test_a_property_overrules_every_theme_until_it_is_none():
     canvas = stage(button := px.PxButton("Go", color="lime", padding=12), size=(80, 50))
     canvas.theme = traffic_light()
-    assert (face(canvas), button.local_size.y, button._follows_theme("color")) == (GREEN, 44, False)
+    assert (face(canvas), button.local_size.y, button.own_value("color")) == (GREEN, 44, GREEN)
     button.color = None
-    assert face(canvas) == button.color == RED and button._follows_theme("color")
+    assert face(canvas) == button.color == RED and button.own_value("color") is None
 
 
 @pytest.mark.parametrize("theme", BUILT_IN)

@@ -1,0 +1,241 @@
+"""The text field and the text area."""
+
+from __future__ import annotations
+
+import reprlib
+from collections.abc import Callable
+from typing import Any, ClassVar
+
+from pxengine.core import check
+from pxengine.core.vector import Vec2
+from pxengine.input.router import PxInput
+from pxengine.nodes import clock
+from pxengine.nodes.events import PxEvent
+from pxengine.nodes.node import PxNode2D
+from pxengine.ui.editing.buffer import cleaned
+from pxengine.ui.editing.editor import Editor
+from pxengine.ui.property import PxProperty
+from pxengine.ui.theme.style import PxStyle
+from pxengine.ui.theme.themed import Override, PxTextOptions
+from pxengine.ui.widget import PxWidget
+
+_DRAG_STEP = 0.05  # seconds between scrolls, while a drag rests outside the text
+
+
+class Editable(PxWidget, PxTextOptions):
+    """A widget whose text the user edits."""
+
+    default_style, default_role = "field", "textbox"
+    px_multiline: ClassVar[bool]
+
+    placeholder = PxProperty("", check.string, "A hint that shows while the text is empty.")
+    read_only = PxProperty(False, check.flag, "Whether the user can only select and copy.")
+    max_length = PxProperty(
+        None,
+        check.optional(lambda name, value: check.integer(name, value, 0)),
+        "The most graphemes that the user can enter, or None. It doesn't cut text that you set.",
+    )
+    system_fallback = Override[bool](
+        doc="Whether installed fonts supply missing characters; True at first.", default=True
+    )
+    on_change = PxProperty.callback("Called with the text after the user changes it; or None.")
+    on_submit = PxProperty.callback(
+        "Called with the text when the user presses Enter (Control-Enter in an area); or None."
+    )
+
+    def __init__(self, text: str = "", **properties: Any) -> None:
+        super().__init__(text=text, **properties)
+
+    def on_build(self) -> None:
+        """Makes the text's nodes."""
+        self.px_editor = Editor(self.px_multiline)
+        self.add_part(self.px_editor.view)
+        self.__editing = self.__reporting = False
+        self.__dragged_to: Vec2 | None = None
+        self.__rested = 0.0
+        self.interactive, self.focusable, self.cursor = True, True, "text"
+
+    def on_style(self, style: PxStyle) -> None:
+        """Paints the text, the caret and the selection."""
+        editor, (left, top, right, bottom) = self.px_editor, check.four("padding", style.padding)
+        editor.view.paint(style.text_color, style.placeholder_color, style.caret_color, style.selection_color)
+        editor.view.typeset(self.placeholder, style)
+        editor.view.prefer(max(style.size.x - left - right, 0.0), self.px_rows(), min(top, bottom))
+
+    def px_rows(self) -> int:
+        return 1
+
+    @property
+    def text(self) -> str:
+        """The text, never markup. Setting other text puts the caret at its end, and leaves nothing to undo."""
+        return self.px_editor.buffer.text
+
+    @text.setter
+    def text(self, value: str) -> None:
+        text, buffer = cleaned(check.string("text", value), self.px_multiline), self.px_editor.buffer
+        if text != buffer.text:
+            caret = max(len(text) - len(buffer.text) + buffer.caret, 0)
+            buffer.reset(text)
+            if self.__reporting:  # `on_change` is filtering what the user types, who must not lose their place
+                buffer.select(caret, caret)
+            self.px_editor.view.refresh(self.__editing)
+
+    @property
+    def selection(self) -> tuple[int, int]:
+        """Where the selection began and where the caret is, as indices of `text`. They never split a grapheme."""
+        return self.px_editor.buffer.anchor, self.px_editor.buffer.caret
+
+    @selection.setter
+    def selection(self, value: tuple[int, int]) -> None:
+        if not isinstance(value, (tuple, list)) or len(value) != 2:
+            raise TypeError(f"selection must be two indices, not {reprlib.repr(value)}")
+        anchor, caret = (check.integer("selection", index, 0, len(self.text)) for index in value)
+        if (anchor, caret) != self.selection:
+            self.px_editor.buffer.select(anchor, caret)
+            self.px_editor.view.refresh(self.__editing)
+
+    @property
+    def selected_text(self) -> str:
+        """The part of `text` that is selected."""
+        return self.px_editor.buffer.selected
+
+    def select_all(self) -> None:
+        """Select the whole text. A selection shows while the widget has the focus."""
+        self.selection = 0, len(self.text)
+
+    def insert_text(self, text: str) -> None:
+        """Replace the selection with as much of `text` as `max_length` allows, as one step to undo."""
+        self.px_editor.buffer.max_length = self.max_length
+        self.px_editor.buffer.insert(check.string("text", text), typed=False)
+        self.px_editor.view.refresh(self.__editing)
+
+    def undo(self) -> bool:
+        """Take back the last edit, and say whether there was one. Like any call of yours, it runs no callback."""
+        return self.__step(self.px_editor.buffer.undo)
+
+    def redo(self) -> bool:
+        """Make the edit that `undo` took back, and say whether there was one."""
+        return self.__step(self.px_editor.buffer.redo)
+
+    def __step(self, step: Callable[[], bool]) -> bool:
+        if moved := step():
+            self.px_editor.view.refresh(self.__editing)
+        return moved
+
+    def on_event(self, event: PxEvent) -> bool | None:
+        """Edits. A subclass that overrides this should call it."""
+        kind, canvas = event.type, self.canvas
+        if kind == "wheel":
+            return self.px_editor.view.px_wheel(event)
+        if event.target is not self:
+            return None
+        if kind in ("focus", "blur"):
+            self.__editing = kind == "focus"
+            if self.__editing and not self.px_multiline and canvas is not None and canvas.input.focus_visible:
+                self.select_all()
+            self.px_editor.view.refresh(self.__editing)
+        elif canvas is None:
+            pass
+        elif kind in ("key_down", "text"):
+            return self.__edit(event, canvas.input)
+        elif kind == "cancel" and canvas.input.modal is None:
+            canvas.input.focused = None
+            return True
+        elif kind == "pointer_down" and event.button == "left":
+            canvas.input.captured = self
+            self.px_editor.press(event.position, event.clicks, event.shift)
+            self.px_editor.view.refresh(self.__editing)
+            self.__dragged_to, clock.updating.flags[self._row] = event.position, 1
+            return True
+        elif kind == "pointer_move":
+            self.__drag(event.position)
+        return None
+
+    def __edit(self, event: PxEvent, source: PxInput) -> bool:
+        if event.source == "gamepad":  # its directions move the focus
+            return False
+        before = self.text
+        self.px_editor.read_only, self.px_editor.buffer.max_length = self.read_only, self.max_length
+        if event.type == "text":
+            self.px_editor.type(event.text)
+        elif not self.px_editor.key(event, source):
+            if event.key != "enter" or event.alt or self.on_submit is None:
+                return False
+            if not event.repeat:
+                self.on_submit(before)
+            return True
+        self.px_editor.view.refresh(self.__editing)
+        if self.text != before and self.on_change is not None:
+            self.__reporting = True
+            try:
+                self.on_change(self.text)
+            finally:
+                self.__reporting = False
+        return event.type != "text" or not self.read_only
+
+    def __drag(self, position: Vec2) -> None:
+        if self.__dragged_to is not None and not self.pressed:
+            self.__dragged_to, clock.updating.flags[self._row] = None, type(self).on_update is not PxNode2D.on_update
+        if self.__dragged_to is not None:
+            self.__dragged_to, self.__rested = position, 0.0
+            self.px_editor.drag(position)
+            self.px_editor.view.refresh(self.__editing)
+
+    def _tick(self, dt: float, rate: float) -> None:
+        if self.__dragged_to is not None:
+            self.__rested += dt
+            if self.__rested >= _DRAG_STEP and not (self.pressed and self.px_editor.view.holds(self.__dragged_to)):
+                self.__drag(self.__dragged_to)
+        super()._tick(dt, rate)
+
+    def described_value(self) -> str:
+        """Its `text`."""
+        return self.text
+
+
+class PxTextField(Editable):
+    """One line of text to edit, which scrolls sideways. Line breaks and tabs in it become spaces."""
+
+    px_multiline = False
+
+    password = PxProperty(
+        False,
+        check.flag,
+        "Whether the text shows as dots, and can't be copied.",
+        changed=lambda field: setattr(field.px_editor.view, "masked", field.password),
+    )
+
+    def described_value(self) -> str:
+        """Its `text`, or dots for a password."""
+        return "•" * len(self.text) if self.password else self.text
+
+
+class PxTextArea(Editable):
+    """Lines of text to edit, which wrap and scroll."""
+
+    px_multiline = True
+
+    rows = PxProperty(
+        4, lambda name, value: check.integer(name, value, 1), "How many lines tall it is, unless given a height."
+    )
+
+    def px_rows(self) -> int:
+        return self.rows
+
+    @property
+    def scroll(self) -> Vec2:
+        """How far the text is scrolled, from (0, 0) to `max_scroll`. Anything beyond is clamped."""
+        return self.px_editor.view.scroll
+
+    @scroll.setter
+    def scroll(self, value: Any) -> None:
+        self.px_editor.view.scroll_freely(value)
+
+    @property
+    def max_scroll(self) -> Vec2:
+        """How much larger than the area its text is."""
+        return self.px_editor.view.max_scroll
+
+    def scroll_to(self, index: int) -> None:
+        """Bring the line of a character into sight, by the least move. The caret stays where it is."""
+        self.px_editor.view.scroll_to(check.integer("index", index, 0, len(self.text)))

@@ -1,0 +1,79 @@
+"""`PxLabel`."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
+
+from pxengine.nodes.text import PxTextNode
+from pxengine.text.holder import Text
+from pxengine.text.style import NO_NAMES
+from pxengine.ui.theme import text_options
+from pxengine.ui.theme.look import Look
+from pxengine.ui.theme.themed import Override, Themed, input_states
+
+_OPTIONS = frozenset(text_options.NODE_NAMES.values())
+_set_font, _set_size, _set_color = (getattr(PxTextNode, name).__set__ for name in ("font", "font_size", "color"))
+
+
+class PxLabel(Themed, PxTextNode):
+    """Text in the theme's font, size and colour. `style` may be `"title"`, `"heading"` or `"caption"`."""
+
+    default_style = "label"
+
+    color = Override[Any]("text_color")
+    font = Override[Any]()
+    font_size = Override[float]()
+
+    px_own_options: frozenset[str] = frozenset()  # text options that were set on the label, and so beat its style's
+    __built = False
+    __worn: Look | None = None  # held so that it stays shared
+    __options: Mapping[str, Any] = NO_NAMES  # of the style, as last applied
+
+    def __init__(self, text: Text = "", **properties: Any) -> None:
+        if properties:
+            self.px_own_options = _OPTIONS.intersection(properties)
+            self.font = properties.pop("font", None)
+        super().__init__(text, **properties)
+        self.__built = True
+        self.px_refresh()
+
+    def on_event(self, event: Any) -> bool | None:
+        """Override this to see events."""
+        return None
+
+    def _handle(self, event: Any) -> bool:
+        if event.type == "state":
+            self.px_states = input_states(self)
+            self.px_refresh()
+        return super()._handle(event)
+
+    def px_refresh(self) -> None:
+        if not self.__built:
+            return
+        self.__worn = look = self.px_look()
+        style = look.style
+        _set_font(self, style.font)
+        _set_size(self, style.font_size)
+        _set_color(self, style.text_color)
+        if (options := style.text_options) is not self.__options:
+            for name in {*options, *self.__options} - self.px_own_options:
+                getattr(PxTextNode, name).__set__(self, options.get(name, text_options.default(name)))
+            self.__options = options
+
+
+def _own_option(name: str) -> property:
+    inherited = getattr(PxTextNode, name)
+
+    def write(label: PxLabel, value: Any) -> None:
+        inherited.__set__(label, value)
+        if name not in label.px_own_options:
+            label.px_own_options |= {name}
+
+    option = property(lambda label: inherited.__get__(label, PxLabel), write)
+    option.__doc__ = inherited.__doc__
+    return option
+
+
+for _name in _OPTIONS:
+    setattr(PxLabel, _name, _own_option(_name))

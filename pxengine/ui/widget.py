@@ -1,0 +1,422 @@
+"""`PxWidget`: all that a widget needs of the engine. Those in `widgets/` use nothing else."""
+
+from __future__ import annotations
+
+import reprlib
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any, ClassVar, cast
+
+from pxengine.core import check
+from pxengine.core.color import Rgba
+from pxengine.core.errors import suggest
+from pxengine.core.vector import Vec2
+from pxengine.nodes import clock, store, tree
+from pxengine.nodes.appearance import Appearance
+from pxengine.nodes.events import PxEvent
+from pxengine.nodes.geometry import write_pair
+from pxengine.nodes.handle import Handle, NodeT, node_at
+from pxengine.nodes.node import PxNode2D
+from pxengine.nodes.text import PxTextNode
+from pxengine.text.holder import as_content
+from pxengine.ui.containers import tables as c
+from pxengine.ui.containers.nodes import Children, Container, Line, PxColumn, Spacing
+from pxengine.ui.description import PxDescription, label_before, plain_words
+from pxengine.ui.property import PxProperty
+from pxengine.ui.scrolling import settling
+from pxengine.ui.theme import text_options
+from pxengine.ui.theme.look import Look, Overrides
+from pxengine.ui.theme.style import CHECKS, PxStyle
+from pxengine.ui.theme.surface import PxSurface, move, paint_ring, transition_of
+from pxengine.ui.theme.themed import Override, Themed, input_states, wears_ring
+
+if TYPE_CHECKING:
+    from pxengine.ui.tooltip import PxTooltip
+
+_BEHIND = -(2**30)
+_TEXT_KEYS = ("font", "font_size", "text_color", *text_options.NODE_NAMES)
+
+
+class PxWidget(Themed, Line):
+    """A row that wears a style of the theme, with a focus ring. Subclass it to make a widget of your own.
+
+    Name its style in `default_style`, make its nodes in `on_build`, and paint them in `on_style`.
+    """
+
+    _KIND = c.ROW
+
+    default_role: ClassVar[str] = "group"
+    """The `role` that `describe` gives, in ARIA's words."""
+
+    color = Override[Any]()
+    gradient = Override[Rgba | None]()
+    gradient_angle = Override[float]()
+    radius = Override[Any]()
+    border_width = Override[float]()
+    border_color = Override[Rgba]()
+    shadow_color = Override[Rgba]()
+    shadow_offset = Override[Vec2]()
+    shadow_blur = Override[float]()
+    shadow_spread = Override[float]()
+    padding = Override[Any]()
+    gap = Override[float]()
+    font = Override[Any]()
+    font_size = Override[float]()
+    text_color = Override[Rgba]()
+
+    accessible_name: PxProperty[str | None] = PxProperty(
+        None, check.optional(check.string), "The name that `describe` gives, or None to work it out.", restyle=False
+    )
+
+    # Most widgets never change these, so they start on the class.
+    __built = False
+    __duration = 0.0  # of the change that `on_style` is painting
+    __worn: Look | None = None  # held so that it stays shared
+    __own_states: tuple[str, ...] = ()
+    __area: PxNode2D | None = None  # where the user's children go, if not here
+    __area_padded = False
+    __ring: PxSurface | None = None
+    __ringed: PxNode2D | bool = True  # a part, or whether the widget itself is
+    __tooltip: PxTooltip | None = None
+    __displaced: dict[PxTextNode, dict[str, Any]] | None = None
+    __size: Vec2 | None = None  # as `on_resize` last heard it
+    __strut: PxNode2D | None = None
+
+    def __init__(self, *children: Children, **properties: Any) -> None:
+        self.__parts: list[PxNode2D] = []
+        self.y_up = False
+        self.__back = self.add_part(PxSurface(dock="fill", z_index=_BEHIND))
+        self.on_build()
+        for key in (properties.keys() & text_options.NODE_NAMES.keys()) - self._settable:
+            self.px_override({key: check.optional(CHECKS[key])(key, properties.pop(key))})
+        super().__init__(*children, **properties)
+        self.__built = True
+        if type(self).on_resize is not PxWidget.on_resize or type(self).on_layout is not PxWidget.on_layout:
+            settling.watch(self, self)
+            settling.request(self)
+        self.px_refresh()
+
+    def on_build(self) -> None:
+        """Override this to make the widget's nodes, with `add_part`. It runs before any keyword is applied."""
+
+    def on_style(self, style: PxStyle) -> None:
+        """Override this to `paint` the widget's parts. It runs when the state, the style or the theme changes.
+
+        The background, the padding and the gap are already done. The first call may be as late as the first layout.
+        """
+
+    def on_event(self, event: PxEvent) -> bool | None:
+        """Override this to see events. A subclass of a widget that reacts to them should call it."""
+        return None
+
+    def on_resize(self, size: Vec2) -> None:
+        """Override this to hear of the first `local_size`, and of each new one. It may edit nodes."""
+
+    def on_layout(self) -> None:
+        """Override this to act after a layout that resized the widget or a watched node, or that was requested."""
+
+    def on_reparent(self) -> None:
+        """Override this to hear that the widget has gained, lost or changed its parent."""
+
+    def on_destroy(self) -> None:
+        """Override this to let go of things. It runs while the widget is being destroyed, so it must edit no node."""
+
+    def on_content_change(self, child: PxNode2D, added: bool) -> None:
+        """Override this to hear of each child that comes to, or leaves, the column that `set_content_area` made."""
+
+    def request_layout(self) -> None:
+        """Have `on_layout` called once, after the next layout."""
+        settling.request(self)
+
+    def watch_size(self, node: PxNode2D) -> None:
+        """Have `on_layout` called whenever another node's `local_size` changes, such as a part's or the parent's."""
+        settling.watch(_checked_node("node", node), self)
+
+    def set_updating(self, on: bool) -> None:
+        """Stop or restart the calls of `on_update`, so that a widget at rest costs nothing."""
+        clock.updating.flags[self._row] = check.flag("on", on)
+
+    def add_part(self, part: NodeT) -> NodeT:
+        """Add a node that belongs to the widget, and return it. Parts come before `children`, and aren't among them."""
+        if self.__area is None and self.children:
+            PxNode2D.insert(self, len(self.__parts), part)
+        else:
+            PxNode2D.add(self, part)
+        self.__parts.append(cast("PxNode2D", part))
+        return part
+
+    def insert_part(self, index: int, part: NodeT) -> NodeT:
+        """As `add_part`, at `index` among the parts."""
+        others = [each for each in self.__parts if each is not part]
+        index = slice(check.integer("index", index), None).indices(len(others))[0] + 1
+        PxNode2D.insert(self, index, part)
+        self.__parts.insert(index, cast("PxNode2D", part))
+        return part
+
+    def set_content_area(self, area: PxNode2D | None = None, *, padded: bool = False) -> Any:
+        """Send the widget's `children` to a node among or inside its parts, and return that.
+
+        By default it is a new part: a column that grows. If `padded`, it takes the style's padding and gap.
+        """
+        if area is None:
+            area = self.add_part(_Content(self))
+        self.__area, self.__area_padded = _checked_node("area", area), check.flag("padded", padded)
+        return area
+
+    def set_vertical(self, vertical: bool) -> None:
+        """Lay the parts and children out as a column, or as a row again."""
+        self._configure(c.kind, c.COLUMN if check.flag("vertical", vertical) else c.ROW)
+
+    def set_natural_size(self, width: float, height: float) -> None:
+        """Be this large inside the padding when nothing else decides. Unlike a `width`, it yields to less room."""
+        if self.__strut is None:
+            self.__strut = self.add_part(PxNode2D())
+        self.__strut.size, row = ("grow", height), self.__strut._row
+        write_pair(store.content, row, (check.length("width", width), 0.0), store.resized, row)
+
+    def set_background(self, surface: PxSurface) -> None:
+        """In `on_build`, have the style painted on a surface among the parts, in place of the widget's whole box."""
+        if not isinstance(surface, PxSurface):
+            raise TypeError(f"surface must be a PxSurface, not {reprlib.repr(surface)}")
+        self.__back = surface
+
+    def set_focus_ring(self, around: PxNode2D | None) -> None:
+        """Draw the focus ring around a surface among the parts, around the widget as at first, or with None nowhere."""
+        self.__ringed = False if around is None else around is self or _checked_node("around", around)
+        if self.__ring is not None:
+            self.__ring.destroy()
+            self.__ring = None
+        self.px_refresh()
+
+    def focus_target(self) -> PxNode2D | None:
+        """Override this to name the part that `focus` should go to; None means the widget itself."""
+        return None
+
+    def focus(self) -> bool:
+        """Give the focus to the widget or its `focus_target`, and say whether that worked."""
+        target = self.focus_target()
+        return super().focus() if target is None or target is self else target.focus()
+
+    def set_state(self, name: str, on: bool = True) -> None:
+        """Turn a state on or off, and restyle: `checked`, or one of your own that styles list under `states`."""
+        own = set(self.__own_states) - {check.string("name", name)}
+        self.__own_states = tuple(sorted({*own, name} if check.flag("on", on) else own))
+        if (states := self.__own_states + input_states(self)) != self.px_states:
+            self.px_states = states
+            self.restyle()
+
+    @property
+    def active_states(self) -> tuple[str, ...]:
+        """The states that its style is in: those of `set_state`, and `hovered`, `focused`, `pressed` or `disabled`."""
+        return self.px_states
+
+    @property
+    def active_style(self) -> PxStyle:
+        """The style that `on_style` is given: in the widget's states, with its own properties laid over it."""
+        return self.px_look().style
+
+    def part_style(self, part: str) -> PxStyle:
+        """The style of a part, such as `slider_thumb` for `"thumb"`, in the widget's state."""
+        return self.px_look()[part]
+
+    def find_style(self, part: str, states: Iterable[str] | None = None, **values: Any) -> PxStyle:
+        """A part's style in any `states`, with the widget's own text properties and then `values` laid over it."""
+        if unknown := values.keys() - CHECKS.keys():
+            raise TypeError(f"a style has no {min(unknown)!r}{suggest(min(unknown), CHECKS)}")
+        given = tuple((key, CHECKS[key](key, value)) for key, value in values.items() if value is not None)
+        states = self.px_states if states is None else tuple(states)
+        return self.px_look().variant(part, states, self.__text_overrides() + given)
+
+    def own_value(self, key: str) -> Any:
+        """What was set on the widget for a key of its style, such as `radius`; None if it follows the theme."""
+        return dict(self.px_overrides).get(key) if self.px_overrides else None
+
+    def paint(self, node: PxSurface | PxTextNode, style: PxStyle) -> None:
+        """Give a surface or a text node a style. For a change of state, it takes the theme's transition."""
+        if isinstance(node, PxTextNode):
+            node.font, node.font_size = style.font, style.font_size
+            move(node, self.__duration, color=style.text_color)
+            if style.text_options or self.__displaced:
+                self.__lay_over(node, style)
+        elif isinstance(node, PxSurface):
+            node.paint(style, self.__duration)
+        else:
+            raise TypeError(f"node must be a PxSurface or a PxTextNode, not {reprlib.repr(node)}")
+
+    def paint_widget(self, widget: PxWidget, part: str | None = None) -> None:
+        """Give an inner widget this one's own text properties, and the style of `part` if that is named."""
+        if not isinstance(widget, PxWidget):
+            raise TypeError(f"widget must be a PxWidget, not {reprlib.repr(widget)}")
+        if part is not None:
+            widget.style = self.px_look().part_name(part)
+        if self.px_overrides or widget.px_overrides:
+            widget.px_override(dict.fromkeys(_TEXT_KEYS) | dict(self.__text_overrides()))
+
+    def animate_part(self, node: PxNode2D, **properties: Any) -> None:
+        """In `on_style`, set a node's properties: over the theme's transition for a change of state, else at once."""
+        move(node, self.__duration, **properties)
+
+    def restyle(self) -> None:
+        """Run `on_style` again, as for a change of state: call it when something of yours changes the look."""
+        if self.__built and not self.destroyed:
+            self.px_refresh(transition_of(self))
+
+    def restyle_now(self) -> None:
+        """As `restyle`, but with no transition."""
+        self.px_refresh()
+
+    def describe(self) -> PxDescription:
+        """The widget's role, name, value and states. Override `described_text` and `described_value` to shape it."""
+        options = self.active_style.text_options
+        markup = {name: options[name] for name in ("markup", "fonts", "images") if name in options}
+        name = self.accessible_name or plain_words(self.described_text(), **markup)
+        if not name and self.default_role != "group":
+            name = label_before(self) or plain_words(self.tooltip or "")
+        return PxDescription(self.default_role, name, self.described_value(), frozenset(self.px_states))
+
+    def described_text(self) -> Any:
+        """Override this to give the text that names the widget. With none, the label before it or its tooltip does."""
+        return ""
+
+    def described_value(self) -> Any:
+        """Override this to give the `value` of `describe`."""
+        return None
+
+    @property
+    def clip(self) -> bool:
+        """Whether the widget's content is cut to its box, with the corners of its style."""
+        return super().clip
+
+    @clip.setter
+    def clip(self, value: bool) -> None:
+        vars(Appearance)["clip"].__set__(self, value)
+        self.px_refresh()
+
+    @property
+    def tooltip(self) -> Any:
+        """Text that shows when the pointer or the focus rests on the widget, or None. `PxTooltip` can do more."""
+        return (self.__tooltip and self.__tooltip.text) or None
+
+    @tooltip.setter
+    def tooltip(self, value: Any) -> None:
+        from pxengine.ui.tooltip import PxTooltip  # its bubble is a widget
+
+        text = "" if value is None else as_content(value, "tooltip")
+        if self.__tooltip is not None:
+            self.__tooltip.text = text
+        elif value is not None:
+            self.__tooltip = self.add_part(PxTooltip(text))
+
+    @property
+    def children(self) -> tuple[PxNode2D, ...]:
+        """The nodes that you added, without the widget's own parts. Setting it replaces them."""
+        if self.__area is not None:
+            return self.__area.children
+        return tuple(node for node in map(node_at, tree.children(self._row)) if node not in self.__parts)
+
+    @children.setter
+    def children(self, value: Any) -> None:
+        vars(Handle)["children"].__set__(self, value)
+
+    def add(self, child: NodeT) -> NodeT:
+        """Make `child` the last of the widget's content, and return it."""
+        return super().add(child) if self.__area is None else self.__area.add(child)
+
+    def insert(self, index: int, child: NodeT) -> NodeT:
+        """Put `child` at `index` in the widget's content, and return it."""
+        if self.__area is not None:
+            return self.__area.insert(index, child)
+        start = slice(index, None).indices(len([node for node in self.children if node is not child]))[0]
+        return super().insert(len(self.__parts) + start, child)
+
+    def px_owns(self, path: list[PxNode2D]) -> bool:
+        """Whether a node is a part, or inside one, given the path from it up to just below the widget."""
+        return bool(path) and path[-1] in self.__parts and self.__area not in path
+
+    def px_refresh(self, duration: float = 0.0) -> None:
+        if not self.__built or self.destroyed:
+            return
+        self.__worn = look = self.px_look()
+        style, self.__duration = look.style, duration
+        self.__back.paint(style, duration)
+        if self.clip:
+            self._restyle({"radius": style.radius})
+        spaced: Any = self.__area if self.__area_padded else None
+        if spaced is None:
+            vars(Container)["padding"].__set__(self, style.padding)
+            vars(Spacing)["gap"].__set__(self, style.gap)
+        else:
+            spaced.padding, spaced.gap = style.padding, style.gap
+        try:
+            self.on_style(style)
+        finally:
+            self.__duration = 0.0
+        if self.__ring is not None or "focused" in self.px_states:
+            self.__show_ring(style)
+
+    def _holder(self) -> Handle:
+        return self if self.__area is None else self.__area._holder()
+
+    def _lost(self, child: Handle) -> None:
+        if child in self.__parts:
+            self.__parts.remove(child)
+
+    def _reparented(self) -> None:
+        super()._reparented()
+        self.on_reparent()
+
+    def _release(self) -> None:
+        self.on_destroy()
+        super()._release()
+
+    def _handle(self, event: PxEvent) -> bool:
+        if event.type == "state":
+            self.px_states = self.__own_states + input_states(self)
+            self.restyle()
+        return super()._handle(event)
+
+    def _settle(self) -> None:
+        if (size := self.local_size) != self.__size:
+            self.__size = size
+            self.on_resize(size)
+        if not self.destroyed:
+            self.on_layout()
+
+    def __text_overrides(self) -> Overrides:
+        return tuple(item for item in self.px_overrides if item[0] in _TEXT_KEYS)
+
+    def __lay_over(self, node: PxTextNode, style: PxStyle) -> None:
+        if node not in (known := self.__displaced or {}):
+            known = self.__displaced = {each: own for each, own in known.items() if own and not each.destroyed}
+        text_options.lay_over(node, style.text_options, known.setdefault(node, {}))
+
+    def __show_ring(self, style: PxStyle) -> None:
+        if not self.__ringed or self.destroyed or not wears_ring(self):
+            if self.__ring is not None:
+                self.__ring.visible = False
+            return
+        around = self.__back if self.__ringed is True else self.__ringed
+        if self.__ring is None:
+            self.__ring = around.add(PxSurface(dock="fill"))
+        ring, inner = self.active_theme.style("focus_ring"), getattr(around, "px_painted", None) or style
+        paint_ring(self.__ring, ring, inner.radius, ring.gap + ring.border_width)
+
+
+class _Content(PxColumn):
+    """A column that tells a widget of each child that comes or goes."""
+
+    def __init__(self, owner: PxWidget) -> None:
+        self.owner = owner
+        super().__init__(size="grow")
+
+    def _adopt(self, child: Handle) -> None:
+        super()._adopt(child)
+        self.owner.on_content_change(cast("PxNode2D", child), True)
+
+    def _lost(self, child: Handle) -> None:
+        self.owner.on_content_change(cast("PxNode2D", child), False)
+
+
+def _checked_node(name: str, value: Any) -> PxNode2D:
+    if not isinstance(value, PxNode2D):
+        raise TypeError(f"{name} must be a node, not {reprlib.repr(value)}")
+    return value

@@ -1,0 +1,46 @@
+"""Checks of the lists and labels that widgets take."""
+
+from __future__ import annotations
+
+import reprlib
+from collections.abc import Callable, Iterable, Mapping
+from types import MappingProxyType
+from typing import Any
+
+from pxengine.core import check
+from pxengine.text.holder import Text, as_content
+
+Labels = Mapping[Any, Text] | Callable[[Any], Text] | None
+
+
+def listed(name: str, value: Any) -> tuple[Any, ...]:
+    """The items of anything but a string."""
+    if isinstance(value, (str, bytes)) or not isinstance(value, Iterable):
+        raise TypeError(f"{name} must be a list, not {reprlib.repr(value)}")
+    return tuple(value)
+
+
+def strings(name: str, value: Any) -> tuple[str, ...]:
+    return tuple(check.string(f"each of {name}", item) for item in listed(name, value))
+
+
+def checked_labels(name: str, value: Any) -> Labels:
+    if isinstance(value, Mapping):
+        return MappingProxyType({key: as_content(text, f"{name}[{key!r}]") for key, text in value.items()})
+    if value is not None and not callable(value):
+        raise TypeError(f"{name} must be a dict, a function or None, not {reprlib.repr(value)}")
+    return value  # type: ignore[no-any-return]
+
+
+def label_for(labels: Labels, option: Any) -> Any:
+    """The text that shows for an option: its label, or else the option as `str` spells it."""
+    if callable(labels):
+        return as_content(labels(option), "the result of labels")
+    if labels and option.__hash__ is not None and option in labels:
+        return labels[option]
+    return option if isinstance(option, str) and type(option).__str__ is str.__str__ else str(option)
+
+
+def words_in(text: Any) -> str:
+    """The letters of a string or of spans."""
+    return text if isinstance(text, str) else "".join(getattr(span, "text", "") for span in text)

@@ -1,0 +1,148 @@
+"""What `PxWidget` offers to widgets, and that ours take nothing more."""
+
+import ast
+import importlib
+import re
+
+import numpy as np
+import pytest
+
+import pxengine as px
+from tests.support import ROOT, render
+from tests.ui.widgets.driving import at, box, stage
+
+SOURCES = {path.name: path.read_text(encoding="utf-8") for path in (ROOT / "pxengine/ui/widgets").glob("*.py")}
+PLAIN_HELPERS = {"check", "color", "suggest", "as_content", "Text", "ImageLike", "Vec2"}  # checks and names of types
+PUBLIC = [getattr(px, name) for name in px.__all__ if name.startswith("Px")]
+WIDGETS = [kind for kind in PUBLIC if isinstance(kind, type) and issubclass(kind, px.PxWidget)]
+
+
+def liberties(source, shared):
+    """What a module takes that an outside widget couldn't. `shared` are the names that the widgets define."""
+    for node in ast.walk(ast.parse(source)):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names if alias.name.startswith("pxengine"))
+        elif isinstance(node, ast.ImportFrom) and re.match(r"pxengine(?!\.ui\.widgets\b)", node.module):
+            module = importlib.import_module(node.module)
+            for name in {alias.name for alias in node.names} - PLAIN_HELPERS:
+                if name not in px.__all__ or getattr(module, name) is not getattr(px, name):
+                    yield name
+        elif isinstance(node, ast.Attribute) and re.match(r"_[a-zA-Z]|px_", node.attr) and node.attr not in shared:
+            yield node.attr
+        elif isinstance(node, ast.FunctionDef) and re.match(r"_[a-zA-Z]|px_", node.name):
+            yield from [node.name] * hasattr(px.PxWidget, node.name)
+
+
+def test_our_widgets_use_only_what_an_outside_one_can():
+    shared = set(re.findall(r"(?:def |self\.)(px_\w+)(?:\(self| = |: )", "".join(SOURCES.values())))
+    shared -= {*dir(px.PxWidget()), *dir(px.PxVirtualList())}
+    assert {name: found for name, source in SOURCES.items() if (found := [*liberties(source, shared)])} == {}
+    cheat = "from pxengine.ui.popup import Layer\nclass A:\n def px_refresh(self): self._x, self.px_states"
+    assert set(liberties(cheat, shared)) == {"Layer", "px_refresh", "_x", "px_states"}
+
+
+def test_a_property_checks_tells_and_restyles_only_for_a_change():
+    log = []
+
+    class Meter(px.PxWidget):
+        level = px.PxProperty(0, lambda name, value: abs(value), changed=lambda self: log.append(self.level))
+        samples = px.PxProperty(None, restyle=False)
+
+        def on_style(self, style):
+            log.append("styled")
+
+    stage(meter := Meter(level=-2, samples=np.zeros(2))).layout()
+    meter.level, meter.samples = 2, np.ones(2)
+    with pytest.raises(TypeError):
+        meter.level = "x"
+    meter.level = 3
+    assert (log, meter.samples.sum()) == ([2, "styled", 3, "styled"], 2)
+
+
+def test_a_state_of_one_s_own_has_a_look_that_the_built_in_states_beat():
+    looks = {"color": "red", "states": {"hot": {"color": "lime"}}, "disabled": {"color": "blue"}}
+    widget = px.PxWidget(style="lamp", size=(8, 8))
+    theme = px.PxTheme(styles={"lamp": {"extends": "default", **looks}}, transition=0)
+    canvas, seen = stage(widget, theme=theme, size=(8, 8)), []
+    for act in (
+        lambda: widget.set_state("unknown"),
+        lambda: widget.set_state("hot"),
+        lambda: widget.set_state("hot", 0),
+    ):
+        act()
+        seen.append(render(canvas)[4, 4, :3].tolist())
+    widget.set_state("hot")
+    widget.disabled = True
+    assert [*seen, render(canvas)[4, 4, :3].tolist()] == [[255, 0, 0], [0, 255, 0], [255, 0, 0], [0, 0, 255]]
+
+
+def test_a_widget_hears_of_each_size_once():
+    sizes = []
+
+    class Probe(px.PxWidget):
+        def on_resize(self, size):
+            sizes.append(size)
+
+    canvas = stage(probe := Probe(dock="fill"), size=(50, 40))
+    for size in ((50, 40), (50, 40), (70, 40)):
+        canvas.size, probe.x = size, probe.x + 1
+        canvas.layout()
+    assert sizes == [(50, 40), (70, 40)]
+
+
+def test_a_content_area_takes_the_children_and_the_focus_goes_to_the_target():
+    log = []
+
+    class Card(px.PxWidget):
+        def on_build(self):
+            self.set_vertical(True)
+            self.set_content_area()
+            self.ok = self.add_part(px.PxButton("OK"))
+
+        def on_content_change(self, child, added):
+            log.append((child.text, added))
+
+        def focus_target(self):
+            return self.ok
+
+    card = Card(a := px.PxLabel("a"), b := px.PxLabel("b"))
+    stage(card)
+    a.remove()
+    assert (card.children, log) == ((b,), [("a", True), ("b", True), ("a", False)])
+    assert at(b).y < at(card.ok).y and card.focus() and card.ok.focused
+
+
+@pytest.mark.parametrize("side", ["below", "above", "left", "right"])
+@pytest.mark.parametrize("dock", ["top-left", "center", "bottom-right"])
+def test_a_popup_lies_beside_its_owner_and_on_the_canvas(side, dock):
+    closed, owner, card = [], px.PxButton("Go", dock=dock), px.PxPanel(size=(100, 80))
+    canvas = stage(owner, size=(400, 300))
+    popup = px.PxPopup(owner, card, place=lambda p: p.put_beside(side=side), on_close=lambda: closed.append(1))
+    assert popup.open(light=True) and canvas.input.modal is card
+    (left, top, right, bottom), (x0, y0, x1, y1) = box(card), box(owner)
+    apart = {"below": top - y1, "above": y0 - bottom, "left": x0 - right, "right": left - x1}
+    assert min(left, top, 400 - right, 300 - bottom) >= 0
+    assert abs(apart[side] if dock == "center" else max(apart.values())) <= 0.5
+    owner.visible = False
+    canvas.update(0)
+    assert (closed, popup.open(), canvas.overlay.children, card.destroyed) == ([1], False, (), False)
+
+
+def test_widgets_are_described_as_a_player_sees_them():
+    widgets = [
+        px.PxButton("[b]Start[/b]", markup=True, disabled=True),
+        px.PxCheckbox("Music", checked=True),
+        px.PxSlider(0.5),
+        px.PxDropdown([1, 2], labels={1: "One"}, accessible_name="Level"),
+        px.PxTextField("abc", password=True),
+        px.PxProgressBar(0.25, tooltip="Health"),
+    ]
+    stage(*(px.PxRow(*[px.PxLabel("Label")] * (index < 5), each) for index, each in enumerate(widgets)))
+    assert [widget.describe() for widget in widgets] == [
+        ("button", "Start", None, {"disabled"}),
+        ("checkbox", "Music", True, {"checked"}),
+        ("slider", "Label", 0.5, set()),
+        ("combobox", "Level", "One", set()),
+        ("textbox", "Label", "•••", set()),
+        ("progressbar", "Health", 0.25, set()),
+    ]
