@@ -27,6 +27,10 @@ class _Modal:
     bookmark_before: Bookmark | None
 
 
+def _boxes(rows: Array) -> Array:
+    return np.array([queries.bounds(row) for row in rows.tolist()]).reshape(-1, 4)
+
+
 class Focus:
     """Which node keys go to, and the stack of modals."""
 
@@ -139,7 +143,7 @@ class Focus:
             return 0
         if scope is not None and direction in spatial.DIRECTIONS:
             rows = rows[np.isin(rows, stage.focusable(scope))]  # none, if a modal has opened since
-        return int(rows[bookmark.choose(stage, hit.bounds(rows), direction)]) if len(rows) else 0
+        return int(rows[bookmark.choose(stage, _boxes(rows), direction)]) if len(rows) else 0
 
     def neighbour_within(self, scope: PxNode2D, direction: str) -> PxNode2D | None:
         """Where a direction would take the focus, of the nodes under `scope`."""
@@ -150,14 +154,14 @@ class Focus:
     def _neighbour(self, node: PxNode2D, rows: Array, direction: str) -> int:
         """Nodes in the same clipping ancestor come first, so that a scrolled list is walked to its end."""
         origin = np.array(queries.bounds(node.px_row))
-        boxes = np.array([queries.bounds(row) for row in rows.tolist()]).reshape(-1, 4)
+        boxes = _boxes(rows)
         for scope in lineage(node.parent):
             if scope.clip:
                 inside = np.array([queries.is_under(row, scope.px_row) for row in rows.tolist()], bool)
                 if (best := spatial.nearest(origin, boxes[inside], direction)) is not None:
                     return int(rows[inside][best])
                 rows, boxes = rows[~inside], boxes[~inside]
-                left, top, right, bottom = hit.bounds(np.array([scope._row]))[0]  # leave from where it would show
+                left, top, right, bottom = queries.bounds(scope.px_row)  # leave from where it would show
                 size = np.minimum(origin[2:] - origin[:2], (right - left, bottom - top))
                 start = np.minimum(np.maximum(origin[:2], (left, top)), (right, bottom) - size)
                 origin = np.concatenate([start, start + size])

@@ -13,11 +13,11 @@ import cython
 from pxengine.kernel.anchors import anchor_children
 from pxengine.kernel.clips import update_clips
 from pxengine.kernel.containers import measure, place, take_resized
-from pxengine.kernel.flags import FLEX_ITEM, OPENS_VIEW, RESIZED, SETTLES
+from pxengine.kernel.flags import FLEX_ITEM, OPENS_VIEW, RESIZED, SETTLES, WATCHED
 from pxengine.kernel.labels import update_label
 from pxengine.kernel.lists import IntList, allow_finalizers, hold_finalizers
 from pxengine.kernel.marks import dequeue
-from pxengine.kernel.roles import rows_with, set_role
+from pxengine.kernel.roles import attached, rows_with, set_role
 from pxengine.kernel.schema import Record, Tree
 from pxengine.kernel.store import STORE, belongs, record_at, tree_at
 from pxengine.kernel.transforms import compose_spaces, take_moved
@@ -157,7 +157,7 @@ def _clips(tree: Tree) -> None:
     for index in range(tree.regrown.count):
         row: int = tree.regrown.items[index]
         if belongs(row, tree):
-            _tell_watcher(record_at(row))
+            _tell_watchers(record_at(row))
     tree.regrown.count = 0
     tree.version += 1
     waiting = tree.resized.count + tree.moved.count + tree.retext.count + tree.retext_last.count
@@ -166,12 +166,14 @@ def _clips(tree: Tree) -> None:
 
 
 @cython.cfunc
-def _tell_watcher(node: Record) -> None:
+def _tell_watchers(node: Record) -> None:
     extras, width, height = node.extras, node.local_size[0], node.local_size[1]
-    watcher = extras.watcher
-    if watcher is not None and watcher.row and (width != extras.seen_size[0] or height != extras.seen_size[1]):
+    if node.roles >> WATCHED & 1 and (width != extras.seen_size[0] or height != extras.seen_size[1]):
         extras.seen_size = width, height
-        set_role(watcher.row, SETTLES, True)
+        for each in attached(node.row, WATCHED):
+            watcher: Record = each
+            if watcher.row:
+                set_role(watcher.row, SETTLES, True)
 
 
 def tree_of(row: int) -> Tree | None:

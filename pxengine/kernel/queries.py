@@ -10,7 +10,7 @@ import numpy as np
 from pxengine.kernel.c_types import Affine, Doubles, Ints
 from pxengine.kernel.flags import FOCUSABLE, HIDDEN, OFF, WATCHED
 from pxengine.kernel.order import update_order
-from pxengine.kernel.roles import set_role
+from pxengine.kernel.roles import attach, attached
 from pxengine.kernel.schema import Handle, Record, Tree
 from pxengine.kernel.store import STORE, governing_space, is_within, live, outer_space, own_extras, record_at
 from pxengine.kernel.transforms import (
@@ -144,8 +144,13 @@ def focusable_rows(tree: Tree) -> list[int]:
 
 def watch_size(handle: Handle, watcher: Handle) -> None:
     """Have `watcher` settle after each layout that leaves a node with another size."""
-    own_extras(live(handle)).watcher = live(watcher)
-    set_role(live(handle).row, WATCHED, True)
+    node, watchers = live(handle), [live(watcher)]
+    for each in attached(node.row, WATCHED) or ():
+        other: Record = each
+        if other.row and other is not watcher.px_record:
+            watchers.append(other)
+    own_extras(node)
+    attach(node.row, WATCHED, watchers)
 
 
 def acknowledge_size(handle: Handle) -> None:

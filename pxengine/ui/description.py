@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from pxengine.nodes.node import PxNode2D
 from pxengine.nodes.text import PxTextNode
-from pxengine.text.block import PxTextBlock
+from pxengine.render.text_block import PxTextBlock
 
 
 class PxDescription(NamedTuple):

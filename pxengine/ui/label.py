@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from pxengine.nodes.text import PxTextNode
-from pxengine.text.holder import Text
+from pxengine.text.content import Text
 from pxengine.text.style import NO_NAMES
 from pxengine.ui.theme import text_options
 from pxengine.ui.theme.look import Look
@@ -42,11 +42,11 @@ class PxLabel(Themed, PxTextNode):
         """Override this to see events."""
         return None
 
-    def _handle(self, event: Any) -> bool:
+    def px_handle(self, event: Any) -> bool:
         if event.type == "state":
             self.px_states = input_states(self)
             self.px_refresh()
-        return super()._handle(event)
+        return super().px_handle(event)
 
     def px_refresh(self) -> None:
         if not self.__built:

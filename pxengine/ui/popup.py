@@ -4,19 +4,16 @@ from __future__ import annotations
 
 import reprlib
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from pxengine.core import check
 from pxengine.core.errors import PxError
 from pxengine.core.vector import Vec2
-from pxengine.nodes import clock
+from pxengine.kernel import flags, roles
 from pxengine.nodes.node import PxNode2D
 from pxengine.ui.theme.surface import PxSurface, transition_of
-
-if TYPE_CHECKING:
-    from pxengine.canvas.canvas import PxCanvas2D
 
 EDGE = 4.0  # kept between a popup and the edges of the canvas
 _SIDES = {"below": (1, False), "above": (1, True), "right": (0, False), "left": (0, True)}  # axis, and if before
@@ -31,7 +28,7 @@ def lineage(node: PxNode2D | None) -> list[PxNode2D]:
     return path
 
 
-def _shows(node: PxNode2D, canvas: PxCanvas2D | None) -> bool:
+def _shows(node: PxNode2D, canvas: Any) -> bool:
     return canvas is not None and node.canvas is canvas and all(each.visible for each in lineage(node))
 
 
@@ -159,14 +156,14 @@ class PxPopup:
         if not self.is_open:
             self.close()
             return
-        self.backdrop.theme = self.owner._theme
+        self.backdrop.theme = self.owner.px_theme
         if self._place is not None:
             self._place(self)
 
 
 def _all_children(node: PxNode2D) -> tuple[PxNode2D, ...]:
     """With a widget's parts."""
-    return PxNode2D.children.__get__(node)  # type: ignore[no-any-return]
+    return PxNode2D.children.fget(node)
 
 
 class Layer(PxSurface):
@@ -174,16 +171,16 @@ class Layer(PxSurface):
 
     def __init__(self, popup: PxPopup) -> None:
         self.popup = popup
-        super().__init__(dock="fill", y_up=False, theme=popup.owner._theme)
-        clock.preparing_last.flags[self._row] = 1
+        super().__init__(dock="fill", y_up=False, theme=popup.owner.px_theme)
+        roles.set_role(self.px_row, flags.PREPARES_LAST, True)
 
-    def _reparented(self) -> None:
-        super()._reparented()
+    def px_reparented(self) -> None:
+        super().px_reparented()
         if self.parent is None:  # the overlay may have been cleared
             self.popup.close()
 
     def on_update(self, dt: float) -> None:
         self.popup.px_follow()
 
-    def _before_draw(self, canvas: PxCanvas2D) -> None:
+    def px_before_draw(self, canvas: Any) -> None:
         self.popup.px_follow()

@@ -6,12 +6,12 @@ from typing import Any
 
 from pxengine.core import check
 from pxengine.core.field import forwarded
-from pxengine.nodes import interaction
+from pxengine.kernel import appearance, flags
+from pxengine.kernel.hierarchy import NodeT
 from pxengine.nodes.events import PxEvent
-from pxengine.nodes.handle import Handle, NodeT
 from pxengine.nodes.node import PxNode2D
 from pxengine.nodes.text import PxTextNode
-from pxengine.text.holder import Text
+from pxengine.text.content import Text
 from pxengine.ui.popup import Layer, PxPopup, lineage
 from pxengine.ui.theme.style import PxStyle
 from pxengine.ui.theme.themed import Override, PxTextOptions
@@ -92,11 +92,11 @@ class PxTooltip(PxNode2D, PxTextOptions):
         """Put a node at `index` in what the tooltip shows, and return it."""
         return self.px_bubble.insert(index, child)
 
-    def _holder(self) -> Handle:
-        return self.px_bubble._holder()
+    def px_holder(self) -> PxNode2D:
+        return self.px_bubble.px_holder()
 
-    def _reparented(self) -> None:
-        super()._reparented()
+    def px_reparented(self) -> None:
+        super().px_reparented()
         self.__close()
         old, self.__target, self.__pointed, self.__ringed = self.__target, self.parent, False, False
         for name in _EVENTS:
@@ -112,7 +112,7 @@ class PxTooltip(PxNode2D, PxTextOptions):
             self.__close()
             return
         if event.type == "state":
-            focused = interaction.bits.flat[event.node._row] & interaction.FOCUSED
+            focused = appearance.input_bits(event.node) & flags.FOCUSED
             self.__ringed = bool(focused) and canvas.input.focus_visible
         else:
             self.__pointed = event.type == "pointer_enter"

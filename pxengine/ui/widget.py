@@ -10,19 +10,18 @@ from pxengine.core import check
 from pxengine.core.color import Rgba
 from pxengine.core.errors import suggest
 from pxengine.core.vector import Vec2
-from pxengine.nodes import clock, store, tree
-from pxengine.nodes.appearance import Appearance
+from pxengine.kernel import appearance, flags, geometry, hierarchy, roles
+from pxengine.kernel import container_properties as flex
+from pxengine.kernel.hierarchy import NodeT
+from pxengine.nodes import layout
+from pxengine.nodes.containers import Children, Line, PxColumn
 from pxengine.nodes.events import PxEvent
-from pxengine.nodes.geometry import write_pair
-from pxengine.nodes.handle import Handle, NodeT, node_at
 from pxengine.nodes.node import PxNode2D
+from pxengine.nodes.rect import PxRectNode
 from pxengine.nodes.text import PxTextNode
-from pxengine.text.holder import as_content
-from pxengine.ui.containers import tables as c
-from pxengine.ui.containers.nodes import Children, Container, Line, PxColumn, Spacing
+from pxengine.text.content import as_content
 from pxengine.ui.description import PxDescription, label_before, plain_words
 from pxengine.ui.property import PxProperty
-from pxengine.ui.scrolling import settling
 from pxengine.ui.theme import text_options
 from pxengine.ui.theme.look import Look, Overrides
 from pxengine.ui.theme.style import CHECKS, PxStyle
@@ -42,7 +41,7 @@ class PxWidget(Themed, Line):
     Name its style in `default_style`, make its nodes in `on_build`, and paint them in `on_style`.
     """
 
-    _KIND = c.ROW
+    px_makes = flags.ROW
 
     default_role: ClassVar[str] = "group"
     """The `role` that `describe` gives, in ARIA's words."""
@@ -86,13 +85,13 @@ class PxWidget(Themed, Line):
         self.y_up = False
         self.__back = self.add_part(PxSurface(dock="fill", z_index=_BEHIND))
         self.on_build()
-        for key in (properties.keys() & text_options.NODE_NAMES.keys()) - self._settable:
+        for key in (properties.keys() & text_options.NODE_NAMES.keys()) - self.px_class.keywords.keys():
             self.px_override({key: check.optional(CHECKS[key])(key, properties.pop(key))})
         super().__init__(*children, **properties)
         self.__built = True
         if type(self).on_resize is not PxWidget.on_resize or type(self).on_layout is not PxWidget.on_layout:
-            settling.watch(self, self)
-            settling.request(self)
+            layout.watch_size(self, self)
+            layout.request_settle(self)
         self.px_refresh()
 
     def on_build(self) -> None:
@@ -125,15 +124,15 @@ class PxWidget(Themed, Line):
 
     def request_layout(self) -> None:
         """Have `on_layout` called once, after the next layout."""
-        settling.request(self)
+        layout.request_settle(self)
 
     def watch_size(self, node: PxNode2D) -> None:
         """Have `on_layout` called whenever another node's `local_size` changes, such as a part's or the parent's."""
-        settling.watch(_checked_node("node", node), self)
+        layout.watch_size(_checked_node("node", node), self)
 
     def set_updating(self, on: bool) -> None:
         """Stop or restart the calls of `on_update`, so that a widget at rest costs nothing."""
-        clock.updating.flags[self._row] = check.flag("on", on)
+        roles.set_role(self.px_row, flags.UPDATES, check.flag("on", on))
 
     def add_part(self, part: NodeT) -> NodeT:
         """Add a node that belongs to the widget, and return it. Parts come before `children`, and aren't among them."""
@@ -164,14 +163,14 @@ class PxWidget(Themed, Line):
 
     def set_vertical(self, vertical: bool) -> None:
         """Lay the parts and children out as a column, or as a row again."""
-        self._configure(c.kind, c.COLUMN if check.flag("vertical", vertical) else c.ROW)
+        flex.set_kind(self, flags.COLUMN if check.flag("vertical", vertical) else flags.ROW)
 
     def set_natural_size(self, width: float, height: float) -> None:
         """Be this large inside the padding when nothing else decides. Unlike a `width`, it yields to less room."""
         if self.__strut is None:
             self.__strut = self.add_part(PxNode2D())
-        self.__strut.size, row = ("grow", height), self.__strut._row
-        write_pair(store.content, row, (check.length("width", width), 0.0), store.resized, row)
+        self.__strut.size = "grow", height
+        geometry.set_content_size(self.__strut, check.length("width", width), 0.0)
 
     def set_background(self, surface: PxSurface) -> None:
         """In `on_build`, have the style painted on a surface among the parts, in place of the widget's whole box."""
@@ -288,7 +287,7 @@ class PxWidget(Themed, Line):
 
     @clip.setter
     def clip(self, value: bool) -> None:
-        vars(Appearance)["clip"].__set__(self, value)
+        appearance.set_clip(self, value)
         self.px_refresh()
 
     @property
@@ -311,11 +310,11 @@ class PxWidget(Themed, Line):
         """The nodes that you added, without the widget's own parts. Setting it replaces them."""
         if self.__area is not None:
             return self.__area.children
-        return tuple(node for node in map(node_at, tree.children(self._row)) if node not in self.__parts)
+        return tuple(node for node in hierarchy.get_children(self) if node not in self.__parts)
 
     @children.setter
     def children(self, value: Any) -> None:
-        vars(Handle)["children"].__set__(self, value)
+        PxNode2D.children.fset(self, value)
 
     def add(self, child: NodeT) -> NodeT:
         """Make `child` the last of the widget's content, and return it."""
@@ -339,11 +338,11 @@ class PxWidget(Themed, Line):
         style, self.__duration = look.style, duration
         self.__back.paint(style, duration)
         if self.clip:
-            self._restyle({"radius": style.radius})
+            PxRectNode.radius.__set__(self, style.radius)
         spaced: Any = self.__area if self.__area_padded else None
         if spaced is None:
-            vars(Container)["padding"].__set__(self, style.padding)
-            vars(Spacing)["gap"].__set__(self, style.gap)
+            flex.set_padding(self, style.padding)
+            flex.set_gap(self, style.gap)
         else:
             spaced.padding, spaced.gap = style.padding, style.gap
         try:
@@ -353,28 +352,28 @@ class PxWidget(Themed, Line):
         if self.__ring is not None or "focused" in self.px_states:
             self.__show_ring(style)
 
-    def _holder(self) -> Handle:
-        return self if self.__area is None else self.__area._holder()
+    def px_holder(self) -> PxNode2D:
+        return self if self.__area is None else self.__area.px_holder()
 
-    def _lost(self, child: Handle) -> None:
+    def px_lost(self, child: PxNode2D) -> None:
         if child in self.__parts:
             self.__parts.remove(child)
 
-    def _reparented(self) -> None:
-        super()._reparented()
+    def px_reparented(self) -> None:
+        super().px_reparented()
         self.on_reparent()
 
-    def _release(self) -> None:
+    def px_release(self) -> None:
         self.on_destroy()
-        super()._release()
+        super().px_release()
 
-    def _handle(self, event: PxEvent) -> bool:
+    def px_handle(self, event: PxEvent) -> bool:
         if event.type == "state":
             self.px_states = self.__own_states + input_states(self)
             self.restyle()
-        return super()._handle(event)
+        return super().px_handle(event)
 
-    def _settle(self) -> None:
+    def px_settle(self) -> None:
         if (size := self.local_size) != self.__size:
             self.__size = size
             self.on_resize(size)
@@ -408,12 +407,12 @@ class _Content(PxColumn):
         self.owner = owner
         super().__init__(size="grow")
 
-    def _adopt(self, child: Handle) -> None:
-        super()._adopt(child)
-        self.owner.on_content_change(cast("PxNode2D", child), True)
+    def px_adopt(self, child: PxNode2D) -> None:
+        super().px_adopt(child)
+        self.owner.on_content_change(child, True)
 
-    def _lost(self, child: Handle) -> None:
-        self.owner.on_content_change(cast("PxNode2D", child), False)
+    def px_lost(self, child: PxNode2D) -> None:
+        self.owner.on_content_change(child, False)
 
 
 def _checked_node(name: str, value: Any) -> PxNode2D:

@@ -9,9 +9,7 @@ from typing import Any, ClassVar
 from pxengine.core import check
 from pxengine.core.vector import Vec2
 from pxengine.input.router import PxInput
-from pxengine.nodes import clock
 from pxengine.nodes.events import PxEvent
-from pxengine.nodes.node import PxNode2D
 from pxengine.ui.editing.buffer import cleaned
 from pxengine.ui.editing.editor import Editor
 from pxengine.ui.property import PxProperty
@@ -145,7 +143,8 @@ class Editable(PxWidget, PxTextOptions):
             canvas.input.captured = self
             self.px_editor.press(event.position, event.clicks, event.shift)
             self.px_editor.view.refresh(self.__editing)
-            self.__dragged_to, clock.updating.flags[self._row] = event.position, 1
+            self.__dragged_to = event.position
+            self.px_set_ticking(True)
             return True
         elif kind == "pointer_move":
             self.__drag(event.position)
@@ -175,18 +174,19 @@ class Editable(PxWidget, PxTextOptions):
 
     def __drag(self, position: Vec2) -> None:
         if self.__dragged_to is not None and not self.pressed:
-            self.__dragged_to, clock.updating.flags[self._row] = None, type(self).on_update is not PxNode2D.on_update
+            self.__dragged_to = None
+            self.px_set_ticking(False)
         if self.__dragged_to is not None:
             self.__dragged_to, self.__rested = position, 0.0
             self.px_editor.drag(position)
             self.px_editor.view.refresh(self.__editing)
 
-    def _tick(self, dt: float, rate: float) -> None:
+    def px_tick(self, dt: float, rate: float) -> None:
         if self.__dragged_to is not None:
             self.__rested += dt
             if self.__rested >= _DRAG_STEP and not (self.pressed and self.px_editor.view.holds(self.__dragged_to)):
                 self.__drag(self.__dragged_to)
-        super()._tick(dt, rate)
+        super().px_tick(dt, rate)
 
     def described_value(self) -> str:
         """Its `text`."""

@@ -8,13 +8,12 @@ from typing import Any
 from pxengine.core.color import Rgba
 from pxengine.core.vector import Vec2
 from pxengine.fonts.font import PxMsdfFont
-from pxengine.nodes import clock, layout
+from pxengine.nodes import layout
 from pxengine.nodes.node import PxNode2D
 from pxengine.nodes.rect import PxRectNode
 from pxengine.nodes.text import PxTextNode
 from pxengine.ui.editing.buffer import Buffer
 from pxengine.ui.editing.passages import Passages
-from pxengine.ui.scrolling import settling
 from pxengine.ui.scrolling.scroller import Scroller
 from pxengine.ui.theme import text_options
 from pxengine.ui.theme.style import PxStyle
@@ -33,9 +32,9 @@ class Caret(PxRectNode):
 
     def show(self, shown: bool) -> None:
         self.visible, self.opacity, self._lit_for = shown, 1, 0.0
-        clock.updating.flags[self._row] = shown
+        self.px_set_ticking(shown)
 
-    def _tick(self, dt: float, rate: float) -> None:
+    def px_tick(self, dt: float, rate: float) -> None:
         self._lit_for = (self._lit_for + dt) % (2 * BLINK)
         self.opacity = float(self._lit_for < BLINK)
 
@@ -101,7 +100,7 @@ class View(Scroller):
 
     def scroll_to(self, index: int) -> None:
         self._sought, self._follow = index, False
-        settling.request(self)
+        layout.request_settle(self)
 
     def _show_text(self) -> None:
         text = self.buffer.text
@@ -109,14 +108,14 @@ class View(Scroller):
             text = ("•" if self._font().has("•") else "*") * self.buffer.graphemes_before(len(text))
         self._text.show(text)
         self._hint.visible = not text
-        settling.request(self)
+        layout.request_settle(self)
 
     def scroll_freely(self, offset: Any) -> None:
         """Scroll there, wherever the caret is."""
         self.scroll, self._follow, self._sought = offset, False, None
 
     def _block(self) -> Passages:
-        layout.run()
+        layout.run(self)
         return self._text
 
     def _shown(self, index: int) -> int:
@@ -164,7 +163,7 @@ class View(Scroller):
             return 0 if step < 0 else len(self.buffer.text)
         return block.point_to_index((x, y))
 
-    def _settle(self) -> None:
+    def px_settle(self) -> None:
         multiline, (width, height) = self.buffer.multiline, self.px_view_size()
         room = max(width - (_BAR_ROOM if multiline else CARET_WIDTH), 1.0)
         self._hint.size, text, line = (room, height), self._text, self._line_height()

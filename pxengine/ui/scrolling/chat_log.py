@@ -12,9 +12,10 @@ from typing import Any, NamedTuple
 from pxengine.core import check
 from pxengine.core.color import Color, Rgba
 from pxengine.core.color import checked as checked_color
+from pxengine.kernel.flags import MAX_FONT_SIZE
 from pxengine.nodes.node import PxNode2D
-from pxengine.nodes.text import MAX_FONT_SIZE, PxTextNode
-from pxengine.text.holder import Text, as_content
+from pxengine.nodes.text import PxTextNode
+from pxengine.text.content import Text, as_content
 from pxengine.text.looks import Content
 from pxengine.text.markup import escape
 from pxengine.text.style import font_chain
@@ -84,8 +85,8 @@ class PxChatLog(Recycler, PxTextOptions):
     def __init__(self, messages: Iterable[Text] = (), **properties: Any) -> None:
         super().__init__(**properties, messages=messages)
 
-    def _prepare(self) -> None:
-        super()._prepare()
+    def px_prepare(self) -> None:
+        super().px_prepare()
         self.__messages: deque[_Message] = deque()
         self.__style = self.px_look().style
         self.gap, self.padding, self.stick_to_end = 2, (8, 6, 14, 6), True
@@ -154,8 +155,8 @@ class PxChatLog(Recycler, PxTextOptions):
             self.px_forget_rows()
         self.px_rebind()
 
-    def _theme_changed(self) -> None:
-        super()._theme_changed()
+    def px_theme_changed(self) -> None:
+        super().px_theme_changed()
         self.px_restyle_text()
 
     def px_create(self) -> PxNode2D:

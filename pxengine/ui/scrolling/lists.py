@@ -52,7 +52,7 @@ class PxVirtualList(Recycler):
 
     def row(self, index: int) -> PxNode2D | None:
         """The node that now shows an item, or None if it is out of sight."""
-        return self.px_row(check.integer("index", index))
+        return self.px_row_node(check.integer("index", index))
 
     def clear(self) -> None:
         """Remove every row."""

@@ -15,13 +15,11 @@ import numpy as np
 from pxengine.core import check
 from pxengine.core.vector import Vec2
 from pxengine.input.dispatch import lineage
+from pxengine.kernel import container_properties as flex
+from pxengine.kernel import queries
 from pxengine.nodes import layout
 from pxengine.nodes.events import PxEvent
-from pxengine.nodes.handle import Handle
 from pxengine.nodes.node import PxNode2D
-from pxengine.ui.containers import tables as c
-from pxengine.ui.containers.nodes import Container
-from pxengine.ui.scrolling import settling
 from pxengine.ui.scrolling.heights import Heights
 from pxengine.ui.scrolling.scroller import ALIGN_AT, Scroller, option
 
@@ -38,9 +36,9 @@ class Recycler(Scroller):
     gap = option(0.0, check.length, "Room between rows.", "px_forget_heights")
     stick_to_end = option(False, check.flag, "Whether it stays at the end while it is there.", "px_restick")
 
-    def _prepare(self) -> None:
-        super()._prepare()
-        self._configure(c.scrolls, [False, True])
+    def px_prepare(self) -> None:
+        super().px_prepare()
+        flex.set_scrolls(self, False, True)
         self.__content = self.insert(0, PxNode2D(dock="fill"))
         self.px_heights = Heights()  # with the gap after each
         self.__shown: dict[int, PxNode2D] = {}  # by key
@@ -68,10 +66,10 @@ class Recycler(Scroller):
 
     @padding.setter
     def padding(self, value: Any) -> None:
-        Container.padding.fset(self, value)  # type: ignore[attr-defined]
+        flex.set_padding(self, value)
         left, _, right, _ = check.four("padding", value)
         self.__content.margin = (left, 0, right, 0)
-        settling.request(self)
+        layout.request_settle(self)
 
     @property
     def children(self) -> tuple[PxNode2D, ...]:
@@ -81,12 +79,12 @@ class Recycler(Scroller):
 
     @children.setter
     def children(self, value: Any) -> None:
-        vars(Handle)["children"].__set__(self, value)
+        PxNode2D.children.fset(self, value)
 
     @property
     def visible_range(self) -> range:
         """The indices of the rows in sight."""
-        layout.run()
+        layout.run(self)
         return self.__in_sight
 
     def scroll_to(self, target: int | PxNode2D, align: str | None = None) -> None:
@@ -106,7 +104,7 @@ class Recycler(Scroller):
             align = "start" if self.__offset_of(index, 0.0) < offset else "end"
         self.__place, self.px_wanted, self.px_pinned = (index, ALIGN_AT[align], 0.0), None, False
         self.px_halt()
-        settling.request(self)
+        layout.request_settle(self)
 
     def px_reveal(self, node: PxNode2D, align: str | None, room: float = 0.0) -> None:
         """The first move may be out, for it crosses rows that had never been measured."""
@@ -117,22 +115,22 @@ class Recycler(Scroller):
     def px_rebind(self, index: int | None = None) -> None:
         """Fill a row again, or all of them."""
         self.__stale.update(self.__shown if index is None else [index + self.__dropped])
-        settling.request(self)
+        layout.request_settle(self)
 
-    def px_row(self, index: int) -> PxNode2D | None:
-        layout.run()
+    def px_row_node(self, index: int) -> PxNode2D | None:
+        layout.run(self)
         return self.__shown.get(index + self.__dropped)
 
     def px_restick(self) -> None:
         self.px_pinned = self.stick_to_end and self.px_offset.y >= self.px_limit.y - _NEAR_END
-        settling.request(self)
+        layout.request_settle(self)
 
     def __pitch(self) -> float:
         return max(self.px_guess() + float(self.gap), _LEAST_PITCH)
 
     def px_forget_heights(self) -> None:
         self.px_heights.write(0, self.px_heights.count, self.__pitch())
-        settling.request(self)
+        layout.request_settle(self)
 
     def px_forget_rows(self) -> None:
         for row in (*self.__shown.values(), *self.__spare):
@@ -144,7 +142,7 @@ class Recycler(Scroller):
         if count < self.px_heights.count:  # those keys may come to mean other items
             self.__stale.update(key for key in self.__shown if key - self.__dropped >= count)
         self.px_heights.resize(count, self.__pitch())
-        settling.request(self)
+        layout.request_settle(self)
 
     def px_drop_first(self, count: int) -> None:
         if self.px_wanted is not None:
@@ -153,7 +151,7 @@ class Recycler(Scroller):
         self.__dropped += count
         index, fraction, beyond = self.__place
         self.__place = (index - count, fraction, beyond) if index >= count else (0, 0.0, 0.0)
-        settling.request(self)
+        layout.request_settle(self)
 
     def __room(self) -> float:
         """The view's height, less the padding, plus the gap that the last row doesn't need."""
@@ -175,7 +173,7 @@ class Recycler(Scroller):
         index = min(self.__place[0], heights.count) if near else heights.find(y)
         self.__place = (index, 0.0, y - heights.before(index))
 
-    def _settle(self) -> None:
+    def px_settle(self) -> None:
         heights, top = self.px_heights, check.four("padding", self.padding)[1]
         if self.px_wanted is not None:
             self.__aim(self.px_wanted.y)
@@ -197,7 +195,7 @@ class Recycler(Scroller):
                 return
             self.__put(wanted, top - y)
             self.px_arrive(Vec2(0.0, y), Vec2(0.0, limit))
-            layout.run()
+            layout.run(self)
             if not self.__measure(wanted):
                 break
         index = heights.find(y)
@@ -205,10 +203,10 @@ class Recycler(Scroller):
         self.px_pinned = self.stick_to_end and y >= limit - _NEAR_END
         self.__sort()
 
-    def _handle(self, event: PxEvent) -> bool:
+    def px_handle(self, event: PxEvent) -> bool:
         if event.type == "focus":  # the rows on each side of it need nodes
-            settling.request(self)
-        return super()._handle(event)
+            layout.request_settle(self)
+        return super().px_handle(event)
 
     def __holding(self, node: PxNode2D | None) -> int | None:
         """The index of the row that a node is in."""
@@ -280,7 +278,7 @@ class Recycler(Scroller):
             row.width = "grow"
         if row.height == "grow":
             row.height = "fit"
-        settling.watch(row, self)
+        layout.watch_size(row, self)
         return row
 
     def __runs(self, indices: list[int]) -> Iterator[tuple[int, list[PxNode2D]]]:
@@ -303,7 +301,8 @@ class Recycler(Scroller):
         changed, gap = False, self.gap
         for first, rows in self.__runs(wanted):
             pitches = [max(_outer_height(row) + gap, _LEAST_PITCH) for row in rows]
-            settling.acknowledge(rows)
+            for row in rows:
+                queries.acknowledge_size(row)
             if pitches != self.px_heights.between(first, first + len(rows)).tolist():
                 self.px_heights.write(first, first + len(rows), np.array(pitches))
                 changed = True
@@ -326,7 +325,7 @@ def takes_focus(node: PxNode2D) -> bool:
         if each.visible and not each.disabled:
             if each.focusable:
                 return True
-            inside += PxNode2D.children.__get__(each)
+            inside += PxNode2D.children.fget(each)
     return False
 
 

@@ -13,13 +13,12 @@ import numpy as np
 from pxengine.core import check, color
 from pxengine.core.vector import Vec2
 from pxengine.input.dispatch import lineage
-from pxengine.nodes import clock, layout, store
+from pxengine.kernel import queries
+from pxengine.nodes import layout
+from pxengine.nodes.containers import Container
 from pxengine.nodes.events import PxEvent
-from pxengine.nodes.geometry import read_pair
 from pxengine.nodes.node import PxNode2D
-from pxengine.ui.containers.nodes import Container
 from pxengine.ui.property import PxProperty
-from pxengine.ui.scrolling import settling
 from pxengine.ui.scrolling.bar import Bar
 from pxengine.ui.theme.surface import PxSurface, paint_ring
 from pxengine.ui.theme.themed import Themed, theme_of, wears_ring
@@ -60,18 +59,18 @@ class Scroller(Container):
     px_bars: tuple[Bar, ...] = ()  # made when there is first something to scroll
     __dragged: Vec2 | None = None  # during a drag, how far it has gone since the last update
 
-    def _prepare(self) -> None:
-        super()._prepare()
+    def px_prepare(self) -> None:
+        super().px_prepare()
         self.size, self.clip, self.interactive = "grow", True, True
-        settling.watch(self, self)
-        settling.request(self)
+        layout.watch_size(self, self)
+        layout.request_settle(self)
 
     def px_paint(self) -> None:
         for bar in self.px_bars:
             bar.restyle()
-        settling.request(self)
+        layout.request_settle(self)
 
-    def _theme_changed(self) -> None:
+    def px_theme_changed(self) -> None:
         self.px_paint()
         self.__show_ring()
 
@@ -83,13 +82,13 @@ class Scroller(Container):
         if self.px_ring is not None:
             self.px_ring.visible = shows
 
-    def _handle(self, event: PxEvent) -> bool:
+    def px_handle(self, event: PxEvent) -> bool:
         if event.type == "state":
             self.__show_ring()
-        return super()._handle(event)
+        return super().px_handle(event)
 
-    def _settle(self) -> None:
-        """Called after layout: take up `_wanted`, put the content in place, and call `_arrive`."""
+    def px_settle(self) -> None:
+        """Called after layout: take up `px_wanted`, put the content in place, and call `px_arrive`."""
         raise NotImplementedError
 
     def px_arrive(self, offset: Vec2, limit: Vec2) -> None:
@@ -104,19 +103,19 @@ class Scroller(Container):
     @property
     def scroll(self) -> Vec2:
         """How far the content is scrolled, from (0, 0) to `max_scroll`. Anything beyond is clamped."""
-        layout.run()
+        layout.run(self)
         return self.px_offset
 
     @scroll.setter
     def scroll(self, value: Any) -> None:
         self.px_wanted = check.point("scroll", value)
         self.px_halt()
-        settling.request(self)
+        layout.request_settle(self)
 
     @property
     def max_scroll(self) -> Vec2:
         """How much larger than the view the content is, on the axes that scroll."""
-        layout.run()
+        layout.run(self)
         return self.px_limit
 
     def px_scroll_by(self, step: Vec2) -> Vec2:
@@ -125,7 +124,7 @@ class Scroller(Container):
         wanted = Vec2(*(min(max(value, 0.0), most) for value, most in zip(start + step, limit, strict=True)))
         if wanted != start:
             self.px_wanted = wanted
-            settling.request(self)
+            layout.request_settle(self)
         return Vec2(*(0.0 if abs(left) < _TINY else left for left in start + step - wanted))
 
     def px_reveal(self, node: PxNode2D, align: str | None, room: float = 0.0) -> None:
@@ -162,7 +161,8 @@ class Scroller(Container):
         elif kind == "drag_start":
             step = self.__in_own_pixels(event.delta)
             if self.drag_to_scroll and self.max_scroll[abs(step.y) >= abs(step.x)] > 0:
-                self.__dragged, self.__velocity, clock.updating.flags[self._row] = ZERO, ZERO, 1
+                self.__dragged = self.__velocity = ZERO
+                self.px_set_ticking(True)
                 return True
         elif kind == "drag" and event.target is self and self.__dragged is not None:
             self.__dragged -= self.__in_own_pixels(event.delta)
@@ -239,7 +239,7 @@ class Scroller(Container):
     def px_halt(self) -> None:
         self.__velocity = ZERO
 
-    def _tick(self, dt: float, rate: float) -> None:
+    def px_tick(self, dt: float, rate: float) -> None:
         if self.__dragged is not None:
             if dt > 0:
                 self.__velocity += (self.__dragged / dt - self.__velocity) * -math.expm1(-dt / _SMOOTHING)
@@ -250,8 +250,8 @@ class Scroller(Container):
             self.__velocity = Vec2(*(0.0 if out else v * kept for v, out in zip(self.__velocity, left, strict=True)))
         else:
             self.px_halt()
-            clock.updating.flags[self._row] = type(self).on_update is not PxNode2D.on_update
-        super()._tick(dt, rate)
+            self.px_set_ticking(False)
+        super().px_tick(dt, rate)
 
     def px_view_size(self) -> Vec2:
-        return read_pair(store.local_size, self._row)
+        return queries.local_size(self)  # type: ignore[no-any-return]

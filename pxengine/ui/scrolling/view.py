@@ -5,21 +5,22 @@ from __future__ import annotations
 from pxengine.core import check
 from pxengine.core.field import forwarded
 from pxengine.core.vector import Vec2
-from pxengine.nodes.handle import Handle, NodeT
+from pxengine.kernel import container_properties as flex
+from pxengine.kernel import flags
+from pxengine.kernel.hierarchy import NodeT
+from pxengine.nodes import layout
+from pxengine.nodes.containers import Line
 from pxengine.nodes.node import PxNode2D
-from pxengine.ui.containers import tables as c
-from pxengine.ui.containers.nodes import Line
-from pxengine.ui.scrolling import settling
 from pxengine.ui.scrolling.scroller import ALIGN_AT, Scroller
 
-_AXES = {"vertical": [False, True], "horizontal": [True, False], "both": [True, True]}
+_AXES = {"vertical": (False, True), "horizontal": (True, False), "both": (True, True)}
 _SLACK = 1e-4  # pixels of overflow that are only rounding
 
 
 class Content(Line):
     """What a scroll view scrolls: a column, or a row if the view is horizontal."""
 
-    _KIND = c.COLUMN
+    px_makes = flags.COLUMN
 
 
 class PxScrollView(Scroller):
@@ -31,10 +32,10 @@ class PxScrollView(Scroller):
     align = forwarded("content", "align", "As on a row or column.")
     justify = forwarded("content", "justify", "As on a row or column.")
 
-    def _prepare(self) -> None:
-        super()._prepare()
+    def px_prepare(self) -> None:
+        super().px_prepare()
         self.__content = super().insert(0, Content(size="grow"))
-        settling.watch(self.__content, self)
+        layout.watch_size(self.__content, self)
         self.scroll_axes = "vertical"
 
     @property
@@ -45,13 +46,13 @@ class PxScrollView(Scroller):
     @property
     def scroll_axes(self) -> str:
         """`vertical` (at first), `horizontal` or `both`. On an axis that doesn't scroll, children fit the view."""
-        return next(name for name, axes in _AXES.items() if axes == self._option(c.scrolls))
+        return next(name for name, axes in _AXES.items() if axes == flex.get_scrolls(self))
 
     @scroll_axes.setter
     def scroll_axes(self, value: str) -> None:
-        self._configure(c.scrolls, _AXES[check.choice("scroll_axes", value, _AXES)])
-        self.__content._configure(c.kind, c.ROW if value == "horizontal" else c.COLUMN)
-        settling.request(self)
+        flex.set_scrolls(self, *_AXES[check.choice("scroll_axes", value, _AXES)])
+        flex.set_kind(self.__content, flags.ROW if value == "horizontal" else flags.COLUMN)
+        layout.request_settle(self)
 
     def add(self, child: NodeT) -> NodeT:
         """Add `child` to `content`, and return it."""
@@ -61,16 +62,16 @@ class PxScrollView(Scroller):
         """Put `child` at `index` in `content`, and return it."""
         return self.__content.insert(index, child)
 
-    def _holder(self) -> Handle:
+    def px_holder(self) -> PxNode2D:
         return self.__content
 
     def scroll_to(self, target: PxNode2D, align: str | None = None) -> None:
         """Bring a node inside the view into sight: by the least move, or to the `start`, `center` or `end`."""
         self.px_reveal(target, None if align is None else check.choice("align", align, ALIGN_AT))
 
-    def _settle(self) -> None:
+    def px_settle(self) -> None:
         wanted, self.px_wanted = self.px_wanted or self.px_offset, None
-        overflow = zip(self.__content.local_size - self.px_view_size(), self._option(c.scrolls), strict=True)
+        overflow = zip(self.__content.local_size - self.px_view_size(), flex.get_scrolls(self), strict=True)
         limit = Vec2(*(over if scrolls and over > _SLACK else 0.0 for over, scrolls in overflow))
         offset = Vec2(min(max(wanted.x, 0.0), limit.x), min(max(wanted.y, 0.0), limit.y))
         self.__content.position = -offset

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 from pxengine.core import check, color
@@ -12,7 +13,8 @@ from pxengine.core.color import WHITE, Rgba
 from pxengine.core.vector import Vec2
 from pxengine.fonts.font import PxMsdfFont
 from pxengine.images.image import PxImage, as_image
-from pxengine.render.box_style import BoxStyle, Four
+from pxengine.kernel.box_styles import clean_field
+from pxengine.nodes.node import Four
 from pxengine.text.style import NO_NAMES, Names, font_chain
 from pxengine.ui.theme import text_options
 
@@ -92,7 +94,7 @@ def _size(name: str, value: Any) -> Vec2:
 
 
 def _padding(name: str, value: Any) -> float | Four:
-    sides = BoxStyle.slices.clean(name, value)
+    sides = clean_field("slices", name, value)
     return sides[0] if len(set(sides)) == 1 else sides
 
 
@@ -101,14 +103,14 @@ COLORS = frozenset(name for name in _KEYS if name.endswith(("color", "gradient",
 CHECKS: dict[str, Callable[[str, Any], Any]] = {
     **dict.fromkeys(sorted(COLORS), color.checked),
     "gradient": check.optional(color.checked),
-    "radius": BoxStyle.radius.clean,
+    "radius": partial(clean_field, "radius"),
     "border_width": check.length,
     "shadow_offset": check.point,
     "shadow_blur": check.length,
     "shadow_spread": check.coordinate,
     "gradient_angle": check.coordinate,
     "skin": check.optional(lambda name, value: as_image(value)),
-    "nine_slice": check.optional(BoxStyle.slices.clean),
+    "nine_slice": check.optional(partial(clean_field, "slices")),
     "font": font_chain,
     "font_size": lambda name, value: check.positive(name, value, 1000),
     "font_scale": lambda name, value: check.positive(name, value, 100),

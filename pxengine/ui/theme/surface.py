@@ -7,6 +7,8 @@ import reprlib
 from typing import Any, cast
 
 from pxengine.core import check
+from pxengine.kernel import pictures
+from pxengine.kernel.box_styles import clean_field
 from pxengine.nodes.image import PxImageNode
 from pxengine.nodes.node import PxNode2D
 from pxengine.nodes.rect import PxRectNode
@@ -48,8 +50,8 @@ class PxSurface(PxNode2D):
 
     __slots__ = ("_fill", "_shape", "px_painted")
 
-    def _prepare(self) -> None:
-        super()._prepare()
+    def px_prepare(self) -> None:
+        super().px_prepare()
         self.px_painted: PxStyle | None = None
         self._shape: PxRectNode | None = None
         self._fill: dict[str, Any] = {}
@@ -67,10 +69,15 @@ class PxSurface(PxNode2D):
         if shape is None or isinstance(shape, PxImageNode) != (style.skin is not None):
             duration *= shape is None
             shape = self._replace_shape(PxRectNode if style.skin is None else PxImageNode)
-        if isinstance(shape, PxImageNode) and (shape.image, shape._nine_slice) != (style.skin, style.nine_slice):
-            shape._show(style.skin, None, style.nine_slice)
+        if isinstance(shape, PxImageNode) and (shape.image, pictures.own_fit(shape)[1]) != (
+            style.skin,
+            style.nine_slice,
+        ):
+            shape.nine_slice = None  # the old borders may not fit the new picture
+            shape.image, shape.nine_slice = style.skin, style.nine_slice
             duration = 0.0  # the old tint was for the old picture
-        shape._restyle({name: getattr(style, name) for name in _AT_ONCE})
+        for name in _AT_ONCE:
+            setattr(shape, name, getattr(style, name))
         fill = style.color if style.color[3] else (*shape.color[:3], 0)  # clear black would fade through grey
         move(shape, duration, color=fill, border_color=style.border_color, border_width=style.border_width)
 
@@ -87,7 +94,7 @@ class PxSurface(PxNode2D):
 
     @fill_mode.setter
     def fill_mode(self, value: str | None) -> None:
-        self._fill["fill_mode"] = PxRectNode.fill_mode._field.clean("fill_mode", value)
+        self._fill["fill_mode"] = clean_field("fill_mode", "fill_mode", value)
         if self._shape is not None:
             self._shape.fill_mode = value
 

@@ -15,6 +15,7 @@ from pxengine.core.color import Color, Rgba
 from pxengine.core.errors import PxAssetError, suggest
 from pxengine.core.files import Source, locate
 from pxengine.fonts.font import PxMsdfFont
+from pxengine.kernel.hierarchy import spread_theme
 from pxengine.nodes.node import Theme
 from pxengine.ui.theme import file, pixel, presets
 from pxengine.ui.theme.look import Looks
@@ -122,7 +123,7 @@ class PxTheme(Theme):
         for theme, _ in updates:
             for node in list(theme.px_wearers):
                 if not node.destroyed:
-                    node._spread_theme(theme)
+                    spread_theme(node, theme)
 
     @property
     def name(self) -> str | None:

@@ -3,34 +3,31 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar, overload
+from typing import Any, ClassVar, Generic, Self, TypeVar, overload
 
 from pxengine.core import check
 from pxengine.core.color import Rgba
 from pxengine.core.errors import suggest, warn_once
-from pxengine.nodes import clock, interaction, store
+from pxengine.kernel import appearance, flags, roles
 from pxengine.nodes.node import PxNode2D
 from pxengine.ui.theme import text_options
 from pxengine.ui.theme.look import Look, Overrides, with_values
 from pxengine.ui.theme.style import CHECKS
 from pxengine.ui.theme.theme import PxTheme
 
-if TYPE_CHECKING:
-    from pxengine.canvas.canvas import PxCanvas2D
-
 T = TypeVar("T")
-_BITS = {"hovered": interaction.HOVERED, "focused": interaction.FOCUSED, "pressed": interaction.PRESSED}
+_BITS = {"hovered": flags.HOVERED, "focused": flags.FOCUSED, "pressed": flags.PRESSED}
 
 
 def theme_of(node: PxNode2D) -> PxTheme:
     """The theme that applies to any node."""
-    return node._theme or PxTheme.dark()
+    return node.px_theme or PxTheme.dark()
 
 
 def input_states(node: PxNode2D) -> tuple[str, ...]:
     """Read from the bits, because `hovered` and the like may send events."""
-    bits = interaction.bits.flat[node._row]
-    return ("disabled",) if bits & interaction.OFF else tuple(name for name, bit in _BITS.items() if bits & bit)
+    bits = appearance.input_bits(node)
+    return ("disabled",) if bits & flags.OFF else tuple(name for name, bit in _BITS.items() if bits & bit)
 
 
 def wears_ring(node: PxNode2D) -> bool:
@@ -126,9 +123,9 @@ class Themed(PxNode2D):
     px_states: tuple[str, ...] = ()
     __style: str | None = None
 
-    def _prepare(self) -> None:
-        super()._prepare()
-        store.set_flag(self._row, store.THEMED, True)
+    def px_prepare(self) -> None:
+        super().px_prepare()
+        appearance.set_themed(self)
 
     @property
     def style(self) -> str | None:
@@ -154,22 +151,22 @@ class Themed(PxNode2D):
 
     def px_look(self) -> Look:
         key = (type(self), self.default_style, self.__style, self.px_states, self.px_overrides)
-        look = (self._theme or PxTheme.dark()).px_looks[key]
+        look = (self.px_theme or PxTheme.dark()).px_looks[key]
         if look.unknown:  # its theme may yet come, so warn only if it is drawn so
-            clock.preparing_last.flags[self._row] = 1
+            roles.set_role(self.px_row, flags.PREPARES_LAST, True)
         return look
 
     def px_refresh(self) -> None:
         """Bring the node's look up to date at once."""
         raise NotImplementedError
 
-    def _theme_changed(self) -> None:
+    def px_theme_changed(self) -> None:
         self.px_refresh()
 
-    def _before_draw(self, canvas: PxCanvas2D) -> None:
+    def px_before_draw(self, canvas: Any) -> None:
         if self.px_look().unknown:
             name = self.__style
             known = [each.removeprefix(f"{self.default_style}_") for each in theme_of(self).style_names]
             warn_once(("style", name), f"the theme of {self!r} has no style {name!r}{suggest(name, known)}")
-        clock.preparing_last.flags[self._row] = 0
-        super()._before_draw(canvas)
+        roles.set_role(self.px_row, flags.PREPARES_LAST, False)
+        super().px_before_draw(canvas)

@@ -9,7 +9,7 @@ from pxengine.images.image import ImageLike, PxImage
 from pxengine.nodes.events import PxEvent
 from pxengine.nodes.image import PxImageNode
 from pxengine.nodes.text import PxTextNode
-from pxengine.text.holder import Text
+from pxengine.text.content import Text
 from pxengine.ui.property import PxProperty
 from pxengine.ui.theme.style import PxStyle
 from pxengine.ui.theme.themed import PxTextOptions

@@ -8,7 +8,7 @@ from types import MappingProxyType
 from typing import Any
 
 from pxengine.core import check
-from pxengine.text.holder import Text, as_content
+from pxengine.text.content import Text, as_content
 
 Labels = Mapping[Any, Text] | Callable[[Any], Text] | None
 

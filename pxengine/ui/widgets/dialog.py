@@ -9,11 +9,11 @@ from typing import Any
 
 from pxengine.core import check
 from pxengine.core.errors import PxError
+from pxengine.nodes.containers import PxColumn, PxRow
 from pxengine.nodes.events import PxEvent
 from pxengine.nodes.node import PxNode2D
 from pxengine.nodes.text import PxTextNode
-from pxengine.text.holder import Text, as_content
-from pxengine.ui.containers.nodes import PxColumn, PxRow
+from pxengine.text.content import Text, as_content
 from pxengine.ui.popup import PxPopup
 from pxengine.ui.property import PxProperty
 from pxengine.ui.theme.style import PxStyle
@@ -157,7 +157,7 @@ class PxDialog(PxWidget, PxTextOptions):
 
     def on_content_change(self, child: PxNode2D, added: bool) -> None:
         """Keeps room for children only while there are some."""
-        self.__body.visible = bool(self.children)
+        self.__body.visible = added or bool(self.children)
         self.__middle.visible = self.__label.visible or self.__body.visible
 
     def described_text(self) -> Any:

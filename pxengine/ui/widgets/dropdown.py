@@ -10,7 +10,7 @@ from typing import Any
 from pxengine.core import check
 from pxengine.nodes.events import PxEvent
 from pxengine.nodes.text import PxTextNode
-from pxengine.text.block import PxTextBlock
+from pxengine.render.text_block import PxTextBlock
 from pxengine.ui.popup import PxPopup
 from pxengine.ui.property import PxProperty
 from pxengine.ui.scrolling.lists import PxVirtualList

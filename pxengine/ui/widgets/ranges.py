@@ -7,7 +7,7 @@ from typing import Any
 
 from pxengine.core import check, color
 from pxengine.nodes.text import PxTextNode
-from pxengine.text.holder import Text
+from pxengine.text.content import Text
 from pxengine.ui.property import PxProperty
 from pxengine.ui.theme.style import PxStyle
 from pxengine.ui.theme.surface import PxSurface

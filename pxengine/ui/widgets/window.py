@@ -9,7 +9,7 @@ from pxengine.core.vector import Vec2
 from pxengine.nodes.events import PxEvent
 from pxengine.nodes.node import PxNode2D
 from pxengine.nodes.text import PxTextNode
-from pxengine.text.holder import Text, as_content
+from pxengine.text.content import Text, as_content
 from pxengine.ui.property import PxProperty
 from pxengine.ui.theme.style import PxStyle
 from pxengine.ui.theme.themed import PxTextOptions
