@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import pxengine as px
-from pxengine.nodes import hit
+from pxengine.kernel import hit
 from pxengine.nodes.events import EVENTS
 
 
@@ -292,8 +292,8 @@ def test_only_what_may_move_a_target_makes_a_still_pointer_search_again(ui, monk
     frame = ui.root.add(px.PxNode2D(size=(100, 100), clip=True))
     box, scenery = ui.box("box", parent=frame), ui.root.add(px.PxRectNode(size=(9, 9)))
     ui.input.pointer_move((30, 30))
-    searches, topmost = [], hit.Targets.topmost
-    monkeypatch.setattr(hit.Targets, "topmost", lambda *args: searches.append(1) or topmost(*args))
+    searches, topmost = [], hit.topmost_interactive
+    monkeypatch.setattr(hit, "topmost_interactive", lambda *args: searches.append(1) or topmost(*args))
     scenery.tween(1, scale=3)
     ui.canvas.update(0.1)
     assert box.hovered and not searches
