@@ -191,52 +191,31 @@ def share_style(handle: Handle, style: BoxStyle | None) -> None:
 if not cython.compiled:
     DEFAULT_STYLE.values = [0.0] * STYLE_VALUES
 
-FIELDS = {
-    field.name: field
-    for field in [
-        StyleField(
-            "radius", flags.RADIUS, _SIDES, 0,
-            "Corner radius: one number, or four clockwise from the top left. At most half the shorter side.",
-        ),
-        StyleField("border_width", flags.BORDER_WIDTH, _LENGTH, 0, "The width of the border, which lies inside the box."),
-        StyleField("border_color", flags.BORDER_COLOR, _COLOR, (255, 255, 255), "The border's colour."),
-        StyleField(
-            "gradient", flags.GRADIENT, _OPTIONAL_COLOR, None, "The colour that `color` fades to across the box, or None."
-        ),
-        StyleField(
-            "gradient_angle", flags.GRADIENT_ANGLE, _COORDINATE, 90,
-            "Degrees clockwise: 0 runs left to right, 90 top to bottom.",
-        ),
-        StyleField(
-            "shadow_color", flags.SHADOW_COLOR, _COLOR, (0, 0, 0, 160), "The shadow's colour; translucent black by default."
-        ),
-        StyleField(
-            "shadow_offset", flags.SHADOW_OFFSET, _POINT, (0, 0),
-            "Where the shadow falls. An offset, blur or spread turns it on.",
-        ),
-        StyleField("shadow_blur", flags.SHADOW_BLUR, _LENGTH, 0, "The shadow's blur radius, as in CSS."),
-        StyleField(
-            "shadow_spread", flags.SHADOW_SPREAD, _COORDINATE, 0, "How much larger than the box the shadow is on each side."
-        ),
-        StyleField(
-            "fill_mode", flags.FILL_MODE, _CHOICE, None,
-            "Show only part of the box: `horizontal`, `vertical`, `radial` or None.", flags.FILL_MODES,
-        ),
-        StyleField("fill_amount", flags.FILL_AMOUNT, _FRACTION, 1, "How much shows under `fill_mode`, from 0 to 1."),
-        StyleField(
-            "fill_origin", flags.FILL_ORIGIN, _CHOICE, None,
-            "The side that the fill grows from; by default `left`, `bottom`, or `top` for a radial one.", flags.FILL_ORIGINS,
-        ),
-        StyleField("fill_clockwise", flags.FILL_CLOCKWISE, _FLAG, True, "Which way a radial fill turns."),
-        StyleField("fit", flags.IMAGE_FIT, _CHOICE, None, "How an image meets its box.", flags.FITS),
-        StyleField("slices", flags.SLICES, _SIDES, 0, "Nine-slice borders in texels: left, top, right, bottom."),
-        StyleField("texel_size", flags.TEXEL_SIZE, _POSITIVE, 1, "Pixels in a texel of a tiled or nine-sliced image."),
-        StyleField("uv_repeat", flags.UV_REPEAT, _POINT, (1, 1), "How many times the image repeats across and down."),
-        StyleField(
-            "uv_scroll", flags.UV_SCROLL, _POINT, (0, 0), "How far the image is scrolled, in whole images; it wraps around."
-        ),
-        StyleField(
-            "alpha_cutoff", flags.ALPHA_CUTOFF, _FRACTION, 0, "Above 0, pixels with less alpha vanish and the rest turn opaque."
-        ),
-    ]
-}  # fmt: skip
+_ALL: list[Any] = [
+    ("radius", flags.RADIUS, _SIDES, 0,
+     "Corner radius: one number, or four clockwise from the top left. At most half the shorter side."),
+    ("border_width", flags.BORDER_WIDTH, _LENGTH, 0, "The width of the border, which lies inside the box."),
+    ("border_color", flags.BORDER_COLOR, _COLOR, (255, 255, 255), "The border's colour."),
+    ("gradient", flags.GRADIENT, _OPTIONAL_COLOR, None, "The colour that `color` fades to across the box, or None."),
+    ("gradient_angle", flags.GRADIENT_ANGLE, _COORDINATE, 90,
+     "Degrees clockwise: 0 runs left to right, 90 top to bottom."),
+    ("shadow_color", flags.SHADOW_COLOR, _COLOR, (0, 0, 0, 160), "The shadow's colour; translucent black by default."),
+    ("shadow_offset", flags.SHADOW_OFFSET, _POINT, (0, 0),
+     "Where the shadow falls. An offset, blur or spread turns it on."),
+    ("shadow_blur", flags.SHADOW_BLUR, _LENGTH, 0, "The shadow's blur radius, as in CSS."),
+    ("shadow_spread", flags.SHADOW_SPREAD, _COORDINATE, 0, "How much larger than the box the shadow is on each side."),
+    ("fill_mode", flags.FILL_MODE, _CHOICE, None,
+     "Show only part of the box: `horizontal`, `vertical`, `radial` or None.", flags.FILL_MODES),
+    ("fill_amount", flags.FILL_AMOUNT, _FRACTION, 1, "How much shows under `fill_mode`, from 0 to 1."),
+    ("fill_origin", flags.FILL_ORIGIN, _CHOICE, None,
+     "The side that the fill grows from; by default `left`, `bottom`, or `top` for a radial one.", flags.FILL_ORIGINS),
+    ("fill_clockwise", flags.FILL_CLOCKWISE, _FLAG, True, "Which way a radial fill turns."),
+    ("fit", flags.IMAGE_FIT, _CHOICE, None, "How an image meets its box.", flags.FITS),
+    ("slices", flags.SLICES, _SIDES, 0, "Nine-slice borders in texels: left, top, right, bottom."),
+    ("texel_size", flags.TEXEL_SIZE, _POSITIVE, 1, "Pixels in a texel of a tiled or nine-sliced image."),
+    ("uv_repeat", flags.UV_REPEAT, _POINT, (1, 1), "How many times the image repeats across and down."),
+    ("uv_scroll", flags.UV_SCROLL, _POINT, (0, 0), "How far the image is scrolled, in whole images; it wraps around."),
+    ("alpha_cutoff", flags.ALPHA_CUTOFF, _FRACTION, 0,
+     "Above 0, pixels with less alpha vanish and the rest turn opaque."),
+]  # fmt: skip
+FIELDS = {arguments[0]: StyleField(*arguments) for arguments in _ALL}

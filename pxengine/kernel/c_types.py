@@ -6,6 +6,7 @@
 from __future__ import annotations
 
 import ctypes
+from collections.abc import Sequence
 from typing import Annotated, Any, TypeAlias, TypeVar
 
 import numpy as np
@@ -32,7 +33,7 @@ Shorts: TypeAlias = Any  # 16 bits, unsigned
 Bytes: TypeAlias = Any
 Numbers: TypeAlias = Any  # a caller's (n,) doubles: read-only, with any stride
 Points: TypeAlias = Any  # likewise, (n, 2)
-Structs: TypeAlias = Annotated[Any, T]  # of a structure in `gpu.layouts`
+Structs: TypeAlias = Sequence[T]  # of a structure in `gpu.layouts`
 
 
 def zeros(count: int, dtype: str) -> Any:

@@ -247,7 +247,7 @@ def measure(tree: Tree, space: Space, flex: Flex) -> None:
 
 @cython.cfunc
 def _wrap_height(node: Record) -> float:
-    """The height at which a wrapping column is measured. A flex item's can't be its present one, which needs its width."""
+    """The height that a wrapping column is measured at. A flex item's present one won't do: that needs its width."""
     return _own_room(node, 1) if node.flags & FLEX_ITEM or node.extras.aspect_ratio else node.local_size[1]
 
 

@@ -1,4 +1,4 @@
-"""The draw list: which quad is drawn when, and where a draw call must end. Quads stay where they are in their tables."""
+"""The draw list: which quad is drawn when, and where a draw call must end. Quads stay put in their tables."""
 
 from __future__ import annotations
 

@@ -62,9 +62,10 @@ def _topmost(rows: Ints, count: int, x: float, y: float, within: int, ignored: i
             reach_y: float = (abs(node.pivot[1] - 0.5) + 0.5001) * node.local_size[1] * s.scale_y[row]
             if away_x * away_x + away_y * away_y > reach_x * reach_x + reach_y * reach_y:
                 continue
-        if _holds(node, x, y) and (not within or is_within(node, record_at(within))):
-            if not (ignored and is_within(node, record_at(ignored))):
-                return row
+        if not _holds(node, x, y) or (within and not is_within(node, record_at(within))):
+            continue
+        if not (ignored and is_within(node, record_at(ignored))):
+            return row
     return 0
 
 

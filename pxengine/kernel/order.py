@@ -112,7 +112,7 @@ def _push_children(space: Space, pending: IntList) -> None:
 
 @cython.cfunc
 def _tie_break(space: Space, row: int) -> float:
-    """What sorts siblings with the same `z_index`: how far down the screen the pivot is, or else a billboard's depth."""
+    """What sorts siblings with the same `z_index`: how far down the screen the pivot is, or a billboard's depth."""
     if space.y_sort:
         y: float = STORE.y[row] + STORE.anchor_y[row]
         return -y if space.y_up else y

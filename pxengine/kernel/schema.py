@@ -405,7 +405,8 @@ class Handle:
     """A node as a Python object. Parents and children hold each other, so a tree lives while any of it is in use."""
 
     __slots__ = (
-        "__weakref__", "data", "px_children", "px_hooks", "px_kind", "px_own_theme", "px_parent", "px_record", "px_theme",
+        "__weakref__", "data",
+        "px_children", "px_hooks", "px_kind", "px_own_theme", "px_parent", "px_record", "px_theme",
     )  # fmt: skip
     __weakref__: Any
     px_record: Record

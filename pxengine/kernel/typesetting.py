@@ -112,7 +112,7 @@ def typesetter_for(style: Any) -> Typesetter:
 
 @cython.cfunc
 def set_plain(setter: Typesetter, content: Any, font_size: float, width: float, height: float) -> bool:
-    """Set text in a box of pixels, infinite where it measures itself, and leave it in `LINES`. False if it isn't plain."""
+    """Set text in a box of pixels, infinite where it measures itself, into `LINES`. False if it isn't plain."""
     if setter.latin is None or not isinstance(content, str):
         return False
     text: str = content if type(content) is str else str.__str__(content)

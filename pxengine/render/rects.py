@@ -67,8 +67,9 @@ class RectBatcher:
         box = corner.real, corner.imag, size.real, size.imag, 0, style, unit, flags
         for table, fields in ((tables.motion.table, motion), (tables.boxes.table, box)):
             if isinstance(place, np.ndarray):
+                length = slots.stop - slots.start
                 for name, field in zip(table.data.dtype.names, fields, strict=True):
-                    table.data[name][slots] = field[: slots.stop - slots.start] if np.ndim(field) else field
+                    table.data[name][slots] = np.asarray(field)[:length] if np.ndim(field) else field
             else:
                 table.data[slots.start] = fields
             table.touch(slots)
