@@ -97,7 +97,8 @@ class TextHolder(LineProperties):
     def px_typeset(self) -> Typeset:
         """The records that draw this in `px_box`; the same object until something changes."""
         if self._records is None and self._laid is None:
-            if found := plain_glyphs(self._style.changed("markup", False), self._content(), self._font_size, *self.px_box):
+            style = self._style.changed("markup", False)
+            if found := plain_glyphs(style, self._content(), self._font_size, *self.px_box):
                 glyphs, size = found
                 sizes = np.array([len(glyphs)]), np.array([size]), np.array([self._font_size])
                 self._records = Typeset(glyphs, *sizes, np.zeros(1, bool), {})
