@@ -93,7 +93,7 @@ class Player:
 
     @cython.cfunc
     def run(self) -> None:
-        tree = None if self.playing else tree_at(self.node.row)
+        tree: Tree | None = None if self.playing else tree_at(self.node.row)
         if tree is not None:
             enrol(tree, self.node.row, PLAYS)
         self.playing = True

@@ -140,6 +140,7 @@ def test_an_array_plays_in_parts_and_reports_indices(canvas, sheet):
     assert (len(heard), animator.playing.tolist()) == (1, [True, True, False, True])
 
 
+@pytest.mark.skipif(not px.compiled, reason="the plain kernel loops in Python")
 def test_python_runs_no_more_for_many_animators_than_for_few(sheet):
     def lines(count):
         canvas, seen = px.PxCanvas2D(), []

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 import pxengine as px
 from pxengine.core.easing import EASINGS
+from pxengine.kernel.queries import census
 from pxengine.nodes import tween_values, tweens
 from tests.support import render
 
@@ -188,11 +189,11 @@ def test_a_tween_does_not_keep_its_tree_alive():
 
     gc.collect()
     px.PxCanvas2D().layout()
-    running = tweens._live.array.sum()
+    before = census()["nodes"]
     ref, tween = build()
     gc.collect()
     px.PxCanvas2D().layout()
-    assert (ref(), tween.active, tweens._live.array.sum()) == (None, False, running)
+    assert (ref(), tween.active, census()["nodes"]) == (None, False, before)
 
 
 def test_column_properties_take_no_python_call_a_node(canvas, monkeypatch):
