@@ -196,6 +196,9 @@ class PxCanvas2D:
         self.px_frame.prepare()
         self._sync_cursor()
 
+    def px_place_billboards(self) -> None:
+        """Only a `PxCanvas3D` shows any."""
+
     def px_paint(self, uploading: Any = nullcontext) -> None:
         if min(self._size) <= 0:
             self.stats.draw_calls = self.stats.quads = self.stats.bytes_uploaded = 0

@@ -39,6 +39,7 @@ class Frame:
         self.input.px_update(0.0)
         self._before_draw(flags.PREPARES)  # aggregates, particles, tiles and followers
         self._before_draw(flags.PREPARES_LAST)  # popups, which go where those have put things
+        self._canvas.px_place_billboards()
         self.lay_out()
         with interpolation.between_steps(self._root, self._canvas):
             self.renderer.take(self.stage.tree)

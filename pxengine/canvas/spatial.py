@@ -13,9 +13,10 @@ from pxengine.core import affine, check
 from pxengine.core.arrays import Array
 from pxengine.core.vector import Vec2
 from pxengine.gpu import context as gpu
-from pxengine.nodes import layout, spaces, store, views
-from pxengine.render.draw import draw_stream
-from pxengine.world.billboard import Boards, heading, vectors
+from pxengine.kernel import bulk, queries
+from pxengine.kernel.flags import PLANE_STRIDE
+from pxengine.world.billboard import heading, vectors
+from pxengine.world.placement import Placement
 
 _MISSED = complex(math.nan, math.nan)
 
@@ -59,8 +60,6 @@ class PxCanvas3D(PxCanvas2D):
     in column order, such as pyglet's `Mat4`, or a (4, 4) array that multiplies column vectors.
     """
 
-    _SPATIAL_ROOTS = 1
-
     def __init__(
         self,
         width: float = 1280,
@@ -75,7 +74,7 @@ class PxCanvas3D(PxCanvas2D):
         self.view = self.projection = np.eye(4)
         self._viewport = (0.0, 0.0, 1.0, 1.0)  # as last drawn: left, bottom, width and height, in parts of the window
         super().__init__(width, height)
-        self._boards = Boards(self._root._row)
+        self._billboards = Placement(self._root)
         self._screen_height = self._size.y or 1.0
 
     @property
@@ -143,13 +142,10 @@ class PxCanvas3D(PxCanvas2D):
             self._projection if projection is None else _matrix("projection", projection),
         )
         self._measure_screen()
-        self._place_boards()
-        stream = self._prepare()
-        self._place_boards()  # a node may have moved one while preparing
-        self._order.build(stream)
+        self.px_prepare()
         columns = np.zeros((4, 4))
         columns[[0, 1, 3]] = self._plane_to_clip()
-        draw_stream(stream, tuple(columns.ravel().tolist()), self._time, self._stats, depth_test=self._depth_test)
+        self.px_frame.renderer.draw(tuple(columns.ravel().tolist()), self.time, depth_test=self._depth_test)
 
     def from_ray(self, origin: Any, direction: Any) -> Vec2 | None:
         """Where a ray of the scene lands, for `input` and `hit_test`; None if it runs parallel or away.
@@ -157,15 +153,14 @@ class PxCanvas3D(PxCanvas2D):
         That is on the nearest interactive node in its path, else on the plane. A drag stays on its own surface.
         """
         start, way = vectors("origin", origin), heading("direction", direction)
-        layout.run()
-        self._place_boards()
-        boards = self._boards
-        points, distances = _crossings(np.concatenate([self._plane()[None], boards.planes]), start, way)
-        records = np.append(0, views.own_board.array[boards.slots])
-        distances[1:][~boards.shown | (np.abs(points[1:].imag) > views.BERTH / 2)] = np.inf
-        points += views.berths(records)
-        if (holder := self._input.captured) is not None:
-            chosen = int((records == views.boards_of(np.array([holder._row]))[0]).argmax())
+        self.px_place_billboards()
+        billboards = self._billboards
+        points, distances = _crossings(np.concatenate([self._plane()[None], billboards.planes]), start, way)
+        origins = np.append(0, billboards.origins)
+        distances[1:][~billboards.shown | (np.abs(points[1:].imag) > PLANE_STRIDE / 2)] = np.inf
+        points += origins
+        if (holder := self._input.captured) is not None and not holder.destroyed:
+            chosen = int((origins.imag == queries.billboard_offset(holder.px_row)).argmax())
         else:
             chosen = self._first_touched(points, distances)
         return Vec2(float(points[chosen].real), float(points[chosen].imag)) if distances[chosen] < np.inf else None
@@ -183,14 +178,13 @@ class PxCanvas3D(PxCanvas2D):
     def to_window(self, point: Any) -> Any:
         """The inverse of `from_window`; NaN behind the camera."""
         left, bottom, width, height = self._viewport_in_window()
-        self._place_boards()
-        records = np.append(0, views.own_board.array[self._boards.slots])
-        matrices = np.concatenate([self._plane_to_clip()[None], self._boards.matrices])
-        berths, shown = views.berths(records), np.append(True, self._boards.shown)
+        self.px_place_billboards()
+        matrices = np.concatenate([self._plane_to_clip()[None], self._billboards.matrices])
+        origins, shown = np.append(0, self._billboards.origins), np.append(True, self._billboards.shown)
 
         def project(place: complex) -> complex:
-            surface = int((np.abs(berths.imag - place.imag) <= views.BERTH / 2).argmax())
-            place -= berths[surface]
+            surface = int((np.abs(origins.imag - place.imag) <= PLANE_STRIDE / 2).argmax())
+            place -= origins[surface]
             x, y, _, w = (place.real, place.imag, 1) @ matrices[surface]
             if not (w > 0 and shown[surface]):
                 return _MISSED
@@ -200,14 +194,13 @@ class PxCanvas3D(PxCanvas2D):
 
     def _first_touched(self, points: Array, distances: Array) -> int:
         """The nearest surface with an interactive node where the ray meets it; else 0, the plane."""
-        slots = self._boards.slots
-        local = affine.apply(affine.invert(views.frame.array[slots]), points[1:]).view(np.float64).reshape(-1, 2)
-        rows = views.node.array[slots]
-        inside = ((local >= 0) & (local <= store.local_size.xy[rows])).all(axis=1)
+        rows = self._billboards.rows
+        local = affine.apply(affine.invert(queries.transforms(rows, "content")), points[1:]).view(float).reshape(-1, 2)
+        inside = ((local >= 0) & (local <= bulk.read(rows, "local_size"))).all(axis=1)
         crossed = (np.append(True, inside) & (distances < np.inf)).nonzero()[0]
         if not crossed.any():
             return 0
-        ranks, z = np.append(0, spaces.rank.array[spaces.space.array[rows]]), np.append(0, store.z_index.array[rows])
+        ranks, z = np.append(0, self._billboards.ranks), np.append(0, bulk.read(rows, "z_index"))
         far = distances[crossed].astype(np.float32)  # so that surfaces in one plane tie, and the one on top wins
         nearest_first = crossed[np.lexsort((-ranks[crossed], -z[crossed], far))].tolist()
         return next((i for i in nearest_first if self.hit_test((points[i].real, points[i].imag)) is not None), 0)
@@ -250,10 +243,10 @@ class PxCanvas3D(PxCanvas2D):
         result: Array = np.column_stack([self._plane(), (0, 0, 1)]) @ (self._projection @ self._view).T
         return result
 
-    def _place_boards(self) -> None:
+    def px_place_billboards(self) -> None:
         (xx, yx, _, x), (xy, yy, _, y), (xz, yz, _, z) = (self._view @ self._model)[:3].tolist()
         normal = xy * yz - xz * yy, xz * yx - xx * yz, xx * yy - xy * yx
         offset = -(normal[0] * x + normal[1] * y + normal[2] * z)
         side = offset if self._projection[3, :3].any() else normal[2]  # an orthographic eye is far along +z
         front = (*normal, offset) @ self._view * math.copysign(1, side)
-        self._boards.place(self._view, self._projection, self._screen_height, self._pixels_per_unit, front)
+        self._billboards.place(self._view, self._projection, self._screen_height, self._pixels_per_unit, front)

@@ -253,8 +253,11 @@ def _write_pieces(tables: DrawTables, node: Record, slot: int, pieces: Any) -> N
     pool, source_kind = tables.pieces, tables.source_at[slot].needs >> NEEDS_KIND_SHIFT & 3
     new = pieces.view(np.uint64).reshape(len(pieces), PIECE_WORDS // 2)
     start: int = tables.source_at[slot].start
-    if node.extras.few_change and source_kind == PIECE_QUADS and len(pieces) == tables.source_at[slot].count:
-        old = pool.table.data[start : start + len(pieces)].view(np.uint64).reshape(new.shape)
+    room: int = tables.source_at[slot].count if source_kind == PIECE_QUADS else -1
+    if node.extras.few_change and len(pieces) <= room <= 2 * len(pieces):
+        old = pool.table.data[start : start + room].view(np.uint64).reshape(room, PIECE_WORDS // 2)
+        if len(pieces) < room:
+            new = np.concatenate([new, np.zeros_like(old[len(pieces) :])])
         changed = (old != new).ravel().nonzero()[0] // (PIECE_WORDS // 2)
         old[changed] = new[changed]
         pool.table.touch(changed + start)

@@ -35,6 +35,12 @@ def pivot_point(handle: Handle) -> Any:
     return vec2(STORE.anchor_x[row] + STORE.x[row], STORE.anchor_y[row] + STORE.y[row])
 
 
+def anchor_point(handle: Handle) -> Any:
+    """Where the pivot would be if `position` were (0, 0)."""
+    row = live(handle).row
+    return vec2(STORE.anchor_x[row], STORE.anchor_y[row])
+
+
 @cython.cfunc
 def _transform(node: Record, which: str) -> Affine:
     if which == "content":
@@ -110,6 +116,11 @@ def drawn_opacity(row: int) -> float:
 def parent_row(row: int) -> int:
     parent = record_at(row).parent
     return 0 if parent is None else parent.row
+
+
+def held_children(handle: Handle) -> list[Any]:
+    """The children that have handles, which leaves out most that were made in bulk; the first added comes first."""
+    return list(handle.px_children.values()) if handle.px_children else []
 
 
 def is_under(row: int, top: int) -> bool:

@@ -8,7 +8,7 @@ from typing import Final
 import cython
 
 from pxengine.kernel.affine import apply, compose, identity, invert, same, shift
-from pxengine.kernel.c_types import Affine, Point, Rect
+from pxengine.kernel.c_types import Affine, Ints, Numbers, Point, Rect
 from pxengine.kernel.flags import OPENS_VIEW, STALE_BOX
 from pxengine.kernel.lists import allow_finalizers, hold_finalizers
 from pxengine.kernel.marks import mark_moved, mark_order, mark_stale
@@ -19,6 +19,7 @@ from pxengine.kernel.transforms import local_transform, plane_offset, view_trans
 from pxengine.kernel.tree import give_space, join_view
 
 _MAX_COPIES: Final = 64.0  # along one axis of a repeated view
+_PLANE_BYTES: Final = 48
 
 
 def view_of(row: int) -> View | None:
@@ -146,12 +147,17 @@ def _copies(low: float, high: float, step: float) -> Point:
     return count, floor((low + high) / (2 * step) - count / 2 + 0.5) * step
 
 
-def place_billboard(row: int, plane: bytes | None, sort_key: float) -> None:
-    """Stand a billboard in 3D, or with None nowhere. Among siblings with one `z_index`, lower keys draw first."""
-    view, tree = view_at(row), tree_at(row)
-    if tree is not None and plane != view.plane:
-        view.plane, tree.stale_views = plane, True
-    space, outer = view.node.space, outer_space(view.node)
-    if space is not None and outer is not None and sort_key != space.sort_key:
-        space.sort_key, outer.has_keys = sort_key, True
-        mark_order(view.node.parent)
+def place_billboards(rows: Ints, planes: bytes, sort_keys: Numbers) -> None:
+    """Stand billboards in 3D, by `View.plane` for each in turn; or nowhere, if `planes` is empty.
+
+    Among siblings with one `z_index`, lower keys draw first.
+    """
+    for index in range(len(rows)):
+        view, tree = view_at(rows[index]), tree_at(rows[index])
+        plane = planes[_PLANE_BYTES * index : _PLANE_BYTES * (index + 1)]
+        if tree is not None and plane != view.plane:
+            view.plane, tree.stale_views = plane, True
+        space, outer = view.node.space, outer_space(view.node)
+        if space is not None and outer is not None and sort_keys[index] != space.sort_key:
+            space.sort_key, outer.has_keys = sort_keys[index], True
+            mark_order(view.node.parent)

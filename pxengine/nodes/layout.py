@@ -39,7 +39,7 @@ def _lay_out(tree: Tree) -> None:
         _shape(jobs)
     for _ in range(_AIMS):
         for world in nodes_with(tree, WORLD):
-            world.px_aim()
+            world.px_aim(tree)
         if not layout.lay_out_views(tree):
             break
     layout.lay_out_clips(tree)

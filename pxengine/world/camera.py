@@ -5,24 +5,37 @@ from __future__ import annotations
 import cmath
 import math
 import reprlib
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from pxengine.core import affine, check
+from pxengine.core.arrays import Array
 from pxengine.core.errors import PxError
 from pxengine.core.field import Field
 from pxengine.core.vector import Vec2
-from pxengine.nodes import clock, layout, spaces, store, views
-from pxengine.nodes.handle import node_at
+from pxengine.kernel import appearance, flags, queries, roles
+from pxengine.kernel.c_types import Affine, Point
+from pxengine.kernel.views import view_of
+from pxengine.nodes import layout
 from pxengine.nodes.node import PxNode2D
-from pxengine.nodes.store import TABLES
 from pxengine.world import places
 from pxengine.world.follow import trail
 
 Rect = tuple[float, float, float, float]
 
-is_camera = store.NODES.marks()
+
+class Aim(NamedTuple):
+    """How a camera shows its world."""
+
+    transform: Affine  # from the world to its box
+    snaps: bool  # to whole pixels
+    eye: Point  # the point in the middle
+
+
+def _frame(world: PxNode2D) -> Array:
+    """From a world's box to the canvas."""
+    return np.array(view_of(world.px_row).frame).view(complex)  # type: ignore[union-attr]
 
 
 def _factor(name: str, value: Any) -> float:
@@ -79,25 +92,22 @@ class PxCamera2D(PxNode2D):
     )
     damping = Field(0.0, check.length, "Seconds in which following closes 63% of a gap; 0 keeps up exactly.")
 
-    def _bind(self, row: int) -> None:
-        super()._bind(row)
+    def px_prepare(self) -> None:
+        super().px_prepare()
         self.px_values: dict[str, Any] = {}
         self._follow: PxNode2D | None = None
         self._goal: complex | None = None  # where following last aimed
         self._step: tuple[complex, complex, float, complex] | None = None  # its start, first goal, length and end
+        roles.set_role(self.px_row, flags.CAMERA, True)
+        appearance.set_unseen(self)
 
-    def _prepare(self) -> None:
-        super()._prepare()
-        is_camera.flags[self._row] = 1
-        store.set_flag(self._row, spaces.UNSEEN, True)
-
-    def _release(self) -> None:
-        super()._release()
+    def px_release(self) -> None:
+        super().px_release()
         self._follow = None
-        views.refocused.flags[0] = 1
 
     def px_field_changed(self, name: str) -> None:
-        views.refocused.flags[0] = 1  # the worlds are aimed afresh; nothing is laid out
+        if not self.destroyed:
+            layout.request_pass(self)  # the worlds are aimed afresh; nothing is laid out
 
     @property
     def follow(self) -> PxNode2D | None:
@@ -115,7 +125,7 @@ class PxCamera2D(PxNode2D):
         if value is not self._follow:
             self._follow, self._step = value, None
             self._goal = self._find_goal()
-            clock.updating.flags[self._row] = 1
+            self.px_set_ticking(True)
 
     def snap(self) -> None:
         """Jump to the followed node, as at the start of a level or after a teleport."""
@@ -126,51 +136,41 @@ class PxCamera2D(PxNode2D):
     @property
     def center(self) -> Vec2:
         """The world point in the middle of the view: `position`, kept within `bounds`."""
-        slot = self._seen()
-        middle = self._lens(slot)[2]
-        return Vec2(middle.real, middle.imag)
+        return Vec2(*self._aim(self._laid_out_world()).eye)
 
     @property
     def visible_bounds(self) -> Rect:
         """(min x, min y, max x, max y) around what the camera shows of its world."""
-        slot = self._seen()
-        box = store.local_size.array[views.node.flat[slot]]
-        corners = np.array([0, box.real, 1j * box.imag, box])
-        seen = affine.apply(affine.invert(self._to_canvas(slot)), affine.apply(views.frame.array[slot], corners))
+        world = self._laid_out_world()
+        width, height = queries.local_size(world)
+        corners = affine.apply(_frame(world), np.array([0, width, 1j * height, complex(width, height)]))
+        seen = affine.apply(affine.invert(self._to_canvas(world)), corners)
         return float(seen.real.min()), float(seen.imag.min()), float(seen.real.max()), float(seen.imag.max())
 
     def world_to_screen(self, point: Any) -> Any:
         """A point of the world (or an (n, 2) array of them), on the canvas."""
-        through = self._to_canvas(self._seen())
+        through = self._to_canvas(self._laid_out_world())
         return affine.map_points(point, lambda points: affine.apply(through, points))
 
     def screen_to_world(self, point: Any) -> Any:
         """A point of the canvas (or an (n, 2) array of them), in the world."""
-        through = affine.invert(self._to_canvas(self._seen()))
+        through = affine.invert(self._to_canvas(self._laid_out_world()))
         return affine.map_points(point, lambda points: affine.apply(through, points))
 
-    def _window(self) -> int:
-        """The view of the nearest world around the camera, or 0."""
-        row = store.parent.flat[self._row]
-        while row and not views.is_window.flat[views.opened_by(row)]:
-            row = store.parent.flat[row]
-        return views.opened_by(row)
-
-    def _seen(self) -> int:
-        layout.run()
-        if not (slot := self._window()):
+    def _laid_out_world(self) -> PxNode2D:
+        layout.run(self)
+        if (world := places.world_around(self)) is None:
             raise PxError("the camera is in no world; add it to a PxWorld first")
-        return slot
+        return world
 
-    def _to_canvas(self, slot: int) -> Any:
-        if node_at(views.node.flat[slot])._camera is self:  # type: ignore[attr-defined]
-            return views.to_canvas.array[slot].copy()
-        return affine.compose(views.frame.array[slot], np.array(self._lens(slot)[0]))
+    def _to_canvas(self, world: PxNode2D) -> Any:
+        if world._camera is self:  # type: ignore[attr-defined]
+            return queries.transform(world.px_row, "canvas")
+        return affine.compose(_frame(world), np.array(self._aim(world).transform).view(complex))
 
-    def _lens(self, slot: int) -> tuple[tuple[complex, complex, complex], bool, complex]:
-        """The map from a world to its box; whether to keep it to whole pixels; and the point in the middle."""
-        world = views.node.flat[slot]
-        box, middle = complex(store.local_size.array[world]), places.pivot_in(self._row, slot)
+    def _aim(self, world: PxNode2D) -> Aim:
+        """It is called in the middle of a layout, so it must not run one."""
+        box, middle = complex(*queries.local_size(world)), places.pivot_in(self, world)
         scale = self.pixels_per_unit
         if self.half_height is not None:
             scale = box.imag / 2 / self.half_height
@@ -179,9 +179,9 @@ class PxCamera2D(PxNode2D):
         scale = scale * self.zoom or 1.0  # a box of no size still has a usable map
         if self.pixel_perfect and (texel := scale * places.box_scale(world) / self.pixels_per_unit) > 0:
             scale *= (math.floor(texel + 1e-9) if texel > 1 - 1e-9 else 1 / math.ceil(1 / texel - 1e-9)) / texel
-        degrees = store.rotation.flat[self._row] % 360
+        degrees = self.rotation % 360
         turn = 1j ** int(degrees // 90) * cmath.exp(1j * math.radians(degrees % 90))
-        if not spaces.y_up.flat[spaces.space.flat[world]]:
+        if not queries.counts_up(world.px_row):
             turn = turn.conjugate()
         if (bounds := self.bounds) is not None:
             along, across = abs(turn.real) / (2 * scale), abs(turn.imag) / (2 * scale)
@@ -189,36 +189,33 @@ class PxCamera2D(PxNode2D):
                 _confine(middle.real, along * box.real + across * box.imag, bounds[0], bounds[2]),
                 _confine(middle.imag, across * box.real + along * box.imag, bounds[1], bounds[3]),
             )
-        return (scale * turn, scale * turn * 1j, box / 2 - scale * turn * middle), self.pixel_perfect, middle
-
-    def _cost_nothing(self) -> None:
-        """A camera draws nothing, so its own row need not be counted or uploaded."""
-        if not spaces.space.flat[self._row]:
-            store.laid_out.flags[self._row] = TABLES.motion.marks.flags[self._row] = 0
+        axis = scale * turn
+        origin = box / 2 - axis * middle
+        transform = axis.real, axis.imag, -axis.imag, axis.real, origin.real, origin.imag
+        return Aim(transform, self.pixel_perfect, (middle.real, middle.imag))
 
     def _find_goal(self) -> complex | None:
         target = self.follow
-        if target is None or not (slot := self._window()):
+        if target is None or (world := places.world_around(self)) is None:
             return None
-        layout.run()
-        if not places.is_under(target._row, views.node.flat[slot]):
+        layout.run(self)
+        if target is world or target.destroyed or not queries.is_under(target.px_row, world.px_row):
             return None
-        return places.pivot_in(target._row, slot, as_seen=True) + complex(*self.offset)
+        return places.pivot_in(target, world, as_seen=True) + complex(*self.offset)
 
     def _move_to(self, point: complex) -> None:
-        local = places.into_parent(self._row, self._window(), point)
-        if cmath.isfinite(local):
+        world = places.world_around(self)
+        if world is not None and cmath.isfinite(local := places.into_parent(self, world, point)):
             self.position = local.real, local.imag
 
-    def _tick(self, dt: float, rate: float) -> None:
-        super()._tick(dt, rate)
+    def px_tick(self, dt: float, rate: float) -> None:
+        super().px_tick(dt, rate)
         goal = None if self.destroyed else self._find_goal()
-        if goal is None:
+        if goal is None or (world := places.world_around(self)) is None:
             self._goal = self._step = None
         else:
-            slot = self._window()
-            start = places.pivot_in(self._row, slot)
-            clock.preparing.flags[views.node.flat[slot]] = 1  # the world then has it catch up before each draw
+            start = places.pivot_in(self, world)
+            roles.set_role(world.px_row, flags.PREPARES, True)  # the world then has it catch up before each draw
             self._chase(start, goal if self._goal is None else self._goal, dt * rate, goal)
 
     def _catch_up(self) -> None:

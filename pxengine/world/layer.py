@@ -8,9 +8,7 @@ import numpy as np
 
 from pxengine.core import check
 from pxengine.core.vector import Vec2
-from pxengine.nodes import store, views
-from pxengine.nodes.columns import Column
-from pxengine.nodes.geometry import read_pair
+from pxengine.kernel.views import edit_view, view_of
 from pxengine.nodes.node import PxNode2D
 
 
@@ -18,18 +16,10 @@ class PxLayer(PxNode2D):
     """A named group in a `PxWorld`, which may sort by y, scroll at its own speed, repeat, or ignore the camera."""
 
     __slots__ = ()
-    _FIRST = ("screen_fixed", *PxNode2D._FIRST)
+    px_first = ("screen_fixed", *PxNode2D.px_first)
 
     def __init__(self, name: str | None = None, **properties: Any) -> None:
         super().__init__(name=name, **properties)
-
-    def _pair(self, column: Column) -> Vec2:
-        return read_pair(column, views.opened_by(self._row))
-
-    def _set_pair(self, column: Column, pair: tuple[float, float]) -> None:
-        if pair != self._pair(column):
-            slot = views.open_view(self._row)
-            column.array[slot] = complex(*pair)
 
     @property
     def order(self) -> int:
@@ -43,43 +33,46 @@ class PxLayer(PxNode2D):
     @property
     def parallax(self) -> Vec2:
         """How fast the layer scrolls, for both axes or each: 1 with the world, 0.5 half as fast, 0 not at all."""
-        return self._pair(views.parallax)
+        view = view_of(self.px_row)
+        return Vec2(*view.parallax) if view else Vec2(1.0, 1.0)
 
     @parallax.setter
     def parallax(self, value: Any) -> None:
         sized = hasattr(value, "__len__") and np.ndim(value)
-        self._set_pair(views.parallax, check.point("parallax", value if sized else (value, value)))
+        if (pair := check.point("parallax", value if sized else (value, value))) != self.parallax:
+            edit_view(self.px_row).parallax = pair.x, pair.y
 
     @property
     def parallax_origin(self) -> Vec2:
         """Where the camera is when the layer lies just where its `position` says."""
-        return self._pair(views.parallax_origin)
+        view = view_of(self.px_row)
+        return Vec2(*view.parallax_origin) if view else Vec2(0.0, 0.0)
 
     @parallax_origin.setter
     def parallax_origin(self, value: Any) -> None:
-        self._set_pair(views.parallax_origin, check.point("parallax_origin", value))
+        if (pair := check.point("parallax_origin", value)) != self.parallax_origin:
+            edit_view(self.px_row).parallax_origin = pair.x, pair.y
 
     @property
     def repeat(self) -> Vec2:
         """The distance between copies of the layer on each axis, or 0 for no copies. They fill the world's box."""
-        return self._pair(views.period)
+        view = view_of(self.px_row)
+        return Vec2(*view.period) if view else Vec2(0.0, 0.0)
 
     @repeat.setter
     def repeat(self, value: Any) -> None:
         pair = (0.0, 0.0) if value is None else check.pair("repeat", value, 0, check.LIMIT)
         if pair != self.repeat:
-            slot = views.give_record(self._row, views.own_grid)
-            views.period.array[slot], views.first_copy.array[slot], views.copies.array[slot] = complex(*pair), 0, 1 + 1j
-            store.state.order_version += 1  # even if the order comes out the same, the copies must be numbered
+            edit_view(self.px_row).period = pair[0], pair[1]
 
     @property
     def screen_fixed(self) -> bool:
         """Whether the layer ignores the camera. Turning it on makes the layer fill the world's box, with y down."""
-        return bool(views.pinned.flat[views.opened_by(self._row)])
+        view = view_of(self.px_row)
+        return view is not None and view.pinned
 
     @screen_fixed.setter
     def screen_fixed(self, value: bool) -> None:
         if (fixed := check.flag("screen_fixed", value)) != self.screen_fixed:
-            slot = views.open_view(self._row)
-            views.pinned.flat[slot] = fixed
+            edit_view(self.px_row).pinned = fixed
             self.dock, self.y_up = ("fill", False) if fixed else ("top-left", None)

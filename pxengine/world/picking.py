@@ -9,12 +9,12 @@ import numpy as np
 from pxengine.core import affine
 from pxengine.core.arrays import Array
 from pxengine.core.vector import Vec2
-from pxengine.nodes import spaces, store, views
-from pxengine.nodes.handle import node_at
-from pxengine.nodes.hit import hit
+from pxengine.kernel import bulk, flags, hierarchy, hit, queries, roles
+from pxengine.kernel.order import draw_order
+from pxengine.kernel.schema import Tree
 from pxengine.nodes.image import PxImageNode
 from pxengine.nodes.node import PxNode2D
-from pxengine.nodes.sorting import PICKABLE
+from pxengine.nodes.visibility import copy_steps
 
 
 class PxPick(NamedTuple):
@@ -26,27 +26,33 @@ class PxPick(NamedTuple):
     """The point in the node's picture: (0, 0) is its top left and (1, 1) its bottom right, however it is shown."""
 
 
-def topmost(order: Array, point: complex) -> PxPick | None:
-    """The last pickable node of a draw order whose box holds a point of the canvas, outside no clip."""
-    rows = order[store.flags.array[order] & PICKABLE != 0]
-    seen_through = spaces.view.array[spaces.inherited(rows)]
-    points = np.full(len(rows), point)
-    for slot in views.period.array.nonzero()[0].tolist():  # its rows are here once for each copy
-        if len(at := (seen_through == slot).nonzero()[0]):
-            x, y, _ = views.to_canvas.array[slot]
-            offsets = views.copy_offsets(slot)
-            points[at] -= (x * offsets.real + y * offsets.imag).repeat(len(at) // len(offsets))
+def topmost(tree: Tree, world: int, point: complex) -> PxPick | None:
+    """The last drawn pickable node of a world whose box holds a point of the canvas, outside no clip."""
+    rows = draw_order(tree)
+    rows = rows[bulk.in_state(rows, flags.PICKABLE)]
+    points = point - _copy_steps(tree, rows)
     with np.errstate(all="ignore"):
-        local = affine.apply(affine.invert(views.content_maps(rows)), points)
-        uv = local.view(np.float64).reshape(-1, 2) / store.local_size.xy[rows]
+        local = affine.apply(affine.invert(queries.transforms(rows, "content")), points)
+        uv = local.view(np.float64).reshape(-1, 2) / bulk.read(rows, "local_size")
     for i in ((uv >= 0) & (uv < 1)).all(axis=1).nonzero()[0][::-1].tolist():
         row, (u, v) = int(rows[i]), uv[i].tolist()
-        if points[i] != point or hit(rows[i : i + 1], (point.real, point.imag)):  # clips and round corners
-            node = node_at(row)
+        if queries.is_under(row, world) and (points[i] != point or hit.holds(row, point.real, point.imag)):
+            node = hierarchy.node_at(row)
             found = _in_picture(node, Vec2(u, v)) if isinstance(node, PxImageNode) else Vec2(u, v)
             if found is not None:
                 return PxPick(node, found)
     return None
+
+
+def _copy_steps(tree: Tree, rows: Array) -> Array:
+    """How far each of some rows of the draw order is drawn from its node. A repeated one comes once for each copy."""
+    steps = np.zeros(len(rows), complex)
+    for top in roles.rows_with(tree, flags.OPENS_VIEW):
+        if any((view := queries.view_around(top)).period):
+            own = [row for row in hierarchy.subtree_rows(top)[1:] if queries.view_around(row) is view]
+            at, copies = np.isin(rows, own).nonzero()[0], copy_steps(view)
+            steps[at] = copies.repeat(len(at) // len(copies))
+    return steps
 
 
 def _in_picture(node: PxImageNode, place: Vec2) -> Vec2 | None:

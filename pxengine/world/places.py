@@ -7,51 +7,52 @@ from __future__ import annotations
 
 import math
 
-import numpy as np
-
-from pxengine.core import affine
-from pxengine.nodes import spaces, store, views
-from pxengine.nodes.tree import span
-
-
-def is_under(row: int, ancestor: int) -> bool:
-    return bool(span.flat[2 * ancestor] < span.flat[2 * row] <= span.flat[2 * ancestor + 1])
+from pxengine.kernel import queries
+from pxengine.kernel.c_types import Affine
+from pxengine.kernel.views import view_of
+from pxengine.nodes.node import PxNode2D
 
 
-def _steps(row: int, window: int, *, as_seen: bool = False) -> list[list[complex]]:
-    """The maps that lead from the pixels of a node's parent to a world that holds it.
+def world_around(node: PxNode2D) -> PxNode2D | None:
+    """The nearest ancestor that is seen through a camera."""
+    outer: PxNode2D | None = node.px_parent
+    while outer is not None and not ((view := view_of(outer.px_row)) and view.has_camera):
+        outer = outer.px_parent
+    return outer
 
-    Only `as_seen` allows for parallax and inner lenses. Those depend on the camera, so its own place can't use them.
+
+def _steps(row: int, world: int, *, as_seen: bool = False) -> list[Affine]:
+    """The transforms that lead from the pixels of a node's parent to a world that holds it.
+
+    Only `as_seen` allows for parallax and inner cameras. Those depend on the camera, so its own place can't use them.
     """
-    around = spaces.space.flat[store.parent.flat[row]]
-    steps, view = [spaces.world.array[around].tolist()], spaces.view.flat[around]
-    if not as_seen and view and view != window:
-        opener = views.node.flat[view]
-        return [*steps, spaces.local_maps(np.array([opener]))[0].tolist(), *_steps(opener, window)]
-    while view and view != window:
-        steps.append(views.to_outer.array[view].tolist())
-        view = views.outer.flat[view]
+    parent = queries.parent_row(row)
+    steps, view = [queries.world_transform(parent)], queries.view_around(parent)
+    if not as_seen and view is not None and view.row != world:
+        return [*steps, queries.transform(view.row, "local").view(float).tolist(), *_steps(view.row, world)]
+    while view is not None and view.row != world:
+        steps.append(view.to_outer)
+        view = view.outer
     return steps
 
 
-def pivot_in(row: int, window: int, *, as_seen: bool = False) -> complex:
+def pivot_in(node: PxNode2D, world: PxNode2D, *, as_seen: bool = False) -> complex:
     """A node's pivot, in a world that holds it."""
-    point = complex(store.anchor_point.array[row] + store.position.array[row])
-    for x, y, origin in _steps(row, window, as_seen=as_seen):
-        point = x * point.real + y * point.imag + origin
-    return point
+    x, y = queries.pivot_point(node)
+    for xx, xy, yx, yy, left, top in _steps(node.px_row, world.px_row, as_seen=as_seen):
+        x, y = xx * x + yx * y + left, xy * x + yy * y + top
+    return complex(x, y)
 
 
-def into_parent(row: int, window: int, point: complex) -> complex:
+def into_parent(node: PxNode2D, world: PxNode2D, point: complex) -> complex:
     """The `position` that puts a node's pivot on a point of a world; NaN if there is none."""
-    for x, y, origin in reversed(_steps(row, window)):
-        area, point = (x.conjugate() * y).imag or math.nan, point - origin
-        point = complex((point.conjugate() * y).imag / area, (x.conjugate() * point).imag / area)
-    return point - complex(store.anchor_point.array[row])
+    x, y = point.real, point.imag
+    for xx, xy, yx, yy, left, top in reversed(_steps(node.px_row, world.px_row)):
+        area, x, y = xx * yy - xy * yx or math.nan, x - left, y - top
+        x, y = (x * yy - y * yx) / area, (xx * y - xy * x) / area
+    return complex(x, y) - complex(*queries.anchor_point(node))
 
 
-def box_scale(row: int) -> float:
+def box_scale(node: PxNode2D) -> float:
     """Canvas pixels in a pixel of a node's box."""
-    around = spaces.space.flat[store.parent.flat[row]]
-    outward = affine.compose(views.to_canvas.array[spaces.view.flat[around]], spaces.world.array[around])
-    return float(np.abs(outward[0]) * abs(store.scale.flat[2 * row]))
+    return float(abs(queries.transform(node.px_row, "parent")[0] * node.scale.x))

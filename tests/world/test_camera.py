@@ -7,10 +7,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import pxengine as px
-from pxengine.nodes import layout, views
-from pxengine.render.tables import VIEW
+from pxengine.gpu.layouts import ViewRecord
 from pxengine.world.follow import trail
-from tests.support import render
+from tests.support import nodes_alive, render
 
 
 def scene(size=(200, 100), y_up=None, **camera):
@@ -53,7 +52,7 @@ def test_moving_the_camera_lays_out_nothing_and_uploads_one_view():
     for name, value in [("position", (5, 6)), ("zoom", 3), ("rotation", 20), ("half_height", 4)]:
         setattr(camera, name, value)
         render(canvas)
-        assert (canvas.stats.nodes_laid_out, canvas.stats.bytes_uploaded) == (0, VIEW.itemsize)
+        assert (canvas.stats.nodes_laid_out, canvas.stats.bytes_uploaded) == (0, np.dtype(ViewRecord).itemsize)
     render(canvas)
     assert (canvas.stats.nodes_laid_out, canvas.stats.bytes_uploaded, canvas.stats.draw_calls) == (0, 0, 1)
 
@@ -166,18 +165,18 @@ def test_input_follows_the_camera():
     assert canvas.hit_test((105, 55)) is chest and canvas.hit_test((105, 45)) is None
 
 
-def test_a_dropped_world_frees_its_views():
+def test_a_dropped_world_is_freed():
     gc.collect()
-    layout.run()
-    before = views.VIEWS.taken.array.sum()
+    before = nodes_alive()
     canvas, world, camera = scene()
-    world.add(px.PxLayer(repeat=(50, 0)))
-    canvas.layout()
-    assert views.VIEWS.taken.array.sum() == before + 3
+    camera.follow = world.add(px.PxLayer(repeat=(50, 0)))
+    world.track(canvas.root.add(px.PxNode2D()), camera.follow)
+    canvas.update(0.1)
+    canvas.px_prepare()
+    assert nodes_alive() == before + 5
     del canvas, world, camera
     gc.collect()
-    layout.run()
-    assert views.VIEWS.taken.array.sum() == before
+    assert nodes_alive() == before
 
 
 @pytest.mark.parametrize(
@@ -214,7 +213,7 @@ def path(fps, place, late=False, **options):
             canvas.update(1 / fps)
         hero.position = place(frame / fps)
         if late:
-            canvas._prepare()
+            canvas.px_prepare()
         else:
             canvas.update(1 / fps)
         if frame % (fps // 6) == 0:

@@ -1,14 +1,12 @@
-import gc
-
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import pxengine as px
-from pxengine.nodes import order, views
-from pxengine.nodes.handle import node_at
-from tests.support import render
+from pxengine.kernel.hierarchy import node_at
+from pxengine.nodes.visibility import visible_rect
+from tests.support import drawn_rows, render
 
 CORNERS = np.array([[[255, 0, 0], [0, 255, 0]], [[0, 0, 255], [255, 255, 0]]], np.uint8)
 
@@ -20,8 +18,12 @@ def scene(y_up=None, **camera):
 
 
 def drawn(canvas, among):
-    canvas.layout()
-    return [node for node in map(node_at, canvas._order.rows().tolist()) if node in among]
+    return [node for node in map(node_at, drawn_rows(canvas)) if node in among]
+
+
+def order_version(canvas):
+    drawn_rows(canvas)
+    return canvas.px_frame.stage.tree.order_version
 
 
 def test_layers_draw_by_order_and_are_found_by_name():
@@ -48,20 +50,14 @@ def test_y_sort_matches_sorted(places, y_up):
             node.y = y
 
 
-def test_y_sort_keeps_the_order_array_unless_the_order_changes(monkeypatch):
+def test_y_sort_keeps_the_draw_list_unless_the_order_changes():
     canvas, world, camera = scene()
     crowd = px.PxNodeArray.rects(world.add(px.PxLayer(y_sort=True)), 3, size=(5, 5), y=[0, 10, 20])
-    gc.collect()  # freeing another test's tree counts as an edit
-    canvas.layout()
-    rows = canvas._order.rows()
-    with monkeypatch.context() as patch:
-        patch.setattr(order, "_arrange", lambda _: pytest.fail("moving the camera sorted the nodes again"))
-        camera.x = 5
-        canvas.layout()
-        assert canvas._order.rows() is rows
+    before = order_version(canvas)
+    camera.x = 5
+    assert order_version(canvas) == before
     crowd.y = [1, 11, 21]
-    canvas.layout()
-    assert canvas._order.rows() is rows
+    assert order_version(canvas) == before
     crowd.y = [15, 11, 21]
     assert drawn(canvas, set(crowd)) == [crowd[1], crowd[0], crowd[2]]
 
@@ -93,14 +89,13 @@ def test_a_repeated_layer_looks_like_copies_made_by_hand(repeat, y_up):
         for x in range(-5, 5) if repeat[0] else [0]:
             motif(by_hand, x * 40, y * 30)
     wanted = render(expected).astype(int)
-    gc.collect()  # freeing another test's tree counts as an edit
     render(canvas)
-    rows = canvas._order.rows()
+    before = order_version(canvas)
     for turns in (0, -3, 25000):
         camera.position = 7.3 + turns * repeat[0], 4.1 + turns * repeat[1]
         assert np.abs(render(canvas) - wanted).max() <= 2
         assert canvas.stats.draw_calls == 1
-        assert canvas.stats.nodes_laid_out == 0 and canvas._order.rows() is rows
+        assert canvas.stats.nodes_laid_out == 0 and order_version(canvas) == before
 
 
 def test_repeats_follow_the_zoom_and_can_be_turned_off():
@@ -171,7 +166,7 @@ def test_visible_rect_is_in_the_pictures_pixels():
     canvas, world, _ = scene(True, zoom=2)
     node = world.add(px.PxNode2D(size=(30, 20)))
     canvas.layout()
-    assert views.visible_rect(node._row, canvas.size) == (-50, -5, 50, 45)
+    assert visible_rect(node.px_row, canvas.size) == (-50, -5, 50, 45)
 
 
 @pytest.mark.parametrize("y_up", [False, True])

@@ -14,14 +14,14 @@ from pxengine.core.color import WHITE, Color, Rgba, parse_color
 from pxengine.core.errors import warn_once
 from pxengine.core.vector import Vec2
 from pxengine.images.image import ImageLike, PxImage, as_image
-from pxengine.nodes import clock, layout, pools, views
-from pxengine.nodes.handle import NodeT
+from pxengine.kernel import appearance, flags, hierarchy, roles
+from pxengine.kernel.hierarchy import NodeT
+from pxengine.nodes import layout
 from pxengine.nodes.node import PxNode2D
-from pxengine.nodes.rect import write_color
-from pxengine.world.tiles.surface import add_part
+from pxengine.nodes.visibility import visible_rect
+from pxengine.world.tiles.surface import add_part, show_pieces
 
 if TYPE_CHECKING:
-    from pxengine.canvas.canvas import PxCanvas2D
     from pxengine.world.tiles.tilemap import PxTilemap
 
 MAX_REPEATS = 1 << 16
@@ -30,8 +30,8 @@ MAX_REPEATS = 1 << 16
 class Described(PxNode2D):
     """What editors let one say about a map or a layer."""
 
-    def _prepare(self) -> None:
-        super()._prepare()
+    def px_prepare(self) -> None:
+        super().px_prepare()
         self._properties: dict[str, Any] = {}
         self._type = ""
 
@@ -76,13 +76,26 @@ class PxMapLayer(Described):
 
     @children.setter
     def children(self, value: Any) -> None:
-        PxNode2D.children.fset(self, value)  # type: ignore[attr-defined]
+        PxNode2D.children.fset(self, value)
 
     def insert(self, index: int, child: NodeT) -> NodeT:
         """Put `child` at `index` among the other children, over the layer's own tiles or picture, and return it."""
-        self._check_child(child)
+        hierarchy.check_child(self, child)
         following = [node for node in self.children if node is not child][check.integer("index", index) :]
-        return self._link(child, following[0]._row if following else 0)
+        hierarchy.add_before(self, child, following[0] if following else None)
+        return child
+
+    @property
+    def blend(self) -> str:
+        """How the layer's own tiles or pictures meet what is under them, as for any node."""
+        return super().blend
+
+    @blend.setter
+    def blend(self, value: str) -> None:
+        before = self.blend
+        PxNode2D.blend.fset(self, value)
+        if self.blend != before:
+            self._blend_changed()
 
     @property
     def y_sort(self) -> bool:
@@ -91,7 +104,7 @@ class PxMapLayer(Described):
 
     @y_sort.setter
     def y_sort(self, value: bool) -> None:
-        PxNode2D.y_sort.fset(self, value)  # type: ignore[attr-defined]
+        PxNode2D.y_sort.fset(self, value)
         if self._own is not None:
             self._own.z_index = -(2**31) if value else 0
 
@@ -132,8 +145,8 @@ class PxMapLayer(Described):
             layers.append(parent)
         return layers
 
-    def _reparented(self) -> None:
-        super()._reparented()
+    def px_reparented(self) -> None:
+        super().px_reparented()
         self._retint()
 
     def _retint(self) -> None:
@@ -146,6 +159,9 @@ class PxMapLayer(Described):
 
     def _apply_tint(self) -> None:
         """Give `_tint` to what the layer draws."""
+
+    def _blend_changed(self) -> None:
+        """Give `blend` to what the layer draws."""
 
     def _slide(self, travel: Vec2) -> None:
         """Follow a view whose centre is `travel` from the map's parallax origin."""
@@ -170,7 +186,7 @@ class PxImageLayer(PxMapLayer):
         self._shown: object = None
         self._part = add_part(self, 0, WHITE)
         super().__init__(tilemap, self._part, **properties)
-        clock.preparing.flags[self._row] = 1
+        roles.set_role(self.px_row, flags.PREPARES, True)
 
     @property
     def image(self) -> PxImage | None:
@@ -200,16 +216,16 @@ class PxImageLayer(PxMapLayer):
         self._repeat[1] = check.flag("repeat_y", value)
 
     def _apply_tint(self) -> None:
-        write_color(self._part._row, self._tint)
+        appearance.set_color(self._part, self._tint)
 
     def _blend_changed(self) -> None:
         self._part.blend = self.blend
 
-    def _before_draw(self, canvas: PxCanvas2D) -> None:
+    def px_before_draw(self, canvas: Any) -> None:
         image, copies = self._image, [range(1), range(1)]
         if image is not None and any(self._repeat):
-            layout.run()
-            view = views.visible_rect(self._row, canvas.size) or (0, 0, 0, 0)
+            layout.run(self)
+            view = visible_rect(self.px_row, canvas.size) or (0, 0, 0, 0)
             for axis, side in enumerate(image.size):
                 if self._repeat[axis]:
                     low, high = (min(max(view[i], -1e14), 1e14) / side for i in (axis, axis + 2))
@@ -229,4 +245,4 @@ class PxImageLayer(PxMapLayer):
             records["axes"], records["origin"] = (width, 0, 0, height), np.column_stack([x * width, y * height])
             records["picture"], records["color"], records["flags"] = image.px_id, 0xFFFFFFFF, pieces.FRAME | pieces.HARD
             self._part.position = across.start * width, down.start * height
-        pools.write_pieces(np.array([self._part._row]), np.array([len(records)]), records)
+        show_pieces(self._part, records, few_change=False)

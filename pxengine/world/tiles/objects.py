@@ -15,7 +15,7 @@ from pxengine.core import check
 from pxengine.core.color import WHITE, Rgba, parse_color
 from pxengine.core.vector import Vec2
 from pxengine.images.image import PxImage, as_image
-from pxengine.nodes import clock
+from pxengine.kernel import flags, hierarchy, roles
 from pxengine.nodes.image import PxImageNode
 from pxengine.nodes.node import PxNode2D
 from pxengine.nodes.text import PxTextNode
@@ -23,7 +23,6 @@ from pxengine.world.tiles.layer import PxMapLayer, mix
 from pxengine.world.tiles.tileset import Edits, PxTile
 
 if TYPE_CHECKING:
-    from pxengine.canvas.canvas import PxCanvas2D
     from pxengine.world.tiles.tilemap import PxTilemap
 
 SHAPES = ("rectangle", "ellipse", "capsule", "point", "polygon", "polyline")
@@ -163,7 +162,8 @@ class PxObjectLayer(PxMapLayer):
             raise ValueError(f"the {item.type!r} object at {item.position} is already on this layer; add a copy")
         if item.tile is not None:
             self._map._palette.code(item.tile)
-            clock.preparing.flags[self._row], self._edits = 1, -1
+            roles.set_role(self.px_row, flags.PREPARES, True)
+            self._edits = -1
         if factory := self._map._factories.get(item.type):
             self._spawn(item, factory)
         elif node := _default_node(item):
@@ -188,8 +188,7 @@ class PxObjectLayer(PxMapLayer):
             if node.parent is None:
                 if node.position == (0, 0):
                     node.position, node.rotation = item.point_at(node.pivot), node.rotation or item.rotation
-                old = item.node
-                self._link(node, old._row if old is not None and old.parent is self else 0)
+                hierarchy.add_before(self, node, item.node)
             node.name, node.visible = node.name or item.name or None, node.visible and item.visible
         self._set_node(item, node)
 
@@ -213,7 +212,7 @@ class PxObjectLayer(PxMapLayer):
         for item in self._plain:
             self._paint(item)
 
-    def _before_draw(self, canvas: PxCanvas2D) -> None:
+    def px_before_draw(self, canvas: Any) -> None:
         palette = self._map._palette
         if self._edits != Edits.count:
             self._edits, self._moving, self._steady = Edits.count, {}, (0.0, 0.0)
@@ -221,7 +220,7 @@ class PxObjectLayer(PxMapLayer):
             for item in self._plain:
                 if item.tile is not None and item.tile.index in item.tile.tileset._animations:
                     self._moving.setdefault(palette.code(item.tile), []).append(item)
-        if not self._moving or self._steady[0] <= (time := self._time()) < self._steady[1]:
+        if not self._moving or self._steady[0] <= (time := self.px_time()) < self._steady[1]:
             return
         codes, since, until = palette.advance(np.array(list(self._moving), np.uint32), time)
         self._steady = since, until

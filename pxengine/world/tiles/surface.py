@@ -8,6 +8,7 @@ share a corner get the very same vertex.
 from __future__ import annotations
 
 import math
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -16,12 +17,9 @@ from pxengine.core import pieces
 from pxengine.core.arrays import NO_ROWS, Array, ranges
 from pxengine.core.color import WHITE, Rgba
 from pxengine.core.errors import warn_once
-from pxengine.images.store import FRAMES
-from pxengine.nodes import pools, store
+from pxengine.gpu.layouts import F_BOXES, F_IMAGES, F_PIECES
+from pxengine.kernel import appearance
 from pxengine.nodes.node import PxNode2D
-from pxengine.nodes.rect import write_color
-from pxengine.nodes.store import TABLES
-from pxengine.render import tables as t
 from pxengine.world.tiles.cells import CHUNK, Cells
 from pxengine.world.tiles.grid import Grid, Rect
 from pxengine.world.tiles.palette import NUMBER, Palette
@@ -50,23 +48,12 @@ class Tiles(NamedTuple):
 def add_part(parent: PxNode2D, index: int, tint: Rgba) -> PxNode2D:
     """A child that draws pictured pieces."""
     part = parent.insert(index, PxNode2D())
-    TABLES.boxes.data["unit"][part._row] = 1
-    TABLES.boxes.touch(part._row)
-    store.set_features(part._row, t.F_PIECES | t.F_BOXES | t.F_IMAGES)
-    write_color(part._row, tint)
+    appearance.set_color(part, tint)
     return part
 
 
-def _overwrite(at: Array, records: Array) -> None:
-    """Write pieces in place, uploading only those that differ."""
-    table = TABLES.pieces
-    data, raw = table.data.view(_RAW), records.view(_RAW)
-    changed = (data.take(at).view(np.uint64) != raw.view(np.uint64)).nonzero()[0] // (_RAW.itemsize // 8)
-    if len(changed):
-        data[at[changed]] = raw[changed]
-        table.touch(at[changed])
-        if FRAMES.textures:
-            TABLES.version += 1  # runs break where the texture changes
+def show_pieces(part: PxNode2D, records: Array, *, few_change: bool) -> None:
+    appearance.set_pieces(part, records, F_PIECES | F_BOXES | F_IMAGES, few_change)
 
 
 class Surface:
@@ -79,10 +66,14 @@ class Surface:
         self._tint, self._blend = WHITE, "alpha"
         self._parts: list[PxNode2D] = []
         self._cuts: Array = NO_ROWS  # the first key of each part but the first
+        self._pieces: Array = np.zeros(0, _RAW)  # those of all parts, each with its blanks
+        self._rooms: Array = NO_ROWS  # how many of them each part has
+        self._ends: Array = NO_ROWS  # where each part's stop
         self._window: Rect | None = None
         self._origin = 0j
         self._edits = -1
-        self._moving: Tiles | None = None  # the animated tiles; their keys are (part's row, place in the part)
+        self._moving: Tiles | None = None  # the animated tiles; their keys are places in `_pieces`
+        self._frames: Array = NO_ROWS  # the codes that they show now
         self._steady = (0.0, 0.0)  # the times between which none of them changes
 
     @property
@@ -92,7 +83,7 @@ class Surface:
     def tint(self, color: Rgba) -> None:
         self._tint = color
         for part in self._parts:
-            write_color(part._row, color)
+            appearance.set_color(part, color)
 
     def blend(self, mode: str) -> None:
         self._blend = mode
@@ -123,8 +114,9 @@ class Surface:
         if moving is not None and not self._steady[0] <= time < self._steady[1]:
             codes, since, until = self._palette.advance(moving.codes, time)
             self._steady = since, until
-            rows, places = moving.keys
-            _overwrite(TABLES.sources["start"][rows] + places, self._records(moving._replace(codes=codes)))
+            changed, self._frames = moving.keys[codes != self._frames], codes
+            self._pieces[moving.keys] = self._records(moving._replace(codes=codes)).view(_RAW)
+            self._show_parts(np.bincount(self._ends.searchsorted(changed, "right")).nonzero()[0].tolist(), fresh=False)
 
     def _gather(self, window: Rect, *, rebase: bool) -> Tiles:
         grid, loose = self._grid, self.loose
@@ -186,36 +178,32 @@ class Surface:
 
     def _write(self, tiles: Tiles, time: float, *, fresh: bool) -> None:
         counts = self._divide(tiles.keys)
-        rows = np.array([part._row for part in self._parts], np.intp)
+        room = self._rooms
+        resized = (counts > room) | (room == 0) | (fresh & (room > 2 * (counts + SLACK) + 16))
+        self._rooms = room = np.where(resized, counts + SLACK, room)
+        self._ends = room.cumsum()
+        places = ranges(self._ends - room, counts)
         moving = self._palette.animated.take(tiles.codes & NUMBER).nonzero()[0]
         self._moving, codes = None, tiles.codes.copy()
         if len(moving):
-            ends = counts.cumsum()
-            part = ends.searchsorted(moving, "right")
-            places = np.stack([rows[part], moving - (ends - counts)[part]])
             alphas = None if tiles.alphas is None else tiles.alphas[moving]
-            self._moving = Tiles(places, codes[moving], tiles.corners[moving], alphas)
-            codes[moving], since, until = self._palette.advance(codes[moving], time)
-            self._steady = since, until
-        sources = TABLES.sources.take(rows)
-        room = sources["count"].astype(np.intp)
-        resized = (counts > room) | (room == 0) | (fresh & (room > 2 * (counts + SLACK) + 16))
-        room = np.where(resized, counts + SLACK, room)
-        padded = np.zeros(int(room.sum()), _RAW)
-        padded[ranges(room.cumsum() - room, counts)] = self._records(tiles._replace(codes=codes)).view(_RAW)
-        records = padded.view(pieces.PIECE)
-        if fresh:
-            pools.write_pieces(rows, room, records)
-            return
-        moved = resized.repeat(room)
-        _overwrite(ranges(sources["start"][~resized].astype(np.intp), room[~resized]), records[~moved])
-        if resized.any():
-            pools.write_pieces(rows[resized], room[resized], records[moved])
+            self._moving = Tiles(places[moving], codes[moving], tiles.corners[moving], alphas)
+            self._frames, since, until = self._palette.advance(codes[moving], time)
+            codes[moving], self._steady = self._frames, (since, until)
+        self._pieces = np.zeros(int(self._ends[-1]), _RAW)
+        self._pieces[places] = self._records(tiles._replace(codes=codes)).view(_RAW)
+        self._show_parts(range(len(self._parts)), fresh=fresh)
+
+    def _show_parts(self, indices: Iterable[int], *, fresh: bool) -> None:
+        records, ends, rooms = self._pieces.view(pieces.PIECE), self._ends.tolist(), self._rooms.tolist()
+        for i in indices:
+            show_pieces(self._parts[i], records[ends[i] - rooms[i] : ends[i]], few_change=not fresh)
 
     def _divide(self, keys: Array) -> Array:
         """How many tiles each part gets. A part that edits have filled is split."""
         while len(self._parts) > len(self._cuts) + 1:
             self._parts.pop().destroy()
+            self._rooms = self._rooms[:-1]
         while len(self._parts) < len(self._cuts) + 1:
             self._insert_part(len(self._parts))
         while True:
@@ -230,3 +218,4 @@ class Surface:
     def _insert_part(self, index: int) -> None:
         self._parts.insert(index, add_part(self._node, index, self._tint))
         self._parts[index].blend = self._blend
+        self._rooms = np.insert(self._rooms, index, 0)

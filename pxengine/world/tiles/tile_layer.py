@@ -10,7 +10,8 @@ import numpy as np
 
 from pxengine.core import affine, check
 from pxengine.core.arrays import Array
-from pxengine.nodes import clock, layout, spaces
+from pxengine.kernel import flags, queries, roles
+from pxengine.nodes import layout
 from pxengine.nodes.node import PxNode2D
 from pxengine.world.tiles.cells import MAX_CELLS, Cells
 from pxengine.world.tiles.colliders import PxCollider
@@ -21,7 +22,6 @@ from pxengine.world.tiles.surface import Surface
 from pxengine.world.tiles.tileset import PxTile
 
 if TYPE_CHECKING:
-    from pxengine.canvas.canvas import PxCanvas2D
     from pxengine.world.tiles.tilemap import PxTilemap
 
 TileLike: TypeAlias = PxTile | int | str | None
@@ -64,7 +64,7 @@ class PxTileLayer(PxMapLayer):
         own = self.add(PxNode2D())
         self._surface = Surface(own, grid, self._palette, self._cells)
         super().__init__(tilemap, own, **properties)
-        clock.preparing.flags[self._row] = 1
+        roles.set_role(self.px_row, flags.PREPARES, True)
 
     @property
     def tile_size(self) -> tuple[int, int]:
@@ -176,7 +176,8 @@ class PxTileLayer(PxMapLayer):
         result = self._map._to_world() if outer is None else outer
         for layer in reversed(self._lineage()):
             if layer.rotation or layer.scale != (1, 1):
-                local = spaces.local_maps(np.array([layer._row]))[0] - (0, 0, complex(*layer._shift))
+                layout.run(layer)
+                local = queries.transform(layer.px_row, "local") - (0, 0, complex(*layer._shift))
                 result = affine.compose(result, local)
             elif any(offset := layer.offset):
                 result = affine.compose(result, np.array([1, 1j, complex(*offset)]))
@@ -220,17 +221,16 @@ class PxTileLayer(PxMapLayer):
     def _blend_changed(self) -> None:
         self._surface.blend(self.blend)
 
-    def _before_draw(self, canvas: PxCanvas2D) -> None:
+    def px_before_draw(self, canvas: Any) -> None:
         if not self.visible:
             return
-        layout.run()
-        surface, own = self._surface, spaces.space.flat[self._row]
-        seen = (spaces.events.passes, canvas.size)
-        rate = spaces.clock.array[own]
-        time = float(rate.real * canvas.time + rate.imag)
+        tree, surface = layout.run(self), self._surface
+        seen = tree, tree.version, canvas.size
+        rate, offset = queries.clock(self.px_row)
+        time = rate * canvas.time + offset
         if seen != self._seen or surface.stale:
             self._seen = seen
-            if view := self._map._view_in(self._row, canvas.size):
+            if view := self._map._view_in(self, tree, canvas.size):
                 left, top, right, bottom = (min(max(side, -1e14), 1e14) for side in view)
                 surface.show((left, top, right, bottom), time)
         surface.animate(time)

@@ -7,9 +7,7 @@ import reprlib
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self, TypeVar
-
-import numpy as np
+from typing import Any, Self, TypeVar
 
 from pxengine.core import check
 from pxengine.core.arrays import Array
@@ -19,8 +17,12 @@ from pxengine.core.files import Source, pinned
 from pxengine.core.signal import Signal
 from pxengine.core.vector import Vec2
 from pxengine.images.image import FILTERS, ImageLike
-from pxengine.nodes import clock, layout, spaces, store, views
+from pxengine.kernel import flags, queries, roles
+from pxengine.kernel.schema import Tree
+from pxengine.nodes import layout
+from pxengine.nodes.node import PxNode2D
 from pxengine.nodes.rect import PxRectNode
+from pxengine.nodes.visibility import visible_rect
 from pxengine.world.tiles.cells import MAX_CELLS
 from pxengine.world.tiles.colliders import PxCollider
 from pxengine.world.tiles.grid import MAX_TILE_SIDE, ORIENTATIONS, REACH, RENDER_ORDERS, Grid, Rect
@@ -29,9 +31,6 @@ from pxengine.world.tiles.objects import Factory, PxMapObject, PxObjectLayer
 from pxengine.world.tiles.palette import Palette
 from pxengine.world.tiles.tile_layer import PxTileLayer, TileLike, cell_centres, cells_under
 from pxengine.world.tiles.tileset import PxTile, PxTileset
-
-if TYPE_CHECKING:
-    from pxengine.canvas.canvas import PxCanvas2D
 
 LayerT = TypeVar("LayerT", bound=PxMapLayer)
 
@@ -98,9 +97,8 @@ class PxTilemap(Described):
         self._world_position = Vec2(0.0, 0.0)
         self._last_view: tuple[object, Rect | None] = None, None
         self.size = grid.pixel_size
-        own = spaces.own_space(self._row)
-        spaces.y_choice.flat[own] = spaces.DOWN  # in a y-up world too, its inside counts down
-        clock.preparing.flags[self._row] = 1
+        self.y_up = False  # in a y-up world too, its inside counts down
+        roles.set_role(self.px_row, flags.PREPARES, True)
 
     @classmethod
     def load(
@@ -333,7 +331,7 @@ class PxTilemap(Described):
                     if item.type == type:
                         layer._spawn(item, factory)
 
-    def _release(self) -> None:
+    def px_release(self) -> None:
         self._changed.clear()
         self._factories.clear()
 
@@ -342,27 +340,24 @@ class PxTilemap(Described):
 
     def _to_world(self) -> Array:
         """From the map's pixels to its parent's."""
-        # Games ask between moving things: only lay out if that could change the answer.
-        if store.resized or store.relinked or self.anchor_min != (0, 0) or self.anchor_max != (0, 0):
-            layout.run()
-        result: Array = spaces.local_maps(np.array([self._row + 0]))[0]
+        layout.run(self)
+        result: Array = queries.transform(self.px_row, "local")
         return result
 
-    def _view_in(self, row: int, canvas_size: Vec2) -> Rect | None:
+    def _view_in(self, node: PxNode2D, tree: Tree, canvas_size: Vec2) -> Rect | None:
         """What shows of a layer. Most layers lie alike, and share the answer."""
-        own = spaces.space.flat[row]
-        key = spaces.events.passes, spaces.world.array[own].tobytes(), spaces.view.flat[own], canvas_size
+        row = node.px_row
+        key = tree, tree.version, queries.world_transform(row), queries.view_around(row), canvas_size
         if key != self._last_view[0]:
-            self._last_view = key, views.visible_rect(row, canvas_size)
+            self._last_view = key, visible_rect(row, canvas_size)
         return self._last_view[1]
 
-    def _before_draw(self, canvas: PxCanvas2D) -> None:
+    def px_before_draw(self, canvas: Any) -> None:
         if not self._sliding:
             return
-        layout.run()
-        travel = Vec2(0.0, 0.0)
-        under_camera = views.window.flat[spaces.view.flat[spaces.space.flat[self._row]]]
-        if under_camera and (view := self._view_in(self._row, canvas.size)):
+        tree, travel = layout.run(self), Vec2(0.0, 0.0)
+        around = queries.view_around(self.px_row)
+        if around and around.viewport and (view := self._view_in(self, tree, canvas.size)):
             travel = Vec2(view[0] + view[2], view[1] + view[3]) / 2 - self._parallax_origin
         for layer in self._sliding:
             if not layer.destroyed:

@@ -160,7 +160,7 @@ def test_damaged_files_draw_or_raise_asset_errors(kind, tmp_path, rounds=40):
         holder[key] = chance.choice(JUNK)
         with contextlib.suppress(px.PxAssetError):
             tilemap = px.PxTilemap.load(made.write_json(tmp_path / "damaged.json", document))
-            made.on_canvas(tilemap)._prepare()
+            made.on_canvas(tilemap).px_prepare()
             tilemap.colliders()
             loaded += 1
     assert 0 < loaded < rounds
