@@ -20,10 +20,9 @@ import numpy as np
 import pxengine as px
 from pxengine.fonts.atlas import ATLAS
 from pxengine.gpu import context
+from pxengine.gpu.table import Table
 from pxengine.images.store import FRAMES
-from pxengine.nodes.columns import ColumnSet
-from pxengine.nodes.store import NODES, TABLES
-from pxengine.render.box_style import STYLES
+from pxengine.kernel.queries import census
 from pxengine.text.material import MATERIALS
 from pxengine.text.shaping import RUNS
 
@@ -107,16 +106,14 @@ class Churn:
             self.target.render(self.canvas)
         FRAMES.collect()
         things = gc.get_objects()
-        side_tables = [thing for thing in things if type(thing) is ColumnSet and thing is not NODES]
-        tables = (*TABLES.all, STYLES, MATERIALS, ATLAS.table, FRAMES.table)
+        tables = [thing for thing in things if isinstance(thing, Table)]  # of every canvas, and those that they share
         pages = (*ATLAS.pages.layers, *FRAMES.pages.layers)
         return {
             "RSS KiB": resident_kib(),
             "heap blocks": sys.getallocatedblocks(),
             "objects": len(things),
-            "nodes": NODES.taken.flags.count(1),
-            "side rows": sum(table.taken.flags.count(1) for table in side_tables),
-            "styles": sum(table.used - len(table.free) for table in (STYLES, MATERIALS)),
+            **census(),
+            "materials": MATERIALS.used - len(MATERIALS.free),
             "fonts": sum(type(thing) is px.PxMsdfFont for thing in things),
             "images": FRAMES.table.used - len(FRAMES._free_ids),
             "tables KiB": sum(table.data.nbytes for table in tables) >> 10,

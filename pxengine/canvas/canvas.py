@@ -187,7 +187,8 @@ class PxCanvas2D:
             self.px_prepare()
             self.px_paint()
         else:
-            self.px_probe.draw()
+            with whole_window(self._attachment.window if self._attachment else None):
+                self.px_probe.draw()
 
     def px_prepare(self) -> None:
         """All of a draw that needs no GL."""

@@ -9,7 +9,7 @@ from typing import Any
 from pxengine.animation import interpolation, playback
 from pxengine.input.router import PxInput
 from pxengine.input.stage import Stage
-from pxengine.kernel import flags, queries
+from pxengine.kernel import flags, queries, roles
 from pxengine.nodes import layout, tweens
 from pxengine.nodes.layout import nodes_with
 from pxengine.nodes.node import PxNode2D
@@ -30,6 +30,7 @@ class Frame:
     def update(self, dt: float) -> None:
         self.time += dt
         self._call_posted()
+        self._reload_files()
         tweens.advance(self._root, dt)
         playback.advance(self._root, dt)
         self._tick_nodes(dt)
@@ -52,6 +53,12 @@ class Frame:
         for _ in range(len(self.posted)):  # what these post waits for the next update
             if self.posted:
                 self.posted.popleft()()
+
+    def _reload_files(self) -> None:
+        """Live reload: each watch looks whether its files have been saved."""
+        for node in nodes_with(self.stage.tree, flags.RELOADS):
+            if watches := roles.attached(node.px_row, flags.RELOADS):  # an earlier one may have stopped them
+                watches.px_reload()
 
     def _tick_nodes(self, dt: float) -> None:
         """`on_update`, and the engine's own nodes that move by themselves."""

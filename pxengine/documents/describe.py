@@ -165,14 +165,14 @@ class Describer:
 
     def _effect(self, effect: px.PxEffect) -> str:
         try:
-            unchanged = isinstance(effect._file, Path) and px.PxEffect.load(effect._file).source == effect.source
+            unchanged = isinstance(effect.px_file, Path) and px.PxEffect.load(effect.px_file).source == effect.source
         except PxAssetError:
             unchanged = False
-        table = {"file": self._reference(effect._file)} if unchanged else {"source": _plain(effect.source)}
+        table = {"file": self._reference(effect.px_file)} if unchanged else {"source": _plain(effect.source)}
         if effect.parameters.keys() & {"file", "source"}:
             raise Unsavable("an effect with a parameter called file or source")
         table |= {name: self.value("", value) for name, value in effect.parameters.items()}
-        return self._declare("effects", effect._file.stem if unchanged else "effect", table)
+        return self._declare("effects", effect.px_file.stem if unchanged else "effect", table)
 
     def _material(self, material: px.PxMsdfTextMaterial) -> str:
         values = {name: value for name, value in material.px_values.items() if value is not None}

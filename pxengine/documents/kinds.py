@@ -11,9 +11,11 @@ import numpy as np
 
 import pxengine as px
 from pxengine.animation.interpolation import PxFixedStepNode
-from pxengine.nodes import interaction
+from pxengine.kernel import appearance, flags
+from pxengine.kernel.text_properties import label_of
 from pxengine.nodes.fps import PxFpsTextNode
 from pxengine.nodes.node import PxNode2D
+from pxengine.nodes.subclasses import settable
 from pxengine.nodes.text import PxTextNode
 from pxengine.ui.theme.themed import follows_theme
 from pxengine.world.layer import PxLayer
@@ -85,14 +87,14 @@ def arguments(kind: Kind) -> dict[str, bool]:
 def keywords(kind: Kind) -> frozenset[str]:
     """What a file may set."""
     extra = {"animation"} if issubclass(kind, px.PxImageNode) else set()
-    return frozenset({*kind._settable, *arguments(kind), *extra}) - {"parent", "children"}
+    return frozenset({*settable(kind), *arguments(kind), *extra}) - {"parent", "children"}
 
 
 @per_kind
 def properties(kind: Kind) -> tuple[str, ...]:
     """The properties that between them hold a node's state, with no two names for one thing, the leading first."""
     derived = {name for owner, names in _DERIVED.items() if issubclass(kind, owner) for name in names}
-    names = kind._settable - _ALIASES - derived
+    names = settable(kind) - _ALIASES - derived
     return (*(name for name in LEADING if name in names), *sorted(names.difference(LEADING)))
 
 
@@ -109,10 +111,10 @@ def read(node: PxNode2D, name: str) -> Any:
     if name == "messages" and isinstance(node, px.PxChatLog):
         return node.px_saved_messages()[0]
     if name == "disabled":
-        return bool(interaction.bits.flat[node._row] & interaction.DISABLED)
+        return bool(appearance.input_bits(node) & flags.DISABLED)
     if isinstance(node, PxTextNode):
         if name == "material":
-            return None if node._owns_material else node.px_material
+            return None if label_of(node).owns_paint else node.px_material
         if name == "reveal" and node.reveal_speed:
             return 0.0
     return getattr(node, name)

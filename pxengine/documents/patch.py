@@ -15,6 +15,7 @@ import pxengine as px
 from pxengine.documents import kinds
 from pxengine.documents.build import construct, is_link
 from pxengine.documents.specs import Spec
+from pxengine.nodes.subclasses import settable
 
 
 def merge(old: Spec, new: Spec) -> None:
@@ -118,7 +119,7 @@ def _update(old: Spec, new: Spec) -> bool:
     edited = [name for name in old.values | new.values if not kinds.same(old.values.get(name), new.values.get(name))]
     if not edited and not unbound:
         return True
-    if not new.kind._settable.issuperset(edited):
+    if not settable(new.kind).issuperset(edited):
         return False
     live, was, now = old.node, construct(old.kind, old.values), construct(new.kind, new.values)
     wanted: dict[str, Any] = {}

@@ -10,6 +10,7 @@ from typing import Any
 
 import pxengine as px
 from pxengine.animation import playback
+from pxengine.canvas.root import Root
 from pxengine.core import check, files
 from pxengine.core.errors import PxError, log
 from pxengine.core.reader import place_name
@@ -18,7 +19,7 @@ from pxengine.documents.constants import escape
 from pxengine.documents.describe import Describer, Unsavable
 from pxengine.documents.document import MAX_BYTES, MAX_DEPTH, MAX_NODES, VERSION
 from pxengine.documents.scene import PxScene
-from pxengine.nodes.node import Root
+from pxengine.nodes.subclasses import settable
 from pxengine.ui.popup import Layer
 from pxengine.ui.scrolling.scroller import Scroller
 
@@ -80,7 +81,7 @@ def _differences(node: px.PxNode2D, kind: kinds.Kind, given: dict[str, Any]) -> 
     if isinstance(node, px.PxTextField) and node.password:
         state["text"] = ""
     values = {name: state.get(name, value) if name == "text" else value for name, value in given.items()}
-    outer = px.PxNode2D(theme=node._theme)  # a theme may size a widget
+    outer = px.PxNode2D(theme=node.px_theme)  # a theme may size a widget
     while True:
         probe = outer.add(build.construct(kind, _tidy(values)))
         wrong = {n: v for n, v in state.items() if n not in values and not kinds.same(kinds.read(probe, n), v)}
@@ -95,7 +96,7 @@ def _differences(node: px.PxNode2D, kind: kinds.Kind, given: dict[str, Any]) -> 
 
 def _dialogs_away(top: px.PxNode2D) -> list[px.PxDialog]:
     """The dialogs of a subtree that are open, and so in the canvas's overlay."""
-    overlays, inside = top.canvas._order.roots[1:] if top.canvas else [], set(top.walk())
+    overlays, inside = top.canvas.px_frame.stage.roots[1:] if top.canvas else [], set(top.walk())
     popups = (node.popup for overlay in overlays for node in overlay.children if isinstance(node, Layer))
     away = (popup.content for popup in popups if popup.px_home and popup.px_home[0] in inside)
     return [node for node in away if isinstance(node, px.PxDialog) and node not in inside]
@@ -181,7 +182,7 @@ class _Saver:
         """The constructor's arguments that aren't optional properties, read from attributes of the same names."""
         found = {}
         for name, required in kinds.arguments(kind).items():
-            if hasattr(node, name) and (required or name not in kind._settable) and name != "children":
+            if hasattr(node, name) and (required or name not in settable(kind)) and name != "children":
                 found[name] = getattr(node, name)
             elif required:
                 raise PxError(f"{self._file}: {place_name(path)} is made with {name}, but has no such attribute")
@@ -205,9 +206,9 @@ class _Saver:
     def _extras(self, node: px.PxNode2D, path: tuple[str, ...]) -> dict[str, Any]:
         """What isn't in the node's properties."""
         extras: dict[str, Any] = {}
-        handlers = node._hooks.handlers if node._hooks else {}
+        handlers = node.px_hooks.handlers if node.px_hooks else {}
         lost = [f"its {event} handler" for event, some in handlers.items() if not all(map(_is_own, some))]
-        lost += ["its running tweens"] if node._hooks and node._hooks.tweens else []
+        lost += ["its running tweens"] if node.px_hooks and node.px_hooks.tweens else []
         if isinstance(node, px.PxImageNode) and (slot := playback.player.flat[node._row]):
             clip = playback.clip.flat[slot]
             if clip is not None and playback.playing.flags[slot]:

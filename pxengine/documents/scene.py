@@ -18,9 +18,9 @@ from pxengine.documents.reload import jobs
 from pxengine.documents.reload.sources import Loaded
 from pxengine.documents.reload.watch import PxWatch
 from pxengine.documents.specs import Spec
-from pxengine.nodes import clock
 from pxengine.nodes.events import EVENTS
 from pxengine.nodes.node import PxNode2D
+from pxengine.nodes.subclasses import settable
 from pxengine.ui.editing.fields import Editable
 from pxengine.ui.widgets.dialog import PxDialog
 
@@ -94,6 +94,7 @@ class PxScene(PxNode2D):
         A key that it lacks raises `PxAssetError`. None goes back to the file's `[preview]` values.
         """
         self._bindings, self._values = _bound(self._document, self.px_spec, values, self._preview), values
+        self.px_set_ticking(values is not None)
 
     def connect(self, name: str, /, **handlers: Handler) -> None:
         """Give handlers to the node with that name, and to any that takes its place in a reload.
@@ -101,13 +102,12 @@ class PxScene(PxNode2D):
         Each keyword is a property that takes a function, such as `on_click`, or an event, such as `pointer_enter`.
         """
         node = self[name]
+        known = [*EVENTS, *sorted(settable(type(node)))]
         for what, handler in handlers.items():
             if not callable(handler):
                 raise TypeError(f"{what} must be callable, not {reprlib.repr(handler)}")
-            if what not in EVENTS and what not in node._settable:
-                raise ValueError(
-                    f"{node!r} has no event or property {what!r}{suggest(what, [*EVENTS, *node._settable])}"
-                )
+            if what not in known:
+                raise ValueError(f"{node!r} has no event or property {what!r}{suggest(what, known)}")
         for what, handler in handlers.items():
             _connect(node, what, handler)
             self._connections.append((name, what, handler))
@@ -140,24 +140,24 @@ class PxScene(PxNode2D):
         for name, what, handler in self._connections:
             if name in self and self[name] is not before.get(name):
                 _connect(self[name], what, handler)
-        clock.updating.flags[self._row] = 1
+        self.px_set_ticking(self._values is not None)
 
-    def _release(self) -> None:
-        super()._release()
+    def px_release(self) -> None:
+        super().px_release()
         self._bindings, self._connections, self._values = [], [], None
         if self._watch is not None:
             self._watch.stop()
 
-    def _tick(self, dt: float, rate: float) -> None:
+    def px_tick(self, dt: float, rate: float) -> None:
         if self._values is not None:
             bindings.refresh(self._bindings, self._values, self._file)
-        super()._tick(dt, rate)
+        super().px_tick(dt, rate)
 
 
 def _connect(node: PxNode2D, what: str, handler: Handler) -> None:
     if what in EVENTS:
         node.on(what, handler)
-    elif what in node._settable:
+    elif what in settable(type(node)):
         setattr(node, what, handler)
 
 

@@ -15,6 +15,7 @@ from pxengine.documents import kinds
 from pxengine.documents.constants import Constants, Scope
 from pxengine.documents.document import MAX_DEPTH, MAX_NODES, Document
 from pxengine.nodes.node import PxNode2D
+from pxengine.nodes.subclasses import settable
 
 # Where an instance sets one of these, it replaces what its component says under the other names.
 _REPLACES = {
@@ -138,7 +139,7 @@ class Expander:
                         raise document.error((*at, index), 'a child must be a table with a type, such as type = "Rect"')
                     spec.children.append(self._node(item, scope, (*at, index), within, depth + 1))
             elif key == "bind":
-                document.field(at, value).only(spec.kind._settable, "there is no property")
+                document.field(at, value).only(settable(spec.kind), "there is no property")
                 for name, source in value.items():
                     spec.binds[name] = self._constants.fill(source, scope, (*at, name))
                     spec.places[f"bind.{name}"] = (*at, name)

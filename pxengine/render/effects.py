@@ -89,7 +89,7 @@ class PxEffect:
             if not _NAME.fullmatch(name) or name in _GIVEN or "__" in name:
                 raise ValueError(f"{name!r} can't name a parameter: it is taken, or is no GLSL name")
         self._values = {name: _uniform(name, value) for name, value in parameters.items()}
-        self._file: Any = None
+        self.px_file: Any = None
         self.source = source
 
     @classmethod
@@ -101,7 +101,7 @@ class PxEffect:
         except ValueError:
             raise PxAssetError(file, "it doesn't define `vec4 effect(vec4 color, vec2 uv)`") from None
         effect = cls(text, **parameters)
-        effect._file = file
+        effect.px_file = file
         effect._snippet.origin = str(file)
         return effect
 
@@ -124,7 +124,7 @@ class PxEffect:
             for name, given in self._values.items()
             if not re.search(rf"^\s*uniform\b[^;]*\b{name}\b", text, re.MULTILINE)
         )
-        self._snippet = Snippet("fragment", header, text, str(self._file or "effect"))
+        self._snippet = Snippet("fragment", header, text, str(self.px_file or "effect"))
 
     @property
     def parameters(self) -> dict[str, Uniform]:

@@ -1,7 +1,6 @@
 """The inspector, worked through `canvas.input` as a user would."""
 
 import dataclasses
-import gc
 import io
 import random
 import subprocess
@@ -15,8 +14,8 @@ import pxengine as px
 from pxengine.core.color import parse_color
 from pxengine.devtools.inspector import frame_page, look, picking, timings
 from pxengine.images.store import FRAMES
-from pxengine.nodes import layout, store
-from tests.support import ROOT
+from pxengine.kernel import inspection
+from tests.support import ROOT, nodes_alive
 
 SIZE, STEPS = (800, 500), 300
 
@@ -84,36 +83,29 @@ def desk(target):
     desk.inspector.close()
 
 
-def live_nodes():
-    for _ in range(2):
-        gc.collect()
-        layout.run()
-    return store.NODES.taken.flags.count(1)
-
-
 def test_nothing_is_imported_made_or_hooked_until_the_key():
     code = """
 import sys, pxengine as px
-from pxengine.nodes import layout, store
+from pxengine.kernel.queries import census
 canvas = px.PxCanvas2D(320, 200)
 canvas.root.add(px.PxRectNode(size=(9, 9)))
 def calls():
     seen = []
     sys.setprofile(lambda frame, event, arg: seen.append(event))
-    canvas.update(0.1); canvas._prepare(); canvas.input.pointer_move((5, 5))
+    canvas.update(0.1); canvas.px_prepare(); canvas.input.pointer_move((5, 5))
     sys.setprofile(None)
     return len(seen)
 calls(), calls(), px.PxNodeArray
-before = calls(), store.NODES.taken.flags.count(1)
+before = calls(), census()["nodes"]
 modules = set(sys.modules)
 inspector = px.PxInspector(canvas)
 canvas.input.key_down("a")
-assert (calls(), store.NODES.taken.flags.count(1)) == before
+assert (calls(), census()["nodes"]) == before
 new = set(sys.modules) - modules
 assert new == {"pxengine.devtools", "pxengine.devtools.inspector", "pxengine.devtools.inspector.inspector"}, new
 assert canvas.input.key_down("f12") and inspector.is_open
 canvas._repr_png_()
-assert store.NODES.taken.flags.count(1) > before[1] + 50
+assert census()["nodes"] > before[1] + 50
 """
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, cwd=ROOT)
     assert done.returncode == 0, done.stderr.decode()
@@ -122,15 +114,16 @@ assert store.NODES.taken.flags.count(1) > before[1] + 50
 def test_closing_leaves_no_node_hook_texture_or_pixel(desk):
     desk.inspector.close()
     node = desk.root.add(px.PxTextNode("Hi"))
-    picture, count, textures = desk.frame(), live_nodes(), len(FRAMES.textures)
+    picture, count, textures = desk.frame(), nodes_alive(), len(FRAMES.textures)
     assert desk.press("f12") == (True, True)
     desk.inspector.selected = node
     for name in ("Flash", "Boxes", "Frame", "Atlas"):
         desk.tool(name)
-    assert layout.hooks.observers and len(FRAMES.textures) == textures + 1
+    tree = desk.canvas.px_frame.stage.tree
+    assert tree.laid_out_rows is not None and len(FRAMES.textures) == textures + 1
     desk.tool("Close")
-    assert not desk.inspector.is_open and desk.canvas._probe is None and not layout.hooks.observers
-    assert (live_nodes(), len(FRAMES.textures)) == (count, textures)
+    assert not desk.inspector.is_open and desk.canvas.px_probe is None and tree.laid_out_rows is None
+    assert (nodes_alive(), len(FRAMES.textures)) == (count, textures)
     assert np.array_equal(desk.frame(), picture)
     desk.press("f12")
     desk.frame()
@@ -228,7 +221,7 @@ def test_the_tree_shows_an_array_as_one_line_and_makes_no_handles(desk):
     desk.frame()
     assert desk.tree() == ["Root", "Rect", "Rect × 100,000", "Text label “[b]Hi”"]
     desk.click(desk.panel.tree.node.row(2))
-    assert len(desk.inspector.selected) == 100_000 and len(desk.root._held) == 2
+    assert len(desk.inspector.selected) == 100_000 and len(inspection.handles_under(desk.root)) == 3
     desk.type(desk.inspector.selected, "position", "3, 4")
     assert (sparks.position == (3, 4)).all()
 
@@ -289,7 +282,7 @@ def test_tiles_pieces_and_copies_are_picked_where_their_pixels_are(target, y_up)
     swarm = world.add(px.PxAggregateNode(position=(90, 10), rotation=30))
     swarm.callback = lambda node, _: node.emit([(0, 0), (40, 30)], (30, 20), "red", rotation=[0, 50])
     picture = target.render(canvas, clear="black")
-    nodes, hits = {(0, 0, 0): 0, (0, 0, 255): strip._row, (0, 255, 0): tiles._row, (255, 0, 0): swarm._row}, set()
+    nodes, hits = {(0, 0, 0): 0, (0, 0, 255): strip.px_row, (0, 255, 0): tiles.px_row, (255, 0, 0): swarm.px_row}, set()
     for y, x in np.mgrid[5:500:23, 5:800:29].reshape(2, -1).T.tolist():
         if (picture[y - 1 : y + 2, x - 1 : x + 2] == picture[y, x]).all():
             hits.add(wanted := nodes[tuple(picture[y, x, :3].tolist())])
@@ -409,9 +402,9 @@ def test_each_draw_call_is_listed_with_its_reason(desk):
 
 
 def test_time_goes_to_the_stage_that_took_it(desk, monkeypatch):
-    from pxengine.render import draw
+    from pxengine.render.renderer import Renderer
 
-    now, bind = [0.0], draw._bind
+    now, upload = [0.0], Renderer._upload
 
     def spend(ms):
         now[0] += ms / 1000
@@ -421,7 +414,7 @@ def test_time_goes_to_the_stage_that_took_it(desk, monkeypatch):
             spend(1)
 
     monkeypatch.setattr(timings, "perf_counter", lambda: now[0])
-    monkeypatch.setattr(draw, "_bind", lambda *args: spend(3) or bind(*args))
+    monkeypatch.setattr(Renderer, "_upload", lambda *args: spend(3) or upload(*args))
     rows = desk.root.add(px.PxVirtualList(1, lambda row, index: spend(2), size=(50, 50)))
     desk.root.add(px.PxCustomDrawNode(lambda info: spend(4)))
     desk.root.insert(0, Slow(size=(9, 9)))

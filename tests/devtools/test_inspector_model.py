@@ -28,11 +28,11 @@ def test_the_outline_agrees_with_a_plain_walk(growth, clicks):
 
     def walk(item, depth):
         if isinstance(item, px.PxNodeArray):
-            rows = range(item._rows.start, item._rows.stop)
+            rows = item.px_rows().tolist()
             yield item, (rows[0], len(rows), depth)
             yield from ((None, (row, 0, depth + 1)) for row in rows if unfolded.setdefault(item, False))
         else:
-            yield item, (item._row, 0, depth)
+            yield item, (item.px_row, 0, depth)
             if unfolded.setdefault(item, depth < 3):
                 for child in under[item]:
                     yield from walk(child, depth + 1)

@@ -44,7 +44,7 @@ def our_chat() -> Callable[[], None]:
 
     def step() -> None:
         log.append(next(lines))
-        canvas._prepare()
+        canvas.px_prepare()
 
     return step
 
@@ -77,7 +77,7 @@ def scrolling(count: int) -> Callable[[], None]:
 
     def step() -> None:
         rows.scroll += (0, next(steps))
-        canvas._prepare()
+        canvas.px_prepare()
 
     return step
 

@@ -114,7 +114,7 @@ def read(data: bytes, folder: Path) -> None:
     tilemap, canvas = px.PxTilemap.load(folder / "map"), px.PxCanvas2D(64, 64)
     world = canvas.root.add(px.PxWorld(children=[tilemap, px.PxCamera2D(position=(20, 20))]))
     canvas.update(0.15)
-    canvas._prepare()
+    canvas.px_prepare()
     tilemap.colliders()
     try:
         px.PxTilemap.load(tilemap.save(folder / "saved.json")[0]).destroy()

@@ -44,12 +44,20 @@ def signature(function: Any, *, bound: bool = False) -> str:
     return re.sub(r"(?<==)(<[^<>]*>|Ellipsis)", "...", str(plain))
 
 
+def _is_function(value: Any) -> bool:
+    """Plain or compiled; `inspect.isfunction` knows only the first."""
+    return hasattr(value, "__code__")
+
+
+def _is_ours(kind: type) -> bool:
+    """The kernel's classes don't count: compiled, they have no source, and all that is public is declared above."""
+    return kind.__module__.startswith("pxengine") and not kind.__module__.startswith("pxengine.kernel")
+
+
 def constructor(kind: type) -> str:
     """Empty for a class that only the engine makes."""
     maker = kind.__new__ if issubclass(kind, tuple) else kind.__init__
-    return (
-        signature(maker, bound=True) if inspect.isfunction(maker) and kind.__name__ not in _MADE_BY_THE_ENGINE else ""
-    )
+    return signature(maker, bound=True) if _is_function(maker) and kind.__name__ not in _MADE_BY_THE_ENGINE else ""
 
 
 def public_base(kind: type) -> type | None:
@@ -65,7 +73,7 @@ def mixins(kind: type) -> list[type]:
 @cache
 def _attributes(kind: type) -> dict[str, str]:
     """What a class declares or its `__init__` assigns, each with the string that follows it."""
-    if not kind.__module__.startswith("pxengine"):
+    if not _is_ours(kind):
         return {}
     (tree,) = ast.parse(textwrap.dedent(inspect.getsource(kind))).body
     assert isinstance(tree, ast.ClassDef)
@@ -93,7 +101,7 @@ def _member(kind: type, name: str) -> Member:
     doc = inspect.cleandoc(next((text for text in docs if text and not text.startswith("Alias for field")), ""))
     if isinstance(value, (classmethod, staticmethod)):
         return Member(name, "static", signature(getattr(kind, name)), doc)
-    if inspect.isfunction(value):
+    if _is_function(value):
         return Member(name, "method", signature(value, bound=True), doc)
     frozen = issubclass(kind, tuple) or getattr(getattr(kind, "__dataclass_params__", None), "frozen", False)
     fixed = frozen or isinstance(value, cached_property) or (isinstance(value, property) and value.fset is None)
@@ -102,7 +110,7 @@ def _member(kind: type, name: str) -> Member:
 
 def members(kind: type) -> Iterator[Member]:
     """Those that the class adds to its nearest public base, or changes."""
-    ours = [base for base in kind.__mro__ if base.__module__.startswith("pxengine")]
+    ours = [base for base in kind.__mro__ if _is_ours(base)]
     base = public_base(kind)
     for name in sorted({name for owner in ours for name in (*vars(owner), *_attributes(owner))}):
         if not name.startswith(("_", "px_")) or (name in _OPERATORS and getattr(kind, name)):

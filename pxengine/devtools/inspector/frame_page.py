@@ -8,15 +8,17 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from pxengine.canvas.canvas import PxCanvas2D
-from pxengine.core.arrays import NO_ROWS, Array
+from pxengine.core.arrays import Array
 from pxengine.core.color import parse_color
 from pxengine.devtools.inspector import look, nodes
 from pxengine.devtools.inspector.timings import FRAMES, STAGES, Timings
+from pxengine.kernel import inspection
+from pxengine.kernel.draw_list import Run
+from pxengine.kernel.hierarchy import node_at
+from pxengine.nodes import layout
 from pxengine.nodes.array import PxNodeArray
-from pxengine.nodes.handle import node_at
 from pxengine.nodes.node import PxNode2D
 from pxengine.nodes.rect import PxRectNode
-from pxengine.render.stream import PLAIN, Run
 from pxengine.text.spans import PxSpan
 from pxengine.ui.containers.nodes import PxColumn, PxRow
 from pxengine.ui.label import PxLabel
@@ -29,26 +31,46 @@ _TOPS = (0.5, 1, 2, 4, 8, 16.7, 33.3, 66.7, 100, 200, 500, 1000)  # of the graph
 class Call(NamedTuple):
     title: str
     reason: str
-    row: int  # the first node that it draws
+    row: int  # the first node that it draws; 0 if that has gone
+
+
+def _runs(canvas: PxCanvas2D) -> list[Run]:
+    return canvas.px_frame.renderer.draw_list.runs
+
+
+def _rows_drawn(canvas: PxCanvas2D, first: int, count: int) -> Array:
+    rows: Array = inspection.rows_drawn(layout.run(canvas.root), canvas.px_frame.renderer.draw_list, first, count)
+    return rows
 
 
 def describe(canvas: PxCanvas2D, index: int) -> Call:
-    run = canvas._stream.runs[index]
-    row = int(canvas._stream.entries.data["row"][run.first])
-    if run.treatment.callback is not None:
+    runs = _runs(canvas)
+    run = runs[index]
+    row = int(_rows_drawn(canvas, run.first, 1).max(initial=0))
+    if run.key.callback is not None:
         return Call("Your own drawing", "A custom-draw node", row)
-    reason, before = f"Broke on {run.reason}", canvas._stream.runs[index - 1].treatment
-    if not index:
-        reason = "The first call"
-    elif before.callback is not None:
-        reason = "Follows a custom-draw node"
-    elif run.treatment == PLAIN and (before.effect or before.deformer):
-        reason = f"Broke where the {'effect' if before.effect else 'deformer'} ends"
+    reason = _reason(runs[index - 1], run) if index else "The first call"
     return Call(f"{run.count:,} quad{'s' * (run.count != 1)}{_extras(run)}", reason, row)
 
 
+def _reason(before: Run, run: Run) -> str:
+    """Why a run couldn't join the one before it."""
+    old, new = before.key, run.key
+    if old.callback is not None:
+        return "Follows a custom-draw node"
+    if (old.effect or old.deformer) and not (new.effect or new.deformer or new.multiply):
+        return f"Broke where the {'effect' if old.effect else 'deformer'} ends"
+    if old.effect is not new.effect:
+        return "Broke on another effect"
+    if old.deformer is not new.deformer:
+        return "Broke on another deformer"
+    if old.multiply != new.multiply:
+        return "Broke on another blend mode"
+    return "Broke on an image with a texture of its own"
+
+
 def _extras(run: Run) -> str:
-    given = run.treatment
+    given = run.key
     extras = {
         "effect": given.effect,
         "deformer": given.deformer,
@@ -56,6 +78,12 @@ def _extras(run: Run) -> str:
         "own texture": run.texture,
     }
     return "".join(f", {name}" for name, value in extras.items() if value)
+
+
+def _source(row: int) -> list[str | PxSpan]:
+    if not row:
+        return []
+    return [PxSpan("  from  ", color=look.FAINT), PxSpan(nodes.kind_of(row), color=look.KIND), f"  {nodes.name_of(row)}"]
 
 
 class _CallLine(PxRow):
@@ -125,18 +153,15 @@ class FramePage:
         counts = (f"{count:,}" for count in (stats.draw_calls, stats.quads, stats.nodes_laid_out))
         for label, text in zip(self._counts.values(), (*counts, look.bytes_text(stats.bytes_uploaded)), strict=True):
             label.text = text
-        self.calls.count = len(self._canvas._stream.runs)
+        self.calls.count = len(_runs(self._canvas))
         self.calls.refresh()
 
     def pointed(self) -> Array:
         """The rows that the call under the pointer draws."""
-        item, stream = self._pointed, self._canvas._stream
-        if item is None or not item.hovered or item.index >= len(stream.runs):
-            return NO_ROWS
-        run = stream.runs[item.index]
-        rows = stream.entries.data["row"][run.first : run.first + run.count].astype(np.intp)
-        result: Array = rows[np.diff(rows, prepend=0) != 0]
-        return result
+        item, runs = self._pointed, _runs(self._canvas)
+        if item is None or not item.hovered or item.index >= len(runs):
+            return nodes.NO_ROWS
+        return _rows_drawn(self._canvas, runs[item.index].first, runs[item.index].count)
 
     def _create(self) -> _CallLine:
         item = _CallLine()
@@ -145,13 +170,12 @@ class FramePage:
         return item
 
     def _clicked(self, index: int) -> None:
-        stream = self._canvas._prepare()  # its rows may have been freed since it was drawn
-        if index < len(stream.runs):
+        self._canvas.px_prepare()  # its nodes may have gone since it was drawn
+        if index < len(_runs(self._canvas)):
             self._choose(node_at(describe(self._canvas, index).row))
 
     def _bind(self, item: _CallLine, index: int) -> None:
         item.index, item.number.text = index, str(index + 1)
-        if index < len(self._canvas._stream.runs):
+        if index < len(_runs(self._canvas)):
             title, reason, row = describe(self._canvas, index)
-            start = [PxSpan("  from  ", color=look.FAINT), PxSpan(nodes.kind_of(row), color=look.KIND)]
-            item.title.text, item.reason.text = [title, *start, f"  {nodes.name_of(row)}"], reason
+            item.title.text, item.reason.text = [title, *_source(row)], reason

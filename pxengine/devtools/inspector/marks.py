@@ -7,10 +7,13 @@ from typing import Any
 import numpy as np
 
 from pxengine.core import affine
-from pxengine.core.arrays import Array, Rows, grown
+from pxengine.core.arrays import Array, grown
 from pxengine.core.color import parse_color
 from pxengine.devtools.inspector import look
-from pxengine.nodes import hit, store, views
+from pxengine.devtools.inspector.nodes import only
+from pxengine.kernel import bulk, inspection, queries
+from pxengine.kernel.schema import Tree
+from pxengine.nodes.node import PxNode2D
 from pxengine.render.rect_batch import PxRectBatch
 
 MOST_BOXES = 4000
@@ -21,65 +24,57 @@ _INK = "#0b0e16"
 
 def corners(rows: Array, low: Any = 0j, high: Any = 0j) -> Array:
     """(n, 4): each box on the canvas, from its top left and on to its top right; grown by `low` and `high`."""
-    start, end = np.zeros(len(rows), complex) - low, store.local_size.array[rows] + high
+    start, end = np.zeros(len(rows), complex) - low, bulk.read(rows, "local_size") @ (1, 1j) + high
     local = np.stack([start, end.real + 1j * start.imag, end, start.real + 1j * end.imag])
     with np.errstate(all="ignore"):
-        result: Array = affine.apply(views.content_maps(rows), local).T
+        result: Array = affine.apply(queries.transforms(rows, "content"), local).T
     return result
 
 
-def anchors(row: int) -> Array | None:
+def anchors(node: PxNode2D) -> Array | None:
     """The four corners of a node's anchors on the canvas; None if a container places it, or it is a root."""
-    parent = store.parent.flat[row]
-    if not parent or store.seat.flat[row]:
+    if node.px_parent is None or inspection.is_flex_item(node.px_row):
         return None
-    (left, top), (right, bottom) = (
-        c.xy[row] * store.local_size.xy[parent] for c in (store.anchor_min, store.anchor_max)
-    )
-    local = np.array([left, right, right, left]) + 1j * np.array([top, top, bottom, bottom])
-    return _in_parent(row, local)
+    (left, top), (right, bottom) = np.array([node.anchor_min, node.anchor_max]) * node.px_parent.local_size
+    return _in_parent(node, np.array([left, right, right, left]) + 1j * np.array([top, top, bottom, bottom]))
 
 
-def pivot(row: int) -> complex:
-    return complex(_in_parent(row, np.array([store.anchor_point.array[row] + store.position.array[row]]))[0])
+def pivot(node: PxNode2D) -> complex:
+    return complex(_in_parent(node, complex(*queries.pivot_point(node))))
 
 
-def _in_parent(row: int, points: Array) -> Array:
-    if not store.parent.flat[row]:
-        return points
+def _in_parent(node: PxNode2D, points: Any) -> Array:
     with np.errstate(all="ignore"):
-        result: Array = affine.apply(views.canvas_maps(np.array([store.parent.flat[row]]))[0], points)
-    return result
+        return affine.apply(queries.transform(node.px_row, "parent"), points)
 
 
 def fewest(rows: Array) -> Array:
     """Indices of at most `MOST_BOXES` rows. The largest families give way, so an array can't crowd out a HUD."""
     if len(rows) <= MOST_BOXES:
         return np.arange(len(rows))
-    parents = store.parent.array[rows]
+    parents = inspection.parent_rows(rows)
     return np.bincount(parents)[parents].argsort(kind="stable")[:MOST_BOXES]
 
 
 class Flash:
-    """When each row was last laid out."""
+    """When each row of a tree was last laid out."""
 
-    def __init__(self) -> None:
-        self.time = FLASH_TIME
+    def __init__(self, tree: Tree) -> None:
+        self.time, self._tree = FLASH_TIME, tree
         self._at: Array = np.zeros(0)
 
-    def note(self, rows: Rows) -> None:
-        self._fit()
-        self._at[rows] = self.time
+    def watch(self, on: bool) -> None:
+        if on != (self._tree.laid_out_rows is not None):
+            self._tree.laid_out_rows = set() if on else None
 
     def heat(self, rows: Array) -> Array:
-        """From 1, just laid out, down to 0."""
-        self._fit()
+        """From 1, just laid out, down to 0. Call it in each frame while watching."""
+        if len(self._at) < (capacity := queries.census()["rows"]):
+            self._at = grown(self._at, capacity)
+        fresh, self._tree.laid_out_rows = np.fromiter(self._tree.laid_out_rows, np.intp), set()
+        self._at[fresh[fresh < capacity]] = self.time
         result: Array = np.maximum(1 - (self.time - self._at[rows]) / FLASH_TIME, 0)
         return result
-
-    def _fit(self) -> None:
-        if len(self._at) < store.NODES.capacity:
-            self._at = grown(self._at, store.NODES.capacity)
 
 
 class Marks:
@@ -94,26 +89,25 @@ class Marks:
         """`edge` and `fill` are opacities: one, or one for each row. `clip` leaves out rows that are clipped away."""
         at = fewest(rows)
         if clip and len(at):
-            at = at[hit.unclipped(rows[at], hit.bounds(rows[at]))]
+            at = at[inspection.within_clips(rows[at])]
         if len(at):
             edge, fill = (np.broadcast_to(value, len(rows))[at] for value in (edge, fill))
             self._quads(corners(rows[at]), color, edge, fill, width)
 
-    def node(self, row: int) -> None:
+    def node(self, node: PxNode2D) -> None:
         """The selected node: its parent, margin, box, anchors and pivot."""
-        rows, extra = np.array([row]), store.extra.flat[row]
-        if parent := store.parent.flat[row]:
-            self.boxes(np.array([parent]), "white", 0.35)
-        low, high = store.margin_low.array[extra], store.margin_high.array[extra]
+        rows = only(node.px_row)
+        self.boxes(only(queries.parent_row(node.px_row)), "white", 0.35)
+        low, high = np.broadcast_to(node.margin, 4).reshape(2, 2) @ (1, 1j)
         if low or high:
             self._quads(corners(rows, low, high), look.MARGIN, 0.9, 0.0, 1.0)
         self.boxes(rows, look.BOX, 1.0, width=2.0)  # no fill, which would falsify a colour that is being tuned
-        point, held = pivot(row), anchors(row)
+        point, held = pivot(node), anchors(node)
         if not abs(point) < _FAR:
             return
         if held is not None and (np.abs(held) < _FAR).all():
             self._lines(held, np.roll(held, -1), _tints(look.ANCHOR, np.full(4, 0.6)), 1.0)
-            across, down = store.pivot.xy[row]
+            across, down = node.pivot
             start = held[0] + (held[1] - held[0]) * across + (held[3] - held[0]) * down
             self._dashes(complex(start), point)
             for corner in dict.fromkeys(held.tolist()):

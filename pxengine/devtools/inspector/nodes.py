@@ -2,64 +2,64 @@
 
 from __future__ import annotations
 
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
 
 from pxengine.canvas.canvas import PxCanvas2D
-from pxengine.core.arrays import NO_ROWS, Array, expand
+from pxengine.canvas.root import Root
+from pxengine.core.arrays import Array
 from pxengine.core.errors import PxError
 from pxengine.documents.kinds import short_name
-from pxengine.nodes import handle, names
+from pxengine.kernel import bulk, inspection
 from pxengine.nodes.array import PxNodeArray
-from pxengine.nodes.node import PxNode2D, Root
-from pxengine.nodes.tree import FOREST
+from pxengine.nodes.node import PxNode2D
 
 Target: TypeAlias = PxNode2D | PxNodeArray | None
+
+NO_ROWS: Array = np.empty(0, np.int32)
+
+
+def only(row: int) -> Array:
+    """One row as an array of rows; none for 0."""
+    return np.array([row], np.int32) if row else NO_ROWS
 
 
 def rows_of(target: Target) -> Array:
     if isinstance(target, PxNodeArray):
         try:
-            return expand(target._live())
+            return target.px_rows()
         except PxError:
             return NO_ROWS
-    return NO_ROWS if target is None or target.destroyed else np.array([target._row])
+    return NO_ROWS if target is None or target.destroyed else only(target.px_row)
 
 
 def on_canvas(target: Target, canvas: PxCanvas2D) -> bool:
-    FOREST.sync()
     rows = rows_of(target)
-    return len(rows) > 0 and bool(np.any([FOREST.within(rows, root._row) for root in canvas._order.roots], 0).all())
+    return len(rows) > 0 and bool((bulk.trees_of(rows) == canvas.px_frame.stage.tree.id).all())
 
 
-def array_over(first: int, count: int) -> PxNodeArray:
+def array_over(rows: Array) -> PxNodeArray:
     array = PxNodeArray(())
-    array._cover(np.arange(first, first + count), None)
+    array.px_cover(rows.copy(), None)
     return array
 
 
-def made(row: int) -> Any:
-    """The row's handle, if it has one."""
-    ref = handle._refs.flat[row]
-    return None if ref is None else ref()
-
-
 def kind_of(row: int) -> str:
-    node = made(row)
+    node = inspection.handle_at(row)
     if isinstance(node, Root):
-        return "Root" if node is node._canvas.root else "Overlay"
-    return short_name(handle.BULK_CLASSES[handle.bulk_class.flat[row]] if node is None else type(node))
+        return "Root" if node is node.canvas.root else "Overlay"
+    return short_name(inspection.class_at(row))
 
 
 def name_of(row: int) -> str:
-    return " ".join(names.name_of.get(row, "")[:60].split())
+    return " ".join(inspection.name_at(row)[:60].split())
 
 
 def words_of(row: int) -> str:
     """The start of what a node says, in quotes."""
-    node = made(row)
-    text = getattr(node, "text", "") if isinstance(getattr(type(node), "text", None), property) else ""
+    node = inspection.handle_at(row)
+    text = getattr(node, "text", "") if hasattr(getattr(type(node), "text", None), "__set__") else ""
     if getattr(node, "password", False) or not text:
         return ""
     if isinstance(text, tuple):

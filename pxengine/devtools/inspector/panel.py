@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from pxengine.canvas.canvas import PxCanvas2D
-from pxengine.core.arrays import NO_ROWS, Array
+from pxengine.core.arrays import Array
 from pxengine.devtools.inspector import look, marks, nodes
 from pxengine.devtools.inspector.atlas_page import AtlasPage
 from pxengine.devtools.inspector.frame_page import FramePage
@@ -15,12 +15,12 @@ from pxengine.devtools.inspector.picking import drawn_at
 from pxengine.devtools.inspector.property_view import PropertyView
 from pxengine.devtools.inspector.timings import Timings
 from pxengine.devtools.inspector.tree_view import TreeView
-from pxengine.nodes import layout, store
-from pxengine.nodes.handle import node_at
+from pxengine.kernel import bulk, inspection
+from pxengine.kernel.hierarchy import node_at
+from pxengine.nodes import layout
 from pxengine.nodes.node import PxNode2D
 from pxengine.nodes.rect import PxRectNode
-from pxengine.nodes.tree import FOREST
-from pxengine.render.draw import pixel_projection
+from pxengine.render.renderer import pixel_projection
 from pxengine.text.spans import PxSpan
 from pxengine.ui.containers.nodes import PxColumn, PxRow
 from pxengine.ui.label import PxLabel
@@ -48,7 +48,8 @@ class Panel:
         self._aim: Any = None  # where the pointer is over the scene, while picking
         self._depth, self._due = 0, 0.0
         self._shown: nodes.Target = None
-        self._marks, self.flash = marks.Marks(), marks.Flash()
+        self._tree = self.game.px_frame.stage.tree
+        self._marks, self.flash = marks.Marks(), marks.Flash(self._tree)
         self._ui: PxCanvas2D | None = None
 
     @property
@@ -109,8 +110,8 @@ class Panel:
 
     def close(self) -> None:
         self.closed = True
-        self._watch(False)
-        for root in self._ui._order.roots if self._ui else ():
+        self.flash.watch(False)
+        for root in self._ui.px_frame.stage.roots if self._ui else ():
             root.destroy()
 
     def _width(self) -> float:
@@ -138,7 +139,6 @@ class Panel:
     def pick(self, take: bool) -> None:
         """Stop picking; with `take`, select what is aimed at."""
         if take and (row := drawn_at(self.game, self._aim, self._depth)[0]):
-            self.tree.outline.refresh()  # while a member of an array can still be told by having no handle
             self._inspector._selected, self.state["page"] = node_at(row), 0
         self.picking, self._aim, self._due = False, None, 0.0
 
@@ -173,11 +173,6 @@ class Panel:
         share = self._nodes.from_canvas(point).y / max(self._nodes.local_size.y, 1.0)
         self._set("split", min(max(share, 0.1), 0.85))
 
-    def _watch(self, on: bool) -> None:
-        observers = layout.hooks.observers
-        if on != (self.flash.note in observers):
-            (observers.append if on else observers.remove)(self.flash.note)
-
     def _arrange(self) -> None:
         self.ui.size = self.game.size
         state, tools = self.state, self.tools
@@ -191,7 +186,7 @@ class Panel:
             state["boxes"],
             state["flash"],
         )
-        self._watch(state["flash"])
+        self.flash.watch(state["flash"])
 
     def _follow_selection(self) -> None:
         inspector = self._inspector
@@ -205,7 +200,7 @@ class Panel:
     def draw(self, dt: float) -> None:
         page = self.state["page"]
         self._arrange()
-        layout.run()
+        layout.run(self.game.root)
         self._follow_selection()
         self._due -= dt
         if self._due <= 0:
@@ -223,29 +218,28 @@ class Panel:
     def _refresh(self, page: int) -> None:
         for view in ((self.tree, self.properties), (self.frame,), (self.atlas,))[page]:
             view.refresh()
-        count = sum(len(FOREST.subtree(root._row)) for root in self.game._order.roots)
+        count = self._tree.size
         self._status.text = f"{count:,} node{'s' * (count != 1)}  ·  {sum(self._timings.typical()[0]):.1f} ms"
 
     def _pointed(self) -> Array:
         if self.aiming:
-            row = drawn_at(self.game, self._aim, self._depth)[0]
-            return np.array([row]) if row else NO_ROWS
-        return (self.tree.pointed, self.frame.pointed, lambda: NO_ROWS)[self.state["page"]]()
+            return nodes.only(drawn_at(self.game, self._aim, self._depth)[0])
+        return (self.tree.pointed, self.frame.pointed, lambda: nodes.NO_ROWS)[self.state["page"]]()
 
     def _mark(self) -> None:
-        layout.run()
+        layout.run(self.game.root)
         shown = self._shown if self.state["page"] == 0 else None
         pen, pointed, chosen = self._marks, self._pointed(), nodes.rows_of(shown)
         with pen.batch.begin(pixel_projection(*self.game.size)):
             if self.state["boxes"]:
-                pen.boxes(self.game._order.rows(), look.BOX, 0.5, clip=True)
+                pen.boxes(inspection.visible_rows(self._tree), look.BOX, 0.5, clip=True)
             if self.state["flash"]:
-                rows = self.game._order.rows()
+                rows = inspection.visible_rows(self._tree)
                 heat = self.flash.heat(rows)
                 pen.boxes(rows[heat > 0], look.FLASH, heat[heat > 0], heat[heat > 0] * 0.12, clip=True)
             pen.boxes(pointed, look.HOVER, 0.9, 0.18 if len(pointed) == 1 else 0.0)
             if isinstance(shown, PxNode2D) and len(chosen):
-                pen.node(shown._row)
+                pen.node(shown)
             else:
                 pen.boxes(chosen, look.BOX, 0.9)
         self._label(pointed if len(pointed) else chosen)
@@ -257,7 +251,7 @@ class Panel:
         if not self._tag.visible:
             return
         row = int(rows[0])
-        parts = (nodes.kind_of(row), nodes.name_of(row), look.size_text(*store.local_size.xy[row].tolist()))
+        parts = (nodes.kind_of(row), nodes.name_of(row), look.size_text(*bulk.read(rows, "local_size")[0]))
         colored = [(text, color) for text, color in zip(parts, (look.KIND, look.TEXT, look.MUTED), strict=True) if text]
         self._tag_text.text = [PxSpan("  " * (at > 0) + text, color=color) for at, (text, color) in enumerate(colored)]
         (width, height), (room, floor) = self._tag.local_size, self.game.size

@@ -11,7 +11,6 @@ from pxengine.devtools.inspector.routing import Router
 from pxengine.devtools.inspector.timings import DRAW, LAYOUT, UPDATE, UPLOAD, Timings
 from pxengine.fonts.atlas import ATLAS
 from pxengine.gpu import context as gpu
-from pxengine.hosts.attachment import whole_window
 from pxengine.nodes import layout
 
 _LONGEST_STEP = 0.25
@@ -24,10 +23,10 @@ class Probe:
         self.panel = Panel(inspector, self.timings)
         self._router = Router(inspector, self.panel)
         self._passed, self._drawn_at = 0.0, perf_counter()
-        canvas._probe, canvas.input.px_filter = self, self._router
+        canvas.px_probe, canvas.input.px_filter = self, self._router
 
     def close(self) -> None:
-        self._canvas._probe, self._canvas.input.px_filter = None, self._router.inspector._listener
+        self._canvas.px_probe, self._canvas.input.px_filter = None, self._router.inspector._listener
         self.panel.close()
 
     def catch_up(self) -> None:
@@ -36,17 +35,17 @@ class Probe:
     def update(self, dt: float) -> None:
         self._passed += dt
         with self.timings.stage(UPDATE):
-            self._canvas._advance(dt)
+            self._canvas.px_advance(dt)
 
     def draw(self) -> None:
         canvas, stage, context = self._canvas, self.timings.stage, gpu.current()
         with stage(LAYOUT):
-            stream = canvas._prepare()
+            canvas.px_prepare()
         context.finish()  # what the host has drawn is not the canvas's time
         with stage(UPLOAD):
             ATLAS.flush()
         with stage(DRAW):
-            canvas._paint(stream, partial(stage, UPLOAD))
+            canvas.px_paint(partial(stage, UPLOAD))
             context.finish()
         now = perf_counter()
         interval, self._drawn_at = now - self._drawn_at, now
@@ -54,8 +53,7 @@ class Probe:
         dt, self._passed = min(self._passed or interval, _LONGEST_STEP), 0.0  # the panel lives on in a paused game
 
         if not self.panel.closed:
-            layout.run()
+            layout.run(canvas.root)
             self._router.deliver()
         if not self.panel.closed and min(canvas.size) > 0:
-            with whole_window(canvas._attachment.window if canvas._attachment else None):
-                self.panel.draw(dt)
+            self.panel.draw(dt)

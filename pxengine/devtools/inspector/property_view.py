@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from pxengine.devtools.inspector import look, nodes, values
-from pxengine.nodes import hit
+from pxengine.kernel import queries
 from pxengine.nodes.array import PxNodeArray
 from pxengine.nodes.events import PxEvent
 from pxengine.nodes.rect import PxRectNode
@@ -147,7 +147,7 @@ class PropertyView:
             name, self._place.text = f"× {len(rows):,}", "An edit sets all of them."
         else:
             name, (width, height) = nodes.name_of(first), target.local_size
-            left, top = hit.bounds(rows)[0, :2].tolist()
+            left, top, _, _ = queries.bounds(first)
             self._place.text = (
                 f"{look.size_text(width, height)}  at  {round(left, 1) + 0:g}, {round(top, 1) + 0:g} on the canvas"
             )

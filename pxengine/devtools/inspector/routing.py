@@ -1,7 +1,7 @@
 """Sharing one stream of input between the game and the open inspector.
 
-The panel's events wait until the game's frame is drawn. All nodes share the GPU's tables, so a hover or a caret handled
-sooner would be uploaded by the game's draw, and counted in its stats.
+The panel's events wait until the game's frame is drawn. All canvases share the tables of glyphs and materials, so what
+a hover or a key added to those sooner would be uploaded by the game's draw, and counted in its stats.
 """
 
 from __future__ import annotations

@@ -5,16 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-import numpy as np
-
 from pxengine.canvas.canvas import PxCanvas2D
-from pxengine.core.arrays import NO_ROWS, Array
+from pxengine.core.arrays import Array
 from pxengine.devtools.inspector import look, nodes
 from pxengine.devtools.inspector.outline import Outline
-from pxengine.nodes import store
+from pxengine.kernel import bulk
+from pxengine.kernel.hierarchy import node_at
 from pxengine.nodes.array import PxNodeArray
 from pxengine.nodes.events import PxEvent
-from pxengine.nodes.handle import node_at
 from pxengine.nodes.node import PxNode2D
 from pxengine.nodes.rect import PxRectNode
 from pxengine.nodes.text import PxTextNode
@@ -70,10 +68,7 @@ class TreeView:
 
     def pointed(self) -> Array:
         """The rows of the line under the pointer."""
-        line = self._pointed.line if self._pointed is not None and self._pointed.hovered else -1
-        if not 0 <= line < len(self.outline) or not self.outline.alive(line):
-            return NO_ROWS
-        return np.arange(max(int(self.outline.count[line]), 1)) + int(self.outline.row[line])
+        return self.outline.rows(self._pointed.line) if self._pointed and self._pointed.hovered else nodes.NO_ROWS
 
     def _create(self) -> _Line:
         row = _Line()
@@ -94,7 +89,7 @@ class TreeView:
     def _bind(self, item: _Line, line: int) -> None:
         outline, item.line = self.outline, line
         self._tint(item)
-        if line >= len(outline) or not outline.alive(line):
+        if not len(rows := outline.rows(line)):
             item.label.text, item.arrow.visible = "", False
             return
         row, count = int(outline.row[line]), int(outline.count[line])
@@ -108,7 +103,7 @@ class TreeView:
                 parts.append((f"{outline.inside[line]:,}", look.FAINT))
         item.label.text = [PxSpan(f"{text}  ", color=color) for text, color in parts if text]
         item.label.margin = (indent + 20, 0, 0, 0)
-        item.label.opacity = 0.45 if store.hidden.flat[row] and not count else 1.0
+        item.label.opacity = 1.0 if count or bulk.read(rows, "visible")[0] else 0.45
         item.arrow.x, item.arrow.rotation = indent + 10, 90 * int(outline.unfolded[line])
         item.arrow.visible = bool(outline.inside[line])
 
@@ -126,9 +121,8 @@ class TreeView:
         self.refresh()
 
     def _select(self, line: int) -> None:
-        if 0 <= line < len(self.outline) and self.outline.alive(line):
-            row, count = int(self.outline.row[line]), int(self.outline.count[line])
-            self._choose(nodes.array_over(row, count) if count else node_at(row))
+        if len(rows := self.outline.rows(line)):
+            self._choose(nodes.array_over(rows) if self.outline.count[line] else node_at(rows[0]))
 
     def key(self, event: PxEvent) -> bool:
         """The arrows walk and fold the tree."""

@@ -21,6 +21,7 @@ from pxengine.documents.reload.sources import Loaded
 from pxengine.images.image import PxImage
 from pxengine.nodes.array import PxNodeArray
 from pxengine.nodes.node import PxNode2D
+from pxengine.nodes.subclasses import settable
 
 LONGEST = 2000  # characters; a longer value shows its start, and can only be replaced
 _WORDS = ("text", "name", "title", "placeholder", "tooltip")  # what is typed here is never a number or a list
@@ -53,7 +54,7 @@ def sections(target: PxNode2D | PxNodeArray) -> dict[str, list[str]]:
     left |= {"position", "size", "min_size", "max_size"}
     main, place, handling = ([name for name in names if name in left] for names in (_FIRST, _PLACE, _INPUT))
     left.difference_update(main, place, handling)
-    own = sorted(left - PxNode2D._settable)
+    own = sorted(left - settable(PxNode2D))
     return {"": main, "Layout": place, kinds.short_name(kind): own, "Input": handling, "More": sorted(left - {*own})}
 
 

@@ -13,6 +13,7 @@ import pxengine as px
 from pxengine.core.errors import PxError
 from pxengine.documents import kinds
 from pxengine.documents.reload.sources import Loaded
+from pxengine.kernel.inspection import handles_under
 
 
 @dataclasses.dataclass(eq=False)
@@ -39,7 +40,7 @@ def in_tree(top: px.PxNode2D, known: Jobs) -> Jobs:
     """A job for each scene in a tree, and for each other asset that came from a file."""
     found: Jobs = {}
     assets: dict[Hashable, Any] = {}
-    nodes = _nodes(top)
+    nodes = handles_under(top)  # a `PxNodeArray`'s are too many to make one for each
     for node in nodes:
         if isinstance(node, px.PxScene) and not (node._watch and node._watch.active):
             found |= of_scene(node, known)
@@ -49,14 +50,6 @@ def in_tree(top: px.PxNode2D, known: Jobs) -> Jobs:
         for asset in _assets(scene._loaded.things()):  # the scene reloads those itself
             assets.pop(_key(asset), None)
     return found | {key: known.get(key) or _of_asset(key, asset) for key, asset in assets.items()}
-
-
-def _nodes(top: px.PxNode2D) -> list[Any]:
-    """Those that have handles: a `PxNodeArray`'s are too many to make one for each."""
-    nodes: list[Any] = [top]
-    for node in nodes:
-        nodes += (node._held or {}).values()
-    return nodes
 
 
 @kinds.per_kind
@@ -84,7 +77,7 @@ def _key(asset: Any) -> Hashable:
     elif isinstance(asset, px.PxImage):
         file = asset.px_origin and asset.px_origin.file
     else:
-        file = asset.path if isinstance(asset, px.PxTheme) else asset._file
+        file = asset.path if isinstance(asset, px.PxTheme) else asset.px_file
         return weakref.ref(asset) if isinstance(file, Path) else None
     return (type(asset).__name__, file) if isinstance(file, Path) else None
 
@@ -96,7 +89,7 @@ def _of_asset(key: Hashable, asset: Any) -> Job:
 
     def run(top: px.PxNode2D) -> None:
         sheets: dict[object, px.PxSpriteSheet] = {}
-        uses = [(node, name) for node in _nodes(top) for name in _asset_properties(type(node))]
+        uses = [(node, name) for node in handles_under(top) for name in _asset_properties(type(node))]
         olds = {old for node, name in uses for old in _assets(kinds.read(node, name)) if _key(old) == key}
         with loaded.recording():
             news = {old: _fresh(old, sheets) for old in olds}  # all or none
@@ -117,7 +110,7 @@ def _fresh(asset: Any, sheets: dict[object, px.PxSpriteSheet]) -> Any:
     if isinstance(asset, px.PxTheme) and asset.path is not None:
         return px.PxTheme.load(asset.path)
     if isinstance(asset, px.PxEffect):
-        return px.PxEffect.load(asset._file, **asset.parameters)
+        return px.PxEffect.load(asset.px_file, **asset.parameters)
     file = asset.px_origin[0]
     try:
         if isinstance(asset, px.PxMsdfFont):

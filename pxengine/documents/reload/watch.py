@@ -12,11 +12,26 @@ from pxengine.core.errors import PxError, log
 from pxengine.documents.reload import jobs
 from pxengine.documents.reload.notifier import Notifier, folders_of
 from pxengine.documents.reload.sources import stale
-from pxengine.nodes import clock
+from pxengine.kernel import roles
+from pxengine.kernel.flags import RELOADS
 
 _MAX_SHOWN = 1200  # characters of an error
 
-_active: list[PxWatch] = []
+
+class _Polls(list[Callable[[], None]]):
+    """What a node with the role `RELOADS` has attached. The kernel lets go of it when the node is destroyed."""
+
+    def px_reload(self) -> None:
+        for poll in tuple(self):
+            poll()
+
+
+def _poll_with(node: px.PxNode2D, poll: Callable[[], None]) -> _Polls:
+    """Have `poll()` called at the start of each update of the node's canvas."""
+    polls: _Polls = roles.attached(node.px_row, RELOADS) or _Polls()
+    polls.append(poll)
+    roles.attach(node.px_row, RELOADS, polls)
+    return polls
 
 
 class PxWatch:
@@ -31,10 +46,8 @@ class PxWatch:
         self._notifier = Notifier()
         self._banner: weakref.ref[px.PxNode2D] | None = None
         self._follow()
-        self._ending = weakref.finalize(node, self._notifier.stop)  # it runs at exit too
-        _active.append(self)
-        if _poll not in clock.systems:
-            clock.systems.insert(0, _poll)
+        # The node may be collected, or destroyed while the game still holds it. These run at exit too.
+        self._endings = [weakref.finalize(each, self._notifier.stop) for each in (node, _poll_with(node, self._poll))]
 
     @property
     def error(self) -> PxError | None:
@@ -44,28 +57,32 @@ class PxWatch:
     @property
     def active(self) -> bool:
         """Whether files are still being watched."""
-        return self._ending.alive
+        return all(ending.alive for ending in self._endings)
 
     def stop(self) -> None:
         """End the watching and its thread, and take any error off the screen."""
-        self._ending()
+        for ending in self._endings:
+            ending()
         self._jobs = {}
         self._show(None)
-        if self in _active:
-            _active.remove(self)
+        node = self._node()
+        polls = None if node is None or node.destroyed else roles.attached(node.px_row, RELOADS)
+        if node is not None and polls and self._poll in polls:
+            polls.remove(self._poll)
+            roles.set_role(node.px_row, RELOADS, bool(polls))
 
     def _follow(self) -> None:
         self._notifier.follow(folders_of(path for job in self._jobs.values() for path in job.loaded.stamps))
 
-    def _poll(self, root: int) -> None:
-        node = self._node()
-        if node is None or node.destroyed:
-            self.stop()
-        elif self._notifier.stirred.is_set() and node._top()._row == root:
+    def _poll(self) -> None:
+        if self._notifier.stirred.is_set() and self.active and (node := self._node()) is not None:
             self._notifier.stirred.clear()
             self._look(node)
-        elif self._banner is not None and node.canvas is None:
-            self._show(None)
+
+    def _poll_banner(self) -> None:
+        """The error stays on screen only while the node does."""
+        node = self._node()
+        self._show(node.canvas if node is not None and self.active else None)
 
     def _look(self, node: px.PxNode2D) -> None:
         """Reload what has changed."""
@@ -89,7 +106,10 @@ class PxWatch:
             if banner.data == message and banner.canvas is canvas:
                 return
             banner.destroy()
-        self._banner = weakref.ref(canvas.overlay.add(_banner(message))) if canvas and message else None
+        self._banner = None
+        if canvas and message:
+            self._banner = weakref.ref(banner := canvas.overlay.add(_banner(message)))
+            _poll_with(banner, self._poll_banner)
 
 
 def _detached(error: PxError) -> PxError:
@@ -115,11 +135,6 @@ def _banner(message: str) -> px.PxNode2D:
         y_up=False,
         z_index=2**31 - 1,
     )
-
-
-def _poll(root: int, dt: float) -> None:
-    for each in tuple(_active):
-        each._poll(root)
 
 
 def watch(node: px.PxNode2D) -> PxWatch:
