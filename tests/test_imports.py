@@ -7,6 +7,7 @@ import subprocess
 import sys
 from collections import defaultdict
 
+import numpy as np
 import pytest
 
 import pxengine as px
@@ -17,8 +18,8 @@ ORDER = [
     "cli", "devtools", "documents", "canvas", "hosts", "ui", "world", "input", "animation", "nodes", "render", "kernel",
     "text", "fonts", "images", "gpu", "core",
 ]  # fmt: skip
-# These may still import upwards under TYPE_CHECKING, and other packages may still use their underscore names.
-NOT_YET_SEALED = {"nodes", "render", "canvas", "animation", "world", "ui"}
+# What a node is made of. Other packages hold a `Handle`, a `Tree`, a `View` or a `Label`, and see their `Public` fields.
+RECORDS = ("Store", "Record", "Anchors", "Extras", "BoxStyle", "Space", "Flex", "Clip")
 
 PACKAGE = ROOT / "pxengine"
 SOURCES = {
@@ -59,13 +60,10 @@ def references(module, tree):
 
 def upward_imports(sources):
     for module, tree in sources.items():
-        own, excused = layer(module), set()
-        for node in ast.walk(tree) if own in NOT_YET_SEALED else ():
-            if isinstance(node, ast.If) and ast.unparse(node.test).endswith("TYPE_CHECKING"):
-                excused.update(line.lineno for line in node.body)
+        own = layer(module)
         for line, dotted in references(module, tree):
             other = "documents" if dotted == "pxengine" else layer(dotted)  # the whole API is for the top packages
-            if other is not None and ORDER.index(other) < ORDER.index(own) and line not in excused:
+            if other is not None and ORDER.index(other) < ORDER.index(own):
                 yield f"{module}:{line} imports {dotted}"
 
 
@@ -78,13 +76,13 @@ def on_self(node):
 
 
 def members(kind):
-    """The underscore names that a class defines or assigns."""
+    """The names that a class defines or assigns."""
     names = {line.name for line in kind.body if isinstance(line, ast.FunctionDef)}
     for line in kind.body:
         if isinstance(line, (ast.Assign, ast.AnnAssign)):
             names |= {n.id for n in ast.walk(line) if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)}
     stores = (n for n in ast.walk(kind) if isinstance(n, ast.Attribute) and isinstance(n.ctx, ast.Store))
-    return set(filter(private, names | {n.attr for n in stores if on_self(n)}))
+    return names | {n.attr for n in stores if on_self(n)}
 
 
 def foreign_private_names(sources):
@@ -95,7 +93,11 @@ def foreign_private_names(sources):
         for kind in (node for node in ast.walk(tree) if isinstance(node, ast.ClassDef)):
             bases = (ast.unparse(base).partition("[")[0].partition(".") for base in kind.bases)
             dotted = [known.get(head, f"{module}.{head}") + dot + rest for head, dot, rest in bases]
-            classes[f"{module.removesuffix('.__init__')}.{kind.name}"] = kind, dotted, members(kind)
+            classes[f"{module.removesuffix('.__init__')}.{kind.name}"] = (
+                kind,
+                dotted,
+                set(filter(private, members(kind))),
+            )
     for dotted, (_, _, names) in classes.items():
         for name in names:
             owners[name].add(layer(dotted))
@@ -110,16 +112,69 @@ def foreign_private_names(sources):
     for dotted, (kind, _, names) in classes.items():
         used = names | {n.attr for n in ast.walk(kind or ast.Pass()) if isinstance(n, ast.Attribute) and on_self(n)}
         for base in ancestors(dotted):
-            if layer(base) not in {layer(dotted), *NOT_YET_SEALED}:
+            if layer(base) != layer(dotted):
                 yield from (f"{dotted} uses {name} of {base}" for name in sorted(used & classes[base][2]))
     for module, tree in sources.items():
-        allowed = {layer(module), *NOT_YET_SEALED}
+        own = layer(module)
         for line, dotted in references(module, tree):
-            if layer(dotted) not in {None, *allowed} and any(map(private, dotted.split("."))):
+            if layer(dotted) not in (None, own) and any(map(private, dotted.split("."))):
                 yield f"{module}:{line} uses {dotted}"
         for node in ast.walk(tree):
-            if isinstance(node, ast.Attribute) and owners.get(node.attr) and not owners[node.attr] & allowed:
+            if isinstance(node, ast.Attribute) and owners.get(node.attr) and own not in owners[node.attr]:
                 yield f"{module}:{node.lineno} uses {node.attr} of {' or '.join(sorted(owners[node.attr]))}"
+
+
+def decorated(node, name):
+    return any(ast.unparse(each) == f"cython.{name}" for each in getattr(node, "decorator_list", ()))
+
+
+def kernel_insides(sources):
+    """The globals, and the members, that only the kernel may use. Compiled, most are unknown to Python."""
+    names, hidden = set(RECORDS), set()
+    for module, tree in sources.items():
+        for part in tree.body if layer(module) == "kernel" else ():
+            if isinstance(part, ast.AnnAssign) and "Final" in ast.unparse(part.annotation):
+                names.add(part.target.id)
+            elif decorated(part, "cfunc"):
+                names.add(part.name)
+            for member in part.body if decorated(part, "cclass") else ():
+                if decorated(member, "cfunc"):
+                    hidden.add(member.name)
+                elif isinstance(member, ast.AnnAssign) and "Public" not in ast.unparse(member.annotation):
+                    hidden.add(member.target.id)
+    return names, hidden
+
+
+def open_members(sources):
+    """Every name that some class gives to a member which other packages may use."""
+    found = {name for kind in (dict, list, str, np.ndarray, object) for name in dir(kind)}
+    for tree in sources.values():
+        for kind in (node for node in ast.walk(tree) if isinstance(node, ast.ClassDef)):
+            if not decorated(kind, "cclass"):
+                found |= members(kind)
+                continue
+            for member in kind.body:
+                if isinstance(member, ast.FunctionDef) and not decorated(member, "cfunc"):
+                    found.add(member.name)
+                elif isinstance(member, ast.AnnAssign) and "Public" in ast.unparse(member.annotation):
+                    found.add(member.target.id)
+    return found
+
+
+def reaches_into_the_kernel(sources):
+    """A column or a record can only be had from the store, or through a field that isn't `Public`."""
+    names, hidden = kernel_insides(sources)
+    hidden -= open_members(sources)
+    for module, tree in sources.items():
+        if layer(module) != "kernel":
+            for line, dotted in references(module, tree):
+                inner = layer(dotted) == "kernel" and dotted.count(".") == 3 and dotted.rpartition(".")[2] in names
+                if inner or f"{dotted}.".startswith("pxengine.kernel.store."):
+                    yield f"{module}:{line} uses {dotted}"
+            imported = {local for _, local, _ in imports(module, tree)}
+            for node in ast.walk(tree):
+                if isinstance(node, ast.Attribute) and node.attr in hidden and ast.unparse(node.value) not in imported:
+                    yield f"{module}:{node.lineno} uses the kernel's {node.attr}"
 
 
 def test_every_package_has_a_layer():
@@ -132,6 +187,10 @@ def test_imports_run_one_way():
 
 def test_no_package_uses_the_underscore_names_of_another():
     assert list(foreign_private_names(SOURCES)) == []
+
+
+def test_only_the_kernel_uses_its_columns_and_records():
+    assert list(reaches_into_the_kernel(SOURCES)) == []
 
 
 def test_only_gpu_imports_gl():
@@ -147,6 +206,8 @@ def test_only_gpu_imports_gl():
         ("text", "from pxengine import PxApp", True),
         ("text", "import pxengine", True),
         ("text", "if TYPE_CHECKING:\n    import pxengine.hosts", True),
+        ("nodes", "if TYPE_CHECKING:\n    from pxengine.canvas.canvas import PxCanvas2D", True),
+        ("kernel", "from pxengine.nodes import node", True),
         ("text", "from . import style\nimport pxengine.core.check", False),
         ("documents", "import pxengine as px\npx.PxInspector", True),
         ("documents", "import pxengine as px\npx.PxButton", False),
@@ -179,10 +240,34 @@ class Middle(Base): ...
         ("class Unrelated:\n    def _method(self): self._field = 1", False),
     ],
 )
-def test_the_underscore_check_sees_each_spelling(source, wrong):
+@pytest.mark.parametrize(("low", "high"), [("core", "text"), ("nodes", "ui")])
+def test_the_underscore_check_sees_each_spelling(source, wrong, low, high):
     upper = "from pxengine.core import lower\nfrom pxengine.core.lower import Middle\n" + source
-    sources = {"pxengine.core.lower": ast.parse(LOWER), "pxengine.text.upper": ast.parse(upper)}
+    sources = {
+        f"pxengine.{low}.lower": ast.parse(LOWER),
+        f"pxengine.{high}.upper": ast.parse(upper.replace("core", low)),
+    }
     assert bool(list(foreign_private_names(sources))) == wrong
+
+
+@pytest.mark.parametrize(
+    ("source", "wrong"),
+    [
+        ("from pxengine.kernel.store import STORE", True),
+        ("from ..kernel import store", True),
+        ("from pxengine.kernel.schema import Record", True),
+        ("from pxengine.kernel import tree\ntree.link(a, b, None)", True),
+        ("from pxengine.kernel import bulk\nbulk.STORE.x[row] = 0", True),
+        ("node.px_record.pivot[0] = 0", True),
+        ("node.px_children.values()", True),
+        ("tree.listed.items[0]", True),
+        ("from pxengine.kernel.schema import Handle, Tree\nnode.px_parent.x, tree.busy", False),
+        ("from pxengine.kernel import bulk\nbulk.read(rows, 'x')", False),
+    ],
+)
+def test_the_kernel_check_sees_each_spelling(source, wrong):
+    kernel = {module: tree for module, tree in SOURCES.items() if layer(module) == "kernel" or module.endswith(".node")}
+    assert bool(list(reaches_into_the_kernel(kernel | {"pxengine.ui.made_up": ast.parse(source)}))) == wrong
 
 
 def run(code):

@@ -183,8 +183,8 @@ class Describer:
             return theme.name
         if theme.path is not None:
             return self._reference(theme.path)
-        colors, styles, transition = theme._changes
-        table = {"name": theme.name, "base": theme._base, "transition": transition, "colors": colors}
+        colors, styles, transition = theme.px_changes
+        table = {"name": theme.name, "base": theme.px_base, "transition": transition, "colors": colors}
         table["styles"] = {name: style for name, style in styles.items() if style}
         given = {name: value for name, value in table.items() if value is not None and value != {}}
         return self._declare("themes", theme.name or "theme", _unescaped(self.value("", given)))

@@ -209,11 +209,9 @@ class _Saver:
         handlers = node.px_hooks.handlers if node.px_hooks else {}
         lost = [f"its {event} handler" for event, some in handlers.items() if not all(map(_is_own, some))]
         lost += ["its running tweens"] if node.px_hooks and node.px_hooks.tweens else []
-        if isinstance(node, px.PxImageNode) and (slot := playback.player.flat[node._row]):
-            clip = playback.clip.flat[slot]
-            if clip is not None and playback.playing.flags[slot]:
-                extras["animation"] = self.describer.clip(clip)
-                lost += ["its clip's events"] if clip.events else []
+        if isinstance(node, px.PxImageNode) and (clip := playback.playing_clip(node)) is not None:
+            extras["animation"] = self.describer.clip(clip)
+            lost += ["its clip's events"] if clip.events else []
         if isinstance(node, Scroller):
             at_rest = node.max_scroll if getattr(node, "stick_to_end", False) else (0, 0)
             extras |= {} if node.scroll == at_rest else {"scroll": self.describer.value("scroll", node.scroll)}

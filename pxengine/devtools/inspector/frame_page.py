@@ -83,7 +83,11 @@ def _extras(run: Run) -> str:
 def _source(row: int) -> list[str | PxSpan]:
     if not row:
         return []
-    return [PxSpan("  from  ", color=look.FAINT), PxSpan(nodes.kind_of(row), color=look.KIND), f"  {nodes.name_of(row)}"]
+    return [
+        PxSpan("  from  ", color=look.FAINT),
+        PxSpan(nodes.kind_of(row), color=look.KIND),
+        f"  {nodes.name_of(row)}",
+    ]
 
 
 class _CallLine(PxRow):

@@ -33,7 +33,9 @@ class Outline:
         if not 0 <= line < len(self):
             return NO_ROWS
         places = slice(self._place[line], self._place[line] + max(self.count[line], 1))
-        return self._rows[places] if np.array_equal(bulk.serials(self._rows[places]), self._serials[places]) else NO_ROWS
+        return (
+            self._rows[places] if np.array_equal(bulk.serials(self._rows[places]), self._serials[places]) else NO_ROWS
+        )
 
     def fold(self, line: int, folded: bool) -> None:
         self._folded[bool(self.count[line])][int(self._serials[self._place[line]])] = folded

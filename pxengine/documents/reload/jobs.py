@@ -62,7 +62,7 @@ def _assets(value: Any) -> Iterator[Any]:
     if isinstance(value, (px.PxMsdfFont, px.PxImage, px.PxEffect, px.PxTheme)):
         yield value
         if isinstance(value, px.PxTheme) and value.path is None:
-            yield from _assets(value._base)
+            yield from _assets(value.px_base)
     elif isinstance(value, px.PxSpan):
         yield from _assets((value.font, value.image))
     elif isinstance(value, (tuple, Mapping)):

@@ -55,7 +55,7 @@ class PxTheme(Theme):
     def _start(self, base: PxTheme | None, name: str | None, *changes: Any) -> None:
         super().__init__()
         self._rules: Rules = (base._rules if base else Rules()).extended(*changes)
-        self._base, self._name, self._changes = base, name, changes
+        self.px_base, self._name, self.px_changes = base, name, changes
         self._path: Traversable | None = None
         self._derived: weakref.WeakSet[PxTheme] = weakref.WeakSet()
         if base is not None:
@@ -107,14 +107,14 @@ class PxTheme(Theme):
         A broken file raises `PxAssetError` and changes nothing. A theme that owes nothing to a file stays as it is.
         """
         if self._path is None:
-            if self._base is not None:
-                self._base.reload()
+            if self.px_base is not None:
+                self.px_base.reload()
             return
         fresh = PxTheme._load(self._path, 1)
         updates = [(self, fresh._rules)]
         for theme, rules in updates:
             try:
-                updates += ((derived, rules.extended(*derived._changes)) for derived in theme._derived)
+                updates += ((derived, rules.extended(*derived.px_changes)) for derived in theme._derived)
             except (TypeError, ValueError) as error:
                 raise PxAssetError(self._path, f"a theme made from this one would break: {error}") from None
         self._name = fresh._name
