@@ -18,8 +18,8 @@ ORDER = [
     "cli", "devtools", "documents", "canvas", "hosts", "ui", "world", "input", "animation", "nodes", "render", "kernel",
     "text", "fonts", "images", "gpu", "core",
 ]  # fmt: skip
-# What a node is made of. Other packages hold a `Handle`, a `Tree`, a `View` or a `Label`, and see their `Public` fields.
-RECORDS = ("Store", "Record", "Anchors", "Extras", "BoxStyle", "Space", "Flex", "Clip")
+# Of the kernel's schema, other packages may hold these, and use their `Public` fields.
+HELD = {"Handle", "NodeClass", "Tree", "View", "Label", "BoxStyle"}
 
 PACKAGE = ROOT / "pxengine"
 SOURCES = {
@@ -72,7 +72,8 @@ def private(name):
 
 
 def on_self(node):
-    return ast.unparse(node.value) in ("self", "cls", "super()")
+    owner = node.value.func if isinstance(node.value, ast.Call) else node.value
+    return isinstance(owner, ast.Name) and owner.id in ("self", "cls", "super")
 
 
 def members(kind):
@@ -128,52 +129,46 @@ def decorated(node, name):
     return any(ast.unparse(each) == f"cython.{name}" for each in getattr(node, "decorator_list", ()))
 
 
+def fields(kind, public):
+    """A compiled class's fields: those that Python can see, or the others."""
+    declared = (line for line in kind.body if isinstance(line, ast.AnnAssign))
+    return {line.target.id for line in declared if ast.unparse(line.annotation).startswith("Public") == public}
+
+
 def kernel_insides(sources):
-    """The globals, and the members, that only the kernel may use. Compiled, most are unknown to Python."""
-    names, hidden = set(RECORDS), set()
-    for module, tree in sources.items():
-        for part in tree.body if layer(module) == "kernel" else ():
-            if isinstance(part, ast.AnnAssign) and "Final" in ast.unparse(part.annotation):
-                names.add(part.target.id)
-            elif decorated(part, "cfunc"):
-                names.add(part.name)
-            for member in part.body if decorated(part, "cclass") else ():
-                if decorated(member, "cfunc"):
-                    hidden.add(member.name)
-                elif isinstance(member, ast.AnnAssign) and "Public" not in ast.unparse(member.annotation):
-                    hidden.add(member.target.id)
+    """The dotted names, and the fields, that only the kernel may use. Compiled, Python can't see most of them."""
+    kernel = {module: tree for module, tree in sources.items() if layer(module) == "kernel"}
+    names, hidden = {"pxengine.kernel.store"}, set()
+    for module, tree in kernel.items():
+        for part in tree.body:
+            if isinstance(part, ast.AnnAssign) and ast.unparse(part.annotation).startswith("Final"):
+                names.add(f"{module}.{part.target.id}")
+            elif decorated(part, "cclass") and part.name in HELD:
+                hidden |= fields(part, public=False)
+            elif decorated(part, "cfunc") or (decorated(part, "cclass") and module.endswith(".schema")):
+                names.add(f"{module}.{part.name}")
+    for module, tree in kernel.items():
+        lines = ast.Module([line for line in tree.body if isinstance(line, ast.ImportFrom)], [])
+        names |= {f"{module}.{local}" for _, local, dotted in imports(module, lines) if dotted in names}
     return names, hidden
 
 
-def open_members(sources):
-    """Every name that some class gives to a member which other packages may use."""
-    found = {name for kind in (dict, list, str, np.ndarray, object) for name in dir(kind)}
-    for tree in sources.values():
-        for kind in (node for node in ast.walk(tree) if isinstance(node, ast.ClassDef)):
-            if not decorated(kind, "cclass"):
-                found |= members(kind)
-                continue
-            for member in kind.body:
-                if isinstance(member, ast.FunctionDef) and not decorated(member, "cfunc"):
-                    found.add(member.name)
-                elif isinstance(member, ast.AnnAssign) and "Public" in ast.unparse(member.annotation):
-                    found.add(member.target.id)
-    return found
-
-
 def reaches_into_the_kernel(sources):
-    """A column or a record can only be had from the store, or through a field that isn't `Public`."""
+    """A column or a record can only be had from the store, or through a field that isn't `Public`.
+
+    Types are not inferred, so a field passes if another class has a member of that name which may be used.
+    """
     names, hidden = kernel_insides(sources)
-    hidden -= open_members(sources)
+    hidden -= {name for kind in (dict, list, str, np.ndarray, object) for name in dir(kind)}
+    for kind in (part for tree in sources.values() for part in tree.body if isinstance(part, ast.ClassDef)):
+        hidden -= fields(kind, public=True) if decorated(kind, "cclass") else members(kind)
     for module, tree in sources.items():
         if layer(module) != "kernel":
             for line, dotted in references(module, tree):
-                inner = layer(dotted) == "kernel" and dotted.count(".") == 3 and dotted.rpartition(".")[2] in names
-                if inner or f"{dotted}.".startswith("pxengine.kernel.store."):
+                if dotted in names or dotted.startswith("pxengine.kernel.store."):
                     yield f"{module}:{line} uses {dotted}"
-            imported = {local for _, local, _ in imports(module, tree)}
             for node in ast.walk(tree):
-                if isinstance(node, ast.Attribute) and node.attr in hidden and ast.unparse(node.value) not in imported:
+                if isinstance(node, ast.Attribute) and node.attr in hidden:
                     yield f"{module}:{node.lineno} uses the kernel's {node.attr}"
 
 
@@ -261,12 +256,14 @@ def test_the_underscore_check_sees_each_spelling(source, wrong, low, high):
         ("node.px_record.pivot[0] = 0", True),
         ("node.px_children.values()", True),
         ("tree.listed.items[0]", True),
-        ("from pxengine.kernel.schema import Handle, Tree\nnode.px_parent.x, tree.busy", False),
+        ("from pxengine.kernel.schema import Handle, Tree\nnode.px_parent, tree.busy", False),
         ("from pxengine.kernel import bulk\nbulk.read(rows, 'x')", False),
     ],
 )
 def test_the_kernel_check_sees_each_spelling(source, wrong):
-    kernel = {module: tree for module, tree in SOURCES.items() if layer(module) == "kernel" or module.endswith(".node")}
+    kernel = {
+        f"pxengine.kernel.{name}": SOURCES[f"pxengine.kernel.{name}"] for name in ("schema", "store", "tree", "bulk")
+    }
     assert bool(list(reaches_into_the_kernel(kernel | {"pxengine.ui.made_up": ast.parse(source)}))) == wrong
 
 

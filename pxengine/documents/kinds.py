@@ -135,7 +135,7 @@ def same(a: Any, b: Any) -> bool:
 def own_children(node: PxNode2D) -> tuple[PxNode2D, ...]:
     """The children that aren't parts of the node itself."""
     if isinstance(node, PxTilemap):
-        return tuple(c for c in node.children if not isinstance(c, PxMapLayer) and c is not node._backdrop)
+        return tuple(c for c in node.children if not isinstance(c, PxMapLayer) and c is not node.px_backdrop)
     if isinstance(node, (px.PxVirtualList, px.PxChatLog)):
         return ()
     return node.children

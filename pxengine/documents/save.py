@@ -233,7 +233,7 @@ def _is_own(handler: object) -> bool:
 def _map_values(tilemap: px.PxTilemap) -> dict[str, Any]:
     """What the map's own file doesn't hold."""
     values, _ = _differences(tilemap, px.PxNode2D, {})
-    if (values.get("width"), values.get("height")) == tuple(tilemap._grid.pixel_size):
+    if (values.get("width"), values.get("height")) == tilemap.px_map_size:
         del values["width"], values["height"]
     else:
         values |= {"width": tilemap.width, "height": tilemap.height}

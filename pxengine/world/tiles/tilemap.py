@@ -93,7 +93,7 @@ class PxTilemap(Described):
         self._changed = Signal()
         self._parallax_origin = Vec2(0.0, 0.0)
         self._background: Rgba | None = None
-        self._backdrop: PxRectNode | None = None
+        self.px_backdrop: PxRectNode | None = None
         self._world_position = Vec2(0.0, 0.0)
         self._last_view: tuple[object, Rect | None] = None, None
         self.size = grid.pixel_size
@@ -158,6 +158,11 @@ class PxTilemap(Described):
         return self._grid.rows
 
     @property
+    def px_map_size(self) -> tuple[float, float]:
+        """The box around the cells, in pixels; the node starts at this size."""
+        return self._grid.pixel_size
+
+    @property
     def first_cell(self) -> tuple[int, int]:
         """The top left cell of the map's box: (0, 0), unless the map was loaded from an infinite one."""
         return self._grid.first
@@ -199,21 +204,21 @@ class PxTilemap(Described):
     @background_color.setter
     def background_color(self, value: Color | None) -> None:
         self._background = None if value is None else parse_color(value, "background_color")
-        if self._backdrop is not None and not self._backdrop.destroyed:
-            self._backdrop.color = self._background or "transparent"
+        if self.px_backdrop is not None and not self.px_backdrop.destroyed:
+            self.px_backdrop.color = self._background or "transparent"
 
     @property
     def show_background(self) -> bool:
         """Whether the map's box is filled with `background_color`. It is True at first only for LDtk's levels."""
-        return self._backdrop is not None and self._backdrop.parent is self
+        return self.px_backdrop is not None and self.px_backdrop.parent is self
 
     @show_background.setter
     def show_background(self, value: bool) -> None:
         if check.flag("show_background", value) and not self.show_background:
-            self._backdrop = self.insert(0, PxRectNode(dock="fill", color=self._background or "transparent"))
-        elif not value and self._backdrop is not None:
-            self._backdrop.destroy()
-            self._backdrop = None
+            self.px_backdrop = self.insert(0, PxRectNode(dock="fill", color=self._background or "transparent"))
+        elif not value and self.px_backdrop is not None:
+            self.px_backdrop.destroy()
+            self.px_backdrop = None
 
     @property
     def tilesets(self) -> tuple[PxTileset, ...]:
