@@ -13,9 +13,9 @@ from pxengine.fonts.atlas import ATLAS
 from pxengine.gpu.pages import DrawnPages, Pages
 from pxengine.images.image import PxImage
 from pxengine.images.store import FRAMES
+from pxengine.nodes.containers import PxColumn, PxRow
 from pxengine.nodes.image import PxImageNode
 from pxengine.nodes.rect import PxRectNode
-from pxengine.ui.containers.nodes import PxColumn, PxRow
 from pxengine.ui.label import PxLabel
 
 KINDS = ("Glyphs", "Images", "Own textures")

@@ -17,10 +17,10 @@ from pxengine.kernel.draw_list import Run
 from pxengine.kernel.hierarchy import node_at
 from pxengine.nodes import layout
 from pxengine.nodes.array import PxNodeArray
+from pxengine.nodes.containers import PxColumn, PxRow
 from pxengine.nodes.node import PxNode2D
 from pxengine.nodes.rect import PxRectNode
 from pxengine.text.spans import PxSpan
-from pxengine.ui.containers.nodes import PxColumn, PxRow
 from pxengine.ui.label import PxLabel
 from pxengine.ui.scrolling.lists import PxVirtualList
 

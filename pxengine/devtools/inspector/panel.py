@@ -18,11 +18,11 @@ from pxengine.devtools.inspector.tree_view import TreeView
 from pxengine.kernel import bulk, inspection
 from pxengine.kernel.hierarchy import node_at
 from pxengine.nodes import layout
+from pxengine.nodes.containers import PxColumn, PxRow
 from pxengine.nodes.node import PxNode2D
 from pxengine.nodes.rect import PxRectNode
 from pxengine.render.renderer import pixel_projection
 from pxengine.text.spans import PxSpan
-from pxengine.ui.containers.nodes import PxColumn, PxRow
 from pxengine.ui.label import PxLabel
 
 if TYPE_CHECKING:

@@ -7,10 +7,10 @@ from typing import Any
 from pxengine.devtools.inspector import look, nodes, values
 from pxengine.kernel import queries
 from pxengine.nodes.array import PxNodeArray
+from pxengine.nodes.containers import PxColumn, PxRow
 from pxengine.nodes.events import PxEvent
 from pxengine.nodes.rect import PxRectNode
 from pxengine.text.spans import PxSpan
-from pxengine.ui.containers.nodes import PxColumn, PxRow
 from pxengine.ui.editing.fields import PxTextField
 from pxengine.ui.label import PxLabel
 from pxengine.ui.scrolling.lists import PxVirtualList
