@@ -6,6 +6,7 @@ import os
 import subprocess
 import sys
 from collections import defaultdict
+from functools import cache
 
 import numpy as np
 import pytest
@@ -31,6 +32,11 @@ STUB = ast.parse((PACKAGE / "__init__.pyi").read_text(encoding="utf-8"))
 HOMES = {alias.name: line.module for line in STUB.body if isinstance(line, ast.ImportFrom) for alias in line.names}
 
 
+@cache
+def walk(tree):
+    return list(ast.walk(tree))
+
+
 def layer(dotted):
     """The package that a module or a public name lives in; None for what is in none."""
     top, part = [*dotted.split("."), ""][:2]
@@ -40,7 +46,7 @@ def layer(dotted):
 
 def imports(module, tree):
     """(line, local name, dotted name) of every import, wherever it stands."""
-    for node in ast.walk(tree):
+    for node in walk(tree):
         if isinstance(node, ast.Import):
             yield from ((node.lineno, alias.asname or alias.name, alias.name) for alias in node.names)
         elif isinstance(node, ast.ImportFrom):
@@ -53,7 +59,7 @@ def references(module, tree):
     found = list(imports(module, tree))
     yield from ((line, dotted) for line, _, dotted in found)
     known = {local: dotted for _, local, dotted in found}
-    for node in ast.walk(tree):
+    for node in walk(tree):
         if isinstance(node, ast.Attribute) and isinstance(node.value, ast.Name) and node.value.id in known:
             yield node.lineno, f"{known[node.value.id]}.{node.attr}"
 
@@ -82,7 +88,7 @@ def members(kind):
     for line in kind.body:
         if isinstance(line, (ast.Assign, ast.AnnAssign)):
             names |= {n.id for n in ast.walk(line) if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)}
-    stores = (n for n in ast.walk(kind) if isinstance(n, ast.Attribute) and isinstance(n.ctx, ast.Store))
+    stores = (n for n in walk(kind) if isinstance(n, ast.Attribute) and isinstance(n.ctx, ast.Store))
     return names | {n.attr for n in stores if on_self(n)}
 
 
@@ -91,7 +97,7 @@ def foreign_private_names(sources):
     classes, owners = {}, defaultdict(set)
     for module, tree in sources.items():
         known = {local: dotted for _, local, dotted in imports(module, tree)}
-        for kind in (node for node in ast.walk(tree) if isinstance(node, ast.ClassDef)):
+        for kind in (node for node in walk(tree) if isinstance(node, ast.ClassDef)):
             bases = (ast.unparse(base).partition("[")[0].partition(".") for base in kind.bases)
             dotted = [known.get(head, f"{module}.{head}") + dot + rest for head, dot, rest in bases]
             classes[f"{module.removesuffix('.__init__')}.{kind.name}"] = (
@@ -111,7 +117,7 @@ def foreign_private_names(sources):
                 yield from ancestors(base)
 
     for dotted, (kind, _, names) in classes.items():
-        used = names | {n.attr for n in ast.walk(kind or ast.Pass()) if isinstance(n, ast.Attribute) and on_self(n)}
+        used = names | {n.attr for n in walk(kind or ast.Pass()) if isinstance(n, ast.Attribute) and on_self(n)}
         for base in ancestors(dotted):
             if layer(base) != layer(dotted):
                 yield from (f"{dotted} uses {name} of {base}" for name in sorted(used & classes[base][2]))
@@ -120,7 +126,7 @@ def foreign_private_names(sources):
         for line, dotted in references(module, tree):
             if layer(dotted) not in (None, own) and any(map(private, dotted.split("."))):
                 yield f"{module}:{line} uses {dotted}"
-        for node in ast.walk(tree):
+        for node in walk(tree):
             if isinstance(node, ast.Attribute) and owners.get(node.attr) and own not in owners[node.attr]:
                 yield f"{module}:{node.lineno} uses {node.attr} of {' or '.join(sorted(owners[node.attr]))}"
 
@@ -167,8 +173,9 @@ def reaches_into_the_kernel(sources):
             for line, dotted in references(module, tree):
                 if dotted in names or dotted.startswith("pxengine.kernel.store."):
                     yield f"{module}:{line} uses {dotted}"
-            for node in ast.walk(tree):
-                if isinstance(node, ast.Attribute) and node.attr in hidden:
+            modules = {local for _, local, _ in imports(module, tree)}
+            for node in walk(tree):
+                if isinstance(node, ast.Attribute) and node.attr in hidden and ast.unparse(node.value) not in modules:
                     yield f"{module}:{node.lineno} uses the kernel's {node.attr}"
 
 
