@@ -62,38 +62,3 @@ def expand(rows: Rows) -> Array:
 def gather(array: Array, rows: Rows) -> Array:
     """`array[rows]`; `take` is several times faster than indexing on 2D arrays. A slice gives a view."""
     return array[rows] if isinstance(rows, slice) else array.take(rows, axis=0)
-
-
-class Marks:
-    """A set of rows, a byte each: adding one is a byte write, and an empty set is found by one `memchr`.
-
-    `flags` (for one row) and `array` (for many) are the same memory, and are replaced by `grow`.
-    """
-
-    __slots__ = ("array", "flags")
-
-    def __init__(self, length: int = 0) -> None:
-        self.flags = bytearray(length)
-        self.array: Array = np.frombuffer(self.flags, np.bool_)
-
-    def grow(self, length: int) -> None:
-        self.flags = self.flags + bytes(length - len(self.flags))
-        self.array = np.frombuffer(self.flags, np.bool_)
-
-    def __bool__(self) -> bool:
-        return 1 in self.flags
-
-    def holds_all(self, rows: Rows) -> bool:
-        """Whether a slice of rows is wholly in the set. Scattered rows aren't worth the look: that gives False."""
-        return isinstance(rows, slice) and self.flags.find(0, rows.start, rows.stop) < 0
-
-    def take(self) -> Rows | None:
-        """Empty the set and return what it held, or None if nothing."""
-        first = self.flags.find(1)
-        if first < 0:
-            return None
-        stop = self.flags.rfind(1) + 1
-        span = self.array[first:stop]
-        rows: Rows = slice(first, stop) if self.flags.find(0, first, stop) < 0 else span.nonzero()[0] + first
-        span.fill(False)
-        return rows

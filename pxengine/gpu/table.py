@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from pxengine.core.arrays import Array, Marks, Rows, grown
+from pxengine.core.arrays import Array, Rows, grown
 from pxengine.core.errors import PxError
 from pxengine.gpu.context import Context
 
@@ -15,6 +15,35 @@ LINE = 2048  # texels in a line of the texture: shaders find texel i at (i & 204
 _MAX_SPANS = 12  # past this many separate uploads, sending the gaps too is cheaper than more calls
 _MERGE_BYTES = 1024  # gaps this small are always sent
 _WHOLE_LINES = 8 * LINE  # a span of this many texels is widened to whole lines, which go in one call
+
+
+class Marks:
+    """The changed rows of a table, a byte each. `flags` and `array` are the same memory, and `grow` replaces both."""
+
+    __slots__ = ("array", "flags")
+
+    def __init__(self, length: int) -> None:
+        self.flags = bytearray()
+        self.grow(length)
+
+    def grow(self, length: int) -> None:
+        self.flags = self.flags + bytes(length - len(self.flags))
+        self.array: Array = np.frombuffer(self.flags, np.bool_)
+
+    def take_spans(self, gap: int) -> list[tuple[int, int]]:
+        """Clear the marks, and return a few spans that hold them all, with at least `gap` rows between any two."""
+        flags, spans = self.flags, list[tuple[int, int]]()
+        first = start = flags.find(1)
+        end = flags.rfind(1) + 1
+        while start >= 0:
+            stop = flags.find(bytes(gap), start, end)
+            spans.append((start, end if stop < 0 else stop))
+            start = -1 if stop < 0 else flags.find(1, stop)
+            if len(spans) > _MAX_SPANS:
+                spans, start, gap = [], first, 4 * gap
+        for start, stop in spans:
+            flags[start:stop] = bytes(stop - start)
+        return spans
 
 
 class Table:
@@ -46,30 +75,13 @@ class Table:
 
     def changes(self, since: int) -> tuple[int, list[tuple[int, int]]]:
         """The present version, and the row spans that a copy at version `since` lacks (-1: it has nothing)."""
-        rows = self.marks.take()
-        if rows is not None:
+        if spans := self.marks.take_spans(_MERGE_BYTES // self.data.itemsize + 1):
             self._version += 1
-            self._history.append(_spans(rows, _MERGE_BYTES // self.data.itemsize + 1))
+            self._history.append(spans)
         behind = self._version - since
         if since < 0 or behind > len(self._history):
             return self._version, [(0, self.used)] if self.used else []
         return self._version, [span for back in range(1, behind + 1) for span in self._history[-back]]
-
-
-def _spans(rows: Rows, merge: int) -> list[tuple[int, int]]:
-    if isinstance(rows, slice):
-        return [(rows.start, rows.stop)]
-    if (first := rows.item(0)) + merge >= (last := rows.item(-1)):
-        return [(first, last + 1)]
-    gaps = rows[1:] - rows[:-1]
-    cuts = (gaps > merge).nonzero()[0]
-    if len(cuts) >= _MAX_SPANS:
-        cuts = np.sort(cuts[gaps[cuts].argpartition(-_MAX_SPANS)[1 - _MAX_SPANS :]])
-    spans = []
-    for cut in cuts.tolist():
-        spans.append((first, rows.item(cut) + 1))
-        first = rows.item(cut + 1)
-    return [*spans, (first, last + 1)]
 
 
 class TableTexture:

@@ -33,7 +33,7 @@ def is_fixed(node: Record, axis: int) -> bool:
 def stretch_of(node: Record, axis: int) -> float:
     """The part of its parent's size that it takes. Outside a container's care, "grow" means all of it."""
     stretch = node.anchors.high[axis] - node.anchors.low[axis]
-    grows = node.flags & GROW_X << axis and not node.flags & FLEX_ITEM
+    grows = node.flags & GROW_X << axis != 0 and not node.flags & FLEX_ITEM
     return 1.0 if grows and stretch == 0 and node.size[axis] == 0 and node.parent is not None else stretch
 
 

@@ -72,7 +72,8 @@ class Field:
 
     @cython.cfunc
     def parse(self, name: str, value: Any) -> Rect:
-        holds, x, y = self.holds, 0.0, 0.0
+        holds, y = self.holds, 0.0
+        x: float
         if holds == _SIDES:
             return sides(name, value, 0.0)
         if holds == _POINT:

@@ -93,7 +93,8 @@ def serials(rows: Any) -> Any:
 
 def survey(rows: Ints) -> Any:
     """How many of the nodes are text, how many are images, and the indices of those that are `THEMED`."""
-    texts = images = 0
+    texts: int = 0
+    images: int = 0
     themed = []
     for index in range(len(rows)):
         node = record_at(rows[index])

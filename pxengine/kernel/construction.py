@@ -27,10 +27,10 @@ from pxengine.kernel.flags import (
 from pxengine.kernel.hierarchy import bind, blank_handle, check_child, free_dropped
 from pxengine.kernel.schema import Flex, Handle, Label, Record
 from pxengine.kernel.store import STORE, live, new_record
-from pxengine.kernel.text_properties import restyle_text, set_content
+from pxengine.kernel.text_properties import restyle_text, set_content, style_for
 from pxengine.kernel.tree import give_space
 from pxengine.text.properties import LineProperties, Painted, names_of
-from pxengine.text.style import DEFAULT_STYLE, OPTION_DOCS, style_for
+from pxengine.text.style import DEFAULT_STYLE, OPTION_DOCS
 
 _MANY_DROPPED: Final = 1024
 _IDENTITY: Final[Any] = object.__eq__

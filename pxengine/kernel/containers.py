@@ -103,7 +103,7 @@ def _natural(node: Record, axis: int) -> float:
 def _ratio(node: Record) -> float:
     """Width over height, if it has proportions to keep; else 0."""
     ratio = node.extras.aspect_ratio
-    pictured = node.flags & KEEPS_ASPECT and node.content[1] > 0 and not (is_fixed(node, 0) and is_fixed(node, 1))
+    pictured = node.flags & KEEPS_ASPECT != 0 and node.content[1] > 0 and not (is_fixed(node, 0) and is_fixed(node, 1))
     return node.content[0] / node.content[1] if ratio == 0 and pictured else ratio
 
 
@@ -156,8 +156,9 @@ def _gather(container: Record, flex: Flex, room: float) -> int:
     """Put its flex items in `_items`, with the line of each if it wraps at `room`. Returns how many."""
     count: int = 0
     line: int = 0
-    axis, used = int(flex.kind == COLUMN), 0.0
-    limit = room - flex.padding_low[axis] - flex.padding_high[axis] + flex.gap[axis] + _SLACK
+    axis: int = flex.kind == COLUMN
+    used: float = 0.0
+    limit: float = room - flex.padding_low[axis] - flex.padding_high[axis] + flex.gap[axis] + _SLACK
     child = first_child(container)
     while child is not None:
         if child.flags & FLEX_ITEM:
@@ -168,7 +169,7 @@ def _gather(container: Record, flex: Flex, room: float) -> int:
             item.node = child
             if flex.wraps:
                 _describe(item, flex, axis)
-                step = max(item.natural + item.margins + flex.gap[axis], 0.0)
+                step: float = max(item.natural + item.margins + flex.gap[axis], 0.0)
                 if count and used + step > limit:
                     line, used = line + 1, 0.0
                 used += step
@@ -220,7 +221,8 @@ def _make_tracks(flex: Flex, axis: int, count: int) -> int:
 @cython.cfunc
 def measure(tree: Tree, space: Space, flex: Flex) -> None:
     """Find the size of a container's content, and pass any change up."""
-    node, changed = space.node, False
+    node = space.node
+    changed: bool = False
     count = _gather(node, flex, _wrap_height(node) if flex.kind == COLUMN else node.local_size[0])
     for axis in range(2):
         tracks = _make_tracks(flex, axis, count)
@@ -317,7 +319,7 @@ def _fit_in_track(tree: Tree, item: Item, flex: Flex, axis: int) -> None:
         confine(node, node.label, -1.0 if size == item.natural else size)
     inner = node.space
     if inner is not None and inner.flex is not None:
-        definite = item.fixed or (expands and flex.definite[axis] != 0)
+        definite: bool = item.fixed or (expands and flex.definite[axis] != 0)
         if definite != (inner.flex.definite[axis] != 0):
             inner.flex.definite[axis] = definite
             enqueue(tree.to_place, inner)

@@ -111,7 +111,7 @@ class DrawList:
             needs: int = sources[slot].needs
             kind = needs >> NEEDS_KIND_SHIFT & 3
             passes: int = _FILL
-            total = quads
+            total: int = quads
             if needs & PAINTED:
                 passes, self.painted = passes_of[tables.box_at[slot].style], True
                 total *= (passes & 1) + (passes >> 1 & 1) + (passes >> 2 & 1) + 1
@@ -121,7 +121,8 @@ class DrawList:
             if needs & KEYED or run.key is not _PLAIN:
                 key: BatchKey = tables.keys[slot] if needs & KEYED else _PLAIN
                 if kind == ONE_BOX and key.deformer is not None:
-                    total = quads = key.deformer.segments**2
+                    quads = key.deformer.segments**2
+                    total = quads
                 if not key.equals(run.key):
                     run = self._break(run, at, key)
             if tables.inherits and tables.box_at[slot].space != space:

@@ -213,7 +213,8 @@ def _write_box(tables: DrawTables, node: Record, slot: int) -> bool:
 
 @cython.cfunc
 def _write_one_box(tables: DrawTables, node: Record, slot: int) -> bool:
-    row, shows = node.row, True
+    row = node.row
+    shows: bool = True
     if node.flags & IS_IMAGE:
         shows = STORE.frame[row] != 0
     elif STORE.state[row] & CONTAINER:
@@ -368,6 +369,7 @@ def feed_glyphs(tables: DrawTables, tree: Tree, atlas: Any) -> Any:
     held = hold_finalizers()
     try:
         written = IntList()
+        written.reserve(tree.stale_labels.count)
         index: int = 0
         while index < tree.stale_labels.count:
             row: int = tree.stale_labels.items[index]

@@ -262,7 +262,10 @@ def pivot_to(node: Record, x: float, y: float) -> None:
 def anchor_to(node: Record, low_x: float, low_y: float, high_x: float, high_y: float) -> None:
     old = node.anchors
     if low_x != old.low[0] or low_y != old.low[1] or high_x != old.high[0] or high_y != old.high[1]:
-        node.anchors = Anchors(low_x, low_y, high_x, high_y) if low_x or low_y or high_x or high_y else NO_ANCHORS
+        anchors: Anchors = Anchors.__new__(Anchors)  # its constructor would want the numbers as Python objects
+        anchors.low = [low_x, low_y]
+        anchors.high = [high_x, high_y]
+        node.anchors = anchors if low_x or low_y or high_x or high_y else NO_ANCHORS
         mark_resized(node.row)
 
 

@@ -217,12 +217,13 @@ def add_before(parent: Handle, child: Any, sibling: Handle | None) -> None:
 def _sibling_at(parent: Record, index: int, skipped: Record) -> Record | None:
     """The child at an index among all but `skipped`, counted from the nearer end; None past the last."""
     space = parent.space
-    count = 0 if space is None else space.child_count - (skipped.parent is parent)
+    count: int = 0 if space is None else space.child_count - (skipped.parent is parent)
     index = max(index + count, 0) if index < 0 else index
     if space is None or index >= count:
         return None
-    backwards, row = 2 * index > count, space.first_child
-    steps = count - index if backwards else index + 1
+    backwards: bool = 2 * index > count
+    row = space.first_child
+    steps: int = count - index if backwards else index + 1
     if not backwards:
         steps -= row != skipped.row
     while steps:
@@ -282,7 +283,7 @@ def reparented(child: Handle) -> None:
     if parent is not None and parent.px_theme is not child.px_theme and child.px_own_theme is None:
         spread_theme(child, parent.px_theme)  # a removed node keeps its look until it is added somewhere
     parent = child.px_parent
-    under = parent is not None and parent.px_record.input & OFF != 0
+    under: bool = parent is not None and parent.px_record.input & OFF != 0
     if child.px_record.row and under != (child.px_record.input & UNDER_DISABLED != 0):
         switch_off(child, UNDER_DISABLED, under)
     if child.px_record.row and child.px_kind.hooks & ON_REPARENTED:
@@ -311,7 +312,7 @@ def spread_theme(top: Handle, theme: Any) -> None:
 def switch_off(top: Handle, bit: int, off: bool) -> None:
     """Set or clear `DISABLED` or `UNDER_DISABLED`, and tell each node whose state that changes."""
     node, changed = top.px_record, [top]
-    was_off = node.input & OFF != 0
+    was_off: bool = node.input & OFF != 0
     node.input = node.input | bit if off else node.input & ~bit
     if was_off == (node.input & OFF != 0):
         return

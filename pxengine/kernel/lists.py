@@ -59,7 +59,7 @@ class IntList:
         if count > self.capacity:
             held = hold_finalizers()
             try:
-                capacity = max(count, self.capacity + self.capacity // 2, 16)
+                capacity = max(count, self.capacity + self.capacity // 2, 64)
                 self.items = resized(self.items if self.capacity else _EMPTY, capacity)
                 self.capacity = capacity
             finally:

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from typing import Any
+import weakref
+from functools import partial
+from typing import Any, Final
 
 import cython
 
@@ -15,6 +17,9 @@ from pxengine.kernel.schema import Handle, Label, Record
 from pxengine.kernel.store import STORE, live
 from pxengine.kernel.values import color_word, positive, rgba
 from pxengine.text.content import as_content
+from pxengine.text.style import TextStyle, shared_style
+
+_styles: Final[dict[Any, Any]] = {}  # weak references, by the keywords that made each
 
 
 @cython.ccall
@@ -94,19 +99,40 @@ def override_color(node: Record, on: bool) -> None:
         mark_stale(node.row, STALE_BOX)
 
 
+@cython.ccall
+def style_for(options: dict[str, Any]) -> Any:
+    """The shared `TextStyle` with these options. Keywords that were seen before are not checked again."""
+    parts: list[Any] = []
+    for name, value in options.items():
+        parts.append(name)
+        parts.append(tuple(value) if name == "font" and type(value) is list else value)
+        parts.append(type(value))  # True equals 1, but only one of them may be allowed
+    key = tuple(parts)
+    try:
+        known = _styles.get(key)
+    except TypeError:  # a dict or a list among them
+        return shared_style(TextStyle(**options))
+    style: Any = None if known is None else known()
+    if style is None:
+        style = shared_style(TextStyle(**options))
+        _styles[key] = weakref.ref(style, partial(_styles.pop, key))
+    return style
+
+
 def text_style(handle: Handle) -> Any:
     return label_of(handle).style
 
 
 @cython.ccall
 def restyle_text(handle: Handle, style: Any) -> None:
+    align_x: float
+    align_y: float
     align_x, align_y = style.align_point
     label, node = label_of(handle), handle.px_record
     if style is not label.style:
-        halves: int = (
-            round(align_x * 2) << ALIGN_X_SHIFT | round(align_y * 2) << ALIGN_Y_SHIFT if align_x or align_y else 0
-        )
-        node.box_flags = node.box_flags & ~(15 << ALIGN_X_SHIFT) | halves
+        across: int = int(2 * align_x)  # in halves
+        down: int = int(2 * align_y)
+        node.box_flags = node.box_flags & ~(15 << ALIGN_X_SHIFT) | across << ALIGN_X_SHIFT | down << ALIGN_Y_SHIFT
         mark_stale(node.row, STALE_BOX)
         edit_label(node, label, True)
         label.typesetter, label.style = None, style

@@ -150,7 +150,7 @@ def compose_spaces(tree: Tree) -> None:
 def compose_space(tree: Tree, space: Space) -> bool:
     """Returns whether what it hands down has changed."""
     node, extras, outer = space.node, space.node.extras, outer_space(space.node) or _OUTERMOST
-    y_up = space.y_choice > 0 if space.y_choice else outer.y_up
+    y_up: bool = space.y_choice > 0 if space.y_choice else outer.y_up
     effect = outer.effect if extras.effect is None else extras.effect
     restate = y_up != space.y_up or effect is not space.effect
     space.y_up, space.effect = y_up, effect

@@ -163,25 +163,26 @@ def _read_with(table: Pairs, text: str, spacing: float) -> bool:
 @cython.boundscheck(False)
 def _advance(table: Pairs, text: str, spacing: float) -> float:
     """Fill `LINES`. Returns 0 at a pair that the table hasn't met, and infinity at one that must be shaped."""
-    lines = LINES
-    slot_of, steps, ids, slots, pens = table.slots, table.steps, table.ids, lines.slots, lines.pens
+    lines = LINES  # a local name for a view would cost a lock, which is more than a short label does
     lines.pairs, lines.breaks.count = table, 0
     pen = 0.0
     glyphs: int = 0
     before: int = _END
-    for at in range(len(text)):
-        code: int = ord(text[at])
-        slot: int = slot_of[code] if code < 0x10000 else _REFUSED
-        step: float = steps[before * _SLOTS + slot]
+    at: int = 0
+    for character in text:
+        code: int = ord(character)
+        slot: int = table.slots[code] if code < 0x10000 else _REFUSED
+        step: float = table.steps[before * _SLOTS + slot]
         if step == 0 or step == inf:
             return step
         pen += step
-        slots[at], pens[at], before = slot, pen, slot
+        lines.slots[at], lines.pens[at], before = slot, pen, slot
         pen += spacing
-        glyphs += ids[slot] != 0
+        glyphs += table.ids[slot] != 0
         if code == _NEWLINE:
             lines.breaks.push(at)
             pen = 0.0
+        at += 1
     lines.glyphs = glyphs
     return 1.0
 
@@ -269,19 +270,18 @@ def _inside_word(text: str, start: int, over: int, end: int) -> int:
 @cython.boundscheck(False)
 def write_glyphs(setter: Typesetter, quads: Structs[GlyphQuad], at: int) -> int:
     """Write the glyphs of `LINES` from `at` on, and return where they end."""
-    lines = LINES
-    if lines.pairs is None or not 0 <= at <= len(quads) - lines.glyphs:
+    lines, table = LINES, LINES.pairs
+    if table is None or not 0 <= at <= len(quads) - lines.glyphs:
         raise IndexError("there is no room for the glyphs")
-    ids, slots, pens = lines.pairs.ids, lines.slots, lines.pens
     for line in range(lines.edges.count // 2):
         start: int = lines.edges.items[2 * line]
         end: int = lines.edges.items[2 * line + 1]
-        origin: float = (pens[start] if start < end else 0.0) + setter.align_x * _reach(start, end)
+        origin: float = (lines.pens[start] if start < end else 0.0) + setter.align_x * _reach(start, end)
         baseline = setter.ascent + line * setter.pitch - setter.align_y * lines.height
         for index in range(start, end):
-            glyph: int = ids[slots[index]]
+            glyph: int = table.ids[lines.slots[index]]
             if glyph:
-                quads[at].x, quads[at].y = pens[index] - origin, baseline
+                quads[at].x, quads[at].y = lines.pens[index] - origin, baseline
                 quads[at].glyph, quads[at].cluster = glyph, index
                 at += 1
     return at
@@ -290,9 +290,8 @@ def write_glyphs(setter: Typesetter, quads: Structs[GlyphQuad], at: int) -> int:
 def plain_glyphs(style: Any, content: Any, font_size: float, width: float, height: float) -> Any:
     """The glyph quads of text outside any scene, and its width and height in ems; None if it isn't plain."""
     setter = typesetter_for(style)
-    quads = np.zeros(len(content), GLYPH_QUAD)
-    view: Any = structs(quads, layouts.GlyphQuad) if len(quads) else None
+    quads = np.zeros(len(content) + 1, GLYPH_QUAD)
     if not set_plain(setter, content, font_size, width, height):
         return None
     size = LINES.width, LINES.height
-    return quads[: 0 if view is None else write_glyphs(setter, view, 0)], size
+    return quads[: write_glyphs(setter, structs(quads, layouts.GlyphQuad), 0)], size

@@ -89,14 +89,10 @@ def is_several(value: Any) -> bool:
 @cython.cfunc
 def pair(name: str, value: Any, low: float) -> Point:
     """Two numbers from `low` to `LIMIT`."""
-    if type(value) is not tuple and type(value) is not list:
-        value = (
-            tuple(value)
-            if isinstance(value, tuple)
-            else value.tolist()
-            if is_several(value) and hasattr(value, "tolist")
-            else check.pair(name, value)
-        )
+    if not isinstance(value, (tuple, list)):
+        value = value.tolist() if is_several(value) and hasattr(value, "tolist") else check.pair(name, value)
+    x: float
+    y: float
     if len(value) == 2:
         first, second = value
         x, y = _plain(first), _plain(second)
@@ -118,8 +114,13 @@ def sides(name: str, value: Any, low: float) -> Rect:
     elif type(value) is tuple and len(value) == 4:
         a, b, c, d = _plain(value[0]), _plain(value[1]), _plain(value[2]), _plain(value[3])
     if not (low <= a <= LIMIT and low <= b <= LIMIT and low <= c <= LIMIT and low <= d <= LIMIT):
-        a, b, c, d = [(check.coordinate if low else check.length)(name, side) for side in check.four(name, value)]
+        checked: Rect = _checked_sides(name, value, low)
+        return checked
     return a, b, c, d
+
+
+def _checked_sides(name: str, value: Any, low: float) -> Any:
+    return tuple([(check.coordinate if low else check.length)(name, side) for side in check.four(name, value)])
 
 
 @cython.cfunc

@@ -10,6 +10,7 @@ import numpy as np
 
 from pxengine.core import check
 from pxengine.core.errors import suggest
+from pxengine.kernel.text_properties import style_for
 from pxengine.kernel.typesetting import plain_glyphs
 from pxengine.text.content import Text, as_content
 from pxengine.text.emit import emit
@@ -21,7 +22,7 @@ from pxengine.text.material import PxMsdfTextMaterial
 from pxengine.text.properties import LineProperties, Option, Painted, names_of
 from pxengine.text.records import Typeset
 from pxengine.text.spans import MAX_SIZE
-from pxengine.text.style import TextStyle, style_for
+from pxengine.text.style import TextStyle
 
 
 class TextHolder(LineProperties):

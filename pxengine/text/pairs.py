@@ -144,7 +144,7 @@ def table_for(font: PxMsdfFont, options: Options, tag: str) -> PairTable:
 
 def other_script(font: PxMsdfFont, text: str) -> str | None:
     """The script, not Latin, whose table may serve a text. A line with no letters would count as Latin."""
-    for script, letter in () if text.isascii() or font.px_file is None else _OTHER_ALPHABETS.items():
+    for name, letter in () if text.isascii() or font.px_file is None else _OTHER_ALPHABETS.items():
         if letter.search(text):
-            return script if "\n" not in text or all(map(letter.search, filter(None, text.split("\n")))) else None
+            return name if "\n" not in text or all(map(letter.search, filter(None, text.split("\n")))) else None
     return None

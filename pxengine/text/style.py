@@ -165,7 +165,7 @@ class TextStyle:
     def changed(self, name: str, value: Any) -> TextStyle:
         """The shared style that differs from this one in that option."""
         value = _CHECKS[name](name, value)
-        return self if value == getattr(self, name) else _shared(replace(self, **{name: value}))
+        return self if value == getattr(self, name) else shared_style(replace(self, **{name: value}))
 
     @cached_property
     def align_point(self) -> tuple[float, float]:
@@ -208,25 +208,10 @@ class TextStyle:
 
 # Equal styles are one object, so that their labels are typeset together. Neither table keeps a font alive.
 _styles: weakref.WeakKeyDictionary[TextStyle, weakref.ref[TextStyle]] = weakref.WeakKeyDictionary()
-_by_keywords: weakref.WeakValueDictionary[tuple[Any, ...], TextStyle] = weakref.WeakValueDictionary()
 
 
-def _shared(style: TextStyle) -> TextStyle:
+def shared_style(style: TextStyle) -> TextStyle:
     return _styles.setdefault(style, weakref.ref(style))() or style
 
 
-DEFAULT_STYLE = _shared(TextStyle())
-
-
-def style_for(options: dict[str, Any]) -> TextStyle:
-    """The shared style with these options. Keywords that were seen before are not checked again."""
-    if type(options.get("font")) is list:
-        options = {**options, "font": tuple(options["font"])}
-    key = (*options.items(), *map(type, options.values()))  # True equals 1, but only one of them may be allowed
-    try:
-        style = _by_keywords.get(key)
-    except TypeError:  # a dict or a list among them
-        return _shared(TextStyle(**options))
-    if style is None:
-        style = _by_keywords[key] = _shared(TextStyle(**options))
-    return style
+DEFAULT_STYLE = shared_style(TextStyle())
