@@ -10,7 +10,7 @@ import cython
 
 from pxengine.core import check
 from pxengine.core.errors import suggest
-from pxengine.kernel.flags import DOCKED, FIT_X, GROW_X, LIMIT, MOVED
+from pxengine.kernel.flags import DOCKED, FIT_X, GROW_X, LIMIT
 from pxengine.kernel.marks import mark_moved, mark_resized
 from pxengine.kernel.schema import Anchors, Handle, Record
 from pxengine.kernel.store import NO_ANCHORS, STORE, live, own_extras
@@ -69,12 +69,6 @@ def set_position(handle: Handle, value: Any, /) -> None:
 def move_to(row: int, x: float, y: float) -> None:
     if STORE.x[row] != x or STORE.y[row] != y:
         STORE.x[row], STORE.y[row] = x, y
-        _moved(row)
-
-
-@cython.cfunc
-def _moved(row: int) -> None:
-    if not STORE.state[row] & MOVED:
         mark_moved(row)
 
 
@@ -112,7 +106,7 @@ def set_rotation(handle: Handle, value: Any, /) -> None:
 def rotate_to(row: int, degrees: float) -> None:
     if STORE.rotation[row] != degrees:
         STORE.rotation[row] = degrees
-        _moved(row)
+        mark_moved(row)
 
 
 def get_scale(handle: Handle, /) -> Any:
@@ -135,7 +129,7 @@ def set_scale(handle: Handle, value: Any, /) -> None:
 def scale_to(row: int, x: float, y: float) -> None:
     if STORE.scale_x[row] != x or STORE.scale_y[row] != y:
         STORE.scale_x[row], STORE.scale_y[row] = x, y
-        _moved(row)
+        mark_moved(row)
 
 
 @cython.cfunc

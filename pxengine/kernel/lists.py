@@ -41,6 +41,7 @@ class IntList:
     capacity: int = 0
 
     @cython.cfunc
+    @cython.inline
     @cython.boundscheck(False)
     def push(self, value: int) -> None:
         if self.count == self.capacity:

@@ -10,18 +10,21 @@ from pxengine.kernel.store import STORE, outer_space, tree_at
 
 
 @cython.cfunc
+@cython.inline
 def mark_moved(row: int) -> None:
     """Its transform has changed; or, if it has a space, anything that it hands down."""
-    _count(row, MOVED)
+    count_as(row, MOVED)
 
 
 @cython.cfunc
+@cython.inline
 def mark_laid_out(row: int) -> None:
-    _count(row, LAID_OUT)
+    count_as(row, LAID_OUT)
 
 
 @cython.cfunc
-def _count(row: int, mark: int) -> None:
+@cython.inline
+def count_as(row: int, mark: int) -> None:
     state: int = STORE.state[row]
     if not state & (MOVED | LAID_OUT):
         tree = tree_at(row)
@@ -32,6 +35,7 @@ def _count(row: int, mark: int) -> None:
 
 
 @cython.cfunc
+@cython.inline
 def mark_resized(row: int) -> None:
     """Something that decides its box has changed."""
     if not STORE.state[row] & RESIZED:
@@ -43,6 +47,7 @@ def mark_resized(row: int) -> None:
 
 
 @cython.cfunc
+@cython.inline
 def mark_stale(row: int, marks: int) -> None:
     """The GPU's copy is out of date: `marks` are `STALE_MOTION`, `STALE_BOX` or both."""
     state: int = STORE.state[row]
@@ -54,6 +59,7 @@ def mark_stale(row: int, marks: int) -> None:
 
 
 @cython.cfunc
+@cython.inline
 def mark_text(row: int, label: Label, edited: bool) -> None:
     """A label must be measured again; and set again, if more than its font size was `edited`."""
     label.edited |= edited

@@ -130,29 +130,38 @@ def own_extras(node: Record) -> Extras:
 
 
 @cython.cfunc
+def refuse_destroyed() -> None:
+    raise PxError("this node has been destroyed")
+
+
+@cython.cfunc
+@cython.inline
 def live(handle: Handle) -> Record:
     """A handle's record. Call it after reading any argument, as `__float__` or `__iter__` may destroy the node."""
     node = handle.px_record
     if not node.row:
-        raise PxError("this node has been destroyed")
+        refuse_destroyed()
     return node
 
 
 @cython.cfunc
+@cython.inline
 def record_at(row: int) -> Record:
-    node: Record | None = STORE.records[row] if 0 < row < STORE.capacity else None
+    node: Any = STORE.records[row] if 0 < row < STORE.capacity else None
     if node is None:
-        raise PxError("this node has been destroyed")
-    return node
+        refuse_destroyed()
+    return node  # type: ignore[no-any-return]
 
 
 @cython.cfunc
+@cython.inline
 def tree_at(row: int) -> Tree | None:
     tree: Tree | None = STORE.trees[STORE.tree[row]]
     return tree
 
 
 @cython.cfunc
+@cython.inline
 def belongs(row: int, tree: Tree) -> bool:
     """Whether a row from one of a tree's lists is still a node of that tree."""
     inside: bool = row < STORE.capacity and STORE.tree[row] == tree.id
@@ -160,12 +169,14 @@ def belongs(row: int, tree: Tree) -> bool:
 
 
 @cython.cfunc
+@cython.inline
 def first_child(node: Record) -> Record | None:
     child: Record | None = None if node.space is None else STORE.records[node.space.first_child]
     return child
 
 
 @cython.cfunc
+@cython.inline
 def next_sibling(node: Record) -> Record | None:
     sibling: Record | None = STORE.records[STORE.next[node.row]]
     return sibling
@@ -196,11 +207,13 @@ def is_within(node: Record | None, top: Record) -> bool:
 
 
 @cython.cfunc
+@cython.inline
 def outer_space(node: Record) -> Space | None:
     return None if node.parent is None else node.parent.space
 
 
 @cython.cfunc
+@cython.inline
 def governing_space(node: Record) -> Space | None:
     """The node's own space, or else its parent's."""
     return outer_space(node) if node.space is None else node.space

@@ -5,6 +5,7 @@ its source, and gives a copy of that source, with the same line numbers, in whic
 
 - `int`, `float`, `bool` and the aliases of `kernel/c_types.py` are C types, and unknown types are `object`;
 - the fields of each `@cython.cclass`, and `Final` globals, have moved to the `.pxd`;
+- functions marked `@cython.inline` have moved there too, so that other modules get a copy. They can use only C names;
 - imports of C names, of constants, and from `math` have become cimports.
 """
 
@@ -101,8 +102,11 @@ def _is_final(node: ast.AST) -> bool:
     return isinstance(node, ast.AnnAssign) and ast.unparse(node.annotation).startswith("Final")
 
 
-def _may_be_none(node: ast.AST) -> bool:
-    return isinstance(node, ast.IfExp) and "None" in (ast.unparse(node.body), ast.unparse(node.orelse))
+def _refuse_lost_types(function: ast.FunctionDef) -> None:
+    for part in ast.walk(function):
+        if isinstance(part, ast.Assign) and isinstance(part.targets[0], ast.Name) and isinstance(part.value, ast.IfExp):
+            if "None" in (ast.unparse(part.value.body), ast.unparse(part.value.orelse)):
+                raise ValueError(f"Cython would lose this variable's type, so annotate it: {ast.unparse(part)}")
 
 
 def _c_names(tree: ast.Module) -> Iterator[str]:
@@ -123,7 +127,7 @@ class _Module:
     def declare(self, tree: ast.Module) -> Declared:
         body = [line for part in tree.body for line in self._statement(part)]
         for function in ast.walk(tree):
-            if isinstance(function, ast.FunctionDef):
+            if isinstance(function, ast.FunctionDef) and not _decorated(function, "inline"):
                 self._annotate(function)
         head = [
             "cimport cython",
@@ -182,12 +186,25 @@ class _Module:
         for decorator, keyword in (("cfunc", "cdef"), ("ccall", "cpdef")):
             if _decorated(function, decorator):
                 typed = [f"{self._type(a.annotation).c} {a.arg}" if a.annotation else a.arg for a in function.args.args]
-                yield f"{keyword} {self._type(function.returns).c} {function.name}({', '.join(typed)})"
+                signature = f"{self._type(function.returns).c} {function.name}({', '.join(typed)})"
+                yield from (
+                    self._inline(function, signature) if _decorated(function, "inline") else [f"{keyword} {signature}"]
+                )
+
+    def _inline(self, function: ast.FunctionDef, signature: str) -> Iterator[str]:
+        _refuse_lost_types(function)
+        for part in ast.walk(function):
+            if isinstance(part, ast.AnnAssign):
+                part.annotation = ast.Name(self._type(part.annotation).annotation)
+        yield from (f"@{text}" for text in map(ast.unparse, function.decorator_list) if "(" in text)
+        yield f"cdef inline {signature}:"
+        statements = function.body[1:] if ast.get_docstring(function) else function.body
+        yield from (f"    {line}" for statement in statements for line in ast.unparse(statement).split("\n"))
+        function.lineno = function.decorator_list[0].lineno
+        self._edits.append((function, "pass"))
 
     def _annotate(self, function: ast.FunctionDef) -> None:
-        for part in ast.walk(function):
-            if isinstance(part, ast.Assign) and isinstance(part.targets[0], ast.Name) and _may_be_none(part.value):
-                raise ValueError(f"Cython would lose this variable's type, so annotate it: {ast.unparse(part)}")
+        _refuse_lost_types(function)
         found = [
             each.annotation for each in (*function.args.posonlyargs, *function.args.args, *function.args.kwonlyargs)
         ]
