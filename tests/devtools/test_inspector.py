@@ -232,6 +232,18 @@ def test_the_tree_shows_an_array_as_one_line_and_makes_no_handles(desk):
     assert sum(1 for _ in tree.walk()) < 200
 
 
+def test_an_array_is_one_line_whatever_rows_and_handles_it_has(desk):
+    others = [desk.root.add(px.PxRectNode()) for _ in range(6)]
+    for node in others[::2]:
+        node.destroy()  # the array takes their rows, which are not neighbours
+    sparks = px.PxNodeArray.rects(desk.root, 5)
+    members = list(sparks)
+    desk.frame()
+    assert desk.tree() == ["Root", "Rect", "Rect", "Rect", "Rect × 5"]
+    desk.click(desk.panel.tree.node.row(4))
+    assert list(desk.inspector.selected) == members
+
+
 def test_keys_walk_the_tree_and_it_follows_the_game(desk):
     panel = desk.root.add(px.PxNode2D(name="a", children=[child := px.PxRectNode(name="b")]))
     desk.frame()
@@ -369,6 +381,23 @@ def test_only_what_is_laid_out_flashes_and_it_fades(desk):
     assert not [desk.frame() for _ in range(3)][-1][:, :400, :3].any()
     desk.tool("Boxes")
     assert desk.frame()[20, 30, 2] > 100
+
+
+def test_boxes_leave_out_what_a_clip_hides(desk):
+    window = desk.root.add(px.PxNode2D(size=(100, 100), clip=True))
+    window.children = [px.PxNode2D(position=(x, 20), size=(40, 40)) for x in (80, 200)]
+    desk.tool("Boxes")
+    picture = desk.frame()
+    assert picture[20, 110, 2] > 100 and not picture[:, 130:400, :3].any()
+
+
+def test_a_call_whose_node_went_while_it_was_drawn_is_still_listed(desk):
+    desk.root.add(px.PxRectNode(size=(9, 9)))
+    desk.tool("Frame")
+    desk.root.add(px.PxCustomDrawNode(lambda info: desk.root.destroy()))
+    desk.frame()
+    assert desk.panel.frame.calls.count == 2
+    assert frame_page.describe(desk.canvas, 0) == ("1 quad", "The first call", 0)
 
 
 def test_each_draw_call_is_listed_with_its_reason(desk):

@@ -287,6 +287,34 @@ def test_the_thread_ends_with_the_scene(write, ending):
     assert threads() == before and not watch.active
 
 
+def test_a_destroyed_node_ends_its_watches_though_the_game_holds_it(canvas):
+    gc.collect()
+    before, node = threads(), canvas.root.add(px.PxNode2D())
+    watches = [px.watch(node) for _ in range(3)]
+    watches[0].stop()
+    assert [watch.active for watch in watches] == [False, True, True] and threads() == before + 2
+    node.destroy()
+    assert not any(watch.active for watch in watches) and threads() == before
+
+
+def test_only_its_own_canvas_reloads_a_scene_and_shows_its_error(write):
+    first, second = px.PxCanvas2D(), px.PxCanvas2D()
+    scene = first.root.add(px.load_scene(write("[scene]"), watch=True))
+    write("broken")
+    scene.watch._notifier.stirred.set()
+    second.update(0)
+    assert scene.watch.error is None
+    first.update(0)
+    assert first.find("reload_error") and not second.find("reload_error")
+    second.root.add(scene)
+    first.update(0)
+    assert second.find("reload_error") and not first.find("reload_error")
+    scene.remove()
+    second.update(0)
+    assert scene.watch.error and not second.find("reload_error")
+    scene.watch.stop()
+
+
 def test_editing_the_huds_file_changes_the_running_game(tmp_path):
     for file in (ROOT / "demo").glob("hud*.*"):
         shutil.copy(file, tmp_path)

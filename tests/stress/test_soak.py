@@ -11,11 +11,12 @@ spec = importlib.util.spec_from_file_location("soak", ROOT / "tools" / "soak.py"
 soak = importlib.util.module_from_spec(spec)
 spec.loader.exec_module(soak)
 
-COUNTS = {"nodes", "side rows", "styles", "fonts", "images", "GL objects"}
+COUNTS = {"nodes", "trees", "materials", "fonts", "images", "GL objects"}
 
 
 def grown_counts(samples):
-    return soak.grown([sample for _, sample in soak.soak(16 * samples, samples)]).keys() & COUNTS
+    taken = [sample for _, sample in soak.soak(16 * samples, samples)]
+    return soak.grown([{name: sample[name] for name in COUNTS} for sample in taken]).keys()
 
 
 def test_counts_stay_flat():
