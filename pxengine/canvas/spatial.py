@@ -13,7 +13,7 @@ from pxengine.core import affine, check
 from pxengine.core.arrays import Array
 from pxengine.core.vector import Vec2
 from pxengine.gpu import context as gpu
-from pxengine.kernel import bulk, queries
+from pxengine.kernel import bulk, hit, queries
 from pxengine.kernel.flags import PLANE_STRIDE
 from pxengine.world.billboard import heading, vectors
 from pxengine.world.placement import Placement
@@ -195,8 +195,8 @@ class PxCanvas3D(PxCanvas2D):
     def _first_touched(self, points: Array, distances: Array) -> int:
         """The nearest surface with an interactive node where the ray meets it; else 0, the plane."""
         rows = self._billboards.rows
-        local = affine.apply(affine.invert(queries.transforms(rows, "content")), points[1:]).view(float).reshape(-1, 2)
-        inside = ((local >= 0) & (local <= bulk.read(rows, "local_size"))).all(axis=1)
+        inside = np.zeros(len(rows), bool)
+        inside[hit.boxes_holding(rows, points[1:].view(float).reshape(-1, 2))] = True
         crossed = (np.append(True, inside) & (distances < np.inf)).nonzero()[0]
         if not crossed.any():
             return 0

@@ -252,16 +252,15 @@ def _write_needs(tables: DrawTables, node: Record, slot: int, needs: int) -> Non
 def _write_pieces(tables: DrawTables, node: Record, slot: int, pieces: Any) -> None:
     """Tiles are edited a few at a time, so where they stay in place only those that differ are uploaded."""
     pool, source_kind = tables.pieces, tables.source_at[slot].needs >> NEEDS_KIND_SHIFT & 3
-    new = pieces.view(np.uint64).reshape(len(pieces), PIECE_WORDS // 2)
-    start: int = tables.source_at[slot].start
     room: int = tables.source_at[slot].count if source_kind == PIECE_QUADS else -1
-    if node.extras.few_change and len(pieces) <= room <= 2 * len(pieces):
-        old = pool.table.data[start : start + room].view(np.uint64).reshape(room, PIECE_WORDS // 2)
-        if len(pieces) < room:
-            new = np.concatenate([new, np.zeros_like(old[len(pieces) :])])
-        changed = (old != new).ravel().nonzero()[0] // (PIECE_WORDS // 2)
-        old[changed] = new[changed]
-        pool.table.touch(changed + start)
+    if node.extras.few_change and 0 < len(pieces) <= room <= 2 * len(pieces):
+        words: Words = pieces.view(np.uint32).data
+        old, count = pool.words, len(words)
+        first: int = tables.source_at[slot].start * PIECE_WORDS
+        for at in range(room * PIECE_WORDS):
+            word: int = words[at] if at < count else 0
+            if word != old[first + at]:
+                old[first + at], pool.marks[(first + at) // PIECE_WORDS] = word, 1
     else:
         _copy_records(pool, tables.make_room(pool, PIECE_QUADS, slot, len(pieces)), pieces)
     node.flags &= ~NEW_PIECES

@@ -10,7 +10,7 @@ from math import nan
 import cython
 
 from pxengine.kernel.affine import apply, invert
-from pxengine.kernel.c_types import Ints, Rect
+from pxengine.kernel.c_types import Ints, Points, Rect
 from pxengine.kernel.clips import corner_radii
 from pxengine.kernel.flags import INTERACTIVE
 from pxengine.kernel.lists import IntList
@@ -41,6 +41,17 @@ def topmost(rows: Ints, x: float, y: float) -> int:
 
 def holds(row: int, x: float, y: float) -> bool:
     return _holds(record_at(row), x, y)
+
+
+def boxes_holding(rows: Ints, points: Points) -> list[int]:
+    """The indices of the nodes whose box, edges included, holds its own one of some canvas points."""
+    found = []
+    for index in range(len(rows)):
+        node = record_at(rows[index])
+        x, y = apply(invert(content_transform(node)), points[index, 0], points[index, 1])
+        if 0 <= x <= node.local_size[0] and 0 <= y <= node.local_size[1]:
+            found.append(index)
+    return found
 
 
 @cython.cfunc

@@ -139,7 +139,16 @@ def _sort(space: Space, stack: Ints, bottom: int, count: int) -> None:
     for at in range(count):
         ties[at] = _tie_break(space, stack[bottom + at])
     rows = np.asarray(stack)[bottom : bottom + count]
-    rows[:] = rows[np.lexsort((-np.asarray(ties), ~np.asarray(z)[rows]))]
+    by_tie = rows.take(_stable_argsort(-np.asarray(ties)))
+    rows[:] = by_tie.take(np.argsort(~np.asarray(z).take(by_tie), kind="stable"))
+
+
+def _stable_argsort(keys: Any) -> Any:
+    """Only numpy's unstable sorts use SIMD, so two of them take half the time of a stable one."""
+    order = np.argsort(keys)
+    ordered = keys.take(order)
+    order[1:] |= (ordered[1:] != ordered[:-1]).cumsum() << 32
+    return np.sort(order) & 0xFFFFFFFF
 
 
 @cython.cfunc

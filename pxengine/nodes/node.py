@@ -5,7 +5,7 @@ from __future__ import annotations
 import reprlib
 import weakref
 from collections.abc import Callable, Iterator
-from typing import Any, ClassVar, NoReturn, Self, TypeVar, overload
+from typing import TYPE_CHECKING, Any, ClassVar, NoReturn, TypeVar, overload
 
 from pxengine.core import affine, check
 from pxengine.core.errors import PxError
@@ -46,7 +46,8 @@ class PxNode2D(Handle):
     data: Any
     """Anything of yours that should travel with the node; None at first."""
 
-    __new__: Callable[..., Self] = staticmethod(construction.new_node)  # type: ignore[assignment]
+    if not TYPE_CHECKING:  # or type checkers would take every new node for `Any`
+        __new__ = staticmethod(construction.new_node)
     __init__ = construction.init_node
 
     def __init_subclass__(cls) -> None:

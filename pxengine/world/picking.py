@@ -30,18 +30,33 @@ def topmost(tree: Tree, world: int, point: complex) -> PxPick | None:
     """The last drawn pickable node of a world whose box holds a point of the canvas, outside no clip."""
     rows = draw_order(tree)
     rows = rows[bulk.in_state(rows, flags.PICKABLE)]
-    points = point - _copy_steps(tree, rows)
-    with np.errstate(all="ignore"):
-        local = affine.apply(affine.invert(queries.transforms(rows, "content")), points)
-        uv = local.view(np.float64).reshape(-1, 2) / bulk.read(rows, "local_size")
-    for i in ((uv >= 0) & (uv < 1)).all(axis=1).nonzero()[0][::-1].tolist():
-        row, (u, v) = int(rows[i]), uv[i].tolist()
-        if queries.is_under(row, world) and (points[i] != point or hit.holds(row, point.real, point.imag)):
-            node = hierarchy.node_at(row)
-            found = _in_picture(node, Vec2(u, v)) if isinstance(node, PxImageNode) else Vec2(u, v)
+    steps = _copy_steps(tree, rows)
+    while (index := _last_at(rows, steps, point)) >= 0:
+        if queries.is_under(row := int(rows[index]), world):
+            node, place = hierarchy.node_at(row), Vec2(*_fractions(rows[[index]], point - steps[[index]])[0].tolist())
+            found = _in_picture(node, place) if isinstance(node, PxImageNode) else place
             if found is not None:
                 return PxPick(node, found)
+        rows, steps = rows[:index], steps[:index]
     return None
+
+
+def _last_at(rows: Array, steps: Array, point: complex) -> int:
+    """The index of the last of some rows that is drawn at a point, or -1. Copies are taken to be whole boxes."""
+    is_copy = steps != 0
+    found = (rows == hit.topmost(rows[~is_copy], point.real, point.imag)) & ~is_copy
+    if is_copy.any():
+        places = _fractions(rows[is_copy], point - steps[is_copy])
+        found[is_copy] = ((places >= 0) & (places < 1)).all(axis=1)
+    return int(found.nonzero()[0].max(initial=-1))
+
+
+def _fractions(rows: Array, points: Array) -> Array:
+    """(n, 2): where a point of the canvas is in each node's box, from 0 to 1."""
+    with np.errstate(all="ignore"):
+        local = affine.apply(affine.invert(queries.transforms(rows, "content")), points)
+        result: Array = local.view(float).reshape(-1, 2) / bulk.read(rows, "local_size")
+    return result
 
 
 def _copy_steps(tree: Tree, rows: Array) -> Array:
