@@ -147,7 +147,7 @@ def _stable_argsort(keys: Any) -> Any:
     """Only numpy's unstable sorts use SIMD, so two of them take half the time of a stable one."""
     order = np.argsort(keys)
     ordered = keys.take(order)
-    order[1:] |= (ordered[1:] != ordered[:-1]).cumsum() << 32
+    order[1:] |= (ordered[1:] != ordered[: len(keys) - 1]).cumsum() << 32
     return np.sort(order) & 0xFFFFFFFF
 
 
