@@ -18,7 +18,7 @@ from pxengine.kernel.store import outer_space, record_at, tree_at
 from pxengine.kernel.transforms import local_transform, plane_offset, view_transform
 from pxengine.kernel.tree import give_space, join_view
 
-_MAX_COPIES: Final = 64.0  # along one axis of a repeated view
+MAX_COPIES = 64.0  # along one axis of a repeated view
 _PLANE_BYTES: Final = 48
 
 
@@ -143,7 +143,7 @@ def _copies(low: float, high: float, step: float) -> Point:
     """How many, and where the first lies. The count depends on the zoom alone, so panning keeps the draw order."""
     if step <= 0 or not isfinite((low + high) / step) or not isfinite((high - low) / step):
         return 1.0, 0.0
-    count: float = min(ceil((high - low) / step - 1e-6) + 3, _MAX_COPIES)
+    count: float = min(ceil((high - low) / step - 1e-6) + 3, MAX_COPIES)
     return count, floor((low + high) / (2 * step) - count / 2 + 0.5) * step
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any
 
 from pxengine.kernel import construction, flags
 from pxengine.kernel import container_properties as flex
@@ -22,7 +23,12 @@ class Container(PxRectNode):
 
     __slots__ = ()
     px_makes = flags.STACK
-    __init__ = construction.init_container
+    if TYPE_CHECKING:
+
+        def __init__(self, /, *children: Any, **properties: Any) -> None: ...
+
+    else:
+        __init__ = construction.init_container
 
     padding: Property[Sides] = Property(flex.get_padding, flex.set_padding)
 

@@ -46,9 +46,13 @@ class PxNode2D(Handle):
     data: Any
     """Anything of yours that should travel with the node; None at first."""
 
-    if not TYPE_CHECKING:  # or type checkers would take every new node for `Any`
+    if TYPE_CHECKING:  # a constructor that is assigned would make them take every new node for `Any`
+
+        def __init__(self, /, **properties: Any) -> None: ...
+
+    else:
         __new__ = staticmethod(construction.new_node)
-    __init__ = construction.init_node
+        __init__ = construction.init_node
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import reprlib
 import weakref
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from pxengine.core import check
 from pxengine.core.color import Rgba
@@ -26,7 +26,12 @@ class PxTextNode(PxNode2D, BlockProperties):
     __slots__ = ()
     px_makes = flags.TEXT
     px_first = (*PxNode2D.px_first, "material")
-    __init__ = construction.init_text
+    if TYPE_CHECKING:
+
+        def __init__(self, /, text: Any = "", **properties: Any) -> None: ...
+
+    else:
+        __init__ = construction.init_text
 
     text: Property[Any] = Property(text_properties.get_text, text_properties.set_text)
     font_size: Property[float] = Property(text_properties.get_font_size, text_properties.set_font_size)

@@ -456,7 +456,10 @@ class SceneMachine(RuleBasedStateMachine):
         if root is not self.roots[2] or all(item.kind != "Tilemap" for item in root.walk()):
             error = np.abs(picture.astype(int) - expected).max(axis=2)
             assert error.max() <= LEVELS, f"{(error > LEVELS).sum()} pixels differ, by up to {error.max()}"
-        has, needs = (np.bitwise_or.reduce([0] + [run.features for run in c.px_frame.renderer.draw_list.runs]) for c in (canvas, twin))
+        has, needs = (
+            np.bitwise_or.reduce([0] + [run.features for run in c.px_frame.renderer.draw_list.runs])
+            for c in (canvas, twin)
+        )
         assert not needs & ~has, f"its shaders have the features {has:b}, and need {needs:b}"
         hits = [each.hit_test((31.37, 27.71)) for each in (canvas, twin)]
         assert type(hits[0]) is type(hits[1]), f"{hits[0]} is hit, not {hits[1]}"

@@ -13,15 +13,15 @@ from tests.support import ROOT, render
 # The start of a row's first cell, and the constants behind its numbers. A name alone is in the module before it.
 CONSTANTS = {
     "a coordinate": "core.check:LIMIT",
-    "`font_size` of a text node": "nodes.text:MAX_FONT_SIZE",
+    "`font_size` of a text node": "kernel.flags:MAX_FONT_SIZE",
     "`font_size` of a text block": "text.spans:MAX_SIZE",
     "an animator's": "animation.animator:MAX_SPEED",
     "nodes from one": "nodes.array:MAX_BULK",
     "`max_particles`": "nodes.particles:MAX_PARTICLES",
     "rows of a virtual": "ui.scrolling.recycler:MAX_ROWS",
-    "glyphs in all": "render.stream:MAX_RECORDS",
+    "glyphs in all": "gpu.layouts:MAX_RECORDS",
     "a side of a generated": "fonts.generator.passes:_MAX_TILE",
-    "copies of a repeated": "nodes.views:MAX_COPIES",
+    "copies of a repeated": "kernel.views:MAX_COPIES",
     "copies of a map's": "world.tiles.layer:MAX_REPEATS",
     "cells of a tile layer": "world.tiles.surface:MAX_CHUNKS*CHUNK**2",
     "`[size": "text.markup:MAX_SIZE",
@@ -66,7 +66,7 @@ CALLS = {
     "a baked": [bake("size"), bake("pxrange"), bake("page_size")],
 }
 CLIPS = "rounded or differently turned"
-NOT_ON_INPUT = {"text.single:MAX_LENGTH", "fonts.formats.table:MAX_CODEPOINT"}
+NOT_ON_INPUT = {"fonts.formats.table:MAX_CODEPOINT"}
 
 
 def rows():
