@@ -65,3 +65,17 @@ def test_a_repeat_that_makes_no_copies_changes_nothing():
     before = render(canvas)
     layer.repeat = (7, 9)  # there is no world for it to fill
     assert (render(canvas) == before).all()
+
+
+def test_a_dialog_widens_again_when_its_canvas_grows():
+    def opened(*size):
+        canvas = px.PxCanvas2D(*size)
+        dialog = canvas.root.add(px.PxDialog("Quit?"))
+        dialog.open()
+        render(canvas)
+        return canvas, dialog
+
+    canvas, dialog = opened(120, 60)
+    canvas.size = 260, 200
+    render(canvas)
+    assert dialog.local_size == opened(260, 200)[1].local_size
