@@ -2,7 +2,7 @@
 """Work on pxengine from a checkout. Each task first makes .venv, installs what it needs and compiles what changed.
 
 python3 tools/dev.py demo [NAME] [options]   run demo/NAME.py; the stress test by default
-python3 tools/dev.py test [pytest options]   run the tests
+python3 tools/dev.py test [pytest options]   run the tests; with no options, on every core
 python3 tools/dev.py lint                    check the style, the formatting and the types
 python3 tools/dev.py bench [options]         time pxengine beside its peers (in .venv-bench), and draw bench.png
 python3 tools/dev.py build [--annotate]      only compile the kernel; a Python that has Cython makes no .venv for this
@@ -100,7 +100,7 @@ def demo(args: list[str]) -> int:
 
 
 def test(args: list[str]) -> int:
-    return subprocess.call([with_kernel(prepare("dev")), "-m", "pytest", *args], cwd=ROOT)
+    return subprocess.call([with_kernel(prepare("dev")), "-m", "pytest", *(args or ["-n", "auto"])], cwd=ROOT)
 
 
 def lint(args: list[str]) -> int:

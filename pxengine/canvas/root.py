@@ -31,7 +31,7 @@ class Root(PxNode2D):
     def px_check_adoptable(self) -> None:
         raise ValueError("the root of a canvas can't be a child")
 
-    def destroy(self) -> None:  # type: ignore[override]
+    def destroy(self) -> None:
         """Destroy every child; the root itself lasts as long as its canvas."""
         for child in self.children:
             child.destroy()

@@ -26,7 +26,7 @@ class Stage:
     def version(self) -> int:
         """A number that moves when a hit test may give another answer."""
         order.update_order(layout.run(self.roots[0]))
-        return self.tree.version
+        return self.tree.hit_version
 
     def shows(self, node: PxNode2D) -> bool:
         """Whether the node is under one of the roots, with no hidden ancestor."""

@@ -257,7 +257,7 @@ def _set_state(handle: Handle, bit: int, on: bool) -> None:
         STORE.state[row] ^= bit
         tree = tree_at(row)
         if tree is not None:
-            tree.targets, tree.version = None, tree.version + 1
+            tree.targets, tree.hit_version = None, tree.hit_version + 1
 
 
 def get_interactive(handle: Handle, /) -> bool:

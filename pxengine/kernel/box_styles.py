@@ -159,7 +159,7 @@ def corners_changed(node: Record) -> None:
     if node.flags & CLIPS:
         mark_moved(node.row)
     elif tree is not None:
-        tree.version += 1  # hit tests mind corners
+        tree.hit_version += 1  # hit tests mind corners
 
 
 def make_style(values: dict[str, Any]) -> BoxStyle:

@@ -326,7 +326,7 @@ def switch_off(top: Handle, bit: int, off: bool) -> None:
                 changed.append(child)
     tree = tree_at(top.px_record.row)
     if tree is not None:
-        tree.version += 1
+        tree.hit_version += 1
     for each in changed:
         handle = each
         if handle.px_record.row:

@@ -144,6 +144,7 @@ def _arrange(tree: Tree) -> None:
 def _views(tree: Tree) -> bool:
     if not place_views(tree):
         return False
+    tree.hit_version += 1
     update_clips(tree, True)
     for row in rows_with(tree, OPENS_VIEW):
         if view_at(row).snaps and view_at(row).outer is not None:

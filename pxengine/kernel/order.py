@@ -39,7 +39,7 @@ def update_order(tree: Tree) -> None:
         if not _same(order, tree.order):
             tree.order_version += 1
         tree.listed, tree.order, tree.reorder, tree.targets = listed, order, False, None
-        tree.version += 1
+        tree.version, tree.hit_version = tree.version + 1, tree.hit_version + 1
     except BaseException:
         tree.broken = tree.busy = True
         raise

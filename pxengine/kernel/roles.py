@@ -136,7 +136,7 @@ def find(top_row: int, name: str) -> int:
 
     It costs the lesser of the subtree's size and the number of nodes with that name.
     """
-    top, candidates = record_at(top_row), list(STORE.named.get(name, ()))
+    top, candidates = record_at(top_row), STORE.named.get(name, ())
     node: Record | None = top
     for _ in range(8 * len(candidates)):
         if node is None:
@@ -144,6 +144,6 @@ def find(top_row: int, name: str) -> int:
         if node.flags & NAMED and STORE.names[node.row] == name:
             return node.row
         node = next_under(node, top)
-    paths = [(_path(record_at(row), []), row) for row in candidates if is_within(STORE.records[row], top)]
+    paths = [(_path(record_at(row), []), row) for row in list(candidates) if is_within(STORE.records[row], top)]
     first: int = min(paths)[1] if paths else 0
     return first

@@ -363,7 +363,8 @@ class Tree:
     settling: Public[bool] = False
     laid_out: Public[int] = 0  # nodes, since its canvas last asked
     laid_out_rows: Public[Any] = None  # give it a set, and their rows are added to that
-    version: Public[int] = 0  # moves when anything that a hit test sees may have changed
+    version: Public[int] = 0  # moves with each layout that had anything to do
+    hit_version: Public[int] = 0  # moves when a hit test of the interactive nodes may come out differently
     edits: Public[int] = 0  # moves when nodes come, go or change parents
 
     reorder: bool = False

@@ -10,6 +10,7 @@ from pxengine.kernel.affine import compose, identity, same, shift, turn, turn_ov
 from pxengine.kernel.c_types import Affine
 from pxengine.kernel.flags import (
     HAS_SPACE,
+    INTERACTIVE,
     LAID_OUT,
     MOVED,
     PLANE_STRIDE,
@@ -107,6 +108,7 @@ def take_moved(tree: Tree) -> None:
         if not state & (MOVED | LAID_OUT):
             continue
         states[row] = state & ~(MOVED | LAID_OUT)
+        tree.hit_version += state & (INTERACTIVE | HAS_SPACE) != 0
         if state & MOVED:
             if state & UNDER_Y_SORT:
                 mark_order(record_at(row).parent)

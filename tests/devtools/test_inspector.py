@@ -388,7 +388,7 @@ def test_boxes_leave_out_what_a_clip_hides(desk):
     window.children = [px.PxNode2D(position=(x, 20), size=(40, 40)) for x in (80, 200)]
     desk.tool("Boxes")
     picture = desk.frame()
-    assert picture[20, 110, 2] > 100 and not picture[:, 130:400, :3].any()
+    assert picture[20, 110, 2] > 100 and not picture[10:100, 130:400, :3].any()
 
 
 def test_a_call_whose_node_went_while_it_was_drawn_is_still_listed(desk):

@@ -19,7 +19,7 @@ CONSTANTS = {
     "nodes from one": "nodes.array:MAX_BULK",
     "`max_particles`": "nodes.particles:MAX_PARTICLES",
     "rows of a virtual": "ui.scrolling.recycler:MAX_ROWS",
-    "glyphs in all": "gpu.layouts:MAX_RECORDS",
+    "glyphs on one canvas": "gpu.layouts:MAX_RECORDS",
     "a side of a generated": "fonts.generator.passes:_MAX_TILE",
     "copies of a repeated": "kernel.views:MAX_COPIES",
     "copies of a map's": "world.tiles.layer:MAX_REPEATS",

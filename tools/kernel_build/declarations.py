@@ -62,7 +62,8 @@ def declare(root: Path) -> dict[str, Declared]:
     paths = sorted(path for path in (root / "pxengine" / "kernel").glob("*.py") if path.stem not in NOT_COMPILED)
     sources = {f"{PACKAGE}.{path.stem}": path.read_text(encoding="utf-8") for path in paths}
     trees = {name: ast.parse(source, name) for name, source in sources.items()}
-    classes = {part.name for tree in trees.values() for part in tree.body if _is_cclass(part)}
+    parts = [part for tree in trees.values() for part in tree.body]
+    classes = {part.name for part in parts if isinstance(part, ast.ClassDef) and _is_cclass(part)}
     exports = {name: set(_c_names(tree)) for name, tree in trees.items()}
     declared = {}
     for name in CONSTANTS:
@@ -104,8 +105,8 @@ def _is_final(node: ast.AST) -> bool:
 
 def _refuse_lost_types(function: ast.FunctionDef) -> None:
     for part in ast.walk(function):
-        if isinstance(part, ast.Assign) and isinstance(part.targets[0], ast.Name) and isinstance(part.value, ast.IfExp):
-            if "None" in (ast.unparse(part.value.body), ast.unparse(part.value.orelse)):
+        match part:
+            case ast.Assign([ast.Name()], ast.IfExp(_, body, orelse)) if "None" in map(ast.unparse, (body, orelse)):
                 raise ValueError(f"Cython would lose this variable's type, so annotate it: {ast.unparse(part)}")
 
 

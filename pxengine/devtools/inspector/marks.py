@@ -52,7 +52,7 @@ def fewest(rows: Array) -> Array:
     """Indices of at most `MOST_BOXES` rows. The largest families give way, so an array can't crowd out a HUD."""
     if len(rows) <= MOST_BOXES:
         return np.arange(len(rows))
-    parents = inspection.parent_rows(rows)
+    parents: Array = inspection.parent_rows(rows)
     return np.bincount(parents)[parents].argsort(kind="stable")[:MOST_BOXES]
 
 

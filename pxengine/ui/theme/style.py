@@ -94,7 +94,7 @@ def _size(name: str, value: Any) -> Vec2:
 
 
 def _padding(name: str, value: Any) -> float | Four:
-    sides = clean_field("slices", name, value)
+    sides: Four = clean_field("slices", name, value)
     return sides[0] if len(set(sides)) == 1 else sides
 
 

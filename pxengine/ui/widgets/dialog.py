@@ -172,6 +172,7 @@ class PxDialog(PxWidget, PxTextOptions):
         popup.backdrop.paint(self.part_style("backdrop"))
         if (room := (popup.room.x, self.width)) != self.__room:
             self.__room = room
+            self.__overflow.release()  # or the old room would pass for a `max_width` of the user's
             self.restyle_now()
         self.__overflow.fit(popup.room, padding=self.padding)
 
