@@ -77,7 +77,15 @@ def size_problem(width: int, height: int) -> str | None:
 def _from_file(file: Traversable) -> Array:
     from PIL import Image, UnidentifiedImageError
 
+    from pxengine.images.formats.ase_draw import Painter
+    from pxengine.images.formats.ase_file import Sprite, is_aseprite
+
     data = read_bytes(file)
+    if is_aseprite(data):
+        sprite = Sprite(data, file)
+        if problem := size_problem(sprite.width, sprite.height):
+            raise PxAssetError(file, problem)
+        return Painter(sprite).frame(sprite.frames[0])
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # of size, which is checked here, and of odd metadata
@@ -87,7 +95,7 @@ def _from_file(file: Traversable) -> Array:
     except Image.DecompressionBombError:
         problem = f"the image has too many pixels: it is over {_LIMIT}"
     except UnidentifiedImageError:
-        problem = f"this is not an image, or its header is damaged; the formats are {', '.join(FORMATS)}"
+        problem = f"this is not an image, or its header is damaged; the formats are {', '.join(FORMATS)} and Aseprite"
         if data.startswith(b"version https://git-lfs"):
             problem = "this is a Git LFS pointer, not the image; run `git lfs pull`"
     except Exception as error:  # Pillow's decoders raise many kinds

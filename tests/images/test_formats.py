@@ -302,3 +302,19 @@ def test_huge_lists_are_refused_before_their_entries_are_read(load):
         load({"frames": [0] * 70_000})
     with pytest.raises(PxAssetError, match="textures: there are 2,097,153 entries"):
         load('{"textures": [' + "0," * 2**21 + "0]}")
+
+
+@pytest.mark.parametrize(
+    ("names", "warned"),
+    [("a 0,a 1,a 2,a 3", False), ("a 1,a 2,a 3,a 4", False), ("a 0,a 2,a 3,a 4", True), ("a 0,a 1,b 0,b 1", True)],
+)
+def test_tags_over_frames_that_are_not_one_timeline_are_warned_of(names, warned, load, caplog):
+    content = tagged()
+    for frame, name in zip(content["frames"], names.split(","), strict=True):
+        frame["filename"] = f"{name}.ase"
+    assert len(load(content).clips["t"].frames) == 3 and ("clips may show the wrong ones" in caplog.text) == warned
+
+
+def test_polygon_packing_is_warned_of(load, caplog):
+    sheet = load(with_frame(vertices=[[0, 0], [4, 0], [0, 8]], triangles=[[0, 1, 2]]))
+    assert sheet["a"].size == (4, 8) and "packed as polygons" in caplog.text

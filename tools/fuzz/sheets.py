@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import importlib
 import json
 from pathlib import Path
 from typing import Any
@@ -86,4 +87,6 @@ def read(data: bytes, folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    harness.run({name: edits.target(read, [json.dumps(d).encode() for d in each]) for name, each in DOCUMENTS.items()})
+    targets = {name: edits.target(read, [json.dumps(d).encode() for d in each]) for name, each in DOCUMENTS.items()}
+    sprites = map(importlib.import_module("tests.images.ase").with_everything, (8, 16, 32))
+    harness.run(targets | {"ase": harness.Target(read, sprites)})

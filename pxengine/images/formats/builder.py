@@ -27,13 +27,11 @@ MAX_SHEET_PIXELS = 4 * MAX_PIXELS
 _ROUNDING = 2  # texels by which a scaled sheet's trimmed pixels may overhang their frame
 
 
-def read_json(file: Traversable) -> Field:
-    """The whole of a sheet's file."""
-    data = read_bytes(file, MAX_JSON_BYTES)
+def read_json(file: Traversable, data: bytes | None = None) -> Field:
+    """The whole of a sheet's file, whose `data` may have been read already."""
+    data = data or read_bytes(file, MAX_JSON_BYTES)
     if data.startswith((b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"RIFF")):
         raise PxAssetError(file, "this is an image; load the sheet's JSON, or cut it up with PxSpriteSheet.grid")
-    if data[4:6] == b"\xe0\xa5":
-        raise PxAssetError(file, "this is Aseprite's own file; use File > Export Sprite Sheet, with JSON data")
     # Frames may share a name, and dropping one of Aseprite's would shift every tag after it.
     return Field(file, parse_json(decode_text(data, file), file, Repeating.hook))
 

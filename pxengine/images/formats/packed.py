@@ -28,6 +28,12 @@ def read_frames(builder: Builder, frames: Field, meta: Field) -> None:
         seconds = DEFAULT_DURATION if milliseconds is None else max(milliseconds / 1000, MIN_DURATION)
         builder.add_frame(entry, Frame(name, bitmap, _cut(entry), seconds))
     _warn_if_resized(meta["size"], bitmap)
+    if any(entry["triangles"] for _, entry in entries):
+        warn_once(
+            ("sheet polygons", str(frames.file)),
+            f"{frames.file} is packed as polygons, but frames are drawn as rectangles, which may show their "
+            "neighbours; pack it with MaxRects",
+        )
 
 
 def borders_around(centre: Box, size: tuple[int, int]) -> tuple[float, float, float, float]:
