@@ -28,7 +28,8 @@ TMX = """<map orientation="orthogonal" renderorder="right-down" width="2" height
 <property name="c" type="class"><properties><property name="d" type="color" value="#ff000000"/></properties></property>
 </properties>
 <tileset firstgid="1" tilewidth="16" tileheight="16" margin="0" spacing="0" objectalignment="top">
-<tileoffset x="1" y="2"/><image source="atlas.png" trans="ff00ff"/>
+<tileoffset x="1" y="2"/><grid orientation="isometric" width="16" height="8"/>
+<image source="atlas.png" trans="ff00ff"/>
 <tile id="0"><animation><frame tileid="1" duration="100"/></animation>
 <objectgroup><object x="1" y="1" width="8" height="8" rotation="0"><ellipse/></object></objectgroup></tile>
 <tile id="1"><objectgroup><object x="0" y="0"><polygon points="0,0 16,0 8,4 0,16"/></object></objectgroup></tile>
@@ -43,11 +44,11 @@ TMX = """<map orientation="orthogonal" renderorder="right-down" width="2" height
 </objectgroup></map>"""
 CHUNKED = [
     f"""<map orientation="{orientation}" staggeraxis="x" staggerindex="even" hexsidelength="8" width="2" height="2"
- tilewidth="16" tileheight="16" infinite="1"><tileset firstgid="1" source="set.tsx"/>
+ skewx="3" skewy="-2" tilewidth="16" tileheight="16" infinite="1"><tileset firstgid="1" source="set.tsx"/>
 <layer><properties><property name="solid" type="bool" value="true"/></properties>
 <data encoding="base64" compression="{method}"><chunk x="-2" y="0" width="2" height="2">{made.encode(CELLS, method)}
 </chunk></data></layer><objectgroup><object x="1" y="2" width="3" height="4"/></objectgroup></map>"""
-    for orientation, method in (("isometric", "zlib"), ("staggered", "gzip"), ("hexagonal", "zstd"))
+    for orientation, method in (("isometric", "zlib"), ("staggered", "gzip"), ("hexagonal", "zstd"), ("oblique", ""))
 ]
 TMJ = {
     "type": "map", "orientation": "isometric", "width": 2, "height": 2, "tilewidth": 16, "tileheight": 8,
@@ -101,7 +102,7 @@ def documents() -> dict[str, list[str]]:
         folder = Path(name)
         furnish(folder)
         found = {"tmx": [TMX, *CHUNKED], "tmj": [json.dumps(TMJ)], "ldtk": ldtk_projects(folder), "native": []}
-        for text in (TMX, CHUNKED[2], found["ldtk"][0]):
+        for text in (TMX, CHUNKED[2], CHUNKED[3], found["ldtk"][0]):
             (folder / "seed").write_text(text)
             found["native"].append(px.PxTilemap.load(folder / "seed").save(folder / "map.json")[0].read_text())
     return found

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, TypeAlias
@@ -13,7 +14,7 @@ from pxengine.core.arrays import Array
 Span: TypeAlias = tuple[int, int, int, int]  # cells: left, top, and one past the right and the bottom
 Rect: TypeAlias = tuple[float, float, float, float]  # pixels: left, top, right, bottom
 
-ORIENTATIONS = ("orthogonal", "isometric", "staggered", "hexagonal")
+ORIENTATIONS = ("orthogonal", "isometric", "staggered", "hexagonal", "oblique")
 RENDER_ORDERS = ("right-down", "right-up", "left-down", "left-up")
 REACH = 1 << 24  # no cell lies further from (0, 0)
 MAX_TILE_SIDE = 16384
@@ -33,6 +34,13 @@ class Grid:
     hex_side: int = 0
     first: tuple[int, int] = (0, 0)
     infinite: bool = False
+    skew: tuple[int, int] = (0, 0)  # if it is oblique: how far each row moves right, and each column down
+
+    def __post_init__(self) -> None:
+        if any(self.skew) and self.orientation != "oblique":
+            raise ValueError(f"skew is for oblique maps, and this one is {self.orientation}")
+        if math.prod(self.skew) == math.prod(self.tile_size):
+            raise ValueError(f"a skew of {self.skew} flattens cells of {self.tile_size} into a line")
 
     @cached_property
     def staggers(self) -> bool:
@@ -40,9 +48,12 @@ class Grid:
 
     @cached_property
     def cell(self) -> complex:
-        """The box around one cell. Staggered cells have even sides, so that their halves are whole pixels."""
+        """The box around one cell. A staggered cell's slopes are whole pixels, so it may lose one from each side."""
         width, height = self.tile_size
-        return complex(max(width & ~1, 2), max(height & ~1, 2)) if self.staggers else complex(width, height)
+        if not self.staggers:
+            return complex(width, height)
+        keep_x, keep_y = (self._side & 1 and self.stagger_axis == axis for axis in "xy")
+        return complex(width if keep_x else max(width & ~1, 2), height if keep_y else max(height & ~1, 2))
 
     @cached_property
     def _side(self) -> int:
@@ -64,6 +75,11 @@ class Grid:
         x, y = self.first
         if self.orientation == "isometric":
             return complex((self.rows - 1 - x + y) * self.cell.real / 2, -(x + y) * self.cell.imag / 2)
+        if self.orientation == "oblique":
+            across, down = self.skew
+            return -self.sheared(complex(x * self.cell.real, y * self.cell.imag)) - complex(
+                min(self.rows * across, 0), min(self.columns * down, 0)
+            )
         return -complex(x * self._step.real, y * self._step.imag)
 
     @property
@@ -79,7 +95,7 @@ class Grid:
             return (self.columns + self.rows) * width / 2, (self.columns + self.rows) * height / 2
         across, down = self.columns * self._step.real, self.rows * self._step.imag
         if not self.staggers:
-            return across, down
+            return across + self.rows * abs(self.skew[0]), down + self.columns * abs(self.skew[1])
         if self.stagger_axis == "x":
             return across + self._step.real - self._side, down + height / 2 * (self.columns > 1)
         return across + width / 2 * (self.rows > 1), down + self._step.imag - self._side
@@ -87,8 +103,15 @@ class Grid:
     def _shifted(self, index: Any) -> Any:
         return (index & 1) ^ (self.stagger_index == "even")
 
-    def corners(self, x: Array, y: Array) -> Array:
-        """The top left of each cell's box."""
+    def sheared(self, point: complex) -> complex:
+        """Where a point of the upright grid goes when that is skewed."""
+        return point + complex(point.imag / self.cell.imag * self.skew[0], point.real / self.cell.real * self.skew[1])
+
+    def corners(self, x: Array, y: Array, *, exact: bool = False) -> Array:
+        """The top left of each cell's box: a whole pixel, on which its tile draws sharply, unless it is `exact`.
+
+        The two differ only in an isometric grid with an odd side.
+        """
         result = np.empty(np.shape(x), complex)
         if self.orientation == "isometric":
             result.real, result.imag = (x - y) * (self.cell.real / 2), (x + y) * (self.cell.imag / 2)
@@ -98,15 +121,19 @@ class Grid:
                 result.imag += self._shifted(x) * (self.cell.imag / 2)
             elif self.staggers:
                 result.real += self._shifted(y) * (self.cell.real / 2)
+            elif self.orientation == "oblique":  # a tile stands on its cell's bottom left corner
+                result += (y + 1) * self.skew[0] + 1j * (x * self.skew[1])
         result += self.zero
+        if self.orientation == "isometric" and not exact and (self.tile_size[0] | self.tile_size[1]) & 1:
+            result.real, result.imag = np.floor(result.real), np.floor(result.imag)
         return result
 
     @cached_property
     def outline(self) -> Array:
         """A cell's corners, clockwise, from the top left of its box."""
         w, h, side = self.cell.real, self.cell.imag, self._side
-        if self.orientation == "orthogonal":
-            return np.array([0, w, w + h * 1j, h * 1j])
+        if self.orientation in ("orthogonal", "oblique"):
+            return np.array([self.sheared(corner) - self.skew[0] for corner in (0j, w + 0j, w + h * 1j, h * 1j)])
         if not side:
             return np.array([w / 2, w + h * 0.5j, w / 2 + h * 1j, h * 0.5j])
         if self.stagger_axis == "x":
@@ -115,12 +142,20 @@ class Grid:
         low, high = self._step.imag * 1j, (self._step.imag - side) * 1j
         return np.array([w / 2, w + high, w + low, w / 2 + low + high, low, high])
 
+    @cached_property
+    def centre(self) -> complex:
+        """From the top left of a cell's box."""
+        return (self.cell + complex(-self.skew[0], self.skew[1])) / 2
+
     def cells_at(self, points: Array) -> tuple[Array, Array]:
         """The cell that holds each point."""
         at = points - self.zero
         u, v = at.real / self._step.real, at.imag / self._step.imag
         if self.orientation == "isometric":
             u, v = v + u - 0.5, v - u + 0.5
+        elif self.orientation == "oblique":
+            a, b = self.skew[0] / self.cell.real, self.skew[1] / self.cell.imag
+            u, v = (u - a * v) / (1 - a * b), (v - b * u) / (1 - a * b)
         x, y = (np.floor(np.clip(side, -2 * REACH, 2 * REACH)).astype(np.int64) for side in (u, v))
         if not self.staggers:
             return x, y
@@ -137,6 +172,9 @@ class Grid:
             (width, height), (column, row) = self.tile_size, self.first
             near = int(left // width) + column, int(top // height) + row
             return *near, int(right // width) + column + 1, int(bottom // height) + row + 1
+        if self.orientation == "oblique":  # a box and its cell each stick out of the other
+            across, down = (side + abs(skew) for side, skew in zip(self.tile_size, self.skew, strict=True))
+            left, top, right, bottom = left - across, top - down, right + across, bottom + down
         x, y = self.cells_at(np.array([complex(a, b) for a in (left, right) for b in (top, bottom)]))
         return int(x.min()) - 1, int(y.min()) - 1, int(x.max()) + 2, int(y.max()) + 2
 

@@ -65,7 +65,7 @@ class Solids:
         placed = []
         for cells in (self._cells, self._values):
             x, y, codes = cells.filled([key] if key in cells.chunks else [])
-            corners = self._grid.corners(x, y)
+            corners = self._grid.corners(x, y, exact=True)
             for code in np.unique(codes).tolist():
                 if cells is self._cells:
                     shapes = colliders.tile_shapes(code, self._grid, self._palette, self.all_tiles)

@@ -32,7 +32,7 @@ def cell_centres(grid: Grid, to_world: Array, cell: Any) -> Any:
         x, y = cells.real.astype(np.int64), cells.imag.astype(np.int64)
         if (x != cells.real).any() or (y != cells.imag).any():
             raise ValueError(f"a cell must be two whole numbers, not {reprlib.repr(cell)}")
-        return affine.apply(to_world, grid.corners(x, y) + grid.cell / 2)
+        return affine.apply(to_world, grid.corners(x, y, exact=True) + grid.centre)
 
     return affine.map_points(cell, centres)
 

@@ -6,6 +6,7 @@ import pytest
 from PIL import Image
 
 import pxengine as px
+from tests.images import ase
 from tests.support import data
 from tests.world.tiles import made
 from tests.world.tiles.rasterizer import GREY, draw, over, share_off
@@ -154,3 +155,18 @@ def test_padding_that_makes_a_tileset_too_large_is_refused(tmp_path):
     project["defs"]["tilesets"][0]["padding"] = 16384
     with pytest.raises(px.PxAssetError, match=r"defs.tilesets\[0\]: with its padding"):
         px.PxTilemap.load(made.write_json(tmp_path / "a.ldtk", project))
+
+
+def test_a_separate_level_names_files_from_the_projects_folder_and_they_may_be_aseprites(tmp_path):
+    placing = {"topLeftPx": [0, 0], "scale": [1, 1], "cropRect": [0, 0, 32, 16]}
+    project = made.ldtk(tmp_path, [{"px": [0, 0], "src": [16, 0]}], bgRelPath="atlas.png", __bgPos=placing)
+    art = made.noise(32, 16, seed=5)
+    (tmp_path / "tiles.aseprite").write_bytes(ase.sprite((32, 16), [ase.layer(), ase.cel(0, art)], []))
+    project["defs"]["tilesets"][0]["relPath"] = "tiles.aseprite"
+    (tmp_path / "game").mkdir()
+    (tmp_path / "game" / "atlas.png").write_text("not the one")
+    made.write_json(tmp_path / "game" / "One.ldtkl", project["levels"][0])
+    project["levels"][0] |= {"layerInstances": None, "externalRelPath": "game/One.ldtkl"}
+    tilemap = px.PxTilemap.load(made.write_json(tmp_path / "game.ldtk", project))
+    assert (tilemap.layer("Background").image.to_array() == made.noise(32, 16)).all()
+    assert (tilemap.get_tile(0, 0).image.to_array() == art[:, 16:]).all()

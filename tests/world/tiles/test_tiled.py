@@ -10,9 +10,9 @@ import pytest
 from PIL import Image
 
 import pxengine as px
-from tests.support import data
+from tests.support import data, render
 from tests.world.tiles import made
-from tests.world.tiles.rasterizer import draw, for_rasterizer, margins, rasterize, share_off
+from tests.world.tiles.rasterizer import GREY, draw, for_rasterizer, margins, rasterize, share_off
 
 # The share of pixels that may be more than 2 of 255 from tmxrasterizer's: objects at half pixels round the other way.
 REAL = {
@@ -242,7 +242,7 @@ def packed(text, method="zlib"):
         ('<objectgroup><object template="a.tx"/></objectgroup>', {}, "cycle: map.tmx -> a.tx -> a.tx"),
         ('<tileset firstgid="1"><image><data encoding="base64"/></image></tileset>', {}, "embedded"),
         ("<group>" * 5000 + "</group>" * 5000, {}, "nested more than"),
-        ("", {"orientation": "oblique"}, "not 'oblique'"),
+        ("", {"orientation": "curved"}, "not 'curved'"),
         ("<layer>", {}, "line 4: not valid XML"),
     ],
     ids=lambda value: value[:30] if isinstance(value, str) else "",
@@ -291,3 +291,118 @@ def test_a_large_layer_is_renumbered_to_its_last_cell(tmp_path):
     tilemap = px.PxTilemap.load(made.tmx(tmp_path, made.tileset(tmp_path, first=100) + body, width=600, height=600))
     tiles = tilemap.tilesets[0]
     assert (tilemap.get_tile(0, 0), tilemap.get_tile(599, 599)) == (tiles[1], tiles[3].flipped(x=True))
+
+
+@pytest.mark.parametrize("size", [(17, 12), (16, 11), (17, 11)])
+@pytest.mark.parametrize("grid", GRIDS[4:], ids=lambda grid: "-".join(map(str, grid.values())))
+def test_odd_tile_sizes_match_tmxrasterizer(grid, size, tmp_path):
+    body = made.tileset(tmp_path, size, holes=True) + made.layer(random_gids(4, 3, 4, flips=1))
+    path = made.tmx(tmp_path, body, width=4, height=3, tilewidth=size[0], tileheight=size[1], **grid)
+    theirs = rasterize(path, tmp_path)
+    ours = draw(px.PxTilemap.load(path))[: len(theirs), : theirs.shape[1]]
+    if grid["orientation"] == "isometric" and size[1] % 2:  # it draws these a pixel below Tiled's own grid
+        ours, theirs = ours[:-1], theirs[1:]
+    assert share_off(ours, theirs) == 0
+
+
+def test_an_isometric_grid_of_odd_sides_is_exact_for_picking_and_colliders():
+    tilemap = px.PxTilemap(2, 2, (17, 11), orientation="isometric", tilesets=made.swatches())
+    tilemap.add_layer(solid=True).set_tile(0, 0, 0)
+    assert tilemap.cell_to_world((0, 0)) == (17, 5.5) and tilemap.colliders()[0].rect == (8.5, 0, 17, 11)
+
+
+def test_hexagons_with_an_odd_side_and_size_neither_overlap_nor_drift():
+    tilemap = px.PxTilemap(1, 11, (28, 31), orientation="hexagonal", hex_side=15)
+    assert tilemap.cell_to_world((0, 10)).y == 10 * (8 + 15) + 15.5
+
+
+def test_colliders_of_an_isometric_tileset_lie_on_the_diamond_at_its_tiles_feet(tmp_path):
+    shapes = '<object width="16" height="16"/><object x="16" y="0"><polyline points="0,0 0,8"/></object><object/>'
+    inside = (
+        f'<grid orientation="isometric" width="32" height="16"/><tile id="0"><objectgroup>{shapes}</objectgroup></tile>'
+    )
+    body = made.tileset(tmp_path, (32, 48), inside) + made.layer([[1]])
+    path = made.tmx(tmp_path, body, orientation="isometric", width=1, height=1, tilewidth=32)
+    found = {shape.kind: sorted(shape.points) for shape in px.PxTilemap.load(path).colliders()}
+    assert found == {"polygon": [(0, 8), (16, 0), (16, 16), (32, 8)], "line": [(24, 12), (32, 8)]}
+
+
+def test_animation_frames_past_the_image_are_left_out_with_a_warning(tmp_path, caplog):
+    frames = '<frame tileid="2" duration="100"/><frame tileid="9" duration="100"/>'
+    body = made.tileset(tmp_path, inside=f'<tile id="0"><animation>{frames}</animation></tile>')
+    animated = draw(px.PxTilemap.load(made.tmx(tmp_path, body + made.layer([[1, 0]] * 2))), time=0.15)
+    assert "tile 0 has animation frames past" in caplog.text
+    assert share_off(animated, draw(px.PxTilemap.load(made.tmx(tmp_path, body + made.layer([[3, 0]] * 2))))) == 0
+
+
+@pytest.mark.parametrize("infinite", [0, 1])
+@pytest.mark.parametrize("skew", [(5, 0), (-6, 0), (0, -4), (7, 3), (-20, -30)])
+def test_oblique_maps_follow_tileds_shear(skew, infinite, tmp_path):
+    """No tmxrasterizer before 1.12 draws these. A tile stands, unskewed, on the bottom left corner of its cell."""
+
+    def sheared(x, y):  # in cells
+        return np.array([16 * x + skew[0] * y, 12 * y + skew[1] * x])
+
+    gids, first = random_gids(48, 16, 4, flips=1), -16 * infinite
+    chunk = f'<chunk x="-16" y="-16" width="48" height="16">{made.csv(gids)}</chunk>'
+    layer = f'<layer><data encoding="csv">{chunk}</data></layer>' if infinite else made.layer(gids)
+    body = made.tileset(tmp_path, (16, 12), holes=True) + layer
+    body += '<objectgroup><object x="32" y="12" width="16" height="12"/></objectgroup>'
+    options = {"width": 48, "height": 16, "tileheight": 12, "skewx": skew[0], "skewy": skew[1], "infinite": infinite}
+    tilemap = px.PxTilemap.load(made.tmx(tmp_path, body, orientation="oblique", **options))
+    corners = np.array([sheared(first + x, first + y) for x in (0, 48) for y in (0, 16)])
+    origin = -corners.min(axis=0)
+    assert tilemap.size == tuple(np.ptp(corners, axis=0))
+
+    expected = Image.new("RGBA", tuple(map(int, tilemap.size)), GREY)
+    for y, x in np.argwhere(gids).tolist():
+        tile = Image.fromarray(tilemap.tilesets[0][gids[y, x] - 1].image.to_array())
+        expected.paste(tile, tuple(sheared(first + x, first + y + 1) + origin - (0, 12)), tile)
+    assert share_off(draw(tilemap), np.asarray(expected)) == 0
+    tilemap.position = -150, -100
+    canvas = made.on_canvas(tilemap, 40, 30)
+    assert share_off(render(canvas, clear=GREY), np.asarray(expected)[100:130, 150:190]) == 0
+
+    tilemap.position, (item,) = (0, 0), tilemap.objects
+    cell = [tuple(sheared(x, y) + origin) for x, y in ((2, 1), (3, 1), (3, 2), (2, 2))]
+    assert [item.position + point for point in item.points] == cell
+    assert tilemap.cell_to_world((2, 1)) == tuple(np.mean(cell, axis=0))
+    assert tilemap.world_to_cell(sheared(2.9, 1.1) + origin) == (2, 1)
+    tilemap.layers[0].solid = True
+    tilemap.set_tile(2, 1, 0)
+    assert sorted(cell) in [sorted(shape.points) for shape in tilemap.colliders((*cell[0], 1, 1))]
+
+
+def test_a_skew_must_leave_cells_an_area(tmp_path):
+    with pytest.raises(px.PxAssetError, match="flattens"):
+        px.PxTilemap.load(made.tmx(tmp_path, "", orientation="oblique", skewx=16, skewy=16))
+    with pytest.raises(ValueError, match="skew is for oblique maps"):
+        px.PxTilemap(1, 1, skew=(1, 0))
+
+
+@pytest.mark.parametrize(("columns", "warned"), [(2, False), (3, True)])
+def test_an_image_that_has_changed_its_width_is_warned_of(columns, warned, tmp_path, caplog):
+    px.PxTilemap.load(made.tmx(tmp_path, made.tileset(tmp_path, attributes=f'columns="{columns}"')))
+    assert ("columns of tiles and now has 2" in caplog.text) == warned
+
+
+def test_an_objects_own_shape_replaces_its_templates(tmp_path):
+    (tmp_path / "a.tx").write_text('<template><object><polygon points="0,0 9,0 9,9"/></object></template>')
+    objects = '<object template="a.tx"/><object template="a.tx"><polyline points="0,0 5,5"/></object>'
+    tilemap = px.PxTilemap.load(made.tmx(tmp_path, f"<objectgroup>{objects}</objectgroup>"))
+    assert [(item.shape, len(item.points)) for item in tilemap.objects] == [("polygon", 3), ("polyline", 2)]
+
+
+def test_a_tiles_part_of_its_image_is_as_high_as_that_unless_it_says(tmp_path):
+    Image.fromarray(pixels := made.noise(8, 6)).save(tmp_path / "a.png")
+    body = '<tileset firstgid="1"><tile id="0" x="2" width="3"><image source="a.png"/></tile></tileset>'
+    assert (px.PxTilemap.load(made.tmx(tmp_path, body)).tilesets[0][0].image.to_array() == pixels[:, 2:5]).all()
+
+
+def test_a_list_inside_a_class_is_the_same_in_both_forms(tmp_path):
+    inner = '<properties><property name="drops" type="list"><item type="int" value="3"/></property></properties>'
+    xml = made.tmx(tmp_path, f'<properties><property name="loot" type="class">{inner}</property></properties>')
+    loot = {"name": "loot", "type": "class", "value": {"drops": [{"type": "int", "value": 3}]}}
+    grid = {"orientation": "orthogonal", "width": 1, "height": 1, "tilewidth": 8, "tileheight": 8}
+    for path in (xml, made.write_json(tmp_path / "a.tmj", grid | {"properties": [loot]})):
+        assert px.PxTilemap.load(path).properties == {"loot": {"drops": [3]}}

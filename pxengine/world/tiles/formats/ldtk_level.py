@@ -90,7 +90,9 @@ class Level:
             self._add_layer(layer)
 
     def _add_background(self, level: Field) -> None:
-        image, placing = self._reading.image(level["bgRelPath"]), level["__bgPos"]
+        # A level in a file of its own still names its picture from the project's folder.
+        named = self._project.holding(level["bgRelPath"].value, level["identifier"].text(), "bgRelPath")
+        image, placing = self._reading.image(named), level["__bgPos"]
         if level.get("bgPos", "").text() == "Repeat":
             self._add_pattern(level, image)
             return

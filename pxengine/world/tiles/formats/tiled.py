@@ -36,16 +36,19 @@ def _grid(document: Field) -> Grid:
     columns, rows = (document[side].whole(0 if infinite else 1, 2**53) for side in ("width", "height"))
     if max(columns, rows) > REACH or (columns * rows > MAX_CELLS and not infinite):
         raise document.error(f"the map claims {columns:,} x {rows:,} cells; the limit is {MAX_CELLS:,} in all")
+    orientation = document["orientation"].choice(ORIENTATIONS)
+    across, down = (document.get(f"skew{axis}", 0).whole(-MAX_TILE_SIDE, MAX_TILE_SIDE) for axis in "xy")
     return Grid(
         columns,
         rows,
         (document["tilewidth"].whole(1, MAX_TILE_SIDE), document["tileheight"].whole(1, MAX_TILE_SIDE)),
-        document["orientation"].choice(ORIENTATIONS),
+        orientation,
         document.get("renderorder", "right-down").choice(RENDER_ORDERS),
         document.get("staggeraxis", "y").choice(("y", "x")),
         document.get("staggerindex", "odd").choice(("odd", "even")),
         document.get("hexsidelength", 0).whole(0, MAX_TILE_SIDE),
         infinite=infinite,
+        skew=(across, down) if orientation == "oblique" else (0, 0),
     )
 
 
@@ -61,7 +64,8 @@ def _blocks(layer: Field) -> Iterator[tuple[Field, int, int, int, int]]:
 class _Map:
     def __init__(self, tilemap: PxTilemap, document: Field, reading: Reading) -> None:
         self._map, self._document, self._reading = tilemap, document, reading
-        self._grid = _grid(document)
+        with document.blame():
+            self._grid = _grid(document)
         tilemap._set_up(self._grid)
         self._parts = Parts(reading, tilemap._palette)
         self._cells: dict[int, Cells] = {}  # by the id of a layer's dict

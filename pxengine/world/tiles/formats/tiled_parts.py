@@ -22,6 +22,7 @@ from pxengine.world.tiles.palette import NUMBER, Palette
 from pxengine.world.tiles.tileset import MAX_POINTS, MAX_TILES, PxTile, PxTileset, Shape
 
 _ALIGNMENTS = ("topleft", "top", "topright", "left", "center", "right", "bottomleft", "bottom", "bottomright")
+_SHAPES = ("polygon", "polyline", "ellipse", "capsule", "point")
 _ROUND = np.exp(2j * np.pi * np.arange(16) / 16)
 _Resolved = tuple[dict[str, Any], dict[str, Any], PxTile | None]
 
@@ -85,6 +86,8 @@ class Parts:
             tileset = PxTileset(source, **options)
             reading.spend("tiles", len(tileset), entry)
             self._palette.add(tileset)
+        if "tile_size" in options:
+            self._check_columns(entry, source.width, options)
         tileset.properties = properties(entry)
         if entry.get("tilerendersize", "tile").choice(("tile", "grid")) == "grid":
             tileset._fit = (
@@ -97,44 +100,57 @@ class Parts:
         ) in _ALIGNMENTS:
             down, across = divmod(_ALIGNMENTS.index(alignment), 3)
             self._pivots[tileset] = Vec2(across / 2, down / 2)
+        diamond = None  # the one cell on which Tiled's collision editor lays out shapes
+        if entry["grid"].get("orientation", "orthogonal").choice(("orthogonal", "isometric")) == "isometric":
+            width, height = (entry["grid"][side].whole(1, MAX_TILE_SIDE) for side in ("width", "height"))
+            diamond = Grid(1, 1, (width, height), "isometric")
         for index, tile in tiles.items():
             if index < len(tileset):
-                self._read_tile(tileset, index, tile)
+                self._read_tile(tileset, index, tile, diamond)
         return tileset
+
+    def _check_columns(self, entry: Field, width: int, cutting: dict[str, Any]) -> None:
+        """Tiles are numbered along the rows, so widening the image renumbers them."""
+        found = (width - cutting["margin"] + cutting["spacing"]) // (cutting["tile_size"][0] + cutting["spacing"])
+        if (stated := entry.get("columns", 0).whole()) not in (0, found):
+            change = f"{entry['image'].text()[:300]!r} had {stated} columns of tiles and now has {found}"
+            self._reading.warn(entry, f"{change}, so tiles may be wrong; open the map in Tiled to adjust them")
 
     def _own_image(self, tile: Field) -> PxImage | None:
         if not tile.get("image", "").text():
             return None
         image = self._reading.image(tile["image"], color(tile["transparentcolor"]))
-        if not (tile["width"] and tile["height"]):
+        whole = {"x": 0, "y": 0, "width": image.width, "height": image.height}
+        if not (tile["width"] or tile["height"]):
             return image
         with tile.blame():
-            return image.region(
-                tile.get("x", 0).whole(),
-                tile.get("y", 0).whole(),
-                tile.get("width", 0).whole(),
-                tile.get("height", 0).whole(),
-            )
+            return image.region(*(tile.get(key, default).whole() for key, default in whole.items()))
 
-    def _read_tile(self, tileset: PxTileset, index: int, tile: Field) -> None:
+    def _read_tile(self, tileset: PxTileset, index: int, tile: Field, diamond: Grid | None) -> None:
         if found := properties(tile):
             tileset._properties[index] = found
         if kind := class_of(tile):
             tileset._types[index] = kind
-        if frames := tile["animation"].items():
-            order = [frame["tileid"].whole(0, len(tileset) - 1) for frame in frames]
+        listed = tile["animation"].items()
+        frames = [frame for frame in listed if frame["tileid"].whole() < len(tileset)]
+        if len(frames) < len(listed):  # as when the image has been cropped since
+            self._reading.warn(tile, f"tile {index} has animation frames past the tileset's end; they are left out")
+        if frames:
+            order = [frame["tileid"].whole() for frame in frames]
             lengths = [frame["duration"].whole(0, 10**9) for frame in frames]
             # Tiled stops for good at a frame of no length.
             tileset.animate(index, order, [(length or 10**9) / 1000 for length in lengths])
         shapes = []
         for entry in tile["objectgroup"]["objects"].items():
-            item = self.object(entry, None)
+            item = self.object(entry, diamond, with_tile=False)
             points = np.array([complex(*p) for p in item.points] or _outline(item.shape, complex(*item.size)))
             if len(points) > MAX_POINTS:
                 raise entry.error(f"a tile's collider may have {MAX_POINTS} points, not {len(points):,}")
-            if item.shape == "point" or not (item.points or min(item.size) > 0):
+            if item.shape == "point" or not (len(set(item.points)) > 1 or min(item.size) > 0):
                 continue
             points = points * cmath.rect(1, math.radians(item.rotation)) + complex(*item.position)
+            if diamond and (image := tileset[index].image):
+                points += 1j * (image.height - diamond.cell.imag)
             marks = {
                 name.lower().replace("-", "").replace("_", "")
                 for name, on in (found | item.properties | {item.type: True}).items()
@@ -165,12 +181,14 @@ class Parts:
             values, found, tile = self._templates[key]
         if with_tile and entry["gid"]:
             tile = gids.tile(entry["gid"])
+        if _shape_of(entry) != "rectangle":  # its own shape replaces its template's
+            values = {key: value for key, value in values.items() if key not in _SHAPES}
         return values | entry.required().table(), found | properties(entry), tile
 
-    def object(self, entry: Field, grid: Grid | None) -> PxMapObject:
-        """An object in the pixels of a map with this grid; with no grid, a part of a tile's collider."""
+    def object(self, entry: Field, grid: Grid | None, *, with_tile: bool = True) -> PxMapObject:
+        """An object in the pixels of a map with this grid."""
         self._reading.spend("objects", 1, entry)
-        values, found, tile = self._resolve(entry, grid is not None, self.gids)
+        values, found, tile = self._resolve(entry, with_tile, self.gids)
         entry = entry.holding(values)
         shape, kind = _shape_of(entry), class_of(entry)
         lined = shape in ("polygon", "polyline")
@@ -184,11 +202,11 @@ class Parts:
             tile = replace(tile, flip_diagonal=False, turn_120=False)
             kind, found = kind or tile.type, tile.tileset._properties.get(tile.index, {}) | found
         self._reading.spend("properties", len(found), entry)
-        if grid is not None and isometric:
+        if grid is not None and (isometric or any(grid.skew)):
             if tile is None and not entry["text"] and shape != "point":
                 points = [_project(point, grid) for point in points or _outline(shape, size).tolist()]
                 shape = shape if lined else "polygon"
-            place = _project(place, grid) + grid.cell.real / 2
+            place = _project(place, grid) + isometric * grid.cell.real / 2
         place += grid.zero if grid else 0
         item = PxMapObject(
             kind,
@@ -231,4 +249,6 @@ class Parts:
 
 def _project(point: complex, grid: Grid) -> complex:
     """On an isometric map, Tiled measures objects along the grid's axes, a tile's height to a cell."""
+    if grid.orientation == "oblique":
+        return grid.sheared(point)
     return complex((point.real - point.imag) * grid.cell.real / grid.cell.imag, point.real + point.imag) / 2

@@ -28,10 +28,23 @@ def _value(entry: Field, depth: int) -> Any:
     if kind == "color":
         rgba = color(value)
         return rgba and "#" + bytes(rgba).hex()
-    if kind == "class" and not isinstance(value.value, dict):
+    if kind == "class" and isinstance(value.value, dict):
+        return _members(value, depth + 1)
+    if kind == "class":
         return {member["name"].text(): _value(member, depth + 1) for member in entry["properties"].items()}
     if kind == "list":
         return [_value(item, depth + 1) for item in (value if isinstance(value.value, list) else entry["item"]).items()]
+    return value.value
+
+
+def _members(value: Field, depth: int) -> Any:
+    """In JSON a class's members are bare values, but each item of a list among them has its type."""
+    if depth > MAX_DEPTH:
+        raise value.error(f"properties are nested more than {MAX_DEPTH} deep")
+    if isinstance(value.value, dict):
+        return {name: _members(member, depth + 1) for name, member in value.pairs()}
+    if isinstance(value.value, list):
+        return [_value(item, depth + 1) if isinstance(item.value, dict) else item.value for item in value.items()]
     return value.value
 
 
