@@ -170,7 +170,7 @@ def build_ttf(design: Design) -> bytes:
 
 def main() -> int:
     sys.path.insert(0, str(ROOT))
-    from pxengine.core.files import write_files
+    from pxengine.core.saving import write_files
     from pxengine.fonts.bake import bake_font
 
     try:

@@ -9,7 +9,7 @@ from pathlib import Path
 from pxengine.canvas.canvas import PxCanvas2D
 from pxengine.core.color import Color
 from pxengine.core.errors import PxError
-from pxengine.core.files import write_files
+from pxengine.core.saving import write_files
 from pxengine.hosts.offscreen import PxOffscreen
 
 

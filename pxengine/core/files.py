@@ -1,22 +1,24 @@
-"""Reading files as people really save them, and writing them so that a failure loses nothing."""
+"""Reading files as people really save them."""
 
 from __future__ import annotations
 
+import itertools
 import json
 import os
 import reprlib
-import secrets
+import time
 import unicodedata
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from importlib.resources.abc import Traversable
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeVar
 
 from pxengine.core.errors import PxAssetError
 
 Source: TypeAlias = str | os.PathLike[str] | Traversable  # what every loader takes
+T = TypeVar("T")
 
 MAX_FILE_BYTES = 512 << 20
 _listener: ContextVar[Callable[[Traversable], object] | None] = ContextVar("listener", default=None)
@@ -53,11 +55,15 @@ def find_beside(file: Traversable, reference: str) -> Traversable | None:
     """The file that `file` calls `reference`, or None.
 
     Backslashes and wrong letter case are forgiven. A path from another computer is tried by ever shorter tails.
+    If `file` is a link, the folder of the file that it leads to is tried too.
     """
     text = reference.strip().replace("\\", "/")
     parts = tuple(part for part in text.split("/") if part not in ("", "."))
-    for skip in range(max(0, len(parts) - 32), len(parts)):
-        found = _walk(folder_of(file), parts[skip:])
+    folders = [folder_of(file)]
+    if isinstance(file, Path) and os.path.islink(file):
+        folders.append(Path(os.path.realpath(file)).parent)
+    for skip, folder in itertools.product(range(max(0, len(parts) - 32), len(parts)), folders):
+        found = _walk(folder, parts[skip:])
         if found is not None and found.is_file():
             return found
     return Path(text) if os.path.isabs(text) and os.path.isfile(text) else None
@@ -101,7 +107,7 @@ def read_bytes(file: Traversable, limit: int = MAX_FILE_BYTES) -> bytes:
             raise PxAssetError(file, "this is a folder, not a file" if file.is_dir() else "no such file")
         if isinstance(file, Path) and file.stat().st_size > limit:
             raise too_large
-        with file.open("rb") as stream:
+        with patiently(lambda: file.open("rb")) as stream:
             data = stream.read() if isinstance(file, Path) else stream.read(limit + 1)
     except (OSError, ValueError) as error:
         raise PxAssetError(file, f"can't be read: {getattr(error, 'strerror', None) or error}") from error
@@ -137,36 +143,11 @@ def parse_json(text: str, file: object, object_pairs_hook: Callable[[Any], Any] 
         raise PxAssetError(file, "the JSON is nested too deeply or holds too long a number") from None
 
 
-def write_files(contents: Mapping[Path, bytes]) -> None:
-    """Write several files, making folders as needed. If any fails, every earlier file stays as it was."""
-    tag = secrets.token_hex(4)
-    drafts = {path: path.with_name(f".{path.name}.{tag}.new") for path in contents}
-    backups = {path: path.with_name(f".{path.name}.{tag}.old") for path in contents}
-    placed = []
-    try:
-        for path, data in contents.items():
-            if path.is_dir():
-                raise IsADirectoryError(f"{path} is a folder")
-            path.parent.mkdir(parents=True, exist_ok=True)
-            with drafts[path].open("wb") as stream:
-                stream.write(data)
-                stream.flush()
-                os.fsync(stream.fileno())
-        for path in contents:
-            placed.append(path)
-            if path.exists():
-                os.replace(path, backups[path])
-            os.replace(drafts[path], path)
-    except BaseException:
-        for path in placed:
-            if backups[path].exists():
-                os.replace(backups[path], path)
-            elif not drafts[path].exists():
-                path.unlink(missing_ok=True)
-        raise
-    finally:
-        for leftover in drafts.values():
-            if os.path.exists(leftover):
-                leftover.unlink()
-    for backup in backups.values():
-        backup.unlink(missing_ok=True)
+def patiently(act: Callable[..., T], *arguments: object) -> T:
+    """Windows refuses to replace a file while it is being read, and to open one while it is being replaced."""
+    for _ in range(100 if os.name == "nt" else 0):
+        try:
+            return act(*arguments)
+        except PermissionError:
+            time.sleep(0.01)
+    return act(*arguments)

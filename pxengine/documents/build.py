@@ -6,6 +6,7 @@ import reprlib
 from typing import Any
 
 import pxengine as px
+from pxengine.core import plain
 from pxengine.core.errors import PxError, nearest
 from pxengine.documents import kinds
 from pxengine.documents.assets import Library, call
@@ -65,7 +66,10 @@ class Builder:
         self._document, self._loaded, self._constants = document, loaded, Constants(document)
         self._library = Library(document, self._constants, loaded)
         self._nodes, self._maps, self._items = -1, 0, 0.0  # [scene] itself isn't counted
-        self.preview = self._constants.fill(document.section("preview"), self._constants.scope, ("preview",))
+        with document.at(("preview",)):
+            self.preview = plain.decode(
+                self._constants.fill(document.section("preview"), self._constants.scope, ("preview",))
+            )
 
     def build(self) -> Spec:
         top = Expander(self._document, self._constants).scene()
@@ -126,8 +130,8 @@ class Builder:
 
     def convert(self, kind: kinds.Kind, name: str, value: Any) -> Any:
         library = self._library
-        if name in kinds.FREE_FORM:
-            return value
+        if name in kinds.FREE_FORM or (name in ("options", "value") and value != {}):
+            return plain.decode(value)
         if name == "text_options" and isinstance(value, dict):
             return {key: self.convert(px.PxTextNode, key, item) for key, item in value.items()}
         if name == "map" and issubclass(kind, px.PxTilemap):

@@ -4,11 +4,8 @@ from __future__ import annotations
 
 import dataclasses
 import hashlib
-import io
-import numbers
 import os
 import re
-import tempfile
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
@@ -16,11 +13,15 @@ from typing import Any
 import numpy as np
 
 import pxengine as px
+from pxengine.core import plain
 from pxengine.core.errors import PxAssetError
+from pxengine.core.saving import Saving
 from pxengine.documents import kinds
 from pxengine.documents.constants import escape
 from pxengine.documents.document import ASSET_SECTIONS
 from pxengine.images.image import as_image
+from pxengine.images.pixels import encode_png
+from pxengine.world.tiles.formats import native_write
 
 _COLORS = ("color", "gradient", "highlight", "color_over_life")
 
@@ -30,10 +31,9 @@ class Unsavable(Exception):
 
 
 class Describer:
-    def __init__(self, path: Path) -> None:
-        self._path = path
+    def __init__(self, saving: Saving) -> None:
+        self._saving, self._path, self._maps = saving, saving.path, 0
         self.sections: dict[str, dict[str, Any]] = {section: {} for section in ASSET_SECTIONS}
-        self.files: dict[Path, bytes] = {}
         self._known: dict[int, tuple[object, Any]] = {}
         self._reread: dict[Path, Any] = {}
 
@@ -41,6 +41,10 @@ class Describer:
         """What to write for a property."""
         if name in kinds.FREE_FORM:
             return _plain(value)
+        if name == "option" and value is not None:
+            return plain.EMPTY if value == {} else _plain(value)
+        if name == "options" and isinstance(value, (list, tuple)):
+            return _plain(list(value))
         if value is None:
             return {}
         if name == "skin":
@@ -140,23 +144,15 @@ class Describer:
 
     def _picture(self, image: px.PxImage) -> str:
         """Write pixels that no file holds beside the scene, under a name that no other picture has."""
-        from PIL import Image
-
-        pixels, stream = image.to_array(), io.BytesIO()
+        pixels = image.to_array()
         digest = hashlib.sha256(repr(pixels.shape).encode() + pixels.tobytes()).hexdigest()[:10]
-        Image.fromarray(pixels).save(stream, "PNG")
-        path = self._path.with_name(f"{self._path.stem}.{digest}.png")
-        self.files[path] = stream.getvalue()
-        return escape(path.name)
+        return escape(self._saving.beside(f"{digest}.png", encode_png(pixels)))
 
     def tilemap(self, tilemap: px.PxTilemap) -> str:
         """Write a map, as it now is, beside the scene."""
-        count = sum(path.suffix == ".json" for path in self.files)
-        name = f"{self._path.stem}.map{count + 1}.json"
-        with tempfile.TemporaryDirectory() as folder:
-            for file in tilemap.save(Path(folder, name)):
-                self.files[self._path.with_name(file.name)] = file.read_bytes()
-        return escape(name)
+        self._maps += 1
+        label = f"map{self._maps}."
+        return escape(self._saving.beside(f"{label}json", native_write.encode(tilemap, self._saving, label)))
 
     def clip(self, clip: px.PxClip) -> dict[str, Any]:
         durations = clip.durations[0] if len(set(clip.durations)) == 1 else clip.durations
@@ -216,18 +212,15 @@ def _key(key: Any) -> str:
     return key
 
 
-def _plain(value: Any, depth: int = 0) -> Any:
-    """Numbers, strings, and lists and dicts of them."""
-    if isinstance(value, str):
-        if re.search("[\ud800-\udfff]", value):
-            raise Unsavable("text with a lone surrogate")
-        return escape(value)
-    if isinstance(value, (bool, np.bool_)):
-        return bool(value)
-    if isinstance(value, numbers.Real):
-        return int(value) if isinstance(value, numbers.Integral) else float(value)
-    if depth < 32 and isinstance(value, (list, tuple)):
-        return [_plain(item, depth + 1) for item in value]
-    if depth < 32 and isinstance(value, Mapping):
-        return {_key(key): _plain(item, depth + 1) for key, item in value.items()}
-    raise Unsavable("a function" if callable(value) else f"a value of type {type(value).__name__}")
+def _text(text: str) -> str:
+    if re.search("[\ud800-\udfff]", text):
+        raise Unsavable("text with a lone surrogate")
+    return escape(str.__str__(text))
+
+
+def _plain(value: Any) -> Any:
+    """Numbers, strings and None, and lists, tuples and dicts of them."""
+    try:
+        return plain.encode(value, _text, null=False)
+    except TypeError as error:
+        raise Unsavable(error) from None

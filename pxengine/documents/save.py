@@ -11,13 +11,14 @@ from typing import Any
 import pxengine as px
 from pxengine.animation import playback
 from pxengine.canvas.root import Root
-from pxengine.core import check, files
+from pxengine.core import check
 from pxengine.core.errors import PxError, log
 from pxengine.core.reader import place_name
+from pxengine.core.saving import Saving
 from pxengine.documents import build, kinds, writer
 from pxengine.documents.constants import escape
 from pxengine.documents.describe import Describer, Unsavable
-from pxengine.documents.document import MAX_BYTES, MAX_DEPTH, MAX_NODES, VERSION
+from pxengine.documents.document import MAX_DEPTH, MAX_NODES, VERSION
 from pxengine.documents.scene import PxScene
 from pxengine.nodes.subclasses import settable
 from pxengine.ui.popup import Layer
@@ -45,15 +46,14 @@ def save_scene(node: px.PxNode2D, path: str | os.PathLike[str], *, strict: bool 
     """
     if not isinstance(node, px.PxNode2D):
         raise TypeError(f"node must be a node, such as canvas.root, not {reprlib.repr(node)}")
-    strict, file = check.flag("strict", strict), Path(os.path.realpath(os.path.expanduser(path)))
-    saver = _Saver(node, file)
-    text = saver.text().encode()
-    if len(text) > MAX_BYTES:
-        raise PxError(f"{file}: the scene would take {len(text):,} bytes, over the limit of {MAX_BYTES:,}")
-    summary = "; ".join(saver.left_out[:10]) + ("; and more" if len(saver.left_out) > 10 else "")
-    if summary and strict:
-        raise PxError(f"{file} can't hold: {summary}")
-    files.write_files({**saver.describer.files, file: text})
+    strict = check.flag("strict", strict)
+    with Saving(Path(path).expanduser()) as saving:
+        file, saver = saving.path, _Saver(node, saving)
+        text = saver.text().encode()
+        summary = "; ".join(saver.left_out[:10]) + ("; and more" if len(saver.left_out) > 10 else "")
+        if summary and strict:
+            raise PxError(f"{file} can't hold: {summary}")
+        saving.finish(text, lambda draft: PxScene(draft).destroy(), PxError)
     if summary:
         log.warning("%s was saved without: %s", file, summary)
     return saver.left_out
@@ -103,8 +103,8 @@ def _dialogs_away(top: px.PxNode2D) -> list[px.PxDialog]:
 
 
 class _Saver:
-    def __init__(self, top: px.PxNode2D, file: Path) -> None:
-        self._top, self._file, self.describer = top, file, Describer(file)
+    def __init__(self, top: px.PxNode2D, saving: Saving) -> None:
+        self._top, self._file, self.describer = top, saving.path, Describer(saving)
         self.left_out: list[str] = []
         self._tables: list[str] = []
         self._pages: set[px.PxNode2D] = set()  # of tabs, which show and hide them
@@ -193,7 +193,8 @@ class _Saver:
         for name, value in values.items():
             try:
                 is_node = isinstance(value, px.PxNode2D) and name in build.LINKS
-                entries[name] = self._link(value) if is_node else self.describer.value(name, value)
+                as_name = "option" if name == "value" and "options" in values else name
+                entries[name] = self._link(value) if is_node else self.describer.value(as_name, value)
             except Unsavable as what:
                 self.left_out.append(f"{place_name((*path, name))}, {what}")
         return entries

@@ -17,6 +17,7 @@ from typing import Any, Literal, TypeVar
 from pxengine.core import check
 from pxengine.core.errors import suggest
 from pxengine.core.files import Source, pinned
+from pxengine.core.saving import Saving
 from pxengine.images.bitmap import Bitmap
 from pxengine.images.clip import Events, PxClip
 from pxengine.images.cutting import grid_boxes, named_frames
@@ -112,7 +113,7 @@ class PxSpriteSheet:
         mipmaps: bool | None = None,
         scale: float | Literal["file"] | None = None,
     ) -> PxSpriteSheet:
-        """Read JSON from Aseprite, TexturePacker or `save`. One file of a multipack loads all of it.
+        """Read an `.aseprite` file, or JSON from Aseprite, TexturePacker or `save`. A multipack loads whole.
 
         `image` stands in for the image that the file names. `filter` and `mipmaps` replace the file's own settings;
         where it has none they are linear and off. A frame is as large as its pixels, unless you give `scale`, the image
@@ -215,7 +216,9 @@ class PxSpriteSheet:
 
     def save(self, path: str | os.PathLike[str]) -> list[Path]:
         """Write pxengine's own JSON, with the images beside it as `STEM.page0.png` and so on. Return the files."""
-        return native.write(self._data, Path(path).expanduser())
+        with Saving(file := Path(path).expanduser()) as saving:
+            saving.finish(native.encode(self._data, saving), PxSpriteSheet.load)
+        return [file, *saving.sides]
 
     def __getitem__(self, frame: str | int) -> PxImage:
         """The frame with this name or index, or else the slice with this name."""

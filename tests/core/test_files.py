@@ -1,4 +1,3 @@
-import os
 import zipfile
 
 import pytest
@@ -32,23 +31,3 @@ def test_unreadable_files_name_the_cause(tmp_path):
             files.read_bytes(files.locate(tmp_path / name), limit=10)
     with pytest.raises(PxAssetError, match="line 2, column 1"):
         files.parse_json("[1,\n", "a.json")
-
-
-@pytest.mark.parametrize("step", ["fsync", "replace"])
-@pytest.mark.parametrize("failure", [OSError, KeyboardInterrupt])
-def test_a_write_that_fails_at_any_point_leaves_what_was_there(tmp_path, monkeypatch, step, failure):
-    real = getattr(os, step)
-    for fail_at in range(3):
-        (tmp_path / "a").write_bytes(b"old a")
-        (tmp_path / "c").write_bytes(b"old c")
-        calls = iter(range(99))
-
-        def flaky(*arguments, calls=calls, fail_at=fail_at):
-            if next(calls) == (fail_at if step == "fsync" else 2 * fail_at):
-                raise failure
-            return real(*arguments)
-
-        monkeypatch.setattr(os, step, flaky)
-        with pytest.raises(failure):
-            files.write_files({tmp_path / name: b"new" for name in "abc"})
-        assert {path.name: path.read_bytes() for path in tmp_path.iterdir()} == {"a": b"old a", "c": b"old c"}

@@ -15,8 +15,9 @@ import numpy as np
 
 from pxengine.core import check
 from pxengine.core.errors import PxAssetError, PxError, log
-from pxengine.core.files import Source, locate, parse_json, read_text, reporting_reads, write_files
+from pxengine.core.files import Source, locate, parse_json, read_text, reporting_reads
 from pxengine.core.reader import Field
+from pxengine.core.saving import write_files
 from pxengine.fonts.bake import binary as external
 from pxengine.fonts.bake import chain, draw, pages, review
 from pxengine.fonts.bake import kerning as kern
@@ -139,6 +140,7 @@ def bake_font(
     sprites = draw.draw(links, surveys, settings, program, timeout, partial(report, "glyphs"))
     atlas = _assemble(links, sprites, pairs, page_size, MTSDF if kind == "mtsdf" else MSDF, spread / texels)
 
+    # The JSON is replaced first: it holds its pictures' checksums, so a bake that is killed midway is found out.
     contents = {json_file: pages.to_json(atlas, texels, spread)}
     for file, page in zip(_page_paths(json_file, len(atlas.pages)), atlas.pages, strict=True):
         contents[file] = encode_png(page if kind == "mtsdf" else page[..., :3], quickly=page.size > _LARGE_PAGE)
@@ -253,6 +255,8 @@ def _assemble(
 ) -> BakedAtlas:
     """`sprites` are in the order of the links' outlines. Characters that share a glyph share its box."""
     pictures, places = pages.pack(sprites, page_size)
+    for picture in pictures if mode == MSDF else ():
+        picture[..., 3] = 255  # as it will load
     placed = iter(zip(sprites, places, strict=True))
     blank = (0.0,) * 4, (0.0,) * 4, 0
     rows = []

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import math
+import zlib
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -118,6 +119,7 @@ def to_json(atlas: BakedAtlas, size: float, pxrange: float) -> bytes:
         "pxengine": {
             "version": VERSION,
             "pages": len(atlas.pages),
+            "crc32": [zlib.crc32(page.data) for page in atlas.pages],
             "xHeight": _short(metrics.x_height),
             "capHeight": _short(metrics.cap_height),
             "strikeY": _short(metrics.strike_y),

@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 import json
-from pathlib import Path
 from typing import Any
 
-from pxengine.core.files import write_files
 from pxengine.core.reader import Field
+from pxengine.core.saving import Saving
 from pxengine.images.bitmap import Bitmap, Box, Cut
 from pxengine.images.clip import DEFAULT_DURATION, MAX_DURATION, MIN_DURATION
 from pxengine.images.formats.builder import Builder, frame_named
@@ -42,16 +41,16 @@ def read(builder: Builder, root: Field) -> None:
         builder.add_slice(keys, name, [_slice_key(key, index_of) for key in keys.items()])
 
 
-def write(data: SheetData, path: Path) -> list[Path]:
-    """Write `path`, and a PNG beside it for each bitmap. Return the files, `path` first."""
+def encode(data: SheetData, saving: Saving) -> bytes:
+    """The sheet's JSON. Each bitmap is saved beside it."""
     numbers = {bitmap: n for n, bitmap in enumerate(dict.fromkeys(frame.bitmap for frame in data.frames))}
     # Never plain STEM.png, which is likely to be the artist's own file.
-    images = {path.with_name(f"{path.stem}.page{n}.png"): encode_png(bitmap.pixels) for bitmap, n in numbers.items()}
+    images = [saving.beside(f"page{n}.png", encode_png(bitmap.pixels)) for bitmap, n in numbers.items()]
     names = [frame.name for frame in data.frames]
     document = {
         "format": FORMAT,
         "version": VERSION,
-        "images": [image.name for image in images],
+        "images": images,
         **_present(
             premultiplied=[n for bitmap, n in numbers.items() if bitmap.premultiplied] or None,
             export_scale=None if data.export_scale == 1 else data.export_scale,
@@ -73,8 +72,7 @@ def write(data: SheetData, path: Path) -> list[Path]:
             for name, keys in data.slices.items()
         },
     }
-    write_files({**images, path: _one_entry_a_line(document).encode()})
-    return [path, *images]
+    return _one_entry_a_line(document).encode()
 
 
 def _box(field: Field) -> Box:

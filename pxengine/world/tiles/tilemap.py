@@ -14,6 +14,7 @@ from pxengine.core.arrays import Array
 from pxengine.core.color import Color, Rgba, parse_color
 from pxengine.core.errors import suggest
 from pxengine.core.files import Source, pinned
+from pxengine.core.saving import Saving
 from pxengine.core.signal import Signal
 from pxengine.core.vector import Vec2
 from pxengine.images.image import FILTERS, ImageLike
@@ -43,11 +44,17 @@ def _tile_size(value: Any) -> tuple[int, int]:
     return width, height
 
 
+def _skew(value: Any) -> tuple[int, int]:
+    check.pair("skew", value)
+    across, down = (check.integer("skew", side, -MAX_TILE_SIDE, MAX_TILE_SIDE) for side in value)
+    return across, down
+
+
 class PxTilemap(Described):
     """Layers of tiles, pictures and objects: a node as large as its `columns` by `rows` cells of `tile_size`.
 
-    `orientation` is `orthogonal`, `isometric`, `staggered` or `hexagonal`; the options after it mean what they do in
-    Tiled. An `infinite` map also takes tiles outside its box. Only what is in view is drawn.
+    `orientation` is `orthogonal`, `isometric`, `staggered`, `hexagonal` or `oblique`; the options after it mean what
+    they do in Tiled. An `infinite` map also takes tiles outside its box. Only what is in view is drawn.
     """
 
     def __init__(
@@ -63,6 +70,7 @@ class PxTilemap(Described):
         stagger_index: str = "odd",
         hex_side: int | None = None,
         infinite: bool = False,
+        skew: Sequence[int] = (0, 0),
         **properties: Any,
     ) -> None:
         size = _tile_size(tile_size)
@@ -77,6 +85,7 @@ class PxTilemap(Described):
             check.choice("stagger_index", stagger_index, ("odd", "even")),
             along // 2 if hex_side is None else check.integer("hex_side", hex_side, 0, MAX_TILE_SIDE),
             infinite=check.flag("infinite", infinite),
+            skew=_skew(skew),
         )
         if not grid.infinite and grid.columns * grid.rows > MAX_CELLS:
             raise ValueError(f"{columns}x{rows} cells are over the limit of {MAX_CELLS:,}; use infinite=True")
@@ -143,9 +152,11 @@ class PxTilemap(Described):
 
     def save(self, path: str | os.PathLike[str]) -> list[Path]:
         """Write pxengine's own JSON, with the images beside it as `STEM.page0.png` and so on. Return the files."""
-        from pxengine.world.tiles.formats.native_write import write
+        from pxengine.world.tiles.formats.native_write import encode
 
-        return write(self, Path(path).expanduser())
+        with Saving(file := Path(path).expanduser()) as saving:
+            saving.finish(encode(self, saving), lambda draft: PxTilemap.load(draft).destroy())
+        return [file, *saving.sides]
 
     @property
     def columns(self) -> int:
@@ -174,7 +185,7 @@ class PxTilemap(Described):
 
     @property
     def orientation(self) -> str:
-        """`orthogonal`, `isometric`, `staggered` or `hexagonal`."""
+        """`orthogonal`, `isometric`, `staggered`, `hexagonal` or `oblique`."""
         return self._grid.orientation
 
     @property

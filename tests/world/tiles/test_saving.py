@@ -49,7 +49,8 @@ def test_ctrl_c_around_any_step(make, step, done, tmp_path, monkeypatch):
             assert contents(tmp_path) == before
         else:
             break
-    assert stop_at >= 2 and set(tmp_path.iterdir()) == set(files) and contents(tmp_path) != before
+    assert stop_at >= 2 and contents(tmp_path) != before
+    assert set(tmp_path.iterdir()) == {*files, *(tmp_path / name for name in before)}
 
 
 @pytest.mark.parametrize("make", [sheet, tilemap])

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from pxengine.core import plain
 from pxengine.core.arrays import Array
 from pxengine.core.reader import Field
 from pxengine.core.vector import Vec2
@@ -32,6 +33,7 @@ LAYER_DEFAULTS = {
     "z_index": 0, "size": (0, 0), "pivot": (0, 0), "scale": (1, 1), "rotation": 0, "clip": False, "time_scale": 1,
     "y_sort": False, "blend": "alpha",
 }  # fmt: skip
+OWN_VALUES = ("properties", "text_style")  # of an object
 _LAYER_KEYS = {
     "tiles": "tile_size solid solid_values value_names cells values stacked",
     "objects": "objects",
@@ -53,12 +55,14 @@ def read(tilemap: PxTilemap, document: Field, reading: Reading) -> None:
         "format version grid size name type properties background_color show_background parallax_origin "
         "world_position pages premultiplied tilesets layers",
     )
-    tilemap._set_up(_grid(document["grid"]))
+    with document["grid"].blame():
+        grid = _grid(document["grid"])
+    tilemap._set_up(grid)
     for key in ("size", "name", "background_color", "show_background", "parallax_origin"):
         if document[key]:
             with document[key].blame():
                 setattr(tilemap, key, document[key].value)
-    tilemap._type, tilemap._properties = document.get("type", "").text(), document["properties"].table()
+    tilemap._type, tilemap._properties = document.get("type", "").text(), _own(document["properties"])
     tilemap._world_position = Vec2(*document["world_position"].numbers(2) or (0.0, 0.0))
     pages = [reading.image(page) for page in document["pages"].items()]
     for entry in document["premultiplied"].items():
@@ -68,6 +72,11 @@ def read(tilemap: PxTilemap, document: Field, reading: Reading) -> None:
         reader.tileset(entry)
     for entry in document["layers"].items():
         reader.layer(entry, None, 0)
+
+
+def _own(field: Field) -> dict[Any, Any]:
+    with field.blame():
+        return dict(plain.decode(field.table()))
 
 
 def _grid(entry: Field) -> Grid:
@@ -83,6 +92,7 @@ def _grid(entry: Field) -> Grid:
         entry.get("hex_side", 0).whole(0, MAX_TILE_SIDE),
         entry["first"].wholes(2, -REACH, REACH) or (0, 0),
         entry["infinite"].flag(),
+        entry["skew"].wholes(2, -MAX_TILE_SIDE, MAX_TILE_SIDE) or (0, 0),
     )
     if grid.columns * grid.rows > MAX_CELLS and not grid.infinite:
         raise entry.error(f"the map claims {grid.columns:,} x {grid.rows:,} cells; the limit is {MAX_CELLS:,} in all")
@@ -138,11 +148,11 @@ class _Reader:
             tileset = self._map.add_tileset(PxTileset(source, filter=self._filter(entry), **options))
         if len(tileset) != count:
             raise entry["count"].error(f"the image holds {len(tileset):,} tiles, not {count:,}")
-        tileset.properties = entry["properties"].table()
+        tileset.properties = _own(entry["properties"])
         tileset._fit = entry["fit"].choice(("stretch", "contain")) if entry["fit"] else None
         for index, tile in tiles.items():
             tile.only("index name image type properties frames durations colliders")
-            tileset._properties[index], tileset._types[index] = tile["properties"].table(), tile.get("type", "").text()
+            tileset._properties[index], tileset._types[index] = _own(tile["properties"]), tile.get("type", "").text()
             if tile["name"]:
                 tileset._names[tile["name"].text()] = index
             if tile["frames"]:
@@ -178,7 +188,7 @@ class _Reader:
                 layer = tilemap.add_image_layer(name, self.image(entry["image"]), **options)
             else:
                 layer = tilemap.add_group(name, **options)
-        layer._type, layer._properties = entry.get("type", "").text(), entry["properties"].table()
+        layer._type, layer._properties = entry.get("type", "").text(), _own(entry["properties"])
         for child in entry["layers"].items():
             self.layer(child, layer, depth + 1)
 
@@ -221,7 +231,7 @@ class _Reader:
         entry.only(_OBJECT_KEYS)
         code = self._codes(entry["tile"], np.array([entry.get("tile", 0).whole(0, 2**32 - 1)]))[0]
         values = entry.value | {"tile": self._map._palette.tile(int(code)), "image": self.image(entry["image"])}
-        return PxMapObject(**values | {key: entry[key].table() for key in ("properties", "text_style")})
+        return PxMapObject(**values | {key: _own(entry[key]) for key in OWN_VALUES})
 
 
 def _shape(entry: Field) -> Shape:

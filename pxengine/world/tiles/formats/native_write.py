@@ -5,19 +5,18 @@ from __future__ import annotations
 import json
 import reprlib
 from dataclasses import MISSING, asdict, fields, replace
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from pxengine.core.files import write_files
+from pxengine.core import plain
+from pxengine.core.saving import Saving
 from pxengine.images.bitmap import Bitmap
 from pxengine.images.image import PxImage
 from pxengine.images.pixels import encode_png
 from pxengine.nodes.node import PxNode2D
 from pxengine.world.tiles.cells import CHUNK, Cells
-from pxengine.world.tiles.formats.native_read import FORMAT, LAYER_DEFAULTS, VERSION
-from pxengine.world.tiles.formats.reading import MAX_BYTES
+from pxengine.world.tiles.formats.native_read import FORMAT, LAYER_DEFAULTS, OWN_VALUES, VERSION
 from pxengine.world.tiles.layer import PxImageLayer, PxMapLayer
 from pxengine.world.tiles.objects import PxMapObject, PxObjectLayer
 from pxengine.world.tiles.tile_layer import PxTileLayer
@@ -27,20 +26,22 @@ if TYPE_CHECKING:
     from pxengine.world.tiles.tilemap import PxTilemap
 
 
-def write(tilemap: PxTilemap, path: Path) -> list[Path]:
+def encode(tilemap: PxTilemap, saving: Saving, prefix: str = "") -> bytes:
+    """The map's JSON. Its images are saved beside it, with `prefix` before the `page` in their names."""
     writer = _Writer(tilemap)
     layers = [writer.layer(layer) for layer in _top_layers(tilemap)]
     tilesets = [writer.tileset(tileset) for tileset in tilemap.tilesets]
-    pages = {path.with_name(f"{path.stem}.page{index}.png"): bitmap for bitmap, index in writer.pages.items()}
-    document = {"format": FORMAT, "version": VERSION, "grid": asdict(tilemap._grid), "size": tilemap.size} | _present(
+    pages = [saving.beside(f"{prefix}page{n}.png", encode_png(bitmap.pixels)) for bitmap, n in writer.pages.items()]
+    grid = {key: value for key, value in asdict(tilemap._grid).items() if key != "skew" or any(value)}
+    document = {"format": FORMAT, "version": VERSION, "grid": grid, "size": tilemap.size} | _present(
         name=tilemap.name,
         type=tilemap.type,
-        properties=tilemap.properties,
+        properties=_own(tilemap.properties),
         background_color=tilemap.background_color,
         show_background=tilemap.show_background,
         parallax_origin=tilemap.parallax_origin,
         world_position=tilemap.world_position,
-        pages=[page.name for page in pages],
+        pages=pages,
         premultiplied=[index for bitmap, index in writer.pages.items() if bitmap.premultiplied],
         tilesets=tilesets,
         layers=layers,
@@ -49,11 +50,15 @@ def write(tilemap: PxTilemap, path: Path) -> list[Path]:
         body = ",\n".join(f"{_json(key)}: {_json(value)}" for key, value in document.items())
     except (TypeError, ValueError) as error:
         raise type(error)(f"a map's properties and text styles must be JSON values to be saved: {error}") from None
-    if len(body) + 5 > MAX_BYTES:
-        raise ValueError(f"the map would take {len(body):,} bytes, and the limit for a file is {MAX_BYTES:,}; split it")
-    contents = {page: encode_png(bitmap.pixels) for page, bitmap in pages.items()}
-    write_files(contents | {path: f"{{\n{body}\n}}\n".encode()})
-    return [path, *pages]
+    return f"{{\n{body}\n}}\n".encode()
+
+
+def _own(values: Any) -> Any:
+    """Properties, or a text's style."""
+    try:
+        return plain.encode(values)
+    except TypeError as error:
+        raise TypeError(f"a map's properties and text styles must be JSON values to be saved, not {error}") from None
 
 
 def _json(value: Any) -> str:
@@ -127,7 +132,7 @@ class _Writer:
                 name=names.get(index),
                 image=self.image(own.get(index)),
                 type=tileset._types.get(index),
-                properties=tileset._properties.get(index),
+                properties=_own(tileset._properties.get(index)),
                 frames=frames,
                 durations=durations,
             )
@@ -148,14 +153,14 @@ class _Writer:
             name=tileset.name,
             offset=any(tileset.offset) and tileset.offset,
             fit=tileset._fit,
-            properties=tileset.properties,
+            properties=_own(tileset.properties),
             tiles=tiles,
         )
 
     def layer(self, layer: PxMapLayer) -> dict[str, Any]:
         entry: dict[str, Any] = {"kind": "group"}
         entry |= {key: value for key, default in LAYER_DEFAULTS.items() if (value := getattr(layer, key)) != default}
-        entry |= _present(type=layer.type, properties=layer.properties)
+        entry |= _present(type=layer.type, properties=_own(layer.properties))
         if isinstance(layer, PxTileLayer):
             loose = layer._surface.loose
             loose = loose[loose["code"] != 0].tolist()
@@ -181,5 +186,5 @@ class _Writer:
         for field in fields(item):
             value = getattr(item, field.name)
             if field.init and value != ({} if field.default is MISSING else field.default):
-                entry[field.name] = value
+                entry[field.name] = _own(value) if field.name in OWN_VALUES else value
         return entry | _present(tile=self._map._palette.code(item.tile), image=self.image(item.image))
