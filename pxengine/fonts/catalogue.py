@@ -85,11 +85,11 @@ def describe(file: Traversable) -> list[Entry]:
     """The faces in `file` that can be drawn; none if it is unreadable."""
     try:
         blob = open_blob(file)
+        faces = [hb.Face(blob, index) for index in range(min(hb.Face(blob).count, 1024))]
+        usable = (face for face in faces if face.glyph_count and sfnt.PICTURE_TABLES.intersection(face.table_tags))
+        return [Entry.of(file, face.index, hb.Font(face)) for face in usable]
     except (PxAssetError, OSError, UnicodeError, hb.HarfBuzzError):
         return []
-    faces = [hb.Face(blob, index) for index in range(min(hb.Face(blob).count, 1024))]
-    usable = (face for face in faces if face.glyph_count and sfnt.PICTURE_TABLES.intersection(face.table_tags))
-    return [Entry.of(file, face.index, hb.Font(face)) for face in usable]
 
 
 @functools.cache

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pathops
 import uharfbuzz as hb
@@ -15,6 +15,11 @@ from pxengine.core.files import Source, locate, read_bytes
 from pxengine.fonts import sfnt
 from pxengine.fonts.baked import PxFontMetrics
 from pxengine.fonts.generator import remove_overlaps
+
+if TYPE_CHECKING:
+    from pxengine.fonts.strike import Strike
+
+_BLANKS = frozenset((*range(0x7F, 0xA1), *range(0x2000, 0x2010), 0x202F, 0x3000, 0xFEFF))  # controls and spaces
 
 
 def fold(name: str) -> str:
@@ -34,6 +39,7 @@ class FontFile:
         self.upem: int = face.upem
         self.glyph_count: int = face.glyph_count
         self.hb_font = hb.Font(face)
+        self.strike: Strike | None = None  # only if the font has no outlines
         if variations:
             self.hb_font.set_variations(variations)
 
@@ -55,7 +61,31 @@ class FontFile:
         hb_face = hb.Face(blob, index)
         if not hb_face.glyph_count:
             raise PxAssetError(file, "the font is damaged: it has no glyphs")
-        return cls(data, hb_face, index, _pick_axes(hb_face, variations, instance, file.name), str(file))
+        _check_tables(hb_face, file)
+        font = cls(data, hb_face, index, _pick_axes(hb_face, variations, instance, file.name), str(file))
+        if "EBLC" in hb_face.table_tags and font._is_blank():
+            from pxengine.fonts.strike import Strike
+
+            font.strike = Strike(data, index, font.upem, file)
+        if font._is_blank():
+            raise sfnt.nothing_to_draw(hb_face.table_tags, file)
+        return font
+
+    def _is_blank(self) -> bool:
+        """Whether no character shows, though some should. Nearly always the first one settles it."""
+        face, font = self.hb_face, self.hb_font
+        gids = (font.get_nominal_glyph(code) for code in face.unicodes if code > 0x20 and code not in _BLANKS)
+        blank = False
+        for gid in filter(None, gids):
+            if (
+                len(self._drawn(gid))
+                or (face.has_color_png and len(font.get_glyph_color_png(gid)))
+                or face.get_glyph_color_layers(gid)
+                or face.glyph_has_color_paint(gid)
+            ):
+                return False
+            blank = True
+        return blank
 
     def varied(self, variations: Mapping[str, float]) -> FontFile:
         """The same face with some axes moved. It shares this one's bytes."""
@@ -117,7 +147,25 @@ class FontFile:
     def _drawn(self, gid: int) -> pathops.Path:
         path = pathops.Path()
         self.hb_font.draw_glyph_with_pen(gid, path.getPen())
-        return path
+        return self.strike.path(gid) if self.strike and not len(path) else path
+
+
+def _check_tables(face: Any, file: object) -> None:
+    """HarfBuzz drops a table that fails its checks, and text would be set wrongly without it."""
+    kept = {
+        "cmap": len(face.unicodes),
+        "GSUB": face.has_layout_substitution,
+        "GPOS": face.has_layout_positioning,
+        "COLR": face.has_color_layers or face.has_color_paint,
+    }
+    try:
+        kept["fvar"] = len(face.axis_infos)
+    except UnicodeDecodeError:  # in the tag of an axis
+        kept["fvar"] = False
+    for tag, is_kept in kept.items():
+        # A table that is next to empty may hold nothing, and be sound.
+        if not is_kept and len(face.reference_table(tag)) > {"cmap": 0, "fvar": 16}.get(tag, 34):
+            raise PxAssetError(file, "the font is damaged: this table can't be read", f"table {tag!r}")
 
 
 def _pick_face(blob: Any, count: int, wanted: int | str, file: str) -> int:

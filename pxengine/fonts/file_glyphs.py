@@ -7,6 +7,7 @@ import uharfbuzz as hb
 
 from pxengine.core.arrays import Array
 from pxengine.core.color import Rgba
+from pxengine.core.errors import warn_once
 from pxengine.fonts import color_glyphs
 from pxengine.fonts.atlas import ATLAS, Picture
 from pxengine.fonts.face import FontFile
@@ -74,6 +75,9 @@ class FileGlyphs(Glyphs):
         if local == 0 and self._own_box:
             return outline_record(missing_box(self._advances[0], self.metrics)[1])
         if (ink := self._ink(local)) is None:
+            if self.file.hb_face.has_color_svg and len(self.file.hb_face.get_glyph_color_svg(local)):
+                label = self.file.label
+                warn_once(("SVG glyph", label), f"{label}: glyph {local} is only an SVG picture, which can't be drawn")
             return None
         return color_glyphs.record(ink) if self._is_tile(local) else outline_record(ink)
 

@@ -5,16 +5,22 @@ from __future__ import annotations
 import io
 import struct
 import zlib
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from pxengine.core.errors import PxAssetError
 from pxengine.core.files import MAX_FILE_BYTES
 
-SUFFIXES = (".ttf", ".otf", ".ttc", ".otc", ".woff", ".woff2")
+SUFFIXES = (".ttf", ".otf", ".ttc", ".otc", ".otb", ".woff", ".woff2")
 _PLAIN = (b"\0\1\0\0", b"OTTO", b"true")
 _SIGNATURES = (*_PLAIN, b"ttcf", b"wOFF", b"wOF2")
 _NEEDED = ("cmap", "head", "hhea", "hmtx", "maxp")
-PICTURE_TABLES = {"glyf", "CFF ", "CFF2", "CBDT", "sbix"}
+PICTURE_TABLES = {"glyf", "CFF ", "CFF2", "CBDT", "sbix", "EBDT"}
+UNDRAWN = {
+    "SVG ": "SVG pictures",
+    "bdat": "Apple's old bitmaps",
+    "sbix": "pictures that are not PNG",
+    "CBDT": "pictures that are not PNG",
+}
 _LOOKALIKES = {
     b"\x89PNG": "a PNG image",
     b"PK\3\4": "a zip archive; unpack it first",
@@ -103,12 +109,25 @@ def check_face(data: bytes, index: int, file: object) -> None:
     tags = set()
     for raw, _, offset, length in struct.iter_unpack(">4sIII", data[start + 12 : end]):
         tags.add(tag := raw.decode("latin-1"))
+        if not raw.isascii():
+            raise PxAssetError(file, f"the font is damaged: it lists a table named {tag!a}")
         if length and offset + length > len(data):
             raise _truncated(file, data, f"table {tag!r}")
+    if not tags & PICTURE_TABLES and tags & UNDRAWN.keys():
+        raise nothing_to_draw(tags, file)
     if missing := [tag for tag in _NEEDED if tag not in tags]:
         raise PxAssetError(file, f"the font is damaged: it has no {missing[0]!r} table")
     if not tags & PICTURE_TABLES:
-        raise PxAssetError(file, "the font has neither outlines nor colour bitmaps")
+        raise PxAssetError(file, "the font has neither outlines nor bitmaps")
+
+
+def nothing_to_draw(tags: Collection[str], file: object) -> PxAssetError:
+    """Why none of the glyphs of a font with these tables shows."""
+    for tag, what in UNDRAWN.items():
+        if tag in tags:
+            return PxAssetError(file, f"the font's glyphs are only {what}, which can't be drawn", f"table {tag!r}")
+    held = ", ".join(repr(tag) for tag in sorted(PICTURE_TABLES.intersection(tags)))
+    return PxAssetError(file, "every glyph is blank: the font is damaged or empty", f"table {held}")
 
 
 def _truncated(file: object, data: bytes, place: str) -> PxAssetError:

@@ -1,19 +1,22 @@
+import io
 import random
 import struct
 import zipfile
 import zlib
 
 import freetype
+import numpy as np
 import pytest
 from fontTools.pens.areaPen import AreaPen
 from fontTools.ttLib import TTFont
 
+import pxengine as px
 from pxengine.core.errors import PxAssetError
 from pxengine.fonts.face import FontFile
 from pxengine.fonts.font import PxMsdfFont
 from tests.fonts import builder
 from tests.fonts import yardstick as ys
-from tests.support import data, system_font
+from tests.support import data, render, system_font
 
 
 def area(file, char):
@@ -156,3 +159,51 @@ def test_damaged_fonts_are_refused_or_draw(tmp_path, kind, flavor):
         except PxAssetError:
             outcomes.append(True)
     assert all(outcomes)
+
+
+def test_a_font_of_bitmaps_draws_their_pixels(tmp_path):
+    font, canvas = px.PxMsdfFont.load(builder.save(builder.with_strike(), tmp_path / "a.otb")), px.PxCanvas2D(64, 80)
+    canvas.root.add(px.PxTextNode("A", font=font, font_size=80))
+    drawn = render(canvas)[39:60:10, 5:60:10, 0]  # the middle of each pixel above the baseline, which is at 64
+    assert drawn.tolist() == (255 * np.array([[0, 1, 1, 1, 1, 0], [0, 1, 0, 0, 0, 0], [0, 1, 1, 0, 0, 0]])).tolist()
+    with pytest.raises(PxAssetError, match="only bitmaps can't be baked"):
+        px.bake_font(tmp_path / "a.otb", tmp_path / "a", chars="A")
+
+
+PICTURE = b'<svg xmlns="http://www.w3.org/2000/svg"><path id="glyph1" d="M0 0V-700H700Z"/></svg>'
+SVG = struct.pack(">H2I3H2I", 0, 10, 0, 1, 1, 3, 14, len(PICTURE)) + PICTURE
+
+
+@pytest.mark.parametrize(
+    ("tables", "cause"),
+    [({"SVG": SVG}, "only SVG pictures"), ({"sbix": bytes(8)}, "not PNG"), ({}, "'glyf': every glyph is blank")],
+)
+def test_a_font_that_would_draw_nothing_is_refused_by_name(tables, cause, tmp_path):
+    with pytest.raises(PxAssetError, match=cause):
+        PxMsdfFont.load(builder.save(builder.with_tables(builder.without_outlines(), **tables), tmp_path / "a.ttf"))
+
+
+def test_one_glyph_that_is_only_svg_is_warned_of(tmp_path, caplog):
+    font = PxMsdfFont.load(builder.save(builder.with_tables(builder.make(), SVG=SVG), tmp_path / "a.ttf"))
+    canvas = px.PxCanvas2D(64, 64)
+    canvas.root.add(px.PxTextNode("A B", font=font))
+    assert render(canvas)[..., 0].any() and "glyph 1 is only an SVG picture" in caplog.text
+
+
+def test_a_damaged_list_of_tables_is_refused_and_spoils_no_search_among_neighbours(tmp_path):
+    whole = builder.save(builder.make(), tmp_path / "a.ttf").read_bytes()
+    (tmp_path / "b.ttf").write_bytes(whole.replace(b"post", b"pos\xff"))
+    with pytest.raises(PxAssetError, match="lists a table named"):
+        PxMsdfFont.load(tmp_path / "b.ttf")
+    assert PxMsdfFont.load(tmp_path / "a.ttf").styled(weight=700) is None
+
+
+@pytest.mark.parametrize(("tag", "at"), [("cmap", 0), ("GSUB", 0), ("GPOS", 0), ("fvar", 0), ("fvar", 16)])
+def test_a_damaged_table_is_named_at_the_load(tag, at, tmp_path):
+    path = builder.save(builder.with_everything(), tmp_path / "a.ttf")
+    assert PxMsdfFont.load(path).has("AB")
+    content = bytearray(path.read_bytes())
+    content[TTFont(io.BytesIO(content)).reader.tables[tag].offset + at] = 0xFF
+    path.write_bytes(content)
+    with pytest.raises(PxAssetError, match=f"table '{tag}': the font is damaged"):
+        PxMsdfFont.load(path)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import importlib
 import json
 import re
 from collections.abc import Callable
@@ -39,15 +40,17 @@ _FONT = {
 _ATLASES = [
     {"atlas": _HEAD, **_FONT},
     {"atlas": {**_HEAD, "type": "sdf", "distanceRange": None}, "pxengine": {"version": 1, "xHeight": 0.5}, **_FONT},
+    {"atlas": _HEAD, "pxengine": {"pages": 1, "crc32": [1]}, **_FONT},
     {"atlas": {**_HEAD, "type": "hardmask", "yOrigin": "bottom"}, "variants": [_FONT, _FONT]},
 ]
 
 _BOX = {"x": 4, "y": 4, "width": 24, "height": 24, "xoffset": -2, "yoffset": 10, "xadvance": 20, "page": 0, "chnl": 4}
 _TAGS: list[tuple[str, dict[str, Any]]] = [
-    ("info", {"face": "A", "size": -32}),
-    ("common", {"lineHeight": 40, "base": 30, "scaleW": 32, "scaleH": 32, "pages": 1, "packed": 0}),
+    ("info", {"face": "A", "size": -32, "unicode": 0, "charset": "RUSSIAN", "outline": 1}),
+    ("common", {"lineHeight": 40, "base": 30, "scaleW": 32, "scaleH": 32, "pages": 1, "packed": 0, "alphaChnl": 2}),
     ("page", {"id": 0, "file": "font.png"}),
     ("char", {"id": 72, **_BOX}),
+    ("char", {"id": 200, **_BOX}),
     ("char", {"id": -1, **_BOX}),
     ("kerning", {"first": 72, "second": 72, "amount": -4}),
     ("distanceField", {"fieldType": "msdf", "distanceRange": 4}),
@@ -69,6 +72,10 @@ _SEEDS = [
     *(json.dumps(document).encode() for document in _ATLASES),
     _bmfont("text", _TAGS),
     _bmfont("text", _TAGS[:-1]),
+]
+_BMFONTS = [
+    *(_bmfont(form, tags) for form in ("text", "xml", "json") for tags in (_TAGS, _TAGS[:-1])),
+    *(importlib.import_module("tests.fonts.formats.binary_form").encode(_TAGS, flags, 204) for flags in (0, 0x40)),
 ]
 _EXTREMES = (0, 1, -1, 2, 0.5, 1e-3, 1e-9, 1e-40, 4.5, 4.5000001, 4.50001, 27.5, 31.9, 32, 72, 1e6, -1e6)
 
@@ -110,10 +117,7 @@ if __name__ == "__main__":
         {
             "atlas": harness.Target(atlas, _SEEDS[: len(_ATLASES)]),
             "numbers": harness.Target(numbers, [bytes([n, n, n]) for n in range(len(_SEEDS))]),
-            **{
-                f"bmfont-{form}": harness.Target(atlas, [_bmfont(form, _TAGS), _bmfont(form, _TAGS[:-1])])
-                for form in ("text", "xml", "json")
-            },
+            "bmfont": harness.Target(atlas, _BMFONTS),
             "charset": harness.Target(characters("set.txt", Request.add_charset_file), [_CHARSET.encode()]),
             "po": harness.Target(characters("de.po", Request.add_text_file), [_PO.encode()]),
         }

@@ -1,6 +1,6 @@
 """What the fuzzers share. Each is a script that needs `pip install atheris`, and takes libFuzzer's flags:
 
-python tools/fuzz/fonts.py bmfont-text -max_total_time=60
+python tools/fuzz/fonts.py bmfont -max_total_time=60
 """
 
 from __future__ import annotations

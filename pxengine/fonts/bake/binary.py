@@ -63,8 +63,8 @@ def check_version(program: str, timeout: float) -> None:
 
 @contextlib.contextmanager
 def _scratch() -> Iterator[Path]:
-    try:
-        with tempfile.TemporaryDirectory(prefix="pxengine-bake-") as name:
+    try:  # after a time-out a wrapper's child may still hold the folder, and that must not hide the cause
+        with tempfile.TemporaryDirectory(prefix="pxengine-bake-", ignore_cleanup_errors=True) as name:
             yield Path(name)
     except OSError as error:
         raise PxError(f"{NAME}'s temporary files can't be written: {error.strerror or error}") from error
@@ -83,7 +83,7 @@ def _run(command: list[str], folder: Path, timeout: float, *, check: bool = True
             )
         except subprocess.TimeoutExpired:
             raise PxError(
-                f"{command[0]} did not finish in time; raise the time-out, or use the builtin back end"
+                f"{command[0]} timed out: it did not finish in time; raise the time-out, or use the builtin back end"
             ) from None
         except OSError as error:
             raise PxError(f"{command[0]} can't be run: {error.strerror or error}") from error
@@ -93,7 +93,8 @@ def _run(command: list[str], folder: Path, timeout: float, *, check: bool = True
         raise PxError(f"{command[0]} was stopped by a signal: {signal.strsignal(-done.returncode)}")
     if check and done.returncode:
         raise PxError(f"{command[0]} failed with status {done.returncode}: {_tail(said)}")
-    if check and (ignored := re.search(r"Unknown setting.*", said)):  # it would go on without the setting
+    # It goes on without a setting that it doesn't know. One that can't turn the scanline pass off has none.
+    if check and (ignored := re.search(r"Unknown setting(?!.*-noscanline).*", said)):
         raise PxError(f"{command[0]} ignored a setting: {ignored[0].strip()}")
     return said
 
@@ -119,7 +120,8 @@ def draw(
             command = [program, "-font", "in.ttf", "-glyphset", "in.txt", "-type", kind, "-size", f"{size:.12g}"]
             command += ["-pxrange", f"{pxrange:.12g}", "-pxalign", "off"]
             command += ["-pxpadding", f"{padding:g}", "-outerpxpadding", "1"]
-            command += ["-nooverlap", "-nokerning", "-format", "png", "-imageout", "out.png", "-json", "out.json"]
+            command += ["-nooverlap", "-noscanline", "-nokerning"]  # outlines are clean; the scanline leaves holes
+            command += ["-format", "png", "-imageout", "out.png", "-json", "out.json"]
             _run(command, folder, max(deadline - time.monotonic(), 0.001))
             try:
                 sprites += _read_sprites(folder / "out.json", len(some), (kind, size, pxrange))

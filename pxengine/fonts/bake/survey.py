@@ -46,6 +46,8 @@ def recommended_range(size: float) -> int:
 
 def open_freetype(font: FontFile) -> Any:
     """The same face and instance, in FreeType."""
+    if font.strike:
+        raise PxAssetError(font.label, "a font that has only bitmaps can't be baked; ship the font file")
     try:
         face = freetype.Face(io.BytesIO(font.data), font.index)
         if font.variations:

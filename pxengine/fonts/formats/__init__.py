@@ -1,4 +1,4 @@
-"""Atlas files: msdf-atlas-gen's JSON, which our baker also writes, and BMFont as text, XML or JSON."""
+"""Atlas files: msdf-atlas-gen's JSON, which our baker also writes, and BMFont as text, XML, JSON or binary."""
 
 from __future__ import annotations
 
@@ -10,15 +10,10 @@ from pxengine.core.errors import PxAssetError, warn_once
 from pxengine.core.files import Source, decode_text, locate, parse_json, read_bytes
 from pxengine.core.reader import Field
 from pxengine.fonts.baked import BakedAtlas
-from pxengine.fonts.formats import atlas_gen, bmfont
+from pxengine.fonts.formats import atlas_gen, bmfont, bmfont_forms
 from pxengine.fonts.formats.table import MAX_BYTES
 
 __all__ = ["load_atlas"]
-
-_NOT_ATLASES = {
-    b"\x89PNG": "this is a picture; load the .json or .fnt file that describes it",
-    b"BMF\x03": "this is BMFont's binary form; export it as text or XML",
-}
 
 
 def load_atlas(
@@ -59,8 +54,10 @@ def _read(
     given = None if image is None else [locate(one) for one in (image if several else [image])]  # type: ignore[arg-type, union-attr]
 
     data = read_bytes(file, MAX_BYTES)
-    if data[:4] in _NOT_ATLASES:
-        raise PxAssetError(file, _NOT_ATLASES[data[:4]])
+    if data.startswith(b"\x89PNG"):
+        raise PxAssetError(file, "this is a picture; load the .json or .fnt file that describes it")
+    if data.startswith(b"BMF"):
+        return bmfont.read(bmfont_forms.from_binary(data, file), face, given, pxrange)
     text = _decode(data, file)
     if (first := text.lstrip()[:1]) in ("{", "["):
         root = Field(file, parse_json(text, file))
@@ -70,7 +67,7 @@ def _read(
         if not keys & {"chars", "common"}:
             raise root.error("this JSON is not a font atlas: it has neither 'atlas' and 'glyphs' nor 'chars'")
     else:
-        root = bmfont.from_xml(text, file) if first == "<" else bmfont.from_text(text, file)
+        root = bmfont_forms.from_xml(text, file) if first == "<" else bmfont_forms.from_text(text, file)
     return bmfont.read(root, face, given, pxrange)
 
 

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import zlib
 from importlib.resources.abc import Traversable
 from typing import Any
 
 import numpy as np
 
+from pxengine.core.arrays import Array
+from pxengine.core.errors import warn_once
 from pxengine.core.reader import Field
 from pxengine.fonts.baked import BAKED_GLYPH, BakedAtlas, PxFontMetrics
 from pxengine.fonts.formats import pictures, probe
@@ -67,6 +70,7 @@ def read(root: Field, face: int | str | None, given: list[Traversable] | None, p
 
     files = pictures.find_pages(file, [None] * page_count, given)
     pages = pictures.read_pages(file, files, [size] * page_count)
+    _check_sums(ours["crc32"], files, pages, given is not None)
     pictures.check_boxes(file, pages, glyphs)
     if kind == "hardmask":
         pages, mode, texels, edge = [pictures.alpha_from_grey(page) for page in pages], COVERAGE, 0.0, 0.5
@@ -77,7 +81,7 @@ def read(root: Field, face: int | str | None, given: list[Traversable] | None, p
             pages = [pictures.grey_from_alpha(page) for page in pages]
         mode = MTSDF if kind == "sdf" or (kind == "mtsdf" and pages[0][..., 3].min() < 255) else MSDF
         stated = head["distanceRange"].number(1e-3) if head["distanceRange"] and not pxrange else None
-        texels = pxrange or stated or probe.measure_range(pages, glyphs, mode) or 0.0
+        texels = pxrange or stated or probe.measure_range(pages, glyphs, mode).range or 0.0
         if not texels:
             raise head.error("'distanceRange' is missing, and the picture does not show it; give pxrange=")
         edge = 0.5 - head.get("distanceRangeMiddle", 0).number() / texels
@@ -96,6 +100,16 @@ def read(root: Field, face: int | str | None, given: list[Traversable] | None, p
         glyphs=glyphs,
         kerning=kerning_table(pairs),
     )
+
+
+def _check_sums(sums: Field, files: list[Traversable], pages: list[Array], chosen: bool) -> None:
+    """Pictures that the caller has `chosen` may differ from the baked ones on purpose."""
+    for stated, picture, page in zip(sums.items(), files, pages, strict=False):
+        if stated.whole(0, 2**32 - 1) != zlib.crc32(page.data):
+            cause = f"{picture.name} is from another bake, or was edited"
+            if not chosen:
+                raise stated.error(f"{cause}; bake again, or name it with image= to use it all the same")
+            warn_once(("edited page", str(picture)), str(stated.error(cause)))
 
 
 def _read_glyphs(

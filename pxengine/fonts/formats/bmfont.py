@@ -1,20 +1,16 @@
-"""AngelCode BMFont. Its text and XML forms are first turned into the shape of its JSON form."""
+"""AngelCode BMFont, in the shape of its JSON form."""
 
 from __future__ import annotations
 
-import re
-from collections.abc import Iterable, Iterator
 from importlib.resources.abc import Traversable
-from typing import Any
 
 import numpy as np
 
 from pxengine.core.arrays import Array
-from pxengine.core.errors import PxAssetError
-from pxengine.core.reader import LINE, Field
-from pxengine.core.xml import parse_xml
+from pxengine.core.errors import warn_once
+from pxengine.core.reader import Field
 from pxengine.fonts.baked import BAKED_GLYPH, BakedAtlas, PxFontMetrics
-from pxengine.fonts.formats import pictures, probe
+from pxengine.fonts.formats import bmfont_pages, pictures, probe
 from pxengine.fonts.formats.table import (
     MAX_CODEPOINT,
     MAX_GLYPHS,
@@ -24,55 +20,16 @@ from pxengine.fonts.formats.table import (
     own_name,
     pick_face,
 )
-from pxengine.fonts.records import COLOR, COVERAGE, MSDF, MTSDF
+from pxengine.fonts.records import MSDF
 
-_Tag = tuple[str, dict[str, str], int]  # name, attributes, line
-
-_ATTRIBUTE = re.compile(r'(?<!\S)(\w+)[ \t]*=[ \t]*(?:"([^"]*)"|(\S*))')
-_LISTS = {"page": ("pages", MAX_PAGES), "char": ("chars", MAX_GLYPHS), "kerning": ("kernings", MAX_PAIRS)}
-_SINGLES = {"info": "info", "common": "common", "distancefield": "distanceField"}
-_CHANNELS = {4: 0, 2: 1, 1: 2, 8: 3}  # `chnl` bit: index in RGBA
-_FIELD_TYPES = ("msdf", "mtsdf", "sdf", "psdf", "none")
-
-
-def from_text(text: str, file: Traversable) -> Field:
-    """The document in the text form."""
-
-    def tags() -> Iterator[_Tag]:
-        for number, line in enumerate(text.split("\n"), 1):
-            if words := line.split(None, 1):
-                yield words[0], {key: quoted or bare for key, quoted, bare in _ATTRIBUTE.findall(line)}, number
-
-    return _gather(tags(), file)
-
-
-def from_xml(text: str, file: Traversable) -> Field:
-    """The document in the XML form."""
-    tags: list[_Tag] = []
-    parse_xml(text, file, lambda element: tags.append((element.tag, element.attributes, element.line)))
-    return _gather(tags, file)
-
-
-def _gather(tags: Iterable[_Tag], file: Traversable) -> Field:
-    document: dict[str, Any] = {}
-    promised = None
-    for name, attributes, line in tags:
-        name, attributes[LINE] = name.lower(), f"line {line}, {name[:40]}"
-        if name in _SINGLES:
-            document[_SINGLES[name]] = attributes
-        elif name in _LISTS:
-            key, limit = _LISTS[name]
-            document.setdefault(key, []).append(attributes)
-            if len(document[key]) > limit:
-                raise PxAssetError(file, f"there are more {key} than the limit of {limit:,}", f"line {line}")
-        elif name == "chars":
-            promised = Field(file, attributes)
-    if not document:
-        raise PxAssetError(file, "this is not a font atlas: expected msdf-atlas-gen JSON, or BMFont text, XML or JSON")
-    found = len(document.get("chars", ()))
-    if promised and promised.get("count", 0).whole() > found + 1:  # some exporters count one too many
-        raise promised.error(f"{promised['count'].whole()} characters are promised, but the file ends after {found}")
-    return Field(file, document)
+# Windows' character sets, by the name that the text forms give and by the number that the binary form does.
+_CHARSETS = (
+    ("ANSI", 0, "cp1252"), ("DEFAULT", 1, "cp1252"), ("MAC", 77, "mac_roman"), ("SHIFTJIS", 128, "cp932"),
+    ("HANGUL", 129, "cp949"), ("JOHAB", 130, "cp1361"), ("GB2312", 134, "cp936"), ("CHINESEBIG5", 136, "cp950"),
+    ("GREEK", 161, "cp1253"), ("TURKISH", 162, "cp1254"), ("VIETNAMESE", 163, "cp1258"), ("HEBREW", 177, "cp1255"),
+    ("ARABIC", 178, "cp1256"), ("BALTIC", 186, "cp1257"), ("RUSSIAN", 204, "cp1251"), ("THAI", 222, "cp874"),
+    ("EASTEUROPE", 238, "cp1250"), ("OEM", 255, "cp437"),
+)  # fmt: skip
 
 
 def read(root: Field, face: int | str | None, given: list[Traversable] | None, pxrange: float | None) -> BakedAtlas:
@@ -95,6 +52,7 @@ def read(root: Field, face: int | str | None, given: list[Traversable] | None, p
         )
         for pair in root["kernings"].items(MAX_PAIRS)
     )
+    _decode_ids(info, glyphs)
 
     files = pictures.find_pages(file, named, given)
     size = common.get("scaleW", 0).whole(), common.get("scaleH", 0).whole()
@@ -102,8 +60,8 @@ def read(root: Field, face: int | str | None, given: list[Traversable] | None, p
     pages = pictures.read_pages(file, files, [size if all(size) else None] + [None] * (len(files) - 1))
     pictures.check_boxes(file, pages, glyphs)
     if common.get("packed", 0).whole():
-        files, pages = _unpack(files, pages, glyphs, channels)
-    pages, mode, texels = _interpret(root, pages, glyphs, pxrange)
+        files, pages = bmfont_pages.unpack(files, pages, glyphs, channels)
+    pages, mode, texels = bmfont_pages.interpret(root, pages, glyphs, pxrange)
     if texels:
         pictures.check_field(file, files, pages, glyphs, texels, 0.5)
         _fix_baseline(pages, glyphs, em, texels, bool(root["distanceField"]))
@@ -142,53 +100,19 @@ def _read_chars(root: Field, em: float, base: float, page_count: int) -> tuple[A
     return np.array(list(rows.values()), BAKED_GLYPH), list(channels.values())
 
 
-def _unpack(
-    files: list[Traversable], pages: list[Array], glyphs: Array, channels: list[int]
-) -> tuple[list[Traversable], list[Array]]:
-    """Give each channel of a channel-packed page a page of its own, and renumber `glyphs` to match."""
-    keys = [(int(page), _CHANNELS.get(bits, 3)) for page, bits in zip(glyphs["page"], channels, strict=True)]
-    numbers = {key: n for n, key in enumerate(sorted(set(keys)))}
-    glyphs["page"] = [numbers[key] for key in keys]
-    pictures.check_total(files[0], sum(pages[page].size // 4 for page, _ in numbers))
-    unpacked = [np.full_like(pages[page], 255) for page, _ in numbers]
-    for out, (page, channel) in zip(unpacked, numbers, strict=True):
-        out[..., 3] = pages[page][..., channel]
-    return [files[page] for page, _ in numbers], unpacked
-
-
-def _interpret(root: Field, pages: list[Array], glyphs: Array, pxrange: float | None) -> tuple[list[Array], int, float]:
-    """The pages in our channel convention, their mode, and the range in texels (0 for a bitmap)."""
-    stated = root["distanceField"]
-    kind = stated["fieldType"].choice(_FIELD_TYPES) if stated["fieldType"] else None
-    if pxrange is None and (kind == "none" or stated["distanceRange"]):
-        pxrange = 0.0 if kind == "none" else stated["distanceRange"].number(0)
-
-    texels = np.concatenate(
-        [np.zeros((0, 4), np.uint8), *(t.reshape(-1, 4) for t in probe.sample_tiles(pages, glyphs))]
-    )
-    inked = texels[texels[:, 3] > 127, :3]
-    coloured = bool(len(inked)) and (np.ptp(inked, axis=1) > 16).mean() > 0.02
-    translucent = bool((texels[:, 3] < 255).any())
-    if kind in ("msdf", "mtsdf") or (coloured and kind is None and (pxrange or not translucent)):
-        field, mode = pages, MTSDF if kind == "mtsdf" and translucent else MSDF
-    else:
-        field, mode = [pictures.grey_from_alpha(page) for page in pages], MSDF if kind == "psdf" else MTSDF
-
-    if pxrange is None:
-        pxrange = 0.0 if coloured and translucent and kind is None else probe.measure_range(field, glyphs, mode)
-        if pxrange is None or (kind and not pxrange):
-            raise root.error(
-                "the file gives no distance range, and the picture does not show one; "
-                "give pxrange= as it was baked, or pxrange=0 if this is a plain bitmap font"
-            )
-    if pxrange:
-        return field, mode, pxrange
-    solid = texels[texels[:, 3] > 250, :3]
-    if translucent and (coloured or (len(solid) and np.ptp(solid) > 64)):  # painted or outlined: keep its colours
-        for page in pages:
-            page[..., :3] = (page[..., :3] * page[..., 3:].astype(np.uint16) + 127) // 255
-        return pages, COLOR, 0.0
-    return [pictures.alpha_from_grey(page) for page in pages], COVERAGE, 0.0
+def _decode_ids(info: Field, glyphs: Array) -> None:
+    """With `unicode=0` and a named charset, ids are bytes of a code page. Hiero names none, and writes code points."""
+    codes, charset = glyphs["codepoint"], str(info["charset"].value).strip().upper()
+    name, codec = next(((name, codec) for name, n, codec in _CHARSETS if charset in (name, str(n))), ("", ""))
+    if not codec or not 127 < codes.max() < 256 or str(info.get("unicode", 0).value).lower() not in ("0", "false"):
+        return
+    if name in ("DEFAULT", "OEM"):
+        message = (
+            f"the charset {name} depends on the computer that made it; it is read as {codec}. Export it as Unicode"
+        )
+        warn_once(("BMFont charset", str(info.file)), str(info.error(message)))
+    characters = (bytes([code]).decode(codec, "ignore") for code in codes[codes > 127])
+    codes[codes > 127] = [ord(char) if char else -1 for char in characters]
 
 
 def _fix_baseline(pages: list[Array], glyphs: Array, em: float, texels: float, has_field_tag: bool) -> None:

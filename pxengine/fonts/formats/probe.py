@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -49,8 +49,13 @@ def fits(pages: Sequence[Array], glyphs: Array, mode: int, edge: float) -> bool:
     return bool(sum(verdicts) >= len(verdicts) / 2)
 
 
-def measure_range(pages: Sequence[Array], glyphs: Array, mode: int) -> float | None:
-    """The distance range in texels; 0 if the edges are too sharp for a field; None if there is no telling.
+class Measured(NamedTuple):
+    range: float | None  # in texels; 0 if the edges are too sharp for a field; None if there is no telling
+    sure: bool = False
+
+
+def measure_range(pages: Sequence[Array], glyphs: Array, mode: int) -> Measured:
+    """The distance range that the pictures show.
 
     A distance field climbs at one steady rate, 1 / range a texel, wherever it crosses an outline.
     """
@@ -64,14 +69,15 @@ def measure_range(pages: Sequence[Array], glyphs: Array, mode: int) -> float | N
         slopes.append(np.hypot(b + d - a - c, c + d - a - b)[crossing & (low > 0) & (high < 1)] / 2)
     slope = np.concatenate(slopes)
     if not crossings:
-        return None
+        return Measured(None, True)
     if len(slope) < crossings * 0.35:
-        return 0.0
+        return Measured(0.0, True)
     steady = slope[abs(slope / np.percentile(slope, 65) - 1) < 0.08]
     if len(steady) < len(slope) / 2:
-        return 0.0 if np.median(slope) > 0.4 else None
+        return Measured(0.0, True) if np.median(slope) > 0.4 else Measured(None)
     found = float(1 / steady.mean())
-    return float(round(found)) if abs(round(found) / found - 1) < 0.04 else found
+    sure = len(steady) > 0.6 * crossings and found > 1.9  # a narrower field is much like a blurred bitmap
+    return Measured(float(round(found)) if abs(round(found) / found - 1) < 0.04 else found, sure)
 
 
 def ink_span(pages: Sequence[Array], glyphs: Array, mode: int, edge: float, letters: str) -> tuple[float, float] | None:

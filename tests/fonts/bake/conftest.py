@@ -30,10 +30,11 @@ def stand_in(tmp_path):
     return program
 
 
-# The real program is optional even in CI, so where it is absent it is simply not among the cases.
-@pytest.fixture(params=["builtin", "stand-in", *["real"] * bool(REAL)])
+@pytest.fixture(params=["builtin", "stand-in", "real"])
 def backend(request):
     """Keywords of `bake_font` that choose each back end."""
+    if request.param == "real" and not REAL:  # no package has it, so it is optional even in CI
+        pytest.skip(f"{binary.NAME} is neither on the PATH nor named in {binary.VARIABLE}")
     if request.param == "builtin":
         return {"backend": "builtin"}
     return {"backend": binary.NAME, "binary": REAL if request.param == "real" else request.getfixturevalue("stand_in")}

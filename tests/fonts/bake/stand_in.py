@@ -14,7 +14,7 @@ from pathlib import Path
 
 FAULT = os.environ.get("STAND_IN_FAULT")
 VALUED = "font glyphset type size pxrange pxalign pxpadding outerpxpadding format imageout json".split()  # noqa: SIM905
-SWITCHES = ("nooverlap", "nokerning")
+SWITCHES = ("nooverlap", "nokerning", "noscanline")
 
 
 def edges_of(face, index):
@@ -60,7 +60,7 @@ def main(words):
         word = words.pop(0)[1:]
         if word in VALUED and not (FAULT == "unknown" and word == "pxalign"):
             options[word] = words.pop(0)
-        elif word not in SWITCHES:
+        elif word not in SWITCHES or word == FAULT:
             print(f"Unknown setting or insufficient parameters: -{word}", file=sys.stderr)
     if keep := os.environ.get("STAND_IN_KEEP"):
         shutil.copy(options["font"], Path(keep, "given.ttf"))

@@ -1,6 +1,10 @@
+import errno
 import itertools
 import json
+import os
 import shutil
+import subprocess
+import tempfile
 
 import freetype
 import numpy as np
@@ -82,6 +86,7 @@ def test_the_program_is_given_a_static_font_and_safe_settings(stand_in, inter, t
     words = json.loads((tmp_path / "given.json").read_text())
     after = dict(itertools.pairwise(words))
     assert [after[flag] for flag in ("-size", "-pxrange", "-pxalign", "-pxpadding")] == ["64", "8", "off", "1"]
+    assert "-noscanline" in words
     assert all(word.isascii() and "/" not in word for word in words)
     font = TTFont(tmp_path / "given.ttf")
     assert "fvar" not in font
@@ -150,3 +155,28 @@ def test_a_full_temporary_folder_is_an_error_of_ours(stand_in, inter, tmp_path, 
     monkeypatch.setattr(binary, "_write_font", full)
     with pytest.raises(PxError, match="temporary files can't be written: No space"):
         bake_font(inter, tmp_path / "a", chars="x", binary=stand_in)
+
+
+@pytest.mark.parametrize("backend", ["builtin", "real"], indirect=True)
+def test_no_scanline_pass_leaves_holes(backend, tmp_path):
+    font = system_font("DejaVuSans.ttf")
+    assert_clean(bake_font(font, tmp_path / "a", chars="*", size=32, pxrange=4, verify=True, **backend))
+
+
+def test_a_program_that_has_no_scanline_pass_is_used_all_the_same(stand_in, inter, tmp_path, monkeypatch):
+    monkeypatch.setenv("STAND_IN_FAULT", "noscanline")
+    assert_clean(bake_font(inter, tmp_path / "a", chars="I", binary=stand_in, verify=True))
+
+
+def test_a_time_out_is_reported_though_the_folder_is_still_in_use(stand_in, inter, tmp_path, monkeypatch):
+    def in_use(*_, **__):
+        raise OSError(errno.EBUSY, "in use")
+
+    def time_out(command, timeout, **_):
+        raise subprocess.TimeoutExpired(command, timeout)
+
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    monkeypatch.setattr(os, "rmdir", in_use)
+    monkeypatch.setattr(subprocess, "run", time_out)
+    with pytest.raises(PxError, match="timed out"):
+        bake_font(inter, tmp_path / "a", chars="I", binary=stand_in)

@@ -194,3 +194,14 @@ def test_a_bake_never_replaces_the_text_that_it_reads(tmp_path, source):
     assert [file.read_text() for file in tmp_path.iterdir()] == ['{"start": "Los"}']
     for _ in range(2):  # its own earlier atlas is no such text
         bake_font(PIXEL, tmp_path / "ui", text_files=tmp_path / source, backend="builtin")
+
+
+def test_an_atlas_is_never_paired_with_another_bakes_picture_in_silence(tmp_path, caplog):
+    """The boxes of these two letters are the same, so only the checksum can tell."""
+    (atlas, page), (_, other) = (bake_font(PIXEL, tmp_path / char, chars=char).files for char in "AH")
+    Image.open(page).convert("RGBA").save(page, compress_level=1)  # the same pixels
+    load_atlas(atlas)
+    other.replace(page)
+    with pytest.raises(PxAssetError, match=r"A\.png is from another bake.*image="):
+        load_atlas(atlas)
+    assert not caplog.text and load_atlas(atlas, image=page).pages and "another bake" in caplog.text

@@ -1,12 +1,15 @@
+import shlex
+
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageColor, ImageDraw, ImageFilter, ImageFont
 
 from pxengine.core.errors import PxAssetError
 from pxengine.fonts.formats import load_atlas, probe
 from pxengine.fonts.records import COLOR, COVERAGE, MSDF, MTSDF
+from tests.fonts.formats import binary_form
 from tests.support import data
 
 TEXT = """\
@@ -132,7 +135,7 @@ def test_packed_channels_become_pages(save, square):
         (XML[:-20], "not valid XML"),
         ('<!DOCTYPE font [<!ENTITY a "b">]><font/>', "entities"),
         ("<html/>", "not a font atlas"),
-        (b"BMF\x03\x01", "text or XML"),
+        (b"BMF\x02\x01", "only version 3"),
     ],
     ids=lambda value: value[:12] if isinstance(value, str) else "",
 )
@@ -152,3 +155,86 @@ def test_any_damaged_field_loads_finite_or_is_refused(value, save, square):
         except PxAssetError:
             continue
         assert np.isfinite([atlas.range, *vars(atlas.metrics).values(), *atlas.glyphs["plane"].ravel()]).all()
+
+
+def tags_of(text):
+    lines = (shlex.split(line.replace("\\", "/")) for line in text.splitlines())
+    return [(name, dict(word.split("=") for word in words)) for name, *words in lines]
+
+
+@pytest.mark.parametrize("flags", [0x40, 0x02])
+def test_the_binary_form_gives_the_same_atlas(flags, save, square):
+    save("my page.png", square())
+    text = TEXT.replace("=72", "=200")
+    whole = binary_form.encode(tags_of(text), flags, charset=204)
+    ours, theirs = load_atlas(save("a.fnt", whole)), load_atlas(save("b.fnt", text))
+    assert (ours.name, ours.metrics, ours.range) == (theirs.name, theirs.metrics, theirs.range)
+    assert ours.glyphs.tobytes() == theirs.glyphs.tobytes() and ours.kerning.tolist() == [(1, 0, -0.125)]
+    with pytest.raises(PxAssetError, match=r"byte \d+: this block is cut short"):
+        load_atlas(save("a.fnt", whole[:-1]))
+
+
+@pytest.mark.parametrize(
+    ("info", "code", "char"),
+    [
+        ('charset="ANSI" unicode=0', 0x80, "€"),
+        ('charset="RUSSIAN" unicode=0', 0xC4, "Д"),
+        ("charset=EASTEUROPE", 0xB3, "ł"),
+        ('charset="OEM" unicode=0', 0x82, "é"),
+        ('charset="RUSSIAN" unicode=1', 0xC4, "Ä"),
+        ("charset= unicode=0", 0x80, "\x80"),
+        ('charset="ANSI" unicode=0', 0x414, "Д"),
+    ],
+)
+def test_ids_of_a_code_page_become_characters(info, code, char, save, square, caplog):
+    save("a.png", square())
+    atlas = load_atlas(save("a.fnt", TEXT.replace("size=", f"{info} size=").replace("=72", f"={code}")))
+    assert atlas.glyphs["codepoint"].tolist() == [32, ord(char), -1] and atlas.kerning.tolist() == [(1, 0, -0.125)]
+    assert ("depends on the computer" in caplog.text) == ("OEM" in info)
+
+
+def test_the_binary_form_gives_its_code_page_by_number(save, square):
+    save("a.png", square())
+    content = binary_form.encode(tags_of(TEXT.replace("=72", "=196")), flags=0, charset=204)
+    assert load_atlas(save("a.fnt", content)).glyphs["codepoint"][1] == ord("Д")
+
+
+@pytest.mark.parametrize(("size", "mode", "pxrange"), [(16, MSDF, 3), (24, MTSDF, 4)])
+def test_a_field_with_alpha_is_a_field_whether_or_not_its_range_is_stated(size, mode, pxrange, save, caplog):
+    file = data(f"real/msdf/bmfont-gdx-roboto/roboto-{size}.fnt")
+    stated = load_atlas(file)
+    assert (stated.mode, stated.range * size, caplog.text) == (mode, pytest.approx(pxrange), "")
+    silent = save("a.fnt", file.read_text().replace("distanceRange", "nothing"))
+    guessed = load_atlas(silent, image=file.with_suffix(".png"))
+    assert (guessed.mode, guessed.range) == (stated.mode, stated.range)
+    assert ("hard to judge" in caplog.text and "pxrange=" in caplog.text) == (size == 16)
+
+
+def test_a_stated_range_is_believed_over_the_picture(save, square):
+    save("a.png", square(6))
+    assert load_atlas(save("a.fnt", TEXT.replace("packed=0", "distanceRange=5"))).range * 32 == 5
+
+
+@pytest.mark.parametrize("blur", [0, 1, 2.5])
+@pytest.mark.parametrize("ink", ["white", "gold"])
+def test_a_translucent_shadow_is_kept_as_painted(ink, blur, save, caplog):
+    page, letter = Image.new("RGBA", (32, 32)), Image.new("RGBA", (32, 32), (*ImageColor.getrgb(ink), 0))
+    ImageDraw.Draw(page).text((10, 4), "H", (0, 0, 0, 140), ImageFont.load_default(20))
+    ImageDraw.Draw(letter).text((8, 2), "H", ink, ImageFont.load_default(20))
+    save("a.png", np.asarray(Image.alpha_composite(page.filter(ImageFilter.GaussianBlur(blur)), letter)))
+    assert (load_atlas(save("a.fnt", TEXT)).mode, caplog.text) == (COLOR, "")
+
+
+def test_what_each_channel_holds_is_believed(save, square):
+    def load(channels, picture, outline=0):
+        save("a.png", picture)
+        common = "redChnl={} greenChnl={} blueChnl={} alphaChnl={}".format(*channels)
+        return load_atlas(save("a.fnt", TEXT.replace("packed=0", common).replace("size=", f"outline={outline} size=")))
+
+    ink = square(1, shift=0.3)
+    for channels, picture in [("0003", rgba(ink, ink, ink, 0)), ("4044", rgba(255, ink, 255, 255))]:
+        atlas = load(channels, picture)
+        assert atlas.mode == COVERAGE and (atlas.pages[0][..., 3] == ink).all()
+    assert load("0001", rgba(ink, ink, ink, ink)).mode == COVERAGE
+    atlas = load("4442", rgba(255, 255, 255, np.pad(np.pad(np.full((8, 8), 255), 4, constant_values=128), 8)), 4)
+    assert atlas.mode == COLOR and atlas.pages[0][16, [4, 9, 16]].tolist() == [[0] * 4, [1, 1, 1, 255], [255] * 4]
