@@ -31,7 +31,8 @@ _callback = check.optional(check.function)
 class _Callbacks:
     """Tells its players which are set, so that a step calls Python only where someone listens."""
 
-    def __init__(self) -> None:
+    def __init__(self, clips: object) -> None:
+        self.clips = clips  # the sheet or mapping, where live reload can find it
         self.on_event: Callback = None
         self.on_end: Callback = None
         self.players: list[Player] = []
@@ -79,7 +80,7 @@ class PxSpriteAnimator:
         if first is not None:
             players.check_borders(rows, playback.timeline_of(first))
 
-        self._callbacks = callbacks = _Callbacks()
+        self._callbacks = callbacks = _Callbacks(clips)
         self._players = callbacks.players = players.claim(rows, speeds, callbacks.reference, self._single)
         self._array: Array | None = None  # the same, once a mask or a list has indexed them
         callbacks.set(on_event, on_end)

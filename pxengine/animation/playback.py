@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 import weakref
+from collections.abc import Iterable
 from typing import Any
+
+import numpy as np
 
 from pxengine.images.clip import PxClip
 from pxengine.kernel import players, roles
@@ -26,6 +29,25 @@ def playing_clip(node: PxNode2D) -> PxClip | None:
     """The clip that time is moving on a node, if any."""
     player = roles.attached(node.px_row, PLAYS)
     return player.clip if player is not None and player.playing else None
+
+
+def players_under(top: PxNode2D, nodes: Iterable[PxNode2D]) -> list[Player]:
+    """The players of `nodes`, and any other that is running in their tree, as an array's may be."""
+    rows = {*(node.px_row for node in nodes), *roles.rows_with(tree_for(top), PLAYS)}
+    return [player for row in rows if (player := roles.attached(row, PLAYS)) is not None]
+
+
+def replay(lengths: dict[PxClip, float], chosen: Iterable[Player]) -> None:
+    """Clips that had these lengths were reloaded. Players in the middle of one go on from the same time."""
+    for clip in lengths:
+        _TIMELINES.pop(clip, None)
+    for player in chosen:
+        if player.clip in lengths and player.time < lengths[player.clip]:
+            playing, loop = player.playing, player.loop
+            players.play([player], player.clip, timeline_of(player.clip), np.array([player.time]), True)
+            players.set_loop([player], loop)
+            if not playing:
+                players.pause([player])
 
 
 def advance(root: PxNode2D, dt: float) -> None:

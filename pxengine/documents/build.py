@@ -33,6 +33,7 @@ def construct(kind: kinds.Kind, values: dict[str, Any]) -> px.PxNode2D:
     values = {name: values[name] for name in sorted(values) if not is_link(name, values[name])}
     if issubclass(kind, px.PxTilemap):
         tilemap = kind.load(**values.pop("map"))
+        tilemap.px_origin = None  # the scene reloads it
         px.PxNode2D.__init__(tilemap, **values)
         return tilemap
     animation = values.pop("animation", None) if issubclass(kind, px.PxImageNode) else None

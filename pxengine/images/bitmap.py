@@ -54,10 +54,11 @@ def overlap(a: Box, b: Box) -> Box:
 class Bitmap:
     """Pixels that any number of frames share. They reach a page when one of those is first drawn."""
 
-    __slots__ = ("_mipmapped", "_pixels", "_whole", "premultiplied")
+    __slots__ = ("_mipmapped", "_pixels", "_whole", "file", "premultiplied")
 
     def __init__(self, pixels: Array, premultiplied: bool = False) -> None:
         self._pixels, self.premultiplied = pixels, premultiplied
+        self.file: object = None  # the image file that it is the whole of, for live reload
         self._whole: dict[bool, Placement] = {}  # by whether the pixels are stored as they are
         self._mipmapped: weakref.WeakValueDictionary[tuple[Box, bool], Placement] | None = None
 

@@ -65,6 +65,7 @@ class PxImage:
         filter, mipmaps = check.choice("filter", filter, FILTERS), check.flag("mipmaps", mipmaps)
         file = _find(source)
         bitmap = Bitmap(read_pixels(source if file is None else file, premultiplied), premultiplied)
+        bitmap.file = file
         name, origin = (None, None) if file is None else (file.name, Origin(file))
         self._set(bitmap, Cut((0, 0, *bitmap.size), bitmap.size), filter, mipmaps, name, origin)
 

@@ -6,6 +6,7 @@ import operator
 import os
 import reprlib
 import unicodedata
+import weakref
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -27,6 +28,9 @@ from pxengine.images.formats.detect import read_sheet
 from pxengine.images.image import FILTERS, ImageLike, Origin, PxImage
 
 T = TypeVar("T")
+
+# For live reload: the sheets that came from files, with the keywords that they were loaded with.
+LOADED: weakref.WeakKeyDictionary[PxSpriteSheet, dict[str, Any]] = weakref.WeakKeyDictionary()
 
 
 class _Named(dict[str, T]):
@@ -125,6 +129,7 @@ class PxSpriteSheet:
         data = read_sheet(file, None if given is None else Bitmap(given.to_array(), given.premultiplied))
         sheet = cls.__new__(cls)
         sheet._set(data, file if image is None else None, filter, mipmaps, data.export_scale if own_scale else factor)
+        LOADED[sheet] = {"filter": filter, "mipmaps": mipmaps, "scale": scale}
         return sheet
 
     def _set(
@@ -134,6 +139,7 @@ class PxSpriteSheet:
         if scale is not None:
             data.frames = [frame._replace(cut=replace(frame.cut, scale=scale)) for frame in data.frames]
         self._data, self._file = data, file
+        self._added: dict[str, None] = {}  # the names of the clips that are not the file's
         self._images = tuple(
             PxImage.px_frame(bitmap, cut, data.filter, data.mipmaps, name, None if file is None else Origin(file, name))
             for name, bitmap, cut, _ in data.frames
@@ -212,6 +218,7 @@ class PxSpriteSheet:
         images = [self._images[index] for index in order]
         clip = PxClip(images, durations, fps=fps, name=name, loop=loop, repeat=repeat, events=events)
         self._clips[name], self._data.clips[name] = clip, Clip(order, clip.durations, clip.repeat, dict(clip.events))
+        self._added[name] = None
         return clip
 
     def save(self, path: str | os.PathLike[str]) -> list[Path]:

@@ -10,10 +10,13 @@ from pathlib import Path
 from typing import Any
 
 import pxengine as px
+from pxengine.animation import playback
 from pxengine.core.errors import PxError
 from pxengine.documents import kinds
 from pxengine.documents.reload.sources import Loaded
+from pxengine.images import reloading
 from pxengine.kernel.inspection import handles_under
+from pxengine.world.tiles.reloading import MapReloader
 
 
 @dataclasses.dataclass(eq=False)
@@ -36,16 +39,35 @@ def of_scene(scene: px.PxScene, known: Jobs) -> Jobs:
     return {reference: known.get(reference) or Job(scene._loaded, run)}
 
 
+def _of_map(tilemap: px.PxTilemap, known: Jobs) -> Jobs:
+    reference, loaded, reloader = weakref.ref(tilemap), Loaded(), MapReloader()
+    if reference in known:
+        return {reference: known[reference]}
+    with loaded.recording(), suppress(PxError):
+        reloader.start(tilemap)
+
+    def run(_: object) -> None:
+        if (alive := reference()) is not None and not alive.destroyed:
+            with loaded.recording():
+                reloader.reload(alive)
+
+    return {reference: Job(loaded, run)}
+
+
 def in_tree(top: px.PxNode2D, known: Jobs) -> Jobs:
-    """A job for each scene in a tree, and for each other asset that came from a file."""
+    """A job for each scene and map in a tree, and for each other asset that came from a file."""
     found: Jobs = {}
     assets: dict[Hashable, Any] = {}
     nodes = handles_under(top)  # a `PxNodeArray`'s are too many to make one for each
     for node in nodes:
         if isinstance(node, px.PxScene) and not (node._watch and node._watch.active):
             found |= of_scene(node, known)
+        elif isinstance(node, px.PxTilemap) and node.px_origin:
+            found |= _of_map(node, known)
         for name in _asset_properties(type(node)):
             assets |= {key: asset for asset in _assets(kinds.read(node, name)) if (key := _key(asset))}
+    for clip in _clips(playback.players_under(top, nodes)):
+        assets |= {key: frame for frame in clip.frames if (key := _key(frame))}
     for scene in (node for node in nodes if isinstance(node, px.PxScene)):
         for asset in _assets(scene._loaded.things()):  # the scene reloads those itself
             assets.pop(_key(asset), None)
@@ -65,9 +87,20 @@ def _assets(value: Any) -> Iterator[Any]:
             yield from _assets(value.px_base)
     elif isinstance(value, px.PxSpan):
         yield from _assets((value.font, value.image))
-    elif isinstance(value, (tuple, Mapping)):
+    elif isinstance(value, px.PxClip):
+        yield from value.frames
+    elif isinstance(value, (tuple, Mapping, px.PxSpriteSheet)):
         for item in value.values() if isinstance(value, Mapping) else value:
             yield from _assets(item)
+
+
+def _clips(players: list[Any]) -> set[px.PxClip]:
+    """Those that players have started, or know by name."""
+    clips = {player.clip for player in players} - {None}
+    for callbacks in {player.listener() for player in players} - {None}:
+        named = callbacks.clips.clips if isinstance(callbacks.clips, px.PxSpriteSheet) else callbacks.clips or {}
+        clips.update(named.values())
+    return clips
 
 
 def _key(asset: Any) -> Hashable:
@@ -75,7 +108,7 @@ def _key(asset: Any) -> Hashable:
     if isinstance(asset, px.PxMsdfFont):
         file: object = asset.px_origin.source
     elif isinstance(asset, px.PxImage):
-        file = asset.px_origin and asset.px_origin.file
+        file = asset.px_origin.file if asset.px_origin else asset.px_bitmap.file
     else:
         file = asset.path if isinstance(asset, px.PxTheme) else asset.px_file
         return weakref.ref(asset) if isinstance(file, Path) else None
@@ -88,29 +121,55 @@ def _of_asset(key: Hashable, asset: Any) -> Job:
         _fresh(asset, {})  # to learn its files
 
     def run(top: px.PxNode2D) -> None:
-        sheets: dict[object, px.PxSpriteSheet] = {}
-        uses = [(node, name) for node in handles_under(top) for name in _asset_properties(type(node))]
-        olds = {old for node, name in uses for old in _assets(kinds.read(node, name)) if _key(old) == key}
         with loaded.recording():
-            news = {old: _fresh(old, sheets) for old in olds}  # all or none
-            swaps = {old: new for old, new in news.items() if not _take_over(old, new)}
-        for node, name in uses if swaps else ():
-            value = None if node.destroyed else kinds.read(node, name)
-            if any(old in swaps for old in _assets(value)):
-                try:
-                    setattr(node, name, _swapped(value, swaps))
-                except ValueError as error:
-                    raise PxError(f"{node!r} can't take the new {name}: {error}") from None
+            _reload_asset(top, key)
 
     return Job(loaded, run)
 
 
-def _fresh(asset: Any, sheets: dict[object, px.PxSpriteSheet]) -> Any:
+def _reload_asset(top: px.PxNode2D, key: Any) -> None:
+    nodes = handles_under(top)
+    players = playback.players_under(top, nodes)
+    uses = [(node, name) for node in nodes for name in _asset_properties(type(node))]
+    uses = [(node, name) for node, name in uses if not (name == "image" and playback.playing_clip(node))]
+    values = [kinds.read(node, name) for node, name in uses]
+    clips = _clips(players) | {value for value in values if isinstance(value, px.PxClip)}
+
+    # Everything is read before anything is changed.
+    sheets = reloading.read_again(key[1]) if isinstance(key, tuple) else {}
+    of_sheets = {clip for sheet in sheets for clip in sheet.clips.values()}
+    others = {clip for clip in clips - of_sheets if any(_key(frame) == key for frame in clip.frames)}
+    olds = {old for old in _assets((*(v for v in values if not isinstance(v, px.PxClip)), *others)) if _key(old) == key}
+    by_scale: dict[object, px.PxSpriteSheet] = {new[0].px_cut.scale: new for new in sheets.values()}
+    news = {old: _fresh(old, by_scale) for old in olds}
+
+    lengths = {clip: clip.duration for clip in of_sheets | others}
+    swaps = {old: new for old, new in news.items() if not _take_over(old, new)}
+    for sheet, new in sheets.items():
+        reloading.take_over(sheet, new)
+    for clip in others:
+        reloading.swap_frames(clip, swaps)
+    for (node, name), value in zip(uses, values, strict=True):
+        stale = value in lengths if isinstance(value, px.PxClip) else any(old in swaps for old in _assets(value))
+        if stale and not node.destroyed:
+            try:
+                setattr(node, name, _swapped(value, swaps))
+            except ValueError as error:
+                raise PxError(f"{node!r} can't take the new {name}: {error}") from None
+    try:
+        playback.replay(lengths, players)
+    except ValueError as error:
+        raise PxError(f"a node can't take its clip's new frames: {error}") from None
+
+
+def _fresh(asset: Any, sheets: dict[object, Any]) -> Any:
     """The asset as its file now has it."""
     if isinstance(asset, px.PxTheme) and asset.path is not None:
         return px.PxTheme.load(asset.path)
     if isinstance(asset, px.PxEffect):
         return px.PxEffect.load(asset.px_file, **asset.parameters)
+    if asset.px_origin is None:
+        return _fresh_part(asset, sheets)
     file = asset.px_origin[0]
     try:
         if isinstance(asset, px.PxMsdfFont):
@@ -123,6 +182,17 @@ def _fresh(asset: Any, sheets: dict[object, px.PxSpriteSheet]) -> Any:
         return sheets[scale][asset.px_origin.frame].with_filter(asset.filter, mipmaps=asset.mipmaps)
     except (KeyError, ValueError) as error:
         raise px.PxAssetError(file, error.args[0]) from None
+
+
+def _fresh_part(image: px.PxImage, read: dict[object, Any]) -> px.PxImage:
+    """A region, or a frame of a sheet that the program cut. It stays as it is if the file no longer holds its box."""
+    file: Any = image.px_bitmap.file
+    if (key := (file, image.premultiplied)) not in read:
+        read[key] = px.PxImage(file, premultiplied=image.premultiplied).px_bitmap
+    (x, y, width, height), (across, down) = image.px_cut.box, read[key].size
+    if x + width > across or y + height > down:
+        return image
+    return px.PxImage.px_frame(read[key], image.px_cut, image.filter, image.mipmaps, image.name)
 
 
 def _take_over(old: Any, new: Any) -> bool:

@@ -138,7 +138,7 @@ def _banner(message: str) -> px.PxNode2D:
 
 
 def watch(node: px.PxNode2D) -> PxWatch:
-    """Reload the scenes, themes, fonts, images and effects in a node's subtree whenever their files are saved.
+    """Reload the scenes, themes, fonts, images, sheets, maps and effects in a subtree when their files are saved.
 
     It is for development: it walks the subtree about once a second, to find what you have added.
     """

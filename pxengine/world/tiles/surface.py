@@ -80,6 +80,12 @@ class Surface:
     def stale(self) -> bool:
         return self.edited or self._edits != Edits.count
 
+    def clear(self) -> PxNode2D:
+        """Destroy the parts, and return the node that held them."""
+        for part in self._parts:
+            part.destroy()
+        return self._node
+
     def tint(self, color: Rgba) -> None:
         self._tint = color
         for part in self._parts:

@@ -17,6 +17,7 @@ from pxengine.world.tiles.cells import MAX_CELLS, Cells
 from pxengine.world.tiles.colliders import PxCollider
 from pxengine.world.tiles.grid import REACH, Grid, Span
 from pxengine.world.tiles.layer import PxMapLayer
+from pxengine.world.tiles.palette import Palette
 from pxengine.world.tiles.solids import Solids
 from pxengine.world.tiles.surface import Surface
 from pxengine.world.tiles.tileset import PxTile
@@ -65,6 +66,15 @@ class PxTileLayer(PxMapLayer):
         self._surface = Surface(own, grid, self._palette, self._cells)
         super().__init__(tilemap, own, **properties)
         roles.set_role(self.px_row, flags.PREPARES, True)
+
+    def _hold(self, grid: Grid, palette: Palette, cells: Cells, values: Cells, loose: Array) -> None:
+        """Take other contents, as a reload does."""
+        own, old = self._surface.clear(), self._solids
+        self._grid, self._palette, self._cells, self._values, self._seen = grid, palette, cells, values, None
+        self._solids, self._surface = Solids(grid, palette, cells, values), Surface(own, grid, palette, cells)
+        self._solids.all_tiles, self._solids.values, self._surface.loose = old.all_tiles, old.values, loose
+        self._apply_tint()
+        self._blend_changed()
 
     @property
     def tile_size(self) -> tuple[int, int]:

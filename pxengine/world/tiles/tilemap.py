@@ -57,6 +57,8 @@ class PxTilemap(Described):
     they do in Tiled. An `infinite` map also takes tiles outside its box. Only what is in view is drawn.
     """
 
+    px_origin: dict[str, Any] | None = None  # for live reload: the arguments with which `load` reads it again
+
     def __init__(
         self,
         columns: int,
@@ -137,7 +139,8 @@ class PxTilemap(Described):
         world = None if world is None else check.string("world", world)
         filter = None if filter is None else check.choice("filter", filter, FILTERS)
         tilemap = cls.__new__(cls)
-        read_map(tilemap, pinned(source), level, world, filter)
+        read_map(tilemap, file := pinned(source), level, world, filter)
+        tilemap.px_origin = {"source": file, "level": level, "world": world, "filter": filter}
         Described.__init__(tilemap, **properties)
         for kind, factory in (factories or {}).items():
             tilemap.register(kind, factory)

@@ -140,6 +140,6 @@ class Reading:
             self.spend("pixels of images", pixels.size // 4, field)
             if clear is not None:
                 pixels[(pixels == (*clear[:3], 255)).all(axis=2)] = 0
-                image.px_origin = None  # the file no longer gives these pixels
+                image.px_origin = image.px_bitmap.file = None  # the file no longer gives these pixels
             self._images[key] = image
         return self._images[key]
