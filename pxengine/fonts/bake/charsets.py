@@ -44,6 +44,7 @@ _TOKEN = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 _ESCAPES = {"n": "\n", "r": "\r", "t": "\t", "s": " ", "0": "\0", "\\": "\\", '"': '"', "'": "'"}
+_PO_ESCAPE = re.compile(rb"\\(?:([0-7]{1,3})|x([0-9a-fA-F]{1,2})|(.))")
 _PO_LINE = re.compile(r'(?:(msgctxt|msgid(?:_plural)?|msgstr(?:\[\d+\])?)\s*)?"((?:\\.|[^\\"])*+)"')
 _TEXT_SUFFIXES = (".txt", ".json", ".po", ".pot", ".csv", ".tsv", ".md", ".toml", ".yaml", ".yml", ".ftl", ".ini")
 
@@ -226,7 +227,18 @@ def _po_messages(text: str, file: Traversable) -> Iterator[str]:
         if keyword == "msgid":
             has_original = bool(match[2]) or (has_original and not match[1])
         if has_original and keyword != "msgctxt":
-            yield re.sub(r"\\(.)", lambda escape: escape[1] if escape[1] in '\\"' else "", match[2])
+            try:
+                yield _PO_ESCAPE.sub(_po_unescape, match[2].encode()).decode()
+            except ValueError:
+                raise PxAssetError(file, "these escapes are not UTF-8; save it as that", f"line {number}") from None
+
+
+def _po_unescape(escape: re.Match[bytes]) -> bytes:
+    """As in C, where a number is one byte. Controls are left out, since they don't show."""
+    octal, hexadecimal, other = escape.groups()
+    if other:
+        return other if other in b'\\"' else b""
+    return bytes([int(octal, 8) if octal else int(hexadecimal, 16)])
 
 
 def describe(codes: Iterable[int], limit: int = 40) -> str:
