@@ -13,7 +13,8 @@ import numpy as np
 
 with harness.instrumented():
     import pxengine.fonts.font
-    import pxengine.text.block
+    import pxengine.fonts.strike
+    import pxengine.render.text_block
 
 import pxengine as px
 

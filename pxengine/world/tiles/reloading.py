@@ -106,7 +106,7 @@ def _keyed(named: Iterable[tuple[Hashable, T]]) -> dict[Hashable, T]:
 
 
 def _keyed_layers(tilemap: PxTilemap) -> dict[Hashable, PxMapLayer]:
-    return _keyed(((type(layer), layer.name), layer) for layer in tilemap.layers)
+    return _keyed(((type(layer).__name__, layer.name), layer) for layer in tilemap.layers)
 
 
 def _keyed_objects(layer: PxMapLayer) -> dict[Hashable, PxMapObject]:
