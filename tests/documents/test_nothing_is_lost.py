@@ -176,8 +176,10 @@ def test_a_map_keeps_its_values_and_their_types(orientation, cell, tiles, tables
     def owners(level):
         return level, level.tilesets[0], level.tilesets[0][1], level.layers[0], level.objects[0]
 
-    tileset, skew = px.PxTileset(made.noise(16, 8), 8, name=name), (3, -2) if orientation == "oblique" else (0, 0)
-    level = px.PxTilemap(40, 3, cell, tilesets=tileset, orientation=orientation, skew=skew)
+    level = px.PxTilemap(40, 3, cell, orientation=orientation)
+    if orientation == "oblique":
+        level = px.PxTilemap.load(made.tmx(tmp_path, "", orientation="oblique", width=40, height=3, skewx=3, skewy=-2))
+    level.add_tileset(tileset := px.PxTileset(made.noise(16, 8), 8, name=name))
     layer = level.add_layer(name, opacity=opacity, solid=True)
     for (x, y), tile in tiles.items():
         layer.set_tile(x, y, tile)

@@ -318,3 +318,8 @@ def test_tags_over_frames_that_are_not_one_timeline_are_warned_of(names, warned,
 def test_polygon_packing_is_warned_of(load, caplog):
     sheet = load(with_frame(vertices=[[0, 0], [4, 0], [0, 8]], triangles=[[0, 1, 2]]))
     assert sheet["a"].size == (4, 8) and "packed as polygons" in caplog.text
+
+
+def test_a_trimmed_frame_may_give_only_its_offset(load):
+    image = load(with_frame(spriteSourceSize={"x": 2, "y": 1}, sourceSize={"w": 8, "h": 9}))["a"]
+    assert_array_equal(image.to_array(), np.pad(PIXELS[:8, :4], ((1, 0), (2, 2), (0, 0))))

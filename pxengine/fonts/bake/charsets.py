@@ -44,6 +44,7 @@ _TOKEN = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 _ESCAPES = {"n": "\n", "r": "\r", "t": "\t", "s": " ", "0": "\0", "\\": "\\", '"': '"', "'": "'"}
+_ESCAPES |= {letter.upper(): _ESCAPES[letter] for letter in "nrts"}
 _PO_ESCAPE = re.compile(rb"\\(?:([0-7]{1,3})|x([0-9a-fA-F]{1,2})|(.))")
 _PO_LINE = re.compile(r'(?:(msgctxt|msgid(?:_plural)?|msgstr(?:\[\d+\])?)\s*)?"((?:\\.|[^\\"])*+)"')
 _TEXT_SUFFIXES = (".txt", ".json", ".po", ".pot", ".csv", ".tsv", ".md", ".toml", ".yaml", ".yml", ".ftl", ".ini")

@@ -28,7 +28,7 @@ _CHARSETS = (
     ("HANGUL", 129, "cp949"), ("JOHAB", 130, "cp1361"), ("GB2312", 134, "cp936"), ("CHINESEBIG5", 136, "cp950"),
     ("GREEK", 161, "cp1253"), ("TURKISH", 162, "cp1254"), ("VIETNAMESE", 163, "cp1258"), ("HEBREW", 177, "cp1255"),
     ("ARABIC", 178, "cp1256"), ("BALTIC", 186, "cp1257"), ("RUSSIAN", 204, "cp1251"), ("THAI", 222, "cp874"),
-    ("EASTEUROPE", 238, "cp1250"), ("OEM", 255, "cp437"),
+    ("EASTEUROPE", 238, "cp1250"), ("OEM", 255, "cp437"), ("SYMBOL", 2, "latin-1"),
 )  # fmt: skip
 
 
@@ -102,14 +102,14 @@ def _read_chars(root: Field, em: float, base: float, page_count: int) -> tuple[A
 
 def _decode_ids(info: Field, glyphs: Array) -> None:
     """With `unicode=0` and a named charset, ids are bytes of a code page. Hiero names none, and writes code points."""
-    codes, charset = glyphs["codepoint"], str(info["charset"].value).strip().upper()
-    name, codec = next(((name, codec) for name, n, codec in _CHARSETS if charset in (name, str(n))), ("", ""))
-    if not codec or not 127 < codes.max() < 256 or str(info.get("unicode", 0).value).lower() not in ("0", "false"):
+    codes, stated = glyphs["codepoint"], (info.get("charset", ""), info.get("unicode", 0))
+    charset, unicode = (str(field.value).strip().upper().removesuffix(".0") for field in stated)
+    if not charset or not 127 < codes.max() < 256 or unicode not in ("0", "FALSE"):
         return
-    if name in ("DEFAULT", "OEM"):
-        message = (
-            f"the charset {name} depends on the computer that made it; it is read as {codec}. Export it as Unicode"
-        )
+    name, codec = next(((name, codec) for name, n, codec in _CHARSETS if charset in (name, str(n))), ("", "latin-1"))
+    if name in ("", "DEFAULT", "OEM"):
+        doubt = f"{name} depends on the computer that made it" if name else f"{charset[:40]!r} is not known"
+        message = f"the charset {doubt}; it is read as {codec}. Export it as Unicode"
         warn_once(("BMFont charset", str(info.file)), str(info.error(message)))
     characters = (bytes([code]).decode(codec, "ignore") for code in codes[codes > 127])
     codes[codes > 127] = [ord(char) if char else -1 for char in characters]

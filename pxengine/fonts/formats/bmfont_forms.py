@@ -78,7 +78,10 @@ def _block(kind: int, block: bytes) -> Iterator[tuple[str, dict[str, Any]]]:
 
 
 def _name(data: bytes) -> str:
-    return data.decode(errors="replace")
+    try:
+        return data.decode()
+    except UnicodeDecodeError:  # BMFont itself writes the Windows code page
+        return data.decode("cp1252", errors="replace")
 
 
 def _gather(tags: Iterable[_Tag], file: Traversable) -> Field:

@@ -39,7 +39,7 @@ def interpret(root: Field, pages: list[Array], glyphs: Array, pxrange: float | N
     elif pxrange is None and (stated := _stated(root, "distanceRange")):
         pxrange = stated.number(0)
     if not pxrange and kind in (None, "none"):
-        _follow_channels(root, pages)
+        _follow_channels(root, pages, glyphs)
 
     tiles = (tile.reshape(-1, 4) for tile in probe.sample_tiles(pages, glyphs))
     texels = np.concatenate([np.zeros((0, 4), np.uint8), *tiles])
@@ -74,7 +74,7 @@ def _stated(root: Field, key: str) -> Field:
     return root["distanceField"][key] or root["common"][key] or root["info"][key]
 
 
-def _follow_channels(root: Field, pages: list[Array]) -> None:
+def _follow_channels(root: Field, pages: list[Array], glyphs: Array) -> None:
     """Undo the ways of filling channels that would not look right as a picture."""
     holds = [root["common"].get(f"{name}Chnl", _GLYPH).whole() for name in ("red", "green", "blue", "alpha")]
     source = 3
@@ -83,10 +83,23 @@ def _follow_channels(root: Field, pages: list[Array]) -> None:
         for page in pages:
             if np.ptp(page[..., 3]) == 0:  # else the picture was edited since
                 page[..., :3], page[..., 3] = page[..., [source] if max(holds[:3]) >= _ZERO else [0, 1, 2]], 255
+    for number, page in enumerate(pages):
+        if _is_dark_on_white(page, glyphs["atlas"][glyphs["page"] == number]):
+            page[..., :3] ^= 255
     if holds[source] == _BOTH and root["info"].get("outline", 0).number() > 0:
         for page in pages:  # the lower half of the values is the outline's coverage, and the upper half the glyph's
             doubled = 2 * pictures.alpha_from_grey(page)[..., 3:].astype(np.int16)
             page[..., :3], page[..., 3:] = (doubled - 255).clip(0, 255), doubled.clip(0, 255)
+
+
+def _is_dark_on_white(page: Array, boxes: Array) -> bool:
+    """BMFont can invert its channels, and doesn't say so. The room between the glyphs shows it."""
+    if page[..., 3].min() < 255 or (boxes[:, 2:] - boxes[:, :2]).prod(axis=1).sum() > page.size:
+        return False  # the second bounds the work, where boxes overlap
+    free = np.ones(page.shape[:2], bool)
+    for left, top, right, bottom in boxes.astype(int).tolist():
+        free[top:bottom, left:right] = False
+    return bool(free.any() and (page[free] == 255).all(axis=1).mean() > 0.9)
 
 
 def _is_shaded(texels: Array) -> bool:

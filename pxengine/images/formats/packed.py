@@ -45,7 +45,8 @@ def borders_around(centre: Box, size: tuple[int, int]) -> tuple[float, float, fl
 def _cut(entry: Field) -> Cut:
     x, y, width, height = entry["frame"].box()  # the size is upright, even if the pixels are turned
     trimmed, source, rotated = entry["spriteSourceSize"], entry["sourceSize"], entry["rotated"].flag()
-    left, top, inner_width, inner_height = trimmed.box() if trimmed else (0, 0, width, height)
+    given = {"w": width, "h": height} | trimmed.table()  # PixiJS needs only the offset
+    left, top, inner_width, inner_height = trimmed.holding(given).box() if trimmed else (0, 0, width, height)
     padding = width - inner_width
     if padding == height - inner_height and padding > 0 and padding % 2 == 0:  # "inner padding" counts in the frame
         x, y, width, height = x + padding // 2, y + padding // 2, inner_width, inner_height

@@ -44,17 +44,11 @@ def _tile_size(value: Any) -> tuple[int, int]:
     return width, height
 
 
-def _skew(value: Any) -> tuple[int, int]:
-    check.pair("skew", value)
-    across, down = (check.integer("skew", side, -MAX_TILE_SIDE, MAX_TILE_SIDE) for side in value)
-    return across, down
-
-
 class PxTilemap(Described):
     """Layers of tiles, pictures and objects: a node as large as its `columns` by `rows` cells of `tile_size`.
 
-    `orientation` is `orthogonal`, `isometric`, `staggered`, `hexagonal` or `oblique`; the options after it mean what
-    they do in Tiled. An `infinite` map also takes tiles outside its box. Only what is in view is drawn.
+    `orientation` is `orthogonal`, `isometric`, `staggered` or `hexagonal`; the options after it mean what they do in
+    Tiled. An `infinite` map also takes tiles outside its box. Only what is in view is drawn.
     """
 
     px_origin: dict[str, Any] | None = None  # for live reload: the arguments with which `load` reads it again
@@ -72,7 +66,6 @@ class PxTilemap(Described):
         stagger_index: str = "odd",
         hex_side: int | None = None,
         infinite: bool = False,
-        skew: Sequence[int] = (0, 0),
         **properties: Any,
     ) -> None:
         size = _tile_size(tile_size)
@@ -87,7 +80,6 @@ class PxTilemap(Described):
             check.choice("stagger_index", stagger_index, ("odd", "even")),
             along // 2 if hex_side is None else check.integer("hex_side", hex_side, 0, MAX_TILE_SIDE),
             infinite=check.flag("infinite", infinite),
-            skew=_skew(skew),
         )
         if not grid.infinite and grid.columns * grid.rows > MAX_CELLS:
             raise ValueError(f"{columns}x{rows} cells are over the limit of {MAX_CELLS:,}; use infinite=True")

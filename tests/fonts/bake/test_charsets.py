@@ -141,3 +141,7 @@ def test_numeric_escapes_in_a_po_file_are_bytes_of_utf_8(tmp_path):
     assert set(map(chr, request.required)) - DIGITS == set("aéД")
     with pytest.raises(PxAssetError, match="line 2: these escapes are not UTF-8"):
         read("add_text_file", tmp_path / "a.po", 'msgid "a"\nmsgstr "\\351"')
+
+
+def test_escapes_in_a_charset_file_may_be_capitals(tmp_path):
+    assert read("add_charset_file", tmp_path / "set.txt", r'"a\S\T"').required == {ord("a"), ord(" ")}

@@ -3,7 +3,7 @@
 import struct
 
 
-def encode(tags, flags=0x40, charset=0):
+def encode(tags, flags=0x40, charset=0, encoding="utf-8"):
     """`tags` are pairs of a name and a dict. In `flags`, 0x40 says that ids are code points."""
 
     def block(kind, name, pack):
@@ -14,13 +14,13 @@ def encode(tags, flags=0x40, charset=0):
         return lambda fields: struct.pack(layout, *(int(fields.get(key, 0)) for key in keys.split()))
 
     def info(fields):
-        return struct.pack("<hBB10x", int(fields["size"]), flags, charset) + fields["face"].encode() + b"\0"
+        return struct.pack("<hBB10x", int(fields["size"]), flags, charset) + fields["face"].encode(encoding) + b"\0"
 
     return b"BMF\3" + b"".join(
         [
             block(1, "info", info),
             block(2, "common", record("<5HB4x", "lineHeight base scaleW scaleH pages packed")),
-            block(3, "page", lambda fields: fields["file"].encode() + b"\0"),
+            block(3, "page", lambda fields: fields["file"].encode(encoding) + b"\0"),
             block(4, "char", record("<i4H3h2B", "id x y width height xoffset yoffset xadvance page chnl")),
             block(5, "kerning", record("<2ih", "first second amount")),
         ]

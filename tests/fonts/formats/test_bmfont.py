@@ -1,3 +1,4 @@
+import json
 import shlex
 
 import numpy as np
@@ -179,6 +180,8 @@ def test_the_binary_form_gives_the_same_atlas(flags, save, square):
     [
         ('charset="ANSI" unicode=0', 0x80, "€"),
         ('charset="RUSSIAN" unicode=0', 0xC4, "Д"),
+        ("charset=204.0 unicode=0.0", 0xC4, "Д"),
+        ('charset="KLINGON" unicode=0', 0xC4, "Ä"),
         ("charset=EASTEUROPE", 0xB3, "ł"),
         ('charset="OEM" unicode=0', 0x82, "é"),
         ('charset="RUSSIAN" unicode=1', 0xC4, "Ä"),
@@ -191,6 +194,7 @@ def test_ids_of_a_code_page_become_characters(info, code, char, save, square, ca
     atlas = load_atlas(save("a.fnt", TEXT.replace("size=", f"{info} size=").replace("=72", f"={code}")))
     assert atlas.glyphs["codepoint"].tolist() == [32, ord(char), -1] and atlas.kerning.tolist() == [(1, 0, -0.125)]
     assert ("depends on the computer" in caplog.text) == ("OEM" in info)
+    assert ("'KLINGON' is not known" in caplog.text) == ("KLINGON" in info)
 
 
 def test_the_binary_form_gives_its_code_page_by_number(save, square):
@@ -199,15 +203,23 @@ def test_the_binary_form_gives_its_code_page_by_number(save, square):
     assert load_atlas(save("a.fnt", content)).glyphs["codepoint"][1] == ord("Д")
 
 
-@pytest.mark.parametrize(("size", "mode", "pxrange"), [(16, MSDF, 3), (24, MTSDF, 4)])
-def test_a_field_with_alpha_is_a_field_whether_or_not_its_range_is_stated(size, mode, pxrange, save, caplog):
-    file = data(f"real/msdf/bmfont-gdx-roboto/roboto-{size}.fnt")
-    stated = load_atlas(file)
-    assert (stated.mode, stated.range * size, caplog.text) == (mode, pytest.approx(pxrange), "")
-    silent = save("a.fnt", file.read_text().replace("distanceRange", "nothing"))
-    guessed = load_atlas(silent, image=file.with_suffix(".png"))
-    assert (guessed.mode, guessed.range) == (stated.mode, stated.range)
-    assert ("hard to judge" in caplog.text and "pxrange=" in caplog.text) == (size == 16)
+@pytest.mark.parametrize("stated", [True, False])
+def test_a_field_with_alpha_is_a_field_whether_or_not_its_range_is_stated(stated, save, caplog):
+    file = data("real/msdf/atlasgen-roboto-mtsdf/roboto.json")
+    real = load_atlas(file)
+    pxrange = json.loads(file.read_text())["atlas"]["distanceRange"]
+    lines = ["info size=32", "common lineHeight=40 base=30" + f" distanceRange={pxrange}" * stated]
+    for code, (left, top, right, bottom) in zip(real.glyphs["codepoint"], real.glyphs["atlas"], strict=True):
+        box = f"x={int(left)} y={int(top)} width={np.ceil(right) - int(left)} height={np.ceil(bottom) - int(top)}"
+        lines.append(f"char id={code} {box} xoffset=0 yoffset=0 xadvance=20")
+    atlas = load_atlas(save("a.fnt", "\n".join(lines)), image=file.with_suffix(".png"))
+    assert (atlas.mode, atlas.range * 32, caplog.text) == (MTSDF, pytest.approx(pxrange), "")
+
+
+def test_a_close_guess_is_logged_and_names_the_keyword(save, square, caplog):
+    save("a.png", square(1.6))
+    assert load_atlas(save("a.fnt", TEXT)).range * 32 == pytest.approx(1.6, rel=0.02)
+    assert "hard to judge" in caplog.text and "pxrange=" in caplog.text
 
 
 def test_a_stated_range_is_believed_over_the_picture(save, square):
@@ -238,3 +250,20 @@ def test_what_each_channel_holds_is_believed(save, square):
     assert load("0001", rgba(ink, ink, ink, ink)).mode == COVERAGE
     atlas = load("4442", rgba(255, 255, 255, np.pad(np.pad(np.full((8, 8), 255), 4, constant_values=128), 8)), 4)
     assert atlas.mode == COLOR and atlas.pages[0][16, [4, 9, 16]].tolist() == [[0] * 4, [1, 1, 1, 255], [255] * 4]
+
+
+def test_black_text_on_white_is_ink_like_any_other(save, square):
+    ink = square(1, shift=0.3)
+    for picture in (255 - ink, rgba(*[255 - ink] * 3, 255), ink):
+        save("a.png", picture)
+        atlas = load_atlas(save("a.fnt", TEXT.replace("packed=0", "alphaChnl=4")))
+        assert atlas.mode == COVERAGE and (atlas.pages[0][..., 3] == ink).all()
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_names_in_the_binary_form_may_be_in_the_windows_code_page(encoding, save, square):
+    save("Menü.png", square())
+    save("decoy.png", square(2))
+    content = binary_form.encode(tags_of(TEXT.replace("My Page", "Menü")), encoding=encoding)
+    atlas = load_atlas(save("a.fnt", content))
+    assert (atlas.name, atlas.range * 32) == ("Café Sans", 4)

@@ -86,10 +86,11 @@ def test_entities_and_their_fields(caplog):
     assert "built-in atlas LdtkIcons" in caplog.text
 
 
-def test_entity_tiles_show_and_stacks_can_be_edited(tmp_path):
+@pytest.mark.parametrize("box", [{"x": 16, "y": 0, "w": 16, "h": 16}, {"srcRect": [16, 0, 16, 16]}], ids=["1.0", "0.9"])
+def test_entity_tiles_show_and_stacks_can_be_edited(box, tmp_path):
     tiles = [{"px": [0, 0], "src": [0, 0]}, {"px": [0, 0], "src": [16, 0], "a": 0.5, "f": 1}]
     hero = {"__identifier": "Hero", "defUid": 3, "px": [32, 32], "__pivot": [0.5, 1], "width": 16, "height": 30}
-    hero["__tile"] = {"tilesetUid": 7, "x": 16, "y": 0, "w": 16, "h": 16}
+    hero["__tile"] = {"tilesetUid": 7, **box}
     tilemap = px.PxTilemap.load(made.write_json(tmp_path / "p.ldtk", made.ldtk(tmp_path, tiles, [hero])))
     atlas, pixels, walls = made.noise(32, 16), draw(tilemap), tilemap.layer("Walls")
     assert (pixels[16:, 24:40] == atlas[:, 16:]).all()

@@ -178,7 +178,7 @@ def test_sorting_blending_and_premultiplied_pixels_are_saved(tmp_path):
 
 def test_a_map_too_large_to_load_again_is_not_saved(tmp_path, monkeypatch):
     monkeypatch.setattr("pxengine.world.tiles.formats.reading.MAX_BYTES", 500)
-    with pytest.raises(ValueError, match="was not saved.*limit of 500 bytes"):
+    with pytest.raises(ValueError, match=r"was not saved.*limit of 500 bytes"):
         built().save(tmp_path / "map.json")
     assert not list(tmp_path.iterdir())
 

@@ -376,8 +376,6 @@ def test_oblique_maps_follow_tileds_shear(skew, infinite, tmp_path):
 def test_a_skew_must_leave_cells_an_area(tmp_path):
     with pytest.raises(px.PxAssetError, match="flattens"):
         px.PxTilemap.load(made.tmx(tmp_path, "", orientation="oblique", skewx=16, skewy=16))
-    with pytest.raises(ValueError, match="skew is for oblique maps"):
-        px.PxTilemap(1, 1, skew=(1, 0))
 
 
 @pytest.mark.parametrize(("columns", "warned"), [(2, False), (3, True)])
@@ -406,3 +404,11 @@ def test_a_list_inside_a_class_is_the_same_in_both_forms(tmp_path):
     grid = {"orientation": "orthogonal", "width": 1, "height": 1, "tilewidth": 8, "tileheight": 8}
     for path in (xml, made.write_json(tmp_path / "a.tmj", grid | {"properties": [loot]})):
         assert px.PxTilemap.load(path).properties == {"loot": {"drops": [3]}}
+
+
+@pytest.mark.parametrize(("theirs", "ours"), [("class", "type"), ("type", "class"), ("type", "type")])
+def test_an_objects_own_class_replaces_its_templates_whichever_tiled_wrote_each(theirs, ours, tmp_path):
+    (tmp_path / "a.tx").write_text(f'<template><object {theirs}="coin"/></template>')
+    objects = f'<object template="a.tx"/><object template="a.tx" {ours}="gem"/>'
+    tilemap = px.PxTilemap.load(made.tmx(tmp_path, f"<objectgroup>{objects}</objectgroup>"))
+    assert [item.type for item in tilemap.objects] == ["coin", "gem"]

@@ -257,7 +257,8 @@ class Level:
             shape="ellipse" if definition.get("renderMode", "").text() == "Ellipse" else "rectangle",
         )
         if tile and (image := self._picture(self._definition("tilesets", tile["tilesetUid"]))):
-            x, y, width, height = tile.box()
+            old = tile["srcRect"]  # before LDtk 1.0
+            x, y, width, height = (side.whole() for side in old.several(4)) if old else tile.box()
             with tile.blame():
                 item.image = image.region(x, y, min(width, image.width - x), min(height, image.height - y))
             item.fit = _FITS[definition["tileRenderMode"].choice(_FITS)] if definition["tileRenderMode"] else "stretch"

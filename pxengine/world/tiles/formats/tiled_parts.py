@@ -183,6 +183,8 @@ class Parts:
             tile = gids.tile(entry["gid"])
         if _shape_of(entry) != "rectangle":  # its own shape replaces its template's
             values = {key: value for key, value in values.items() if key not in _SHAPES}
+        if entry.get("type", "").text():  # and its own class, though Tiled 1.9 wrote the template's by another key
+            values = values | {"class": ""}
         return values | entry.required().table(), found | properties(entry), tile
 
     def object(self, entry: Field, grid: Grid | None, *, with_tile: bool = True) -> PxMapObject:
