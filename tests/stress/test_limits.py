@@ -38,6 +38,8 @@ CONSTANTS = {
     "a sheet: its": "images.formats.builder:MAX_JSON_BYTES; images.formats.texturepacker:MAX_PACKS; "
     "images.formats.builder:MAX_SHEET_PIXELS",
     "a sheet: frames": "images.formats.data:MAX_FRAMES; MAX_CLIP_FRAMES; MAX_SCALE; images.clip:MAX_DURATION",
+    "an `.aseprite`": "images.formats.ase_file:MAX_PARTS; MAX_GROUP_DEPTH; images.formats.ase_draw:MAX_WORK",
+    "depth of your own": "core.plain:MAX_DEPTH",
     "entries": "core.reader:MAX_ENTRIES",
     "a map: each": "world.tiles.formats.reading:MAX_BYTES; world.tiles.formats.tmx:MAX_ELEMENTS; core.xml:MAX_NESTING",
     "a map: cells": "world.tiles.cells:MAX_CELLS; world.tiles.grid:REACH; MAX_TILE_SIDE",
