@@ -19,6 +19,7 @@ from .fonts.bake.survey import PxFontSurvey as PxFontSurvey
 from .fonts.baked import PxFontMetrics as PxFontMetrics
 from .fonts.font import PxMsdfFont as PxMsdfFont
 from .hosts.app import PxApp as PxApp
+from .hosts.host import PxHost as PxHost
 from .hosts.offscreen import PxOffscreen as PxOffscreen
 from .images.clip import PxClip as PxClip
 from .images.image import PxImage as PxImage

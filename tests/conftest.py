@@ -9,6 +9,7 @@ from hypothesis import HealthCheck, settings
 from PIL import Image
 
 from pxengine.core.errors import forget_warnings
+from pxengine.gpu import context, system
 from tests.support import ROOT
 
 os.environ.pop("DISPLAY", None)  # tests draw headless; those that need a window start their own X server
@@ -31,6 +32,14 @@ def pytest_configure():
 @pytest.fixture(autouse=True)
 def fresh_warnings():
     forget_warnings()
+
+
+@pytest.fixture(autouse=True)
+def no_gl_errors():
+    """The engine never asks for them, so that a host's are left for the host."""
+    yield
+    if system.was_used() and system.current_handle():
+        assert context.current().gl.glGetError() == 0
 
 
 @pytest.fixture

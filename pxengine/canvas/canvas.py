@@ -15,10 +15,9 @@ from pxengine.core.errors import PxError
 from pxengine.core.vector import Vec2
 from pxengine.gpu import context as gpu
 from pxengine.gpu.framebuffer import Framebuffer, clear
-from pxengine.hosts.attachment import Attachment, whole_window
-from pxengine.hosts.controllers import ControllerInput, sources
+from pxengine.hosts.attachment import Attachment, host_for
 from pxengine.hosts.drawable import BACKGROUND
-from pxengine.hosts.window_input import WindowInput
+from pxengine.hosts.host import Drawing
 from pxengine.input.router import PxInput
 from pxengine.kernel.hierarchy import spread_theme
 from pxengine.nodes.node import PxNode2D
@@ -55,7 +54,6 @@ class PxCanvas2D:
         self.px_frame = Frame(self, self._root)
         self._stage, self._input = self.px_frame.stage, self.px_frame.input
         self._attachment: Attachment | None = None
-        self._wiring: tuple[WindowInput, ControllerInput] | None = None
         self.px_probe: Probe | None = None
         self._reference_size: Vec2 | None = None
         self.reference_fit = reference_fit
@@ -175,14 +173,20 @@ class PxCanvas2D:
 
     def px_advance(self, dt: float) -> None:
         self.px_frame.update(dt)
-        self._sync_cursor()
+        self._update_host(dt)
 
-    def _sync_cursor(self) -> None:
-        if self._wiring is not None:
-            self._wiring[0].sync_cursor()
+    def _update_host(self, dt: float) -> None:
+        if self._attachment is not None:
+            self._attachment.update(dt)
 
     def draw(self) -> None:
         """Lay out and draw, filling the current viewport (or the attached window). GL state is left as it was."""
+        if self._attachment is None:
+            self._draw()
+        else:
+            self._attachment.draw(Drawing(self._draw, lambda: True, lambda: (0, 0, *self._size)))
+
+    def _draw(self) -> None:
         if self.px_probe is None:
             self.px_prepare()
             self.px_paint()
@@ -195,7 +199,7 @@ class PxCanvas2D:
         if self._attachment is not None:
             self._attachment.refresh()
         self.px_frame.prepare()
-        self._sync_cursor()
+        self._update_host(0.0)
 
     def px_place_billboards(self) -> None:
         """Only a `PxCanvas3D` shows any."""
@@ -204,8 +208,7 @@ class PxCanvas2D:
         if min(self._size) <= 0:
             self.stats.draw_calls = self.stats.quads = self.stats.bytes_uploaded = 0
             return
-        with whole_window(self._attachment.window if self._attachment else None):
-            self.px_frame.renderer.draw(pixel_projection(*self._size), self.time, uploading=uploading)
+        self.px_frame.renderer.draw(pixel_projection(*self._size), self.time, uploading=uploading)
 
     def _repr_png_(self) -> bytes | None:
         """The picture that Jupyter shows for the canvas, on the background that `PxApp` gives it."""
@@ -223,30 +226,25 @@ class PxCanvas2D:
         return file.getvalue()
 
     def attach(self, window: Any, *, controllers: Any = True) -> None:
-        """Follow the size and DPI of a pyglet or arcade window, and take its input before the game's handlers do.
+        """Follow a window's size and DPI, and take its input before the game does. You still call `update` and `draw`.
 
-        You still call `update` and `draw`. `controllers` is True to open all that are plugged in, False for none, or
-        the game's own `ControllerManager` or list of controllers.
+        `window` is a pyglet, arcade, pygame or GLFW window, pygame's display surface, or a `PxHost`. `controllers` is
+        True to open all that are plugged in, False for none, or the game's own list of them or `ControllerManager`.
         """
-        manager, pads = sources(controllers)
-        attachment = Attachment(window, self._resize)
+        host = host_for(window, controllers)
         self.detach()
-        self._attachment = attachment
-        self._wiring = (
-            WindowInput(window, self._input, self._pointer_from_window),
-            ControllerInput(self._input, manager, pads),
-        )
+        self._attachment = Attachment(host, self._input, self._resize, self._pointer_from_window)
+        host.on_attach()
 
     def detach(self) -> None:
         """Stop following the window."""
-        if self._attachment is not None:
-            self._attachment.close()
-            self._attachment = None
-        wiring, self._wiring = self._wiring, None
-        if wiring is not None:
-            for part in wiring:
-                part.close()
-            self._input.release_all()
+        attachment, self._attachment = self._attachment, None
+        if attachment is not None:
+            attachment.close()
+
+    def process_event(self, event: Any) -> bool:
+        """Take one of pygame's events. Returns whether the UI used it, and so whether the game should ignore it."""
+        return self._attached().host.process_event(event)
 
     def _pointer_from_window(self, point: tuple[float, float]) -> Any:
         """Where a mouse event lands on the canvas, or None if it misses."""
@@ -259,7 +257,7 @@ class PxCanvas2D:
         return self._attachment
 
     def from_window(self, point: Any) -> Any:
-        """A point as the window's mouse events give it, y up (or an (n, 2) array of them), on the canvas."""
+        """A point as the window's mouse events give it (or an (n, 2) array of them), on the canvas."""
         return affine.map_points(point, self._attached().from_window)
 
     def to_window(self, point: Any) -> Any:

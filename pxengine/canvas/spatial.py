@@ -13,6 +13,7 @@ from pxengine.core import affine, check
 from pxengine.core.arrays import Array
 from pxengine.core.vector import Vec2
 from pxengine.gpu import context as gpu
+from pxengine.hosts.host import Drawing
 from pxengine.kernel import bulk, hit, queries
 from pxengine.kernel.flags import PLANE_STRIDE
 from pxengine.world.billboard import heading, vectors
@@ -141,6 +142,12 @@ class PxCanvas3D(PxCanvas2D):
             self._view if view is None else _matrix("view", view),
             self._projection if projection is None else _matrix("projection", projection),
         )
+        if self._attachment is None:
+            self._draw()
+        else:
+            self._attachment.draw(Drawing(self._draw, lambda: True, lambda: (0, 0, *self._size), whole_window=False))
+
+    def _draw(self) -> None:
         self._measure_screen()
         self.px_prepare()
         columns = np.zeros((4, 4))
@@ -188,7 +195,7 @@ class PxCanvas3D(PxCanvas2D):
             x, y, _, w = (place.real, place.imag, 1) @ matrices[surface]
             if not (w > 0 and shown[surface]):
                 return _MISSED
-            return complex(left + (x / w + 1) / 2 * width, bottom + (y / w + 1) / 2 * height)
+            return self._attached().upwards(complex(left + (x / w + 1) / 2 * width, bottom + (y / w + 1) / 2 * height))
 
         return affine.map_points(point, np.vectorize(project, [complex]))
 
@@ -207,7 +214,8 @@ class PxCanvas3D(PxCanvas2D):
 
     def _pointer_from_window(self, point: tuple[float, float]) -> Any:
         left, bottom, width, height = self._viewport_in_window()
-        x, y = 2 * (point[0] - left) / width - 1, 2 * (point[1] - bottom) / height - 1
+        place = self._attached().upwards(complex(*point))
+        x, y = 2 * (place.real - left) / width - 1, 2 * (place.imag - bottom) / height - 1
         inverse, camera = np.linalg.inv(self._projection), np.linalg.inv(self._view)
         if self._projection[3, :3].any():
             through = inverse @ (x, y, 0.5, 1)
@@ -218,7 +226,7 @@ class PxCanvas3D(PxCanvas2D):
         return self.from_ray((camera @ origin)[:3], camera[:3, :3] @ direction / np.linalg.norm(direction))
 
     def _viewport_in_window(self) -> tuple[float, float, float, float]:
-        width, height = (max(side, 1) for side in self._attached().window.get_size())
+        width, height = (max(side, 1) for side in self._attached().host.get_size())
         x, y, across, up = self._viewport
         return x * width, y * height, across * width, up * height
 
@@ -229,10 +237,10 @@ class PxCanvas3D(PxCanvas2D):
             return
         self._screen_height = height
         if self._attachment is not None and not context.get(context.gl.GL_DRAW_FRAMEBUFFER_BINDING):
-            window = self._attachment.window
+            window = self._attachment.host
             across, up = (max(side, 1) for side in window.get_framebuffer_size())
             self._viewport = x / across, y / up, width / across, height / up
-            self._screen_height = height / up * window.get_size()[1] / self._attachment.units_per_pixel()
+            self._screen_height = height / up * window.get_size()[1] / window.get_scale()
 
     def _plane(self) -> Array:
         """The canvas's x axis, y axis and origin, in the scene."""

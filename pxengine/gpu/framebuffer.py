@@ -11,17 +11,17 @@ import numpy as np
 from pxengine.core.arrays import Array
 from pxengine.core.errors import PxError
 from pxengine.gpu.context import Context
-from pxengine.gpu.state import TABLE_UNITS, Borrowed, Retargeted
-
-_PACK = (("GL_PACK_ALIGNMENT", 4), ("GL_PACK_ROW_LENGTH", 0), ("GL_PACK_SKIP_ROWS", 0), ("GL_PACK_SKIP_PIXELS", 0))
+from pxengine.gpu.state import TABLE_UNITS, Borrowed, Reading, Retargeted
 
 
 class Framebuffer:
     """An RGBA texture to draw into: 8 bits a channel, or float32 with `floats`."""
 
+    in_use = 0  # how many `bound` blocks are open, of any
+
     def __init__(self, context: Context, width: int, height: int, *, floats: bool = False) -> None:
-        if max(width, height) > context.max_texture_size:
-            raise PxError(f"a target of {width}x{height} is over this GPU's limit of {context.max_texture_size} a side")
+        if max(width, height) > context.max_target_size:
+            raise PxError(f"a target of {width}x{height} is over this GPU's limit of {context.max_target_size} a side")
         gl = context.gl
         self.context, self.width, self.height, self._floats = context, width, height, floats
         self._texture, self._name = context.create("Textures", self), context.create("Framebuffers", self)
@@ -30,6 +30,7 @@ class Framebuffer:
             self.bind_texture(TABLE_UNITS[0])
             internal = gl.GL_RGBA32F if floats else gl.GL_RGBA8
             gl.glTexImage2D(gl.GL_TEXTURE_2D, 0, internal, width, height, 0, gl.GL_RGBA, gl.GL_UNSIGNED_BYTE, None)
+            context.check_memory(width * height * (16 if floats else 4))
             gl.glTexParameteri(gl.GL_TEXTURE_2D, gl.GL_TEXTURE_MIN_FILTER, gl.GL_NEAREST)
             gl.glTexParameteri(gl.GL_TEXTURE_2D, gl.GL_TEXTURE_MAG_FILTER, gl.GL_NEAREST)
             gl.glFramebufferTexture2D(gl.GL_FRAMEBUFFER, gl.GL_COLOR_ATTACHMENT0, gl.GL_TEXTURE_2D, self._texture, 0)
@@ -44,7 +45,11 @@ class Framebuffer:
         with Retargeted(self.context):
             gl.glBindFramebuffer(gl.GL_FRAMEBUFFER, self._name)
             gl.glViewport(0, 0, self.width, self.height)
-            yield
+            Framebuffer.in_use += 1
+            try:
+                yield
+            finally:
+                Framebuffer.in_use -= 1
 
     def bind_texture(self, unit: int) -> None:
         """Let a shader `texelFetch` the picture as a `sampler2D`. Use inside `Borrowed`, on a `TABLE_UNITS` unit."""
@@ -77,19 +82,21 @@ def clear(context: Context, rgba: tuple[float, float, float, float]) -> None:
     gl.glClearColor(*before)
 
 
-def read_pixels(context: Context, width: int, height: int, *, floats: bool = False) -> Array:
+def read_pixels(
+    context: Context,
+    width: int,
+    height: int,
+    *,
+    corner: tuple[int, int] = (0, 0),
+    floats: bool = False,
+    bgra: bool = False,
+) -> Array:
     """The bound target's pixels, (h, w, 4); row 0 is GL's y = 0."""
     gl = context.gl
     pixels = np.empty((height, width, 4), np.float32 if floats else np.uint8)
-    saved = [(key := getattr(gl, name), context.get(key)) for name, _ in _PACK]
-    buffer = context.get(gl.GL_PIXEL_PACK_BUFFER_BINDING)
-    gl.glBindBuffer(gl.GL_PIXEL_PACK_BUFFER, 0)
-    for name, value in _PACK:
-        gl.glPixelStorei(getattr(gl, name), value)
-    gl.glReadPixels(0, 0, width, height, gl.GL_RGBA, gl.GL_FLOAT if floats else gl.GL_UNSIGNED_BYTE, pixels.ctypes.data)
-    for key, value in saved:
-        gl.glPixelStorei(key, value)
-    gl.glBindBuffer(gl.GL_PIXEL_PACK_BUFFER, buffer)
+    kind = gl.GL_FLOAT if floats else gl.GL_UNSIGNED_BYTE
+    with Reading(context):
+        gl.glReadPixels(*corner, width, height, gl.GL_BGRA if bgra else gl.GL_RGBA, kind, pixels.ctypes.data)
     return pixels
 
 

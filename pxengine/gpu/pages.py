@@ -131,6 +131,7 @@ class _PageTexture:
         self._version = -1
         target = gl.GL_TEXTURE_2D_ARRAY
         gl.glTexImage3D(target, 0, gl.GL_RGBA8, *self._shape, 0, gl.GL_RGBA, gl.GL_UNSIGNED_BYTE, None)
+        context.check_memory(4 * pages.width * pages.height * self._shape[2])
         gl.glTexParameteri(
             target, gl.GL_TEXTURE_MIN_FILTER, gl.GL_LINEAR_MIPMAP_LINEAR if pages.mipmaps else gl.GL_LINEAR
         )

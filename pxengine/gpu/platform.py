@@ -1,4 +1,4 @@
-"""Loading pyglet's GL with or without a display, and explaining what is missing when that fails."""
+"""The contexts that pyglet makes for the engine, with or without a display, and what to say when that fails."""
 
 from __future__ import annotations
 
@@ -6,9 +6,13 @@ import ctypes
 import os
 import sys
 import threading
+import weakref
+from collections.abc import Hashable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from pxengine.core.errors import PxError
+from pxengine.gpu import system
 
 if sys.platform == "linux":
     _ADVICE = (
@@ -18,14 +22,20 @@ if sys.platform == "linux":
 else:
     _ADVICE = "Update the graphics driver. In a virtual machine or over remote desktop, turn on 3D acceleration."
 
+_ASK = (
+    "Ask for a 3.3 core context before the window is made: `pygame.display.gl_set_attribute` and `glfw.window_hint` "
+    "do that. If it is refused: "
+)
+
 _hidden_window: Any = None
 _hidden_thread: threading.Thread | None = None
+_handles: weakref.WeakKeyDictionary[Any, int | None] = weakref.WeakKeyDictionary()  # of pyglet's contexts
 _forked = False
 
 
 def _note_fork() -> None:
     global _forked
-    _forked = "pyglet.gl" in sys.modules
+    _forked = "pyglet.gl" in sys.modules or system.was_used()
 
 
 if sys.platform != "win32":
@@ -46,9 +56,9 @@ def refuse_if_forked() -> None:
         )
 
 
-def no_opengl(found: object) -> PxError:
-    """The error for a machine that can't give OpenGL 3.3."""
-    return PxError(f"pxengine needs OpenGL 3.3, but {found}. {_ADVICE}")
+def no_opengl(found: object, ours: object = True) -> PxError:
+    """The error for a machine that can't give OpenGL 3.3. A context that is not `ours` may just have asked for less."""
+    return PxError(f"pxengine needs OpenGL 3.3, but {found}. {'' if ours else _ASK}{_ADVICE}")
 
 
 def wrong_thread() -> PxError:
@@ -106,9 +116,51 @@ def open_window(width: int, height: int, **options: Any) -> Any:
         raise no_opengl(f"no such context could be made ({type(error).__name__}: {error})") from error
 
 
+def _believed_current() -> Any:
+    """The live context that pyglet last made current. It knows nothing of threads, nor of other libraries."""
+    native = getattr(sys.modules.get("pyglet.gl"), "current_context", None)
+    return None if native is None or native.canvas is None else native
+
+
+def _believe(native: Any) -> None:
+    if gl := sys.modules.get("pyglet.gl"):
+        gl.current_context = native  # type: ignore[attr-defined]
+
+
+def pyglet_context(handle: Hashable) -> Any:
+    """pyglet's object for the current context, or None if that is not pyglet's."""
+    native = _believed_current()
+    if native is not None and native not in _handles:
+        with switched(native):
+            _handles[native] = system.current_handle()
+    return native if native is not None and _handles[native] == handle else None
+
+
+@contextmanager
+def switched(native: Any) -> Iterator[None]:
+    """Make one of pyglet's contexts current for a while, or the hidden one for None. If none was, it stays current."""
+    before, had_one = _believed_current(), system.current_handle() is not None
+    restore = system.release()
+    _believe(None)  # or on Windows it may see no need to switch
+    try:
+        if native is None:
+            use_hidden_window()
+        else:
+            native.set_current()
+        yield
+    finally:
+        if had_one and (before is None or before.canvas is not None):
+            restore()
+            _believe(before)
+
+
 def use_hidden_window() -> None:
-    """Make current a context that belongs to no visible window."""
+    """Make current a context that belongs to no visible window. Call it while this thread has none."""
     global _hidden_window, _hidden_thread
+    if _believed_current() is not None and threading.current_thread() is not (
+        _hidden_thread or threading.main_thread()
+    ):
+        raise wrong_thread()
     if _hidden_window is None:
         _hidden_window, _hidden_thread = open_window(1, 1, visible=False), threading.current_thread()
         import pyglet.app
@@ -116,4 +168,5 @@ def use_hidden_window() -> None:
         pyglet.app.windows.discard(_hidden_window)  # or the event loop would wait for it to close
     if _hidden_thread is not threading.current_thread():
         raise wrong_thread()
+    _believe(None)
     _hidden_window.switch_to()

@@ -27,7 +27,6 @@ class Program:
     def __init__(self, context: Context, vertex: str, fragment: str, more: Sequence[tuple[str, str]] = ()) -> None:
         """`more` holds further (stage, source) objects to link in."""
         gl = self._gl = context.gl
-        self._use = context.quick.glUseProgram
         self.name = context.create("Program", self)
         for stage, source in (("vertex", vertex), ("fragment", fragment), *more):
             with _shader(gl, stage, source) as shader:
@@ -38,7 +37,7 @@ class Program:
         self._values: dict[str, object] = {}
 
     def use(self) -> None:
-        self._use(self.name)
+        self._gl.glUseProgram(self.name)
 
     def set(self, name: str, value: int | float | tuple[int, ...] | tuple[float, ...]) -> None:
         """Set a uniform of the program in use: an int or float, a tuple of 2 to 4, or 16 floats in column order.
@@ -69,8 +68,7 @@ def check_shader(context: Context, stage: str, source: str) -> None:
 def _shader(gl: Any, stage: str, source: str) -> Iterator[int]:
     shader = gl.glCreateShader(gl.GL_VERTEX_SHADER if stage == "vertex" else gl.GL_FRAGMENT_SHADER)
     try:
-        text = ctypes.create_string_buffer(("#version 330 core\n" + source).encode())
-        gl.glShaderSource(shader, 1, ctypes.pointer(ctypes.cast(text, ctypes.POINTER(ctypes.c_char))), None)
+        gl.glShaderSource(shader, 1, (ctypes.c_char_p * 1)(("#version 330 core\n" + source).encode()), None)
         gl.glCompileShader(shader)
         _verify(f"{stage} shader", shader, gl.GL_COMPILE_STATUS, gl.glGetShaderiv, gl.glGetShaderInfoLog)
         yield shader
@@ -79,9 +77,9 @@ def _shader(gl: Any, stage: str, source: str) -> Iterator[int]:
 
 
 def _verify(stage: str, name: int, status: int, query: Callable[..., Any], read_log: Callable[..., Any]) -> None:
-    ok = ctypes.c_int()
+    ok = (ctypes.c_int * 1)()
     query(name, status, ok)
-    if not ok.value:
+    if not ok[0]:
         log = ctypes.create_string_buffer(8192)
         read_log(name, len(log), None, log)
         raise ShaderError(stage, log.value.decode(errors="replace").strip())

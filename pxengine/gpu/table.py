@@ -102,8 +102,8 @@ class TableTexture:
     def bind(self, unit: int, tables: Sequence[Table]) -> None:
         """Bind to `unit` and upload what changed. Pass the same tables every time."""
         gl = self._context.gl
-        self._context.quick.glActiveTexture(gl.GL_TEXTURE0 + unit)
-        self._context.quick.glBindTexture(gl.GL_TEXTURE_2D, self.name)
+        gl.glActiveTexture(gl.GL_TEXTURE0 + unit)
+        gl.glBindTexture(gl.GL_TEXTURE_2D, self.name)
         capacities = [table.data.nbytes for table in tables]
         if capacities != self._capacities:
             self._allocate(capacities)
@@ -122,11 +122,14 @@ class TableTexture:
         gl, lines = self._context.gl, [0]
         for size in capacities:
             lines.append(lines[-1] + -(-size // (self._texel_bytes * LINE)))
+        if self._context.max_texture_size < LINE:  # OpenGL 3.3 promises only half that
+            raise PxError(f"pxengine needs textures {LINE} wide, and {self._context.renderer} has none so large")
         if lines[-1] > self._context.max_texture_size:
             most = self._context.max_texture_size * LINE * self._texel_bytes
             raise PxError(f"the scene needs {sum(capacities):,} bytes of GPU tables; this GPU can hold {most:,}")
         internal, layout = self._formats
         gl.glTexImage2D(gl.GL_TEXTURE_2D, 0, internal, LINE, lines[-1], 0, layout, gl.GL_UNSIGNED_INT, None)
+        self._context.check_memory(sum(capacities))
         gl.glTexParameteri(gl.GL_TEXTURE_2D, gl.GL_TEXTURE_MIN_FILTER, gl.GL_NEAREST)
         gl.glTexParameteri(gl.GL_TEXTURE_2D, gl.GL_TEXTURE_MAG_FILTER, gl.GL_NEAREST)
         self.bases = tuple(line * LINE for line in lines[:-1])

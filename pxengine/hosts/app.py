@@ -12,8 +12,8 @@ from pxengine.core.color import Color, parse_color, premultiplied
 from pxengine.core.errors import PxError
 from pxengine.gpu import context as gpu
 from pxengine.gpu import framebuffer, platform
-from pxengine.hosts.controllers import sources
 from pxengine.hosts.drawable import BACKGROUND, Drawable, check_canvas
+from pxengine.hosts.pyglet_controllers import sources
 
 
 class PxApp:
@@ -67,6 +67,8 @@ class PxApp:
             self._window = platform.open_window(width, height, **self._options)
             if self._fullscreen:
                 self._window.set_fullscreen(True)
+            # While Windows drags the window, pyglet calls this too, and would show a buffer that we have not drawn.
+            self._window.draw = lambda dt: None
             self._window.push_handlers(on_close=self._closing)
             self._canvas.attach(self._window, controllers=self._controllers)
         return self._window
@@ -84,7 +86,16 @@ class PxApp:
         import pyglet.app
         import pyglet.clock
 
+        errors: list[BaseException] = []
+
         def frame(dt: float) -> None:
+            try:
+                step(dt)
+            except BaseException as error:  # while the window is dragged or resized, this runs in a C callback
+                errors.append(error)
+                self.stop()
+
+        def step(dt: float) -> None:
             nonlocal left
             if self._running and update is not None:
                 update(dt)
@@ -112,6 +123,8 @@ class PxApp:
             self._running, self._window = False, None
             self._canvas.detach()
             window.close()
+        if errors:
+            raise errors[0]
 
     def stop(self) -> None:
         """Make `run` return after this frame."""

@@ -5,6 +5,7 @@ The handler stack can't give that: arcade pushes each view that it shows on top.
 
 from __future__ import annotations
 
+import operator
 import weakref
 from typing import Any
 
@@ -17,14 +18,17 @@ class _Interceptor:
 
     def __call__(self, name: str, *args: Any) -> Any:
         for ref in self.listeners:
-            handler = getattr(ref(), name, None)
-            if handler is not None and handler(*args):
+            handler = getattr(listener := ref(), name, None)
+            if handler is not None and getattr(listener, "call", operator.call)(handler, *args):
                 return True
         return self.onward(name, *args)
 
 
 def listen(dispatcher: Any, listener: object) -> None:
-    """Call the listener's `on_...` methods first, the latest listener before others. It is held weakly."""
+    """Call the listener's `on_...` methods first, the latest listener before others. It is held weakly.
+
+    If it has a method `call(handler, *args)`, they are called through that.
+    """
     front = vars(dispatcher).get("dispatch_event")
     if not isinstance(front, _Interceptor):
         front = dispatcher.dispatch_event = _Interceptor(dispatcher)

@@ -13,6 +13,7 @@ from pxengine.core.errors import PxError
 from pxengine.core.vector import Vec2
 from pxengine.gpu import context as gpu
 from pxengine.gpu import framebuffer
+from pxengine.hosts import sdl
 from pxengine.hosts.drawable import Drawable, check_canvas
 from pxengine.images.bitmap import Cut
 from pxengine.images.drawn import DrawnBitmap
@@ -33,8 +34,9 @@ class PxOffscreen:
 
     def __init__(self, width: float, height: float) -> None:
         size = _side("width", width), _side("height", height)
-        self._context = gpu.current()
-        self._framebuffer: framebuffer.Framebuffer | None = framebuffer.Framebuffer(self._context, *size)
+        self._context = gpu.hidden() if sdl.draws_for_itself() else gpu.current()
+        with self._context.activated():
+            self._framebuffer: framebuffer.Framebuffer | None = framebuffer.Framebuffer(self._context, *size)
         self._size = Vec2(*size)
         self._shown: tuple[DrawnBitmap, PxImage] | None = None
 
@@ -99,7 +101,7 @@ class PxOffscreen:
         if self._shown is not None:
             self._shown[0].detach()
         self._framebuffer = None
-        if not self._context.closed and self._context.on_its_thread:  # or its own thread frees it, at its next draw
+        if self._context.within_reach:  # or the next draw in that context frees it
             with self._context.activated():
                 self._context.collect()
 

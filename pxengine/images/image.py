@@ -6,7 +6,7 @@ import os
 import weakref
 from importlib.resources.abc import Traversable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeAlias
 
 import numpy as np
 
@@ -22,11 +22,17 @@ from pxengine.images.store import FRAMES, Placement
 if TYPE_CHECKING:
     from PIL.Image import Image
 
-PixelSource: TypeAlias = "Source | Image | Array"
+PixelSource: TypeAlias = "Source | Image | Surface | Array"
 ImageLike: TypeAlias = "PxImage | PixelSource"
 
 FILTERS = ("linear", "nearest")
 _CLEAR = Bitmap(np.zeros((1, 1, 4), np.uint8))  # stands in for a frame with no stored pixels: shaders need some
+
+
+class Surface(Protocol):
+    """A `pygame.Surface`, without importing pygame."""
+
+    def get_bytesize(self) -> int: ...
 
 
 class Origin(NamedTuple):
@@ -37,7 +43,7 @@ class Origin(NamedTuple):
 
 
 class PxImage:
-    """A picture to draw, from a file, a Pillow image or an array of shape (h, w), (h, w, 3) or (h, w, 4).
+    """A picture to draw, from a file, a Pillow image, a pygame surface or an array: (h, w), (h, w, 3) or (h, w, 4).
 
     `filter` is `"linear"` (smooth) or `"nearest"` (for pixel art). `mipmaps` keeps a picture smooth when it is drawn
     at under half size, at the cost of a texture, and so a draw call, of its own. `premultiplied` says that the

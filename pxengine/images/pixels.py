@@ -44,9 +44,13 @@ def read_pixels(source: Any, premultiplied: bool = False) -> Array:
             return np.array(source) if premultiplied and source.mode == "RGBa" else _from_pillow(source)
         except OSError as error:  # Pillow decodes on first use
             raise PxAssetError(getattr(source, "filename", "") or "image", f"the image is damaged: {error}") from error
+    if (pygame := sys.modules.get("pygame")) and isinstance(source, pygame.Surface):
+        return _from_surface(pygame, source)
     if is_file(source):
         return _from_file(locate(source))
-    raise TypeError(f"an image must be a path, a Pillow image or a numpy array, not {reprlib.repr(source)}")
+    raise TypeError(
+        f"an image must be a path, a Pillow image, a pygame surface or a numpy array, not {reprlib.repr(source)}"
+    )
 
 
 def premultiplied(pixels: Array) -> Array:
@@ -114,6 +118,16 @@ def _from_pillow(image: Image) -> Array:
     if step := {"La": "LA", "HSV": "RGB", "LAB": "RGB", "YCbCr": "RGB"}.get(image.mode):
         image = image.convert(step)
     return np.array(image if image.mode == "RGBA" else image.convert("RGBA"))
+
+
+def _from_surface(pygame: Any, surface: Any) -> Array:
+    """As pygame would blit it: its colour key is clear, and its own alpha counts."""
+    width, height = surface.get_size()
+    if problem := size_problem(width, height):
+        raise ValueError(problem)
+    flat = pygame.Surface((width, height), pygame.SRCALPHA, 32)
+    flat.blit(surface, (0, 0))
+    return np.frombuffer(pygame.image.tobytes(flat, "RGBA"), np.uint8).reshape(height, width, 4).copy()
 
 
 def _from_deep_grey(image: Image) -> Array:

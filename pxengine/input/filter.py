@@ -32,6 +32,9 @@ class Filter:
     def text(self, text: str) -> bool:
         return False
 
+    def compose(self, text: str, caret: int) -> bool:
+        return False
+
     def pointer_leave(self) -> None:
         pass
 

@@ -6,7 +6,7 @@ from pxengine.core import check
 from pxengine.core.vector import Vec2
 from pxengine.input.dispatch import Dispatcher, guarded
 from pxengine.input.focus import Focus
-from pxengine.input.pointer import Pointer
+from pxengine.input.pointers import Pointers
 from pxengine.input.spatial import DIRECTIONS
 from pxengine.kernel import queries
 from pxengine.kernel.flags import PRESSED
@@ -28,14 +28,18 @@ def key_name(key: str) -> str:
 class Keyboard:
     """The keys that are held, and what they do when no node takes them."""
 
-    def __init__(self, events: Dispatcher, focus: Focus, pointer: Pointer) -> None:
-        self.events, self._focus, self._pointer = events, focus, pointer
+    def __init__(self, events: Dispatcher, focus: Focus, pointers: Pointers) -> None:
+        self.events, self._focus, self._pointers = events, focus, pointers
         self._keys: dict[str, bool] = {}  # those held, and whether the UI used the press
         self._activated: tuple[str, PxNode2D] | None = None
 
     @guarded
     def text(self, text: str) -> bool:
         return bool(text) and self.events.bubble(self._listener(), "text", text=text) is not None
+
+    @guarded
+    def compose(self, text: str, caret: int) -> bool:
+        return self.events.bubble(self._listener(), "compose", text=text, caret=caret) is not None
 
     def release_all(self) -> None:
         self._keys.clear()
@@ -45,20 +49,19 @@ class Keyboard:
         return self._focus.node or self.events.trap or self.events.stage.roots[0]
 
     @guarded
-    def down(self, key: str, repeat: bool = False, *, enters: bool = False) -> bool:
+    def down(self, key: str, repeat: bool = False, code: str | None = None, *, enters: bool = False) -> bool:
         """`enters`: a direction may bring the focus into the UI, as Tab does."""
         if not repeat:
             self._keys[key] = True  # a handler may release everything meanwhile
-        used = self._use_key(key, repeat, enters)
+        used = self._use_key(key, repeat, code, enters)
         if not repeat and key in self._keys:
             self._keys[key] = used
         return used
 
-    def _use_key(self, key: str, repeat: bool, enters: bool) -> bool:
-        if key in _CANCELLING and self._pointer.drag is not None:
-            self._pointer.let_go()
+    def _use_key(self, key: str, repeat: bool, code: str | None, enters: bool) -> bool:
+        if key in _CANCELLING and self._pointers.abandon_drags():
             return True
-        if self.events.bubble(self._listener(), "key_down", key=key, repeat=repeat) is not None:
+        if self.events.bubble(self._listener(), "key_down", key=key, code=code, repeat=repeat) is not None:
             return True
         self.events.owner.px_settle()
         focus, modal = self._focus.node, self.events.trap is not None
@@ -94,11 +97,11 @@ class Keyboard:
             self.events.set_state(self, activated[1], PRESSED, False)
 
     @guarded
-    def up(self, key: str) -> bool:
+    def up(self, key: str, code: str | None = None) -> bool:
         used = self._keys.pop(key, None)
         if self._activated is not None and self._activated[0] == key:
             self._deactivate()
-        stopped = self.events.enabled and self.events.bubble(self._listener(), "key_up", key=key) is not None
+        stopped = self.events.enabled and self.events.bubble(self._listener(), "key_up", key=key, code=code) is not None
         return stopped if used is None else used
 
     def settle(self) -> None:

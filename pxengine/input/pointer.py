@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import math
 import time
+from collections.abc import Collection
 from dataclasses import dataclass
+from typing import Any
 
 from pxengine.core.vector import Vec2
 from pxengine.input.dispatch import Dispatcher, checked_node, guarded, lineage
@@ -35,8 +37,8 @@ class _Press:
 class Pointer:
     """What one pointer is over, and what it holds."""
 
-    def __init__(self, events: Dispatcher, focus: Focus) -> None:
-        self.events, self._focus = events, focus
+    def __init__(self, events: Dispatcher, focus: Focus, number: int, peers: Collection[Pointer]) -> None:
+        self.events, self._focus, self.number, self._peers = events, focus, number, peers
         self.position = Vec2(0.0, 0.0)
         self.present = False  # the pointer is over the canvas
         self._under: PxNode2D | None = None
@@ -45,9 +47,9 @@ class Pointer:
         self._hovered_among: object = None
         self.buttons: dict[str, bool] = {}  # those held, and whether the UI used the press
         self._press: _Press | None = None
-        self._last_press: _Press | None = None
+        self.last_press: _Press | None = None
         self.drag: Drag | None = None
-        self._capture: PxNode2D | None = None
+        self.captor: PxNode2D | None = None
 
     @guarded
     def capture(self, value: PxNode2D | None) -> None:
@@ -56,7 +58,7 @@ class Pointer:
             raise ValueError(f"{value!r} can't capture the pointer: it must be enabled, and shown on this canvas")
         if value is not self.holder():
             self.let_go()
-        self._capture = value
+        self.captor = value
         if self._press is not None:
             self._press.may_drag = False
 
@@ -79,11 +81,11 @@ class Pointer:
         if (drag := self.drag) is not None:
             if drag.ghost is not None:
                 drag.ghost.follow(point)
-            self.events.bubble(drag.node, "drag", delta=delta, button="left", payload=drag.payload)
+            self.events.bubble(drag.node, "drag", delta=delta, button="left", payload=drag.payload, **self._own())
             return True
         target = self.holder() or (self.hovered[0] if self.hovered else None)
         if target is not None:
-            self.events.bubble(target, "pointer_move", delta=delta, link=self._link)
+            self.events.bubble(target, "pointer_move", delta=delta, link=self._link, **self._own())
         return target is not None or self.events.trap is not None
 
     @guarded
@@ -95,7 +97,7 @@ class Pointer:
         target = holder or (self.hovered[0] if self.hovered else None)
         used = self.buttons[button] = target is not None or self.events.trap is not None
         if holder is not None:
-            self.events.bubble(holder, "pointer_down", button=button, clicks=1)
+            self.events.bubble(holder, "pointer_down", button=button, clicks=1, **self._own())
         elif target is not None:
             self._press_on(target, button)
         elif self.events.trap is None:
@@ -114,12 +116,12 @@ class Pointer:
         if holder is None:
             pass
         elif button != (press.button if press else "left" if self.drag else button):
-            self.events.bubble(holder, "pointer_up", button=button)
+            self.events.bubble(holder, "pointer_up", button=button, **self._own())
         else:
             self.let_go(drop=True)
             clicks = press.clicks if press else 0
             if press is None or clicks:
-                self.events.bubble(holder, "pointer_up", button=button, clicks=clicks, link=link)
+                self.events.bubble(holder, "pointer_up", button=button, clicks=clicks, link=link, **self._own())
             if press is not None and button == "left" and under is press.node:
                 self._click(press, link)
         self.events.owner.px_settle()
@@ -136,11 +138,14 @@ class Pointer:
         self._place(point)
         target = self._under
         if target is not None:
-            self.events.bubble(target, "wheel", dx=dx, dy=dy)
+            self.events.bubble(target, "wheel", dx=dx, dy=dy, **self._own())
         return target is not None or self.events.trap is not None
 
+    def _own(self) -> dict[str, Any]:
+        return {"position": self.position, "pointer": self.number}
+
     def holder(self) -> PxNode2D | None:
-        return self.drag.node if self.drag else self._press.node if self._press else self._capture
+        return self.drag.node if self.drag else self._press.node if self._press else self.captor
 
     def _place(self, point: Vec2) -> None:
         self.position = self.events.position = point
@@ -190,7 +195,7 @@ class Pointer:
             self.events.mark(self, node, HOVERED, on)
         for node, on in changes:
             self.events.tell(node, "state")
-            self.events.tell(node, "pointer_enter" if on else "pointer_leave")
+            self.events.tell(node, "pointer_enter" if on else "pointer_leave", **self._own())
 
     def _press_on(self, target: PxNode2D, button: str) -> None:
         if not self.events.reaches(target):  # disabled: an ancestor may still take a drag
@@ -200,7 +205,7 @@ class Pointer:
         press = _Press(
             target, button, self.position, self._link, (time.monotonic(), self.events.time), 1, button == "left"
         )
-        last, self._last_press, self._press = self._last_press, press, press
+        last, self.last_press, self._press = self.last_press, press, press
         if last is not None and last.node is target and last.button == button:
             waited = max(now - then for now, then in zip(press.times, last.times, strict=True))
             if waited <= DOUBLE_CLICK_TIME and math.dist(press.origin, last.origin) <= DRAG_DISTANCE:
@@ -214,7 +219,9 @@ class Pointer:
             return
         if button == "left":
             self.events.set_state(self, target, PRESSED, True)
-        stopped = self.events.bubble(target, "pointer_down", button=button, clicks=press.clicks, link=press.link)
+        stopped = self.events.bubble(
+            target, "pointer_down", button=button, clicks=press.clicks, link=press.link, **self._own()
+        )
         if taker is None and stopped is None and self.events.trap is None and self._focus.node is focus_before:
             self._focus.set(None)
 
@@ -222,12 +229,16 @@ class Pointer:
         link = link if link == press.link else None
         for name, due in (("link", link is not None), ("click", True), ("double_click", press.clicks == 2)):
             if due and press.clicks and self.events.reaches(press.node):
-                self.events.bubble(press.node, name, button="left", clicks=press.clicks, link=link)
+                self.events.bubble(press.node, name, button="left", clicks=press.clicks, link=link, **self._own())
 
     def _start_drag(self, press: _Press, delta: Vec2) -> bool:
-        event = self.events.event("drag_start", press.node, position=press.origin, delta=delta, button="left")
+        event = self.events.event(
+            "drag_start", press.node, position=press.origin, delta=delta, button="left", pointer=self.number
+        )
         for node in lineage(press.node, self.events.trap):
             if self._press is not press or node.destroyed:
+                break
+            if any(other.drag and other.drag.node is node for other in self._peers):  # one drag at a time
                 break
             event.payload, event.ghost = node.drag_payload, None
             if not (self.events.call(node, event) or event.payload is not None):
@@ -237,7 +248,7 @@ class Pointer:
             ghost, canvas = None, node.canvas
             if event.ghost is not None and canvas is not None:
                 ghost = Ghost(checked_node("ghost", event.ghost), canvas.overlay, press.origin)
-            self._press, self._last_press, self.drag = None, None, Drag(node, event.payload, ghost)
+            self._press, self.last_press, self.drag = None, None, Drag(node, event.payload, ghost)
             self.events.set_state(self, press.node, PRESSED, False)
             self._find_hovered()
             return True
@@ -247,15 +258,15 @@ class Pointer:
         previous, drag.over = drag.over, [node for node in path if not node.destroyed and not node.disabled]
         entered = [node for node in reversed(drag.over) if node not in previous]
         for node in [node for node in previous if node not in drag.over]:
-            self.events.tell(node, "drag_leave", payload=drag.payload)
+            self.events.tell(node, "drag_leave", payload=drag.payload, **self._own())
         for node in entered:
-            self.events.tell(node, "drag_enter", payload=drag.payload)
+            self.events.tell(node, "drag_enter", payload=drag.payload, **self._own())
 
     @guarded
     def let_go(self, *, drop: bool = False) -> None:
         """End any press, drag and capture; without `drop`, nothing is dropped."""
         press, drag, under = self._press, self.drag, self._under
-        self._press = self.drag = self._capture = None
+        self._press = self.drag = self.captor = None
         if press is not None:
             self.events.set_state(self, press.node, PRESSED, False)
         if drag is None:
@@ -265,8 +276,10 @@ class Pointer:
         self._drag_over(drag, [])
         taker = None
         if drop and drag.payload is not None and under is not None:
-            taker = self.events.bubble(under, "drop", button="left", payload=drag.payload)
-        self.events.announce(drag.node, "drag_end", button="left", payload=drag.payload, dropped_on=taker)
+            taker = self.events.bubble(under, "drop", button="left", payload=drag.payload, **self._own())
+        self.events.announce(
+            drag.node, "drag_end", button="left", payload=drag.payload, dropped_on=taker, **self._own()
+        )
 
     def settle(self) -> None:
         holder = self.holder()

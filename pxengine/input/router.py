@@ -11,7 +11,8 @@ from pxengine.input.filter import Filter
 from pxengine.input.focus import MOVES, Focus
 from pxengine.input.gamepad import Gamepad
 from pxengine.input.keys import Keyboard, key_name
-from pxengine.input.pointer import BUTTONS, Pointer
+from pxengine.input.pointer import BUTTONS
+from pxengine.input.pointers import Pointers
 from pxengine.input.stage import Stage
 from pxengine.nodes.node import PxNode2D
 
@@ -21,6 +22,14 @@ class Host(Protocol):
 
     def get_clipboard(self) -> str | None: ...
     def set_clipboard(self, text: str) -> None: ...
+
+
+def _number(pointer: int) -> int:
+    return check.integer("pointer", pointer, 0, 1 << 64)
+
+
+def _names(key: str, code: str | None) -> tuple[str, str]:
+    return key_name(key), key_name(key if code is None else check.string("code", code))
 
 
 class PxInput:
@@ -34,8 +43,9 @@ class PxInput:
         self.px_stage = stage
         self.px_events = events = Dispatcher(stage, self)
         self.px_focus = Focus(events)
-        self.px_mouse = Pointer(events, self.px_focus)
-        self._keyboard = Keyboard(events, self.px_focus, self.px_mouse)
+        self.px_pointers = Pointers(events, self.px_focus)
+        self.px_mouse = self.px_pointers.mouse
+        self._keyboard = Keyboard(events, self.px_focus, self.px_pointers)
         self._gamepad = Gamepad(events, self._keyboard)
         self.px_filter = Filter()
         self.px_host: Host | None = None
@@ -72,13 +82,16 @@ class PxInput:
 
     @property
     def captured(self) -> PxNode2D | None:
-        """The node that gets all pointer events until the next release: the one pressed or dragged, or one you set."""
+        """The node that gets all pointer events until the next release: the one pressed or dragged, or one you set.
+
+        With several pointers down, it is that of the one that was last heard from.
+        """
         self.px_settle()
-        return self.px_mouse.holder()
+        return self.px_pointers.active.holder()
 
     @captured.setter
     def captured(self, value: PxNode2D | None) -> None:
-        self.px_mouse.capture(None if value is None else checked_node("captured", value))
+        self.px_pointers.active.capture(None if value is None else checked_node("captured", value))
 
     @property
     def cursor(self) -> str | None:
@@ -132,28 +145,48 @@ class PxInput:
         """Hide a modal (the topmost by default), and give the focus back to where it was before it opened."""
         self.px_focus.close_modal(None if node is None else checked_node("node", node))
 
-    def pointer_move(self, position: Any, *, shift: bool = False, ctrl: bool = False, alt: bool = False) -> bool:
-        """The pointer is at a canvas point. Returns whether the UI used that."""
+    def pointer_move(
+        self, position: Any, *, shift: bool = False, ctrl: bool = False, alt: bool = False, pointer: int = 0
+    ) -> bool:
+        """A pointer is at a canvas point. Returns whether the UI used that.
+
+        `pointer` is 0 for the mouse. Any other number is one touch, from its `pointer_down` to its `pointer_up`.
+        """
         point, held = check.point("position", position), {"shift": shift, "ctrl": ctrl, "alt": alt}
-        return self.px_filter.pointer_move(point, **held) or self._send("pointer", held, self.px_mouse.move, point)
+        taken = not _number(pointer) and self.px_filter.pointer_move(point, **held)
+        return taken or self._send("pointer", held, self.px_pointers.move, pointer, point)
 
     def pointer_down(
-        self, position: Any, button: str = "left", *, shift: bool = False, ctrl: bool = False, alt: bool = False
+        self,
+        position: Any,
+        button: str = "left",
+        *,
+        shift: bool = False,
+        ctrl: bool = False,
+        alt: bool = False,
+        pointer: int = 0,
     ) -> bool:
-        """A button went down at a canvas point. Returns whether the UI used that."""
+        """A button or a finger went down at a canvas point. Returns whether the UI used that."""
         point, button = check.point("position", position), check.choice("button", button, BUTTONS)
         held = {"shift": shift, "ctrl": ctrl, "alt": alt}
-        taken = self.px_filter.pointer_down(point, button, **held)
-        return taken or self._send("pointer", held, self.px_mouse.down, point, button)
+        taken = not _number(pointer) and self.px_filter.pointer_down(point, button, **held)
+        return taken or self._send("pointer", held, self.px_pointers.down, pointer, point, button)
 
     def pointer_up(
-        self, position: Any, button: str = "left", *, shift: bool = False, ctrl: bool = False, alt: bool = False
+        self,
+        position: Any,
+        button: str = "left",
+        *,
+        shift: bool = False,
+        ctrl: bool = False,
+        alt: bool = False,
+        pointer: int = 0,
     ) -> bool:
-        """A button came up at a canvas point. Returns whether the UI used that, which it did if it used the press."""
+        """A button or a finger came up. Returns whether the UI used that, which it did if it used the press."""
         point, button = check.point("position", position), check.choice("button", button, BUTTONS)
         held = {"shift": shift, "ctrl": ctrl, "alt": alt}
-        taken = self.px_filter.pointer_up(point, button, **held)
-        return taken or self._send("pointer", held, self.px_mouse.up, point, button, release=True)
+        taken = not _number(pointer) and self.px_filter.pointer_up(point, button, **held)
+        return taken or self._send("pointer", held, self.px_pointers.up, pointer, point, button, release=True)
 
     def pointer_leave(self) -> None:
         """The pointer left the canvas. A press or a drag goes on until its release."""
@@ -177,22 +210,45 @@ class PxInput:
         return taken or self._send("pointer", held, self.px_mouse.wheel, point, dx, dy)
 
     def key_down(
-        self, key: str, *, shift: bool = False, ctrl: bool = False, alt: bool = False, repeat: bool = False
+        self,
+        key: str,
+        *,
+        shift: bool = False,
+        ctrl: bool = False,
+        alt: bool = False,
+        repeat: bool = False,
+        code: str | None = None,
     ) -> bool:
-        """A key, such as `"a"`, `"tab"` or `"left"`, went down or repeats. Returns whether the UI used that."""
-        key, held = key_name(key), {"shift": shift, "ctrl": ctrl, "alt": alt}
-        taken = self.px_filter.key_down(key, repeat=repeat, **held)
-        return taken or self._send("keyboard", held, self._keyboard.down, key, bool(repeat))
+        """A key, such as `"a"`, `"tab"` or `"left"`, went down or repeats. Returns whether the UI used that.
 
-    def key_up(self, key: str, *, shift: bool = False, ctrl: bool = False, alt: bool = False) -> bool:
+        `code` names the key at the same place on a US keyboard; it is `key` unless you give it.
+        """
+        (key, code), held = _names(key, code), {"shift": shift, "ctrl": ctrl, "alt": alt}
+        taken = self.px_filter.key_down(key, repeat=repeat, **held)
+        return taken or self._send("keyboard", held, self._keyboard.down, key, bool(repeat), code)
+
+    def key_up(
+        self, key: str, *, shift: bool = False, ctrl: bool = False, alt: bool = False, code: str | None = None
+    ) -> bool:
         """A key came up. Returns whether the UI used that, which it did if it used the press."""
-        key, held = key_name(key), {"shift": shift, "ctrl": ctrl, "alt": alt}
-        return self.px_filter.key_up(key, **held) or self._send("keyboard", held, self._keyboard.up, key, release=True)
+        (key, code), held = _names(key, code), {"shift": shift, "ctrl": ctrl, "alt": alt}
+        return self.px_filter.key_up(key, **held) or self._send(
+            "keyboard", held, self._keyboard.up, key, code, release=True
+        )
 
     def text(self, text: str) -> bool:
         """Text was typed, or committed by an input method. Returns whether the UI used that."""
         check.string("text", text)
         return self.px_filter.text(text) or self._send("keyboard", {}, self._keyboard.text, text)
+
+    def compose(self, text: str, caret: int | None = None) -> bool:
+        """An input method is composing `text`, with its caret at that index or the end. Returns whether the UI used it.
+
+        Each call replaces the last. `text(...)` commits, and an empty string abandons it.
+        """
+        length = len(check.string("text", text))
+        caret = length if caret is None else check.integer("caret", caret, 0, length)
+        return self.px_filter.compose(text, caret) or self._send("keyboard", {}, self._keyboard.compose, text, caret)
 
     def gamepad_down(self, button: str) -> bool:
         """A button went down, by pyglet's name: `"a"`, `"b"`, `"start"`. Returns whether the UI used that."""
@@ -217,9 +273,8 @@ class PxInput:
         self.px_events.run(self._release_all)
 
     def _release_all(self) -> None:
-        self.px_mouse.buttons.clear()
         self._gamepad.release_all()
-        self.px_mouse.let_go()
+        self.px_pointers.release_all()
         self._keyboard.release_all()
         self.pointer_leave()
 
@@ -230,19 +285,23 @@ class PxInput:
         events = self.px_events
         return events.run(lambda: (events.begin(source, **held) or release) and handle(*args))
 
+    def px_covers(self, point: Any) -> bool:
+        """Whether a press at a canvas point would be the UI's."""
+        return self.enabled and (self.modal is not None or self.px_stage.hit(point) is not None)
+
     def px_settle(self) -> None:
         """Let go of nodes that were hidden, removed or disabled."""
         self.px_focus.settle()
-        self.px_mouse.settle()
+        self.px_pointers.settle()
         self._keyboard.settle()
 
     def px_refresh_hover(self) -> None:
-        self.px_mouse.refresh_hover()
+        self.px_pointers.refresh_hover()
 
     def px_update(self, dt: float) -> None:
         self.px_events.time += dt
-        mouse, focus = self.px_mouse, self.px_focus
-        if mouse.present or self._gamepad.repeating or focus.node or focus.modals or mouse.holder():
+        focus = self.px_focus
+        if self.px_pointers.busy or self._gamepad.repeating or focus.node or focus.modals:
             self.px_events.run(self._catch_up)
 
     def _catch_up(self) -> None:

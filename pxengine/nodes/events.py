@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 EVENTS = (
     "pointer_enter", "pointer_leave", "pointer_move", "pointer_down", "pointer_up", "click", "double_click",
     "drag_start", "drag", "drag_end", "drag_enter", "drag_leave", "drop", "wheel",
-    "key_down", "key_up", "text", "focus", "blur", "link", "cancel", "state",
+    "key_down", "key_up", "text", "focus", "blur", "link", "cancel", "state", "compose", "pinch",
 )  # fmt: skip
 
 # pyglet's names for the system's cursors.
@@ -68,7 +68,7 @@ class PxEvent:
     source: str = "pointer"
     """`"pointer"`, `"keyboard"` or `"gamepad"`: what the user last used."""
     text: str = ""
-    """What was typed."""
+    """What was typed, or is being composed."""
     link: str | None = None
     """The link of rich text under the pointer, or None."""
     payload: Any = None
@@ -77,6 +77,14 @@ class PxEvent:
     """Set it in `drag_start` to a node that follows the pointer, above everything, until the drag ends."""
     dropped_on: PxNode2D | None = None
     """In `drag_end`, the node whose `drop` handler returned True, or None."""
+    pointer: int = 0
+    """0 for the mouse; any other number is one touch."""
+    scale: float = 1.0
+    """In `pinch`, how many times further apart the fingers are than in the last one."""
+    code: str | None = None
+    """The physical key, by the name of the key at that place on a US keyboard; None for a gamepad."""
+    caret: int = 0
+    """In `compose`, the index of the input method's caret in `text`."""
 
     @property
     def local(self) -> Vec2:

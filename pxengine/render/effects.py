@@ -26,7 +26,8 @@ _GIVEN = ("time", "size", "color", "uv", "canvas_position", "effect", "image_at"
 _EFFECT_HEADER = """float time; vec2 size; vec2 canvas_position;
 vec4 image_at(vec2 uv);
 """
-_LOG_LINE = re.compile(r"\d+[:(](\d+)\)?(?:\(\d+\))?\s*:\s*(.*)")  # Mesa "0:3(5):", NVIDIA "0(3) :", others "0:3:"
+# Mesa has "0:3(5): error", NVIDIA "0(3) : error", and others "ERROR: 0:3:".
+_LOG_LINE = re.compile(r"(?P<before>warning:\s*)?\d+[:(](?P<line>\d+)\)?(?:\(\d+\))?\s*:\s*(?P<says>.*)", re.I)
 
 
 class Snippet:
@@ -48,9 +49,9 @@ class Snippet:
     def explain(self, error: ShaderError) -> PxError:
         lines = self.source.split("\n")
         for match in _LOG_LINE.finditer(error.log):
-            if "warning" not in match[2].lower():
-                number = min(max(int(match[1]), 1), len(lines))
-                return PxError(f"{self.origin}, line {number}: {match[2]}\n{number:5} | {lines[number - 1]}")
+            if not (match["before"] or re.match(r"(preprocessor )?warning\b", match["says"], re.I)):
+                number = min(max(int(match["line"]), 1), len(lines))
+                return PxError(f"{self.origin}, line {number}: {match['says']}\n{number:5} | {lines[number - 1]}")
         return PxError(f"{self.origin}: {error.log}")
 
 

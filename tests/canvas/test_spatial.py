@@ -105,7 +105,7 @@ def test_the_depth_test_hides_the_far_part_and_layers_do_not_fight():
     for color in ("red", "blue", "lime"):
         canvas.root.add(px.PxRectNode(dock="fill", color=color, rotation=180 * (color == "blue")))
     _, _, z, w = canvas.projection @ canvas.view @ (0, 0, 0, 1)
-    gl, depth = gpu.current().gl, ctypes.c_uint()
+    gl, depth = platform.load_gl(), ctypes.c_uint()
     with px.PxOffscreen(WIDTH, HEIGHT) as target:
         with target.bound():
             gl.glGenRenderbuffers(1, depth)

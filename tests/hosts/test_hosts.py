@@ -172,7 +172,7 @@ def test_a_dead_display_means_offscreen_and_a_window_says_so():
     "fault", [{"MESA_GL_VERSION_OVERRIDE": "2.1"}, {"__EGL_VENDOR_LIBRARY_FILENAMES": "none.json"}]
 )
 def test_without_opengl_33_the_error_says_how_to_get_it(fault):
-    if "MESA_GL_VERSION_OVERRIDE" in fault and "Mesa" not in context.current().native.get_info().get_version_string():
+    if "MESA_GL_VERSION_OVERRIDE" in fault and "Mesa" not in context.current().gl.glGetString(0x1F02).decode():
         pytest.skip("only Mesa can pretend to be older")
     source = """
     try:

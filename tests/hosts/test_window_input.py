@@ -68,7 +68,7 @@ def test_the_last_canvas_attached_is_first_and_a_dropped_one_lets_go(game):
     canvas, send, log = game
     top = px.PxCanvas2D()
     top.root.interactive = True
-    top.attach(canvas._attachment.window)
+    top.attach(canvas._attachment.host.window)
     assert send("on_mouse_scroll", 290, 10, 0, 1) and log == []
     del top
     gc.collect()

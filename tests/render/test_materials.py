@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import pxengine as px
-from pxengine.gpu import context
+from pxengine.gpu import platform
 from tests.support import render
 
 INVERT = "vec4 effect(vec4 color, vec2 uv) { return vec4(1.0 - color.rgb, color.a); }"
@@ -142,7 +142,7 @@ def test_custom_drawing_happens_in_order_and_cannot_disturb_what_follows(canvas)
         seen.append((info.size, info.opacity))
         with batch.begin(info.matrix):
             batch.draw(0, 0, *info.size, "lime")
-        gl = context.current().gl
+        gl = platform.load_gl()
         gl.glEnable(gl.GL_SCISSOR_TEST)
         gl.glScissor(0, 0, 1, 1)
         gl.glViewport(0, 0, 2, 2)

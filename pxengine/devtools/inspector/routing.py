@@ -141,3 +141,8 @@ class Router(Listener):
         if ours := isinstance(self.focus(), PxTextField):
             self.post("text", text)
         return ours
+
+    def compose(self, text: str, caret: int) -> bool:
+        if ours := isinstance(self.focus(), PxTextField):
+            self.post("compose", text, caret)
+        return ours

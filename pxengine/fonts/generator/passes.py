@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ctypes
 from collections.abc import Callable, Sequence
 from importlib import resources
 
@@ -91,7 +92,7 @@ def _draw(
     # However small the range, the four texels round a corner must all see both of its edges.
     tiles["reach"] = np.maximum(tiles["range"] * np.maximum(tiles["edge"], 1 - tiles["edge"]), 2)
     keys, result = targets
-    with Borrowed(context):
+    with Borrowed(context) as state:
         tables = TableTexture(context)
         tables.bind(TABLE_UNITS[0], [_table(tiles), _table(curves)])
         for program in (programs.resolve, programs.edges):
@@ -102,13 +103,11 @@ def _draw(
             program.set("neighbours", 8)
             program.set("sheet", (float(result.width), float(result.height)))
         with keys.bound():
-            gl.glClearBufferfv(gl.GL_COLOR, 0, (gl.GLfloat * 4)(_NOTHING, _NOTHING, _NOTHING, 0))
-            gl.glEnable(gl.GL_BLEND)
-            gl.glBlendEquationSeparate(gl.GL_MIN, gl.GL_FUNC_ADD)
-            gl.glBlendFunc(gl.GL_ONE, gl.GL_ONE)
+            gl.glClearBufferfv(gl.GL_COLOR, 0, (ctypes.c_float * 4)(_NOTHING, _NOTHING, _NOTHING, 0))
+            state.set_blend("least")
             for start in range(0, 3 * len(curves), _QUADS_PER_DRAW):
                 context.draw_quads(start, min(3 * len(curves) - start, _QUADS_PER_DRAW))
-            gl.glDisable(gl.GL_BLEND)
+            state.set_blend(None)
         with result.bound():
             programs.resolve.use()
             keys.bind_texture(TABLE_UNITS[1])

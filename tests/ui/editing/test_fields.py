@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import pxengine as px
-from pxengine.hosts import window_input
+from pxengine.hosts.keys import Held, portable
 from tests.support import ROOT, program, render, xvfb
 from tests.ui.editing.typist import Typist
 
@@ -219,10 +219,10 @@ def test_escape_closes_the_modal_around_a_field():
 def test_the_chords_of_macos(monkeypatch):
     user = Typist(text="one two three four")
     monkeypatch.setattr(sys, "platform", "darwin")
-    command, option = 64, 128
+    command, option = Held(command=True), Held(alt=True)
     for key, modifiers in ("backspace", option), ("left", option), ("backspace", command), ("right", command):
-        key, modifiers = window_input._portable(key, modifiers)
-        user.input.key_down(key, **window_input._flags(modifiers))
+        key, modifiers = portable(key, modifiers)
+        user.input.key_down(key, **modifiers.flags)
     assert (user.field.text, user.caret) == ("three ", 6)
     assert user.keys("alt+e")
 

@@ -9,6 +9,7 @@ from typing import Any
 
 from pxengine.gpu import platform
 from pxengine.hosts import intercept
+from pxengine.hosts.pads import PadFeed
 from pxengine.input.router import PxInput
 
 _log = logging.getLogger("pxengine")
@@ -46,9 +47,8 @@ class ControllerInput:
     """Listens to controllers, and to a manager for those that come and go."""
 
     def __init__(self, target: PxInput, manager: Any, controllers: list[Any]) -> None:
-        self._input, self._manager = target, manager
+        self._pads, self._manager = PadFeed(target), manager
         self._controllers: list[Any] = []
-        self._steering: dict[str, Any] = {}  # by control, the controller that last pushed it
         if manager is not None:
             intercept.listen(manager, self)
         for controller in controllers:
@@ -73,23 +73,16 @@ class ControllerInput:
         if controller in self._controllers:
             self._controllers.remove(controller)
             intercept.unlisten(controller, self)
-            self.on_dpad_motion(controller, (0, 0))
-            self.on_stick_motion(controller, "leftstick", (0, 0))
+            self._pads.forget(controller)
 
     def on_button_press(self, controller: Any, button: str) -> bool:
-        return self._input.gamepad_down(button)
+        return self._pads.button(controller, button, True)
 
     def on_button_release(self, controller: Any, button: str) -> bool:
-        return self._input.gamepad_up(button)
+        return self._pads.button(controller, button, False)
 
     def on_dpad_motion(self, controller: Any, vector: Any) -> bool:
-        return self._steers("dpad", controller, vector) and self._input.dpad(*vector)
+        return self._pads.push(controller, "dpad", vector)
 
     def on_stick_motion(self, controller: Any, stick: str, vector: Any) -> bool:
-        return stick == "leftstick" and self._steers("stick", controller, vector) and self._input.stick(*vector)
-
-    def _steers(self, control: str, controller: Any, vector: Any) -> bool:
-        """The drift of an idle pad must not release another's stick."""
-        if max(map(abs, vector)) > 0.5:
-            self._steering[control] = controller
-        return self._steering.get(control, controller) is controller
+        return stick == "leftstick" and self._pads.push(controller, "stick", vector)
