@@ -7,6 +7,7 @@ python3 tools/dev.py lint                    check the style, the formatting and
 python3 tools/dev.py bench [options]         time pxengine beside its peers (in .venv-bench), and draw bench.png
 python3 tools/dev.py build [--annotate]      only compile the kernel; a Python that has Cython makes no .venv for this
 python3 tools/dev.py wheels [options]        build wheels for Linux, Windows and macOS, in dist/
+python3 tools/dev.py wine [pytest options]   run the tests on Windows Python under Wine, with the Windows wheel
 python3 tools/dev.py setup                   only make .venv, with the development tools
 """
 
@@ -96,7 +97,8 @@ def demo(args: list[str]) -> int:
     name = Path(args.pop(0)).stem if args and not args[0].startswith("-") else "stress"
     if name not in names:
         raise SetupError(f"there is no demo called {name!r}; there are: {', '.join(names)}")
-    return subprocess.call([with_kernel(prepare(), strict=False), str(ROOT / "demo" / f"{name}.py"), *args])
+    python = prepare("pygame" if name.startswith("pygame") else "")
+    return subprocess.call([with_kernel(python, strict=False), str(ROOT / "demo" / f"{name}.py"), *args])
 
 
 def test(args: list[str]) -> int:
@@ -131,9 +133,16 @@ def build(args: list[str]) -> int:
     return compile_kernel(prepare(), *args)
 
 
+def cross_compiling_python() -> str:
+    return sys.executable if all(map(find_spec, ("Cython", "hatchling", "ziglang"))) else str(prepare("wheels"))
+
+
 def wheels(args: list[str]) -> int:
-    ready = all(map(find_spec, ("Cython", "hatchling", "ziglang")))
-    return subprocess.call([sys.executable if ready else str(prepare("wheels")), str(BUILDER), "wheels", *args])
+    return subprocess.call([cross_compiling_python(), str(BUILDER), "wheels", *args])
+
+
+def wine(args: list[str]) -> int:
+    return subprocess.call([cross_compiling_python(), str(ROOT / "tools" / "wine.py"), *args])
 
 
 def setup(args: list[str]) -> int:
@@ -143,7 +152,7 @@ def setup(args: list[str]) -> int:
     return 0
 
 
-TASKS = {task.__name__: task for task in (demo, test, lint, bench, build, wheels, setup)}
+TASKS = {task.__name__: task for task in (demo, test, lint, bench, build, wheels, wine, setup)}
 
 
 def main(argv: list[str]) -> int:

@@ -70,6 +70,7 @@ class Context:
     def _check_not_lost(self) -> None:
         if self.version >= (4, 5) and self.gl.glGetGraphicsResetStatus():
             self._gone = True
+            platform.forget_if_hidden(self.native)
             raise PxError(_LOST)
 
     def _is_the_same(self) -> bool:

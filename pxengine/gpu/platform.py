@@ -154,6 +154,14 @@ def switched(native: Any) -> Iterator[None]:
             _believe(before)
 
 
+def forget_if_hidden(native: Any) -> None:
+    """A context has been lost. If it was the hidden one, another is made when one is next needed."""
+    global _hidden_window
+    if _hidden_window is not None and _hidden_window.context is native:
+        window, _hidden_window = _hidden_window, None
+        window.close()
+
+
 def use_hidden_window() -> None:
     """Make current a context that belongs to no visible window. Call it while this thread has none."""
     global _hidden_window, _hidden_thread

@@ -28,7 +28,6 @@ class Api(Protocol):
 
 def _bound(library: Any, name: str, arguments: int = 0) -> Any:
     """A function of pointers. It is a copy, since other libraries declare the same ones in their own way."""
-
     return PROTOTYPE(c_void_p, *[c_void_p] * arguments)((name, library))
 
 

@@ -81,6 +81,9 @@ class PxHost:
     def set_caret(self, box: Box | None) -> None:
         """Text is being edited at (x, y, width, height), so show the input method's candidates there; None if not."""
 
+    def end_composition(self) -> None:
+        """A field has taken what was being composed, as at a click, so have the input method start afresh."""
+
     def on_attach(self) -> None:
         """Called by `canvas.attach`: start listening to the window."""
 

@@ -65,7 +65,7 @@ class Events:
         self._keys, self._pads = KeyFeed(host.input), PadFeed(host.input)
         self._repeating: tuple[str, str] | None = None
         self._repeat_in = 0.0
-        self._composing = False
+        self._composed = ""
         self._pointer: tuple[float, float] | None = None
         self._touch_used = False
         self._touches: dict[tuple[int, int], int] = {}  # by device and finger, its pointer
@@ -146,8 +146,6 @@ class Events:
 
     def _key_down(self, event: Any) -> bool:
         key, code, held = _key(event)
-        if self._composing and self._input.focused is not None:  # the input method's own
-            return True
         repeat = code in self._keys.down  # as under `pygame.key.set_repeat`
         used = self._keys.press(code, key, code, held, repeat=repeat)
         self._repeating, self._repeat_in = (key, code) if used and not repeat else None, _REPEAT_DELAY
@@ -170,17 +168,20 @@ class Events:
             self._keys.press(code, key, code, self._keys.held, repeat=True)
 
     def _text(self, event: Any) -> bool:
-        self._composing = False
+        self._composed = ""
         return self._keys.text(event.text)
 
     def _editing(self, event: Any) -> bool:
-        used = self._input.compose(event.text, min(max(event.start, 0), len(event.text)))
-        self._composing, self._repeating = used and bool(event.text), None
-        return used
+        caret = event.start + max(event.length, 0)
+        # On Linux, SDL sends a long composition in pieces of 32 bytes, each with its place in the whole.
+        more = event.start == len(self._composed) and event.length == len(event.text) > 0
+        self._composed, self._repeating = (self._composed if more else "") + event.text, None
+        return self._input.compose(self._composed, min(max(caret, 0), len(self._composed)))
 
     def _focus_lost(self, event: Any) -> None:
         self._touches.clear()
-        self._composing = False
+        self._composed = ""
+        self._input.compose("")
         self._keys.release_all()
 
     def _open(self, index: int) -> None:

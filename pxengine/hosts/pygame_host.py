@@ -99,7 +99,9 @@ class PygameHost(PxHost):
             self._picture = None
             super().px_present(drawing)
         else:
-            self._picture, screen = self._picture or Picture(), self._screen()
+            if self._picture is None or self._picture.context.closed:  # it may have been lost
+                self._picture = Picture()
+            screen = self._screen()
             self._picture.show(drawing, screen, screen.get_width() / max(self.get_size()[0], 1))
 
     def px_drawn_elsewhere(self) -> None:
@@ -130,4 +132,9 @@ class PygameHost(PxHost):
         pygame.key.set_text_input_rect(pygame.Rect(*map(round, box)))  # pygame allows for SCALED
         if self._took_text is None:
             self._took_text = bool(sdl.library().SDL_IsTextInputActive())
+            pygame.key.start_text_input()
+
+    def end_composition(self) -> None:
+        if pygame.display.get_init() and sdl.library().SDL_IsTextInputActive():
+            pygame.key.stop_text_input()
             pygame.key.start_text_input()

@@ -25,7 +25,7 @@ class Picture:
         if sys.platform == "win32":
             # Loading pyglet would make the process DPI-aware under the game's window. It can be set only once.
             ctypes.windll.shcore.SetProcessDpiAwareness(0)
-        self._context = gpu.hidden()
+        self.context = gpu.hidden()
         self._target: framebuffer.Framebuffer | None = None
         self._surface: Any = None
         self._parts: list[tuple[int, int, int, int]] = []  # of `_surface`, those that are not clear
@@ -40,11 +40,11 @@ class Picture:
         resized = target is None or (target.width, target.height) != size
         if resized or self.stale or drawing.changed():
             self.stale = True  # until it has been read, whatever drawing raises
-            with self._context.activated():
+            with self.context.activated():
                 if target is None or resized:
-                    target = self._target = framebuffer.Framebuffer(self._context, *size)
+                    target = self._target = framebuffer.Framebuffer(self.context, *size)
                 with target.bound():
-                    framebuffer.clear(self._context, (0, 0, 0, 0))
+                    framebuffer.clear(self.context, (0, 0, 0, 0))
                     drawing.paint()
                     self._read(drawing, size, scale)
             self.stale = False
@@ -61,7 +61,7 @@ class Picture:
         right, bottom = (math.ceil(min(edge * scale + 2, side)) for edge, side in zip(bounds[2:], size, strict=True))
         if left < right and top < bottom:
             width, height = right - left, bottom - top
-            pixels = framebuffer.read_pixels(self._context, width, height, corner=(left, size[1] - bottom), bgra=True)
+            pixels = framebuffer.read_pixels(self.context, width, height, corner=(left, size[1] - bottom), bgra=True)
             pixels = np.ascontiguousarray(pixels[::-1])
             self._surface = pygame.image.frombuffer(pixels.data, (width, height), "BGRA")
             self._corner, self._parts = (left, top), covered(pixels.view(np.uint32)[..., 0])

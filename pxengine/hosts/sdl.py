@@ -7,6 +7,8 @@ import sys
 from functools import cache
 from typing import Any
 
+from pxengine.core.errors import warn_once
+
 
 @cache
 def library() -> Any:
@@ -27,6 +29,13 @@ def draws_for_itself() -> bool:
         return False
     window = library().SDL_GL_GetCurrentWindow()
     return bool(window and library().SDL_GetRenderer(window))
+
+
+def warn_if_software() -> None:
+    """With no `attach`, a draw goes to OpenGL's window, which a plain pygame game doesn't have."""
+    pygame = sys.modules.get("pygame")
+    if pygame and (screen := pygame.display.get_surface()) and not screen.get_flags() & pygame.OPENGL:
+        warn_once("software", "a canvas shows in a pygame window without OPENGL only after canvas.attach(screen)")
 
 
 def current_window() -> int:

@@ -5,6 +5,7 @@ Left out is the state of single objects, which we never touch, and what only con
 
 import ctypes
 import gc
+import re
 from contextlib import contextmanager
 
 import numpy as np
@@ -12,6 +13,7 @@ import pytest
 
 import pxengine as px
 from pxengine.gpu import context, platform, system
+from pxengine.render.programs import shader_source
 
 gl = platform.load_gl()
 from pyglet.gl import gl_compat as old  # noqa: E402
@@ -192,25 +194,38 @@ def expected():
     return picture(scene())
 
 
-@pytest.mark.parametrize("name", [*ENTRIES, *LEGACY_ENTRIES])
-def test_an_entry_neither_harms_the_picture_nor_is_changed(name, expected):
-    legacy = name in LEGACY_ENTRIES
+def hands(entries, count):
+    """A new context takes long, so each gets several entries. Neighbours, which may set the same state, are parted."""
+    names = sorted(entries, key=lambda name: name == "transform feedback")  # little may change while that records
+    return [names[first::count] for first in range(count)]
+
+
+@pytest.mark.parametrize("names", [*hands(ENTRIES, 5), *hands(LEGACY_ENTRIES, 3)], ids=lambda names: names[0])
+def test_no_entry_harms_the_picture_or_is_changed(names, expected):
+    legacy, units = names[0] in LEGACY_ENTRIES, "texture units" in names
     with fresh_window(legacy):
-        (LEGACY_ENTRIES if legacy else ENTRIES)[name]()
-        before, canvas = state(legacy, units := name == "texture units"), scene()
+        for name in names:
+            (ENTRIES | LEGACY_ENTRIES)[name]()
+        before, canvas = state(legacy, units), scene()
         assert np.abs(picture(canvas) - expected).max() <= 2
         assert gl.glGetError() == 0 and state(legacy, units) == before
     assert np.abs(picture(canvas) - expected).max() <= 2
 
 
-@pytest.mark.parametrize(
-    "name", [name for name in ENTRIES if name not in ("transform feedback",) and "Clip" not in name]
-)
-def test_a_custom_draw_node_may_leave_any_entry_changed(name, expected):
+MUST_BE_PUT_BACK = ("transform feedback", "glClipControl", "glDrawBuffer", "glReadBuffer")
+
+
+@pytest.mark.parametrize("names", hands([n for n in ENTRIES if not n.startswith(MUST_BE_PUT_BACK)], 2), ids=len)
+def test_a_custom_draw_node_may_leave_any_entry_changed(names, expected):
     with fresh_window():
         canvas = scene()
-        canvas.root.insert(0, px.PxCustomDrawNode(lambda info: "Buffer NONE" in name or ENTRIES[name]()))
+        canvas.root.insert(0, px.PxCustomDrawNode(lambda info: [ENTRIES[name]() for name in names]))
         assert np.abs(picture(canvas) - expected).max() <= 2
+
+
+def test_the_shaders_pass_no_more_between_stages_than_is_promised():
+    declared = re.findall(r"(?m)^(?:flat )?VARYING [a-z]+(\d?) ([\w, ]+);", shader_source("varyings.glsl"))
+    assert 20 < sum(int(size or 1) * len(names.split(",")) for size, names in declared) <= 60
 
 
 def in_the_window(canvas):

@@ -1,0 +1,161 @@
+"""pygame's software window, its surfaces, and the events that a test's X server can't make."""
+
+import numpy as np
+import pytest
+
+import pxengine as px
+from pxengine.gpu import framebuffer
+from tests.support import module, render
+
+SIZE = (320, 200)
+
+
+@pytest.fixture
+def pygame(monkeypatch):
+    monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
+    pygame = module("pygame")
+    pygame.display.init()
+    pygame.display.set_mode(SIZE, depth=32)
+    yield pygame
+    pygame.quit()
+
+
+@pytest.fixture
+def canvas(pygame):
+    canvas = px.PxCanvas2D()
+    canvas.attach(pygame.display.get_surface(), controllers=False)
+    return canvas
+
+
+@pytest.fixture
+def send(pygame, canvas):
+    return lambda kind, **fields: canvas.process_event(pygame.event.Event(getattr(pygame, kind), fields))
+
+
+@pytest.fixture
+def shown(pygame, canvas):
+    def shown():
+        pygame.display.get_surface().fill("navy")
+        canvas.draw()
+        return pygame.surfarray.array3d(pygame.display.get_surface()).swapaxes(0, 1).astype(int)
+
+    return shown
+
+
+def test_only_a_change_is_read_back_and_only_the_area_that_is_covered(canvas, shown, monkeypatch):
+    reads, read = [], framebuffer.read_pixels
+    monkeypatch.setattr(framebuffer, "read_pixels", lambda *a, **k: reads.append(a[1] * a[2]) or read(*a, **k))
+    box = canvas.root.add(px.PxRectNode(position=(100, 50), size=(40, 30), color="red"))
+    first = shown()
+    reads.clear()
+    for _ in range(3):
+        canvas.update(0.1)
+        assert np.array_equal(shown(), first)
+    assert reads == []
+    box.color = "lime"
+    assert tuple(shown()[60, 110]) == (0, 255, 0)
+    assert len(reads) == 1 and 40 * 30 <= reads[0] < 64 * 64
+
+
+def test_the_window_follows_every_edit(pygame, canvas, shown):
+    box = canvas.root.add(px.PxRectNode(position=(20, 20), size=(60, 40), radius=9, color="#ff800080"))
+    label = canvas.root.add(px.PxTextNode("Score", position=(150, 120), font_size=30))
+    edits = (
+        lambda: setattr(box, "position", (-20, 170)),
+        lambda: setattr(label, "text", "Game over, try again"),
+        lambda: (setattr(box, "shadow_blur", 30), setattr(box, "shadow_color", "white")),
+        lambda: (label.tween(1, rotation=90), canvas.update(0.5)),
+        lambda: (setattr(box, "color", "lime"), render(canvas)),  # drawn elsewhere first
+        lambda: pygame.display.set_mode((400, 240), depth=32),
+        lambda: setattr(canvas, "reference_size", (200, 120)),
+        lambda: setattr(label, "visible", False),
+        box.destroy,
+    )
+    for edit in edits:
+        shown(), shown(), edit()
+        assert np.abs(shown() - render(canvas, "navy")[..., :3]).max() <= 3
+
+
+def test_drawing_with_no_attach_says_why_nothing_shows(pygame, caplog):
+    canvas = px.PxCanvas2D(*SIZE)
+    render(canvas)
+    assert not caplog.records
+    canvas.draw()
+    assert "canvas.attach(screen)" in caplog.text
+
+
+def test_a_surface_is_an_image_as_pygame_would_blit_it(pygame):
+    keyed, faded, indexed = pygame.Surface((8, 8)), pygame.Surface((8, 8), pygame.SRCALPHA), pygame.Surface((8, 8), 0, 8)
+    keyed.set_colorkey("black")
+    faded.set_alpha(128)
+    for surface in keyed, faded, indexed:
+        surface.fill("red", (0, 0, 5, 3))
+        surface.fill((0, 255, 0, 100), (2, 4, 6, 2))
+        expected, canvas = pygame.Surface((7, 8)), px.PxCanvas2D(7, 8)
+        expected.fill("navy")
+        expected.blit(part := surface.subsurface(1, 0, 7, 8), (0, 0))
+        canvas.root.add(px.PxImageNode(part))
+        found = render(canvas, "navy")[..., :3].astype(int)
+        assert np.abs(found - pygame.surfarray.array3d(expected).swapaxes(0, 1)).max() <= 2
+
+
+def test_two_fingers_work_two_controls_and_a_third_is_the_game_s(canvas, send):
+    clicks = []
+    stick = canvas.root.add(px.PxStick(position=(0, 100), size=(100, 100)))
+    canvas.root.add(px.PxButton("Fire", position=(240, 150), size=(80, 50), on_click=lambda: clicks.append(1)))
+
+    def finger(kind, number, x, y):
+        return send(kind, touch_id=5, finger_id=number, x=x / SIZE[0], y=y / SIZE[1])
+
+    assert send("MOUSEBUTTONDOWN", pos=(50, 150), button=1, touch=True)  # SDL's echo of the first finger
+    assert finger("FINGERDOWN", 70, 50, 150) and finger("FINGERDOWN", 71, 280, 170)
+    assert not finger("FINGERDOWN", 72, 160, 20)
+    assert finger("FINGERMOTION", 70, 150, 150) and finger("FINGERUP", 71, 280, 170)
+    assert (stick.value, clicks) == (pytest.approx((1, 0)), [1])
+    send("WINDOWFOCUSLOST")
+    assert stick.value == (0, 0) and not finger("FINGERMOTION", 70, 0, 150)
+
+
+def test_composition_reaches_the_field_and_the_candidates_follow_its_caret(pygame, canvas, send, monkeypatch):
+    places = []
+    monkeypatch.setattr(pygame.key, "set_text_input_rect", places.append)
+    field = canvas.root.add(px.PxTextField(position=(20, 100), width=280))
+    field.focus()
+    assert send("TEXTEDITING", text="abcdefgh", start=0, length=8)
+    assert send("TEXTEDITING", text="ij", start=8, length=2)  # the rest of a long one, as Linux sends it
+    assert send("KEYDOWN", key=pygame.K_TAB) and field.focused
+    assert (field.text, field.composition) == ("", "abcdefghij")
+    send("TEXTINPUT", text="kanji")
+    assert (field.text, field.composition) == ("kanji", "")
+    inside = pygame.Rect(20, 100, *field.local_size)
+    assert all(map(inside.contains, places)) and places[0].x < places[-1].x and places[-1].height > 12
+
+
+def test_text_input_is_on_only_for_a_field_if_the_game_has_it_off(pygame, canvas):
+    from pxengine.hosts.sdl import library
+
+    field = canvas.root.add(px.PxTextField())
+    pygame.key.stop_text_input()
+    for focus in field, None:
+        canvas.input.focused = focus
+        canvas.update(0)
+        assert library().SDL_IsTextInputActive() == (focus is field)
+
+
+def test_the_game_s_cursor_comes_back(pygame, canvas, send, monkeypatch):
+    shapes = ["the game's"]
+    monkeypatch.setattr(pygame.mouse, "get_cursor", lambda: shapes[-1])
+    monkeypatch.setattr(pygame.mouse, "set_cursor", shapes.append)
+    canvas.root.children = px.PxTextField(), px.PxButton("OK", y=100)
+    for y in 10, 110, 190:
+        send("MOUSEMOTION", pos=(10, y))
+    assert shapes[1:] == [pygame.SYSTEM_CURSOR_IBEAM, pygame.SYSTEM_CURSOR_HAND, "the game's"]
+
+
+def test_mistakes_are_named(pygame, canvas):
+    with pytest.raises(TypeError, match="pygame event, not list"):
+        canvas.process_event(pygame.event.get())
+    with pytest.raises(TypeError, match="pygame surface or window"):
+        canvas.attach(pygame.display)
+    with pytest.raises(px.PxError, match="attach"):
+        px.PxCanvas2D().process_event(pygame.event.Event(pygame.QUIT))
