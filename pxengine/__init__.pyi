@@ -74,6 +74,7 @@ from .ui.widgets.panel import PxPanel as PxPanel
 from .ui.widgets.ranges import PxDial as PxDial
 from .ui.widgets.ranges import PxProgressBar as PxProgressBar
 from .ui.widgets.slider import PxSlider as PxSlider
+from .ui.widgets.stick import PxStick as PxStick
 from .ui.widgets.tabs import PxTabs as PxTabs
 from .ui.widgets.toggles import PxCheckbox as PxCheckbox
 from .ui.widgets.toggles import PxSwitch as PxSwitch

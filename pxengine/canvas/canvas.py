@@ -15,6 +15,7 @@ from pxengine.core.errors import PxError
 from pxengine.core.vector import Vec2
 from pxengine.gpu import context as gpu
 from pxengine.gpu.framebuffer import Framebuffer, clear
+from pxengine.hosts import sdl
 from pxengine.hosts.attachment import Attachment, host_for
 from pxengine.hosts.drawable import BACKGROUND
 from pxengine.hosts.host import Drawing
@@ -182,6 +183,7 @@ class PxCanvas2D:
     def draw(self) -> None:
         """Lay out and draw, filling the current viewport (or the attached window). GL state is left as it was."""
         if self._attachment is None:
+            sdl.warn_if_software()
             self._draw()
         else:
             self._attachment.draw(Drawing(self._draw, lambda: True, lambda: (0, 0, *self._size)))

@@ -54,7 +54,7 @@ _BUILT_IN: tuple[Kind, ...] = (
     px.PxImageNode, px.PxLabel, px.PxLayer, px.PxNode2D, px.PxPanel, px.PxParticleNode, px.PxProgressBar,
     px.PxRadioGroup, px.PxRectNode, px.PxRow, px.PxScrollView, px.PxSlider, px.PxStack, px.PxSurface, px.PxSwitch,
     px.PxTabs, px.PxTextArea, px.PxTextField, px.PxTextNode, px.PxTilemap, px.PxTooltip, px.PxVirtualList, px.PxWidget,
-    px.PxWindow, px.PxWorld,
+    px.PxStick, px.PxWindow, px.PxWorld,
 )  # fmt: skip
 _NAMED = {short_name(kind): kind for kind in _BUILT_IN}
 

@@ -8,6 +8,7 @@ from functools import cache
 from typing import Any
 
 from pxengine.core.errors import warn_once
+from pxengine.gpu.framebuffer import Framebuffer
 
 
 @cache
@@ -34,7 +35,8 @@ def draws_for_itself() -> bool:
 def warn_if_software() -> None:
     """With no `attach`, a draw goes to OpenGL's window, which a plain pygame game doesn't have."""
     pygame = sys.modules.get("pygame")
-    if pygame and (screen := pygame.display.get_surface()) and not screen.get_flags() & pygame.OPENGL:
+    screen = pygame and not Framebuffer.in_use and pygame.display.get_surface()
+    if pygame and screen and not screen.get_flags() & pygame.OPENGL:
         warn_once("software", "a canvas shows in a pygame window without OPENGL only after canvas.attach(screen)")
 
 

@@ -20,6 +20,7 @@ from pxengine.nodes.text import PxTextNode
 
 BUTTONS = ("left", "right", "middle", "back", "forward")
 DRAG_DISTANCE = 4.0  # canvas pixels; also how far apart the presses of a double click may be
+TOUCH_DISTANCE = 12.0  # the same for a finger, which rolls as it lands
 DOUBLE_CLICK_TIME = 0.4
 
 
@@ -39,6 +40,7 @@ class Pointer:
 
     def __init__(self, events: Dispatcher, focus: Focus, number: int, peers: Collection[Pointer]) -> None:
         self.events, self._focus, self.number, self._peers = events, focus, number, peers
+        self._slop = TOUCH_DISTANCE if number else DRAG_DISTANCE
         self.position = Vec2(0.0, 0.0)
         self.present = False  # the pointer is over the canvas
         self._under: PxNode2D | None = None
@@ -74,7 +76,7 @@ class Pointer:
         delta = point - self.position if self.present else Vec2(0.0, 0.0)
         self._place(point)
         press = self._press
-        if press is not None and press.may_drag and math.dist(point, press.origin) > DRAG_DISTANCE:
+        if press is not None and press.may_drag and math.dist(point, press.origin) > self._slop:
             press.may_drag = False
             if self._start_drag(press, point - press.origin):
                 delta = point - press.origin
@@ -208,7 +210,7 @@ class Pointer:
         last, self.last_press, self._press = self.last_press, press, press
         if last is not None and last.node is target and last.button == button:
             waited = max(now - then for now, then in zip(press.times, last.times, strict=True))
-            if waited <= DOUBLE_CLICK_TIME and math.dist(press.origin, last.origin) <= DRAG_DISTANCE:
+            if waited <= DOUBLE_CLICK_TIME and math.dist(press.origin, last.origin) <= self._slop:
                 press.clicks = last.clicks + 1
         self._focus.show(False)
         taker = next((node for node in lineage(target) if not node.destroyed and self._focus.accepts(node)), None)

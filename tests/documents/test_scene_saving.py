@@ -83,6 +83,7 @@ EXAMPLES = {
     "PxSlider": lambda: px.PxSlider(15, min=10, max=20, step=5, bar_color="red"),
     "PxProgressBar": lambda: px.PxProgressBar(-3, min=-9, max=-1, text="HP"),
     "PxDial": lambda: px.PxDial(0.3),
+    "PxStick": lambda: px.PxStick(dead_zone=0.3),
     "PxTabs": lambda: px.PxTabs({"A": px.PxLabel("a"), "B": px.PxLabel("b")}, index=1),
     "PxWindow": lambda: px.PxWindow("Bag", px.PxLabel("a"), closable=False, x=5),
     "PxDialog": lambda: px.PxDialog("Quit?", "Sure?", buttons=["Yes", "No"], visible=True, children=[box()]),

@@ -85,7 +85,11 @@ def test_drawing_with_no_attach_says_why_nothing_shows(pygame, caplog):
 
 
 def test_a_surface_is_an_image_as_pygame_would_blit_it(pygame):
-    keyed, faded, indexed = pygame.Surface((8, 8)), pygame.Surface((8, 8), pygame.SRCALPHA), pygame.Surface((8, 8), 0, 8)
+    keyed, faded, indexed = (
+        pygame.Surface((8, 8)),
+        pygame.Surface((8, 8), pygame.SRCALPHA),
+        pygame.Surface((8, 8), 0, 8),
+    )
     keyed.set_colorkey("black")
     faded.set_alpha(128)
     for surface in keyed, faded, indexed:

@@ -73,6 +73,7 @@ class Editable(PxWidget, PxTextOptions):
         text, buffer = cleaned(check.string("text", value), self.px_multiline), self.px_editor.buffer
         if text != buffer.text:
             caret = max(len(text) - len(buffer.text) + buffer.caret, 0)
+            self.__drop_composition()
             buffer.reset(text)
             if self.__reporting:  # `on_change` is filtering what the user types, who must not lose their place
                 buffer.select(caret, caret)
@@ -96,6 +97,11 @@ class Editable(PxWidget, PxTextOptions):
     def selected_text(self) -> str:
         """The part of `text` that is selected."""
         return self.px_editor.buffer.selected
+
+    @property
+    def composition(self) -> str:
+        """What an input method has not yet committed. It shows underlined in place of the selection, and isn't `text`."""
+        return self.px_editor.view.composition
 
     def select_all(self) -> None:
         """Select the whole text. A selection shows while the widget has the focus."""
@@ -132,23 +138,58 @@ class Editable(PxWidget, PxTextOptions):
             if self.__editing and not self.px_multiline and canvas is not None and canvas.input.focus_visible:
                 self.select_all()
             self.px_editor.view.refresh(self.__editing)
+            self.__commit_composition()
         elif canvas is None:
             pass
         elif kind in ("key_down", "text"):
             return self.__edit(event, canvas.input)
+        elif kind == "compose" and not (self.read_only and event.text):
+            self.px_editor.view.compose(cleaned(event.text, multiline=False), event.caret)
+            self.px_editor.view.refresh(self.__editing)
+            return True
         elif kind == "cancel" and canvas.input.modal is None:
             canvas.input.focused = None
             return True
         elif kind == "pointer_down" and event.button == "left":
-            canvas.input.captured = self
-            self.px_editor.press(event.position, event.clicks, event.shift)
-            self.px_editor.view.refresh(self.__editing)
-            self.__dragged_to = event.position
-            self.px_set_ticking(True)
+            self.__commit_composition()
+            if not self.destroyed and self.pressed:  # `on_change` may have done anything
+                self.__press(event, canvas.input)
             return True
         elif kind == "pointer_move":
             self.__drag(event.position)
+        elif kind in ("drag_start", "drag") and event.pointer and self.px_editor.view.max_scroll.y > 0:
+            if kind == "drag":
+                step = self.from_canvas(event.position) - self.from_canvas(event.position - event.delta)
+                self.px_editor.view.scroll_freely(self.px_editor.view.scroll - step)
+            return True
         return None
+
+    def __press(self, event: PxEvent, source: PxInput) -> None:
+        self.px_editor.press(event.position, event.clicks, event.shift)
+        self.px_editor.view.refresh(self.__editing)
+        if not event.pointer:  # the mouse drags out a selection, where a finger scrolls
+            source.captured, self.__dragged_to = self, event.position
+            self.px_set_ticking(True)
+
+    def __drop_composition(self) -> str:
+        """Take away an input method's unfinished text, and return it."""
+        if text := self.composition:
+            self.px_editor.view.compose("")
+            if self.canvas is not None and (host := self.canvas.input.px_host) is not None:
+                host.end_composition()
+        return text
+
+    def __commit_composition(self) -> None:
+        """The user sees it in the field, and would not expect a click to lose it."""
+        if text := self.__drop_composition():
+            before = self.text
+            self.px_editor.read_only, self.px_editor.buffer.max_length = self.read_only, self.max_length
+            self.px_editor.type(text)
+            self.__report(before)
+
+    def px_caret_ends(self) -> tuple[Vec2, Vec2] | None:
+        """Where the host should show an input method's candidates."""
+        return None if self.read_only else self.px_editor.view.caret_ends()
 
     def __edit(self, event: PxEvent, source: PxInput) -> bool:
         if event.source == "gamepad":  # its directions move the focus
@@ -156,13 +197,20 @@ class Editable(PxWidget, PxTextOptions):
         before = self.text
         self.px_editor.read_only, self.px_editor.buffer.max_length = self.read_only, self.max_length
         if event.type == "text":
+            self.px_editor.view.compose("")
             self.px_editor.type(event.text)
+        elif self.composition:  # the keys are the input method's
+            return True
         elif not self.px_editor.key(event, source):
             if event.key != "enter" or event.alt or self.on_submit is None:
                 return False
             if not event.repeat:
                 self.on_submit(before)
             return True
+        self.__report(before)
+        return event.type != "text" or not self.read_only
+
+    def __report(self, before: str) -> None:
         self.px_editor.view.refresh(self.__editing)
         if self.text != before and self.on_change is not None:
             self.__reporting = True
@@ -170,10 +218,9 @@ class Editable(PxWidget, PxTextOptions):
                 self.on_change(self.text)
             finally:
                 self.__reporting = False
-        return event.type != "text" or not self.read_only
 
     def __drag(self, position: Vec2) -> None:
-        if self.__dragged_to is not None and not self.pressed:
+        if self.__dragged_to is not None and (self.composition or not self.pressed):
             self.__dragged_to = None
             self.px_set_ticking(False)
         if self.__dragged_to is not None:

@@ -57,12 +57,14 @@ class View(Scroller):
         self._tint: Rgba = (0, 0, 0, 0)
         self._options: dict[str, Any] = {}  # those of the text that a style has set
         self._sought: int | None = None  # an index to scroll to
+        self.composition, self._composition_caret = "", 0  # it shows in place of the selection
+        self._marked, self._caret_at = (0, 0), 0  # the selection or the composition, and the caret, in the shown text
 
     def paint(self, text: Rgba, hint: Rgba, caret: Rgba, selection: Rgba) -> None:
         self._text.restyle(color=text)
         self._hint.color, self._caret.color, self._tint = hint, caret, selection
         for box in self._boxes:
-            box.color = selection
+            box.color = caret if self.composition else selection
 
     def typeset(self, placeholder: str, style: PxStyle) -> None:
         options = {name: value for name, value in style.text_options.items() if name not in _NOT_FOR_EDITING}
@@ -85,8 +87,17 @@ class View(Scroller):
         """The buffer has changed, or whether it is being edited has."""
         self._active = self._follow = active
         self._sought = None if active else self._sought
-        self._caret.show(active and self.buffer.anchor == self.buffer.caret)
+        self._caret.show(active and (self.buffer.anchor == self.buffer.caret or bool(self.composition)))
         self._show_text()
+
+    def compose(self, text: str, caret: int = 0) -> None:
+        """Show an input method's unfinished text from the next `refresh`. No index or point may be asked for meanwhile."""
+        self.composition, self._composition_caret = text, min(caret, len(text))
+
+    def caret_ends(self) -> tuple[Vec2, Vec2]:
+        """Its top and bottom, on the canvas."""
+        layout.run(self)
+        return self._caret.to_canvas((0, 0)), self._caret.to_canvas((0, self._caret.local_size.y))
 
     def _font(self) -> PxMsdfFont:
         fonts = self._hint.font or PxMsdfFont.default()
@@ -103,9 +114,15 @@ class View(Scroller):
         layout.request_settle(self)
 
     def _show_text(self) -> None:
-        text = self.buffer.text
+        text, composed = self.buffer.text, self.composition
         if self.masked:
-            text = ("•" if self._font().has("•") else "*") * self.buffer.graphemes_before(len(text))
+            dot = "•" if self._font().has("•") else "*"
+            text, composed = dot * self.buffer.graphemes_before(len(text)), dot * len(composed)
+        start, stop = map(self._shown, self.buffer.span)
+        self._marked, self._caret_at = (start, stop), self._shown(self.buffer.caret)
+        if composed:
+            text = text[:start] + composed + text[stop:]
+            self._marked, self._caret_at = (start, start + len(composed)), start + self._composition_caret
         self._text.show(text)
         self._hint.visible = not text
         layout.request_settle(self)
@@ -168,7 +185,7 @@ class View(Scroller):
         room = max(width - (_BAR_ROOM if multiline else CARET_WIDTH), 1.0)
         self._hint.size, text, line = (room, height), self._text, self._line_height()
         bottom = text.stack(room, self._pitch() - line)
-        x, y = text.index_to_point(self._shown(self.buffer.caret))
+        x, y = text.index_to_point(self._caret_at)
         seek = y if self._follow else None  # the top of a line to bring into sight
         if self._sought is not None:
             seek = text.index_to_point(min(self._sought, len(text.text))).y
@@ -190,12 +207,17 @@ class View(Scroller):
         self._mark(top, top + height)
 
     def _mark(self, top: float, bottom: float) -> None:
-        """Put a box behind each part of the selection that is in sight."""
-        start, stop = map(self._shown, self.buffer.span)
+        """Put a box behind each part of the selection that is in sight, or a line under a composition."""
+        start, stop = self._marked
         found = self._text.selection_boxes(start, stop, top, bottom) if self._active and start != stop else []
         while len(self._boxes) > len(found):
             self._boxes.pop().destroy()
         while len(self._boxes) < len(found):
-            self._boxes.append(self._marks.add(PxRectNode(color=self._tint)))
+            self._boxes.append(self._marks.add(PxRectNode()))
         for node, (x, y, width, height) in zip(self._boxes, found, strict=True):
-            node.position, node.size = (x, y), (width or _BREAK_WIDTH * self._hint.font_size, height)
+            thickness = max(self._hint.font_size // 16, 1.0) if self.composition else height
+            node.position, node.color = (
+                (x, y + height - thickness),
+                self._caret.color if self.composition else self._tint,
+            )
+            node.size = width or _BREAK_WIDTH * self._hint.font_size, thickness

@@ -96,6 +96,8 @@ def styles(font: Any) -> dict[str, dict[str, Any]]:
         "slider_track": _skin(slot, 2, color="$track", size=(0, 10)),
         "slider_fill": _skin(bar, 2, color="$accent"),
         "slider_thumb": _skin(raised, 3, size=(14, 22), color="$thumb", hovered=edged, pressed=_skin(pushed, 3)),
+        "stick": _skin(_disc(64, "kwsm"), color="$track"),
+        "stick_thumb": _skin(_disc(28, "kwwf"), color="$thumb"),
         "progress": _skin(slot, 2, color="$track", size=(180, 14), font_scale=1),
         "dial": _skin(_disc(34, "kmmmk."), color="$track"),
         "dial_fill": _skin(_disc(34, ".wfs."), color="$accent", disabled={"color": "$disabled_text"}),

@@ -145,6 +145,8 @@ STYLES: dict[str, dict[str, Any]] = {
         pressed={"border_width": 5},
         disabled={"border_width": 0},
     ),
+    "stick": _new(color="#80808030", size=128, radius=_ROUND, border_width=2, border_color="$outline"),
+    "stick_thumb": _like("switch_mark", size=56, shadow_blur=10, shadow_offset=(0, 3), pressed={"color": "$accent"}),
     "progress": _new(color="$track", size=(180, 10), radius=_ROUND, font_scale=0.8),
     "progress_fill": _like("slider_fill"),
     "dial": _new(size=64, radius=_ROUND, border_width=7, border_color="$track"),
