@@ -46,9 +46,7 @@ class Hud:
         )
 
     def pop(self, text: str, at: Vector2, color: str) -> None:
-        label = self.canvas.root.add(
-            px.PxTextNode(text, position=tuple(at), font_size=26, color=color, outline_width=2)
-        )
+        label = self.canvas.root.add(px.PxTextNode(text, position=at, font_size=26, color=color, outline_width=2))
         label.tween(0.9, y=at.y - 70, opacity=0, on_end=label.destroy)
 
 
@@ -60,10 +58,8 @@ def main() -> None:
     sky.set_at((0, 0), "#0a0d24")
     sky.set_at((0, 1), "#4a2360")
     sky = pygame.transform.smoothscale(sky, (WIDTH, HEIGHT))
-    star, ship = (
-        polygon(36, [1, 0.45] * 5, "#ffd45e", "#fff3c4"),
-        polygon(60, [1, 0.3, 0.9, 0.3, 0.9, 0.3], "#4fa8ff", "#e2f1ff"),
-    )
+    star = polygon(36, [1, 0.45] * 5, "#ffd45e", "#fff3c4")
+    ship = polygon(60, [1, 0.45, 0.9, 0.35, 0.9, 0.45], "#4fa8ff", "#e2f1ff")
     rocks = [polygon(size, [random.uniform(0.75, 1) for _ in range(11)], "#4b4668", "#857fab") for size in (48, 64, 88)]
     dust = polygon(4, [1] * 4, "#aab4e8", "#aab4e8")
     things = [

@@ -3,7 +3,7 @@
 import contextlib
 import functools
 import gc
-import importlib
+import importlib.util
 import os
 import shutil
 import subprocess
@@ -53,6 +53,13 @@ def module(name):
         return importlib.import_module(name)
     except ImportError:
         unavailable(f"the Python package {name} is not installed")
+
+
+def needs(*names):
+    """Optional Python packages that only a child process will import."""
+    for name in names:
+        if importlib.util.find_spec(name) is None:
+            unavailable(f"the Python package {name} is not installed")
 
 
 def render(canvas, clear="black", scale=1):

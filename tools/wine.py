@@ -28,7 +28,7 @@ ENVIRONMENT = {
     "WINEPREFIX": str(PREFIX),
     "WINEARCH": "win64",
     "WINEDEBUG": "-all",
-    "WINEDLLOVERRIDES": "mscoree,mshtml=;winemenubuilder.exe,winedbg.exe=d;ucrtbase=n,b",  # no dialogs; conda's C library
+    "WINEDLLOVERRIDES": "mscoree,mshtml=;winemenubuilder.exe,winedbg.exe=d;ucrtbase=n,b",  # no dialogs
     "WINEPATH": r"C:\python;C:\python\Library\bin",
     "LANG": "C.UTF-8",
 }

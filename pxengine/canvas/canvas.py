@@ -193,8 +193,7 @@ class PxCanvas2D:
             self.px_prepare()
             self.px_paint()
         else:
-            with whole_window(self._attachment.window if self._attachment else None):
-                self.px_probe.draw()
+            self.px_probe.draw()
 
     def px_prepare(self) -> None:
         """All of a draw that needs no GL."""

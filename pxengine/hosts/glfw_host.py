@@ -49,6 +49,10 @@ def _address(window: Any) -> int | None:
     return ctypes.cast(window, ctypes.c_void_p).value
 
 
+def _ignore(*_: object) -> None:
+    """Given None for a callback, the glfw package fails at the next event."""
+
+
 class _Chain:
     """One of a window's callbacks: the canvas first, then whatever was there before."""
 
@@ -66,7 +70,7 @@ class _Chain:
 
     def unhook(self, window: Any) -> None:
         """If another callback has been chained in front, this one stays, and only passes events on."""
-        if (front := self._set(window, self.onward)) is not self:
+        if (front := self._set(window, self.onward or _ignore)) is not self:
             self._set(window, front)
 
 

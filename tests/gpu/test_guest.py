@@ -74,7 +74,8 @@ def calling(function, *args):
 
 
 SWITCHES = {
-    "BLEND": [], "COLOR_LOGIC_OP": [calling("glLogicOp", "INVERT")], "CULL_FACE": [calling("glCullFace", "FRONT_AND_BACK")],
+    "BLEND": [], "COLOR_LOGIC_OP": [calling("glLogicOp", "INVERT")],
+    "CULL_FACE": [calling("glCullFace", "FRONT_AND_BACK")],
     "DEPTH_CLAMP": [], "DEPTH_TEST": [calling("glDepthFunc", "NEVER")], "FRAMEBUFFER_SRGB": [], "LINE_SMOOTH": [],
     "POLYGON_OFFSET_FILL": [calling("glPolygonOffset", 9, 9)], "POLYGON_OFFSET_LINE": [], "POLYGON_OFFSET_POINT": [],
     "POLYGON_SMOOTH": [], "PRIMITIVE_RESTART": [calling("glPrimitiveRestartIndex", 1)], "PROGRAM_POINT_SIZE": [],
@@ -105,7 +106,8 @@ ENTRIES = {
         ("glViewport", 1, 2, 3, 4), ("glDepthRange", 1, 1), ("glProvokingVertex", "FIRST_VERTEX_CONVENTION"),
         ("glClampColor", "CLAMP_READ_COLOR", 1), ("glPointSize", 9), ("glLineWidth", 0.5), ("glFrontFace", "CW"),
         ("glPolygonMode", "FRONT_AND_BACK", "LINE"), ("glPolygonMode", "FRONT_AND_BACK", "POINT"),
-        ("glDisable", "MULTISAMPLE"), ("glDisable", "DITHER"), ("glBlendFuncSeparate", "ZERO", "ONE", "DST_ALPHA", "ZERO"),
+        ("glDisable", "MULTISAMPLE"), ("glDisable", "DITHER"),
+        ("glBlendFuncSeparate", "ZERO", "ONE", "DST_ALPHA", "ZERO"),
         ("glBlendEquationSeparate", "MAX", "FUNC_SUBTRACT"), ("glBlendColor", 1, 0, 1, 0), ("glColorMask", 0, 1, 0, 0),
         ("glDepthMask", 0), ("glStencilMask", 0), ("glStencilOp", "INCR", "INCR", "INCR"), ("glClearColor", 1, 0, 1, 1),
         ("glClearDepth", 0), ("glClearStencil", 3), ("glDrawBuffer", "NONE"), ("glReadBuffer", "NONE"),
@@ -118,16 +120,18 @@ LEGACY_ENTRIES = {
     "stipple": enabling("POLYGON_STIPPLE", lambda: old.glPolygonStipple((ctypes.c_ubyte * 128)())),
     "fixed functions": lambda: [gl.glEnable(name) for name in (old.GL_LIGHTING, old.GL_FOG, gl.GL_TEXTURE_2D)],
     **{" ".join(map(str, call)): calling(*call) for call in (
-        ("glPolygonMode", "BACK", "LINE"), ("glPolygonMode", "FRONT", "LINE"), ("glClampColor", "CLAMP_FRAGMENT_COLOR", 1),
-        ("glPixelTransferf", "RED_SCALE", 0.25), ("glPixelTransferf", "ALPHA_BIAS", 0.5), ("glPixelTransferf", "MAP_COLOR", 1),
+        ("glPolygonMode", "BACK", "LINE"), ("glPolygonMode", "FRONT", "LINE"),
+        ("glClampColor", "CLAMP_FRAGMENT_COLOR", 1), ("glPixelTransferf", "RED_SCALE", 0.25),
+        ("glPixelTransferf", "ALPHA_BIAS", 0.5), ("glPixelTransferf", "MAP_COLOR", 1),
     )},
 }  # fmt: skip
 QUERIES = (
     *SWITCHES, *STORES, "ARRAY_BUFFER_BINDING", "PIXEL_PACK_BUFFER_BINDING", "PIXEL_UNPACK_BUFFER_BINDING",
     "UNIFORM_BUFFER_BINDING", "COPY_READ_BUFFER", "COPY_WRITE_BUFFER", "ELEMENT_ARRAY_BUFFER_BINDING",
     "VERTEX_ARRAY_BINDING", "CURRENT_PROGRAM", "ACTIVE_TEXTURE", "DRAW_FRAMEBUFFER_BINDING", "READ_FRAMEBUFFER_BINDING",
-    "RENDERBUFFER_BINDING", "VIEWPORT", "DEPTH_RANGE", "PROVOKING_VERTEX", "CLAMP_READ_COLOR", "POINT_SIZE", "LINE_WIDTH",
-    "FRONT_FACE", "CULL_FACE_MODE", "POLYGON_MODE", "MULTISAMPLE", "DITHER", "BLEND_SRC_RGB", "BLEND_DST_RGB",
+    "RENDERBUFFER_BINDING", "VIEWPORT", "DEPTH_RANGE", "PROVOKING_VERTEX", "CLAMP_READ_COLOR", "POINT_SIZE",
+    "LINE_WIDTH", "FRONT_FACE", "CULL_FACE_MODE", "POLYGON_MODE", "MULTISAMPLE", "DITHER",
+    "BLEND_SRC_RGB", "BLEND_DST_RGB",
     "BLEND_SRC_ALPHA", "BLEND_DST_ALPHA", "BLEND_EQUATION_RGB", "BLEND_EQUATION_ALPHA", "BLEND_COLOR", "LOGIC_OP_MODE",
     "COLOR_WRITEMASK", "DEPTH_WRITEMASK", "DEPTH_FUNC", "STENCIL_WRITEMASK", "STENCIL_FUNC", "SCISSOR_BOX",
     "COLOR_CLEAR_VALUE", "DRAW_BUFFER", "READ_BUFFER", "FRAGMENT_SHADER_DERIVATIVE_HINT", "CLIP_ORIGIN",
@@ -306,7 +310,7 @@ def test_a_lost_context_says_what_to_do(window):
     assert in_the_window(canvas).any()
     status[0] = gl.GL_GUILTY_CONTEXT_RESET
     for _ in range(2):
-        with pytest.raises(px.PxError, match="lost.*open a new window"):
+        with pytest.raises(px.PxError, match=r"lost.*open a new window"):
             canvas.draw()
 
 

@@ -1,32 +1,13 @@
 """One player, in real windows of every library."""
 
-import importlib.util
 import json
-import subprocess
-import sys
-import textwrap
 
 import numpy as np
 import pytest
 
 from tests.hosts.games import GAMES
-from tests.support import program, unavailable, xvfb
-
-PRELUDE = "import json, sys, numpy as np, pytest, pxengine as px\nfrom tests.hosts.games import *\n"
-
-
-def run(source, **more):
-    """Run a program under an X server of its own, and give what it printed."""
-    program("xdotool")
-    for name in ("arcade", "pygame", "glfw", "moderngl"):
-        if importlib.util.find_spec(name) is None:
-            unavailable(f"the Python package {name} is not installed")
-    with xvfb(800, 600) as environment:
-        environment |= {"PYGAME_HIDE_SUPPORT_PROMPT": "1", **more}
-        command = [sys.executable, "-c", PRELUDE + textwrap.dedent(source)]
-        done = subprocess.run(command, env=environment, capture_output=True, text=True, timeout=300)
-    assert done.returncode == 0, done.stderr
-    return done.stdout
+from tests.hosts.xserver import run
+from tests.support import program
 
 
 def play(name, folder):
@@ -115,7 +96,8 @@ def test_a_software_window_really_shows_the_canvas(accelerated):
             assert tuple(target.render(canvas)[40, 250]) == canvas.root.children[-1].color
             game.run()
             assert ImageGrab.grab().getpixel((250, 40))[:3] == canvas.root.children[-1].color[:3]
-            game.pygame.display.set_mode(SIZE)
+            game.pygame.display.set_mode(SIZE)  # a new window
+            game.xdo("windowmove", game.pygame.display.get_wm_info()["window"], 0, 0)
     """
     run(source, SDL_FRAMEBUFFER_ACCELERATION=accelerated)
 
@@ -187,6 +169,23 @@ def test_without_opengl_33_each_host_says_how_to_get_it(name):
     assert ("gl_set_attribute" in str(raised.value)) == {name in ("pygame", "glfw")}
     """
     run(source, MESA_GL_VERSION_OVERRIDE="2.1")
+
+
+@pytest.mark.parametrize("name", ["Pyglet", "Pygame", "PygameGl", "Glfw"])
+def test_a_lost_context_says_what_to_do_and_doing_that_works(name):
+    """No test can reset a driver, so only its report is made up."""
+    source = f"""
+    from pxengine.gpu import context
+    game = GAMES[{name!r}](canvas := form())
+    before = game.picture()
+    canvas.find("slider").value = 0.5
+    (context.hidden() if {name == "Pygame"} else context.current()).gl.glGetGraphicsResetStatus = lambda: 0x8253
+    with pytest.raises(px.PxError, match="lost.*open a new window"):
+        canvas.draw()
+    canvas.find("slider").value = 0
+    assert np.array_equal(GAMES[{name!r}](canvas).picture(), before)
+    """
+    run(source)
 
 
 def test_controllers_work_in_pygame():

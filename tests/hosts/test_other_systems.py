@@ -8,7 +8,7 @@ import pytest
 import pxengine as px
 from pxengine.gpu import platform
 
-COMMAND, LCOMMAND = 64, 0xFFD2
+COMMAND, LCOMMAND = 64, 0xFFED
 
 
 @pytest.fixture

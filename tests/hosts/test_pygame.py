@@ -132,7 +132,7 @@ def test_composition_reaches_the_field_and_the_candidates_follow_its_caret(pygam
     send("TEXTINPUT", text="kanji")
     assert (field.text, field.composition) == ("kanji", "")
     inside = pygame.Rect(20, 100, *field.local_size)
-    assert all(map(inside.contains, places)) and places[0].x < places[-1].x and places[-1].height > 12
+    assert all(map(inside.contains, places)) and places[0].x < places[1].x and places[-1].height > 12
 
 
 def test_text_input_is_on_only_for_a_field_if_the_game_has_it_off(pygame, canvas):

@@ -100,7 +100,7 @@ class Editable(PxWidget, PxTextOptions):
 
     @property
     def composition(self) -> str:
-        """What an input method has not yet committed. It shows underlined in place of the selection, and isn't `text`."""
+        """What an input method has not yet committed. It shows underlined, and is no part of `text`."""
         return self.px_editor.view.composition
 
     def select_all(self) -> None:

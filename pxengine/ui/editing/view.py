@@ -91,7 +91,7 @@ class View(Scroller):
         self._show_text()
 
     def compose(self, text: str, caret: int = 0) -> None:
-        """Show an input method's unfinished text from the next `refresh`. No index or point may be asked for meanwhile."""
+        """Show an input method's unfinished text from the next `refresh`. Indices and points ignore it."""
         self.composition, self._composition_caret = text, min(caret, len(text))
 
     def caret_ends(self) -> tuple[Vec2, Vec2]:
@@ -216,8 +216,6 @@ class View(Scroller):
             self._boxes.append(self._marks.add(PxRectNode()))
         for node, (x, y, width, height) in zip(self._boxes, found, strict=True):
             thickness = max(self._hint.font_size // 16, 1.0) if self.composition else height
-            node.position, node.color = (
-                (x, y + height - thickness),
-                self._caret.color if self.composition else self._tint,
-            )
+            node.position = x, y + height - thickness
+            node.color = self._caret.color if self.composition else self._tint
             node.size = width or _BREAK_WIDTH * self._hint.font_size, thickness
