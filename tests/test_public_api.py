@@ -1,5 +1,6 @@
 """Programs written against a release keep working, and the reference says what they may use."""
 
+import re
 import sys
 
 import pytest
@@ -19,9 +20,17 @@ def present():
     return {*api.pins(), *api.flags()}
 
 
+def extended(pin, present):
+    """Whether a signature has only gained optional arguments at its end."""
+    head, bracket, tail = pin.rpartition(")")
+    longer = re.compile(re.escape(head) + r"(, (\*|\w+=[^,]+))+" + re.escape(bracket + tail))
+    return any(map(longer.fullmatch, present))
+
+
 def test_nothing_pinned_has_gone_or_changed(present):
-    """If every old call still works, as after a new optional argument, delete the old line by hand."""
-    assert sorted(PINNED - present) == []
+    """If every old call still works after some other change, delete the old line by hand."""
+    assert sorted(pin for pin in PINNED - present if not extended(pin, present)) == []
+    assert not extended("f(a=1) method", {"f(a=1, *, b) method", "f(a=2, b=0) method", "f(b=0, a=1) method"})
 
 
 def test_everything_public_is_pinned(present):

@@ -159,6 +159,7 @@ def forget_if_hidden(native: Any) -> None:
     global _hidden_window
     if _hidden_window is not None and _hidden_window.context is native:
         window, _hidden_window = _hidden_window, None
+        sys.modules["pyglet.app"].windows.add(window)  # `close` expects it there
         window.close()
 
 

@@ -150,10 +150,10 @@ class Borrowed(_Changes):
 
     def _borrow_units(self) -> None:
         """Our own textures may stay bound there afterwards; the host's are put back."""
-        context, gl = self.context, self.context.gl
+        context, gl, get = self.context, self.context.gl, self.context.get
         for unit, binding, target in _BINDINGS:
             gl.glActiveTexture(c.GL_TEXTURE0 + unit)
-            texture, sampler = context.get_all((binding, c.GL_SAMPLER_BINDING))
+            texture, sampler = get(binding), get(c.GL_SAMPLER_BINDING)
             if sampler:
                 gl.glBindSampler(unit, 0)
             if sampler or (texture and not context.owns("Textures", texture)):

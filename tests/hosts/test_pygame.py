@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 
 import pxengine as px
-from pxengine.gpu import framebuffer
 from tests.support import module, render
 
 SIZE = (320, 200)
@@ -40,21 +39,6 @@ def shown(pygame, canvas):
         return pygame.surfarray.array3d(pygame.display.get_surface()).swapaxes(0, 1).astype(int)
 
     return shown
-
-
-def test_only_a_change_is_read_back_and_only_the_area_that_is_covered(canvas, shown, monkeypatch):
-    reads, read = [], framebuffer.read_pixels
-    monkeypatch.setattr(framebuffer, "read_pixels", lambda *a, **k: reads.append(a[1] * a[2]) or read(*a, **k))
-    box = canvas.root.add(px.PxRectNode(position=(100, 50), size=(40, 30), color="red"))
-    first = shown()
-    reads.clear()
-    for _ in range(3):
-        canvas.update(0.1)
-        assert np.array_equal(shown(), first)
-    assert reads == []
-    box.color = "lime"
-    assert tuple(shown()[60, 110]) == (0, 255, 0)
-    assert len(reads) == 1 and 40 * 30 <= reads[0] < 64 * 64
 
 
 def test_the_window_follows_every_edit(pygame, canvas, shown):

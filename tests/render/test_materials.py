@@ -1,8 +1,11 @@
+import re
+
 import numpy as np
 import pytest
 
 import pxengine as px
 from pxengine.gpu import platform
+from pxengine.gpu.program import ShaderError
 from tests.support import render
 
 INVERT = "vec4 effect(vec4 color, vec2 uv) { return vec4(1.0 - color.rgb, color.a); }"
@@ -92,6 +95,19 @@ def test_a_compile_error_quotes_the_users_line(canvas, tmp_path):
         render(canvas)
     node.effect.source = INVERT
     assert render(canvas, clear="red")[5, 5, :3].tolist() == [0, 0, 0]
+
+
+@pytest.mark.parametrize(
+    "log",
+    [
+        "0:1(9): warning: `k' used uninitialized\n0:2(3): error: no warning_color",  # Mesa
+        "0(1) : warning C7050: k might be used uninitialized\n0(2) : error C1503: no warning_color",  # NVIDIA
+        "WARNING: 0:1: 'k' : unused\nERROR: 0:2: no warning_color",  # Apple, AMD and Intel
+    ],
+)
+def test_a_warning_is_not_quoted_as_the_error(log):
+    effect = px.PxEffect("vec4 effect(vec4 color, vec2 uv) { float k;\n  return k * warning_color; }")
+    assert re.search(r"line 2: .*no warning_color\n +2 \|", str(effect._snippet.explain(ShaderError("shader", log))))
 
 
 def test_bad_effect_arguments_are_named():
