@@ -36,6 +36,7 @@ from .nodes.custom_draw import PxCustomDrawNode as PxCustomDrawNode
 from .nodes.custom_draw import PxDrawInfo as PxDrawInfo
 from .nodes.events import PxEvent as PxEvent
 from .nodes.fps import PxFpsTextNode as PxFpsTextNode
+from .nodes.group import PxGroup as PxGroup
 from .nodes.image import PxImageNode as PxImageNode
 from .nodes.node import PxNode2D as PxNode2D
 from .nodes.particles import PxParticleNode as PxParticleNode

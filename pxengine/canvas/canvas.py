@@ -22,6 +22,7 @@ from pxengine.hosts.host import Drawing
 from pxengine.input.router import PxInput
 from pxengine.kernel.hierarchy import spread_theme
 from pxengine.nodes.node import PxNode2D
+from pxengine.render.groups import Box
 from pxengine.render.renderer import PxStats, pixel_projection
 from pxengine.ui.theme.theme import PxTheme
 
@@ -186,7 +187,7 @@ class PxCanvas2D:
             sdl.warn_if_software()
             self._draw()
         else:
-            self._attachment.draw(Drawing(self._draw, lambda: True, lambda: (0, 0, *self._size)))
+            self._attachment.draw(Drawing(self._draw, lambda: self.needs_draw, self.px_drawn_bounds, self._is_frosted))
 
     def _draw(self) -> None:
         if self.px_probe is None:
@@ -194,6 +195,38 @@ class PxCanvas2D:
             self.px_paint()
         else:
             self.px_probe.draw()
+
+    @property
+    def needs_draw(self) -> bool:
+        """Whether `draw` might give another picture than it last did. It lays out, but needs no GL context.
+
+        It is always True while a `PxCustomDrawNode` shows or an inspector is open.
+        """
+        if self.px_probe is not None:
+            return True
+        self.px_prepare()
+        return self.px_would_differ()
+
+    @property
+    def px_draws(self) -> int:
+        """A host that keeps its picture can tell by this that the last draw went somewhere else."""
+        return self.px_frame.renderer.draws
+
+    def px_would_differ(self) -> bool:
+        """`needs_draw`, after `px_prepare`."""
+        size = self._size
+        return min(size) > 0 and self.px_frame.renderer.would_differ(pixel_projection(*size), self.time, False)
+
+    def px_limit(self) -> Box:
+        """Nothing outside this box of the canvas can be seen."""
+        return 0.0, 0.0, *self._size
+
+    def px_drawn_bounds(self) -> Box | None:
+        """Left, top, right and bottom around what the last draw covered, but for anti-aliasing; None if nothing."""
+        return self.px_limit() if self.px_probe is not None else self.px_frame.renderer.bounds()
+
+    def _is_frosted(self) -> bool:
+        return any(push.group.options.backdrop_blur for push in self.px_frame.renderer.draw_list.pushes)
 
     def px_prepare(self) -> None:
         """All of a draw that needs no GL."""

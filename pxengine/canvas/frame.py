@@ -43,7 +43,7 @@ class Frame:
         self._canvas.px_place_billboards()
         self.lay_out()
         with interpolation.between_steps(self._root, self._canvas):
-            self.renderer.take(self.stage.tree)
+            self.renderer.take(self.stage.tree, self._canvas.px_limit())
 
     def lay_out(self) -> None:
         tree = layout.run(self._root)

@@ -14,8 +14,9 @@ from pxengine.core.arrays import Array
 from pxengine.core.vector import Vec2
 from pxengine.gpu import context as gpu
 from pxengine.hosts.host import Drawing
-from pxengine.kernel import bulk, hit, queries
+from pxengine.kernel import boxes, bulk, hit, queries
 from pxengine.kernel.flags import PLANE_STRIDE
+from pxengine.render.groups import Box
 from pxengine.world.billboard import heading, vectors
 from pxengine.world.placement import Placement
 
@@ -145,14 +146,27 @@ class PxCanvas3D(PxCanvas2D):
         if self._attachment is None:
             self._draw()
         else:
-            self._attachment.draw(Drawing(self._draw, lambda: True, lambda: (0, 0, *self._size), whole_window=False))
+            drawing = Drawing(self._draw, lambda: True, self.px_drawn_bounds, self._is_frosted, whole_window=False)
+            self._attachment.draw(drawing)
 
     def _draw(self) -> None:
         self._measure_screen()
         self.px_prepare()
+        self.px_frame.renderer.draw(self._canvas_to_clip(), self.time, depth_test=self._depth_test)
+
+    def px_would_differ(self) -> bool:
+        return self.px_frame.renderer.would_differ(self._canvas_to_clip(), self.time, self._depth_test)
+
+    def px_limit(self) -> Box:
+        return boxes.everywhere()
+
+    def px_drawn_bounds(self) -> Box | None:
+        return boxes.everywhere()
+
+    def _canvas_to_clip(self) -> tuple[float, ...]:
         columns = np.zeros((4, 4))
         columns[[0, 1, 3]] = self._plane_to_clip()
-        self.px_frame.renderer.draw(tuple(columns.ravel().tolist()), self.time, depth_test=self._depth_test)
+        return tuple(columns.ravel().tolist())
 
     def from_ray(self, origin: Any, direction: Any) -> Vec2 | None:
         """Where a ray of the scene lands, for `input` and `hit_test`; None if it runs parallel or away.

@@ -51,7 +51,7 @@ def short_name(kind: Kind) -> str:
 _BUILT_IN: tuple[Kind, ...] = (
     px.PxAggregateNode, px.PxBillboard, px.PxButton, px.PxCamera2D, px.PxChatLog, px.PxCheckbox, px.PxColumn,
     px.PxCustomDrawNode, px.PxDial, px.PxDialog, px.PxDropdown, px.PxFixedStepNode, px.PxFpsTextNode, px.PxGrid,
-    px.PxImageNode, px.PxLabel, px.PxLayer, px.PxNode2D, px.PxPanel, px.PxParticleNode, px.PxProgressBar,
+    px.PxGroup, px.PxImageNode, px.PxLabel, px.PxLayer, px.PxNode2D, px.PxPanel, px.PxParticleNode, px.PxProgressBar,
     px.PxRadioGroup, px.PxRectNode, px.PxRow, px.PxScrollView, px.PxSlider, px.PxStack, px.PxSurface, px.PxSwitch,
     px.PxTabs, px.PxTextArea, px.PxTextField, px.PxTextNode, px.PxTilemap, px.PxTooltip, px.PxVirtualList, px.PxWidget,
     px.PxStick, px.PxWindow, px.PxWorld,
@@ -100,7 +100,7 @@ def properties(kind: Kind) -> tuple[str, ...]:
 
 def section_of(name: str) -> str | None:
     """The kind of asset that a property takes, going by its name."""
-    word = name.rpartition("_")[2].replace("icon", "image")
+    word = name.rpartition("_")[2].replace("icon", "image").replace("mask", "image")
     return f"{word}s" if word in ("font", "image", "effect", "material", "theme") else None
 
 

@@ -186,21 +186,38 @@ class Context:
 
         Corner bit 0 is right and bit 1 is bottom. Indexing beats instancing for so small a mesh, on GPUs and llvmpipe.
         """
+        self._bind_indices(first + count)
+        self.gl.glDrawElements(self.gl.GL_TRIANGLES, count * 6, self.gl.GL_UNSIGNED_INT, first * 24)
+        self.draw_calls += 1
+        self.quads += count
+
+    def draw_spans(self, spans: list[tuple[int, int]]) -> None:
+        """As `draw_quads`, and in one call too, for the quads from each first up to its stop."""
+        if len(spans) == 1:
+            self.draw_quads(spans[0][0], spans[0][1] - spans[0][0])
+            return
+        gl, counts = self.gl, [6 * (stop - first) for first, stop in spans]
+        offsets = (ctypes.c_void_p * len(spans))(*(24 * first for first, _ in spans))
+        self._bind_indices(spans[-1][1])
+        gl.glMultiDrawElements(
+            gl.GL_TRIANGLES, (ctypes.c_int * len(spans))(*counts), gl.GL_UNSIGNED_INT, offsets, len(spans)
+        )
+        self.draw_calls += 1
+        self.quads += sum(counts) // 6
+
+    def _bind_indices(self, quads: int) -> None:
         gl = self.gl
         if not self._vertex_array:
             self._vertex_array, self._index_buffer = self.create("VertexArrays", self), self.create("Buffers", self)
         gl.glBindVertexArray(self._vertex_array)
-        if first + count > self._indexed_quads:
-            self._indexed_quads = max(1024, (first + count) * 3 // 2)
+        if quads > self._indexed_quads:
+            self._indexed_quads = max(1024, quads * 3 // 2)
             corners = np.array([0, 1, 2, 2, 1, 3], np.uint32)
             indices = np.arange(0, 4 * self._indexed_quads, 4, dtype=np.uint32)[:, None] + corners
             gl.glBindBuffer(gl.GL_ELEMENT_ARRAY_BUFFER, self._index_buffer)
             gl.glBufferData(gl.GL_ELEMENT_ARRAY_BUFFER, indices.nbytes, indices.ctypes.data, gl.GL_STATIC_DRAW)
             self.check_memory(indices.nbytes)
             self.bytes_uploaded += indices.nbytes
-        gl.glDrawElements(gl.GL_TRIANGLES, count * 6, gl.GL_UNSIGNED_INT, first * 24)
-        self.draw_calls += 1
-        self.quads += count
 
     def finish(self) -> None:
         """Wait until the GPU has done all that it was given."""

@@ -15,11 +15,13 @@ from pxengine.gpu.state import TABLE_UNITS, Borrowed, Reading, Retargeted
 
 
 class Framebuffer:
-    """An RGBA texture to draw into: 8 bits a channel, or float32 with `floats`."""
+    """An RGBA texture to draw into: 8 bits a channel, or float32 with `floats`. A `smooth` one is filtered."""
 
     in_use = 0  # how many `bound` blocks are open, of any
 
-    def __init__(self, context: Context, width: int, height: int, *, floats: bool = False) -> None:
+    def __init__(
+        self, context: Context, width: int, height: int, *, floats: bool = False, smooth: bool = False
+    ) -> None:
         if max(width, height) > context.max_target_size:
             raise PxError(f"a target of {width}x{height} is over this GPU's limit of {context.max_target_size} a side")
         gl = context.gl
@@ -31,8 +33,8 @@ class Framebuffer:
             internal = gl.GL_RGBA32F if floats else gl.GL_RGBA8
             gl.glTexImage2D(gl.GL_TEXTURE_2D, 0, internal, width, height, 0, gl.GL_RGBA, gl.GL_UNSIGNED_BYTE, None)
             context.check_memory(width * height * (16 if floats else 4))
-            gl.glTexParameteri(gl.GL_TEXTURE_2D, gl.GL_TEXTURE_MIN_FILTER, gl.GL_NEAREST)
-            gl.glTexParameteri(gl.GL_TEXTURE_2D, gl.GL_TEXTURE_MAG_FILTER, gl.GL_NEAREST)
+            for way in (gl.GL_TEXTURE_MIN_FILTER, gl.GL_TEXTURE_MAG_FILTER):
+                gl.glTexParameteri(gl.GL_TEXTURE_2D, way, gl.GL_LINEAR if smooth else gl.GL_NEAREST)
             gl.glFramebufferTexture2D(gl.GL_FRAMEBUFFER, gl.GL_COLOR_ATTACHMENT0, gl.GL_TEXTURE_2D, self._texture, 0)
             if gl.glCheckFramebufferStatus(gl.GL_FRAMEBUFFER) != gl.GL_FRAMEBUFFER_COMPLETE:
                 raise PxError(f"{context.renderer} can't draw into a target of {width}x{height}")
@@ -56,6 +58,24 @@ class Framebuffer:
         gl = self.context.gl
         gl.glActiveTexture(gl.GL_TEXTURE0 + unit)
         gl.glBindTexture(gl.GL_TEXTURE_2D, self._texture)
+
+    def write(self, pixels: bytes) -> None:
+        """Replace the picture with RGBA pixels, bottom row first."""
+        gl, size = self.context.gl, (self.width, self.height)
+        with Borrowed(self.context):
+            self.bind_texture(TABLE_UNITS[0])
+            gl.glTexSubImage2D(gl.GL_TEXTURE_2D, 0, 0, 0, *size, gl.GL_RGBA, gl.GL_UNSIGNED_BYTE, pixels)
+
+    def copy_from(self, source: int, corner: tuple[int, int], size: tuple[int, int]) -> None:
+        """Copy to the bottom left a part of what is drawn into the GL framebuffer `source`. Use inside `Borrowed`."""
+        context, gl, (x, y), (width, height) = self.context, self.context.gl, corner, size
+        with Retargeted(context):
+            gl.glBindFramebuffer(gl.GL_FRAMEBUFFER, source)
+            drawn, read = context.get(gl.GL_DRAW_BUFFER0), context.get(gl.GL_READ_BUFFER)
+            gl.glBindFramebuffer(gl.GL_DRAW_FRAMEBUFFER, self._name)
+            gl.glReadBuffer(drawn)
+            gl.glBlitFramebuffer(x, y, x + width, y + height, 0, 0, *size, gl.GL_COLOR_BUFFER_BIT, gl.GL_NEAREST)
+            gl.glReadBuffer(read)
 
     def copy_upright(self, array_texture: int) -> None:
         """Copy the picture, top row first, into layer 0 of a texture array of the same size. Use inside `Borrowed`."""

@@ -17,7 +17,8 @@ _TYPES: dict[str, Any] = {"v": None, "i": ctypes.c_int, "f": ctypes.c_float, "p"
 _SIGNATURES = {
     "glBlitFramebuffer": "v iiiiiiiiii", "glBufferData": "v ippi", "glClear": "v i", "glClearColor": "v ffff",
     "glCompileShader": "v i", "glDrawElements": "v iiip", "glFinish": "v ", "glGenerateMipmap": "v i",
-    "glGetString": "s i", "glLinkProgram": "v i", "glPixelTransferf": "v if", "glReadPixels": "v iiiiiip",
+    "glGetString": "s i", "glLinkProgram": "v i", "glMultiDrawElements": "v ipipi",
+    "glPixelTransferf": "v if", "glReadPixels": "v iiiiiip",
     "glSamplerParameterf": "v iif", "glTexImage2D": "v iiiiiiiip", "glTexImage3D": "v iiiiiiiiip",
     "glTexSubImage2D": "v iiiiiiiip", "glTexSubImage3D": "v iiiiiiiiiip",
     **{f"glUniform{count}{kind}": "v i" + kind * count for count in (1, 2, 3, 4) for kind in "if"},

@@ -62,6 +62,7 @@ _SAVED = (
 _BLEND_MODES = {  # the equation for colour, then the factors
     "alpha": (c.GL_FUNC_ADD, c.GL_ONE, c.GL_ONE_MINUS_SRC_ALPHA, c.GL_ONE, c.GL_ONE_MINUS_SRC_ALPHA),
     "multiply": (c.GL_FUNC_ADD, c.GL_DST_COLOR, c.GL_ONE_MINUS_SRC_ALPHA, c.GL_ZERO, c.GL_ONE),
+    "replace": (c.GL_FUNC_ADD, c.GL_ONE, c.GL_ONE_MINUS_SRC1_ALPHA, c.GL_ONE, c.GL_ONE_MINUS_SRC1_ALPHA),
     "least": (c.GL_MIN, c.GL_ONE, c.GL_ONE, c.GL_ONE, c.GL_ONE),
 }
 
@@ -177,7 +178,10 @@ class Borrowed(_Changes):
         (gl.glEnablei if blending else gl.glDisablei)(c.GL_BLEND, 0)
 
     def set_blend(self, mode: str | None) -> None:
-        """`"alpha"` or `"multiply"`, for premultiplied colour; `"least"` keeps the least colour and sums alpha."""
+        """`"alpha"` or `"multiply"`, for premultiplied colour; `"least"` keeps the least colour and sums alpha.
+
+        `"replace"` takes the share of each pixel that a shader's second output says.
+        """
         gl = self.context.gl
         (gl.glDisablei if mode is None else gl.glEnablei)(c.GL_BLEND, 0)
         if mode is not None:

@@ -26,6 +26,9 @@ class Marks:
         self.flags = bytearray()
         self.grow(length)
 
+    def __bool__(self) -> bool:
+        return 1 in self.flags
+
     def grow(self, length: int) -> None:
         self.flags = self.flags + bytes(length - len(self.flags))
         self.array: Array = np.frombuffer(self.flags, np.bool_)
@@ -72,6 +75,10 @@ class Table:
 
     def touch(self, rows: Rows | int) -> None:
         self.marks.array[rows] = True
+
+    def revision(self) -> int:
+        """The present version, for `changes`."""
+        return self.changes(self._version)[0] if self.marks else self._version
 
     def changes(self, since: int) -> tuple[int, list[tuple[int, int]]]:
         """The present version, and the row spans that a copy at version `since` lacks (-1: it has nothing)."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import threading
+import time
 from collections.abc import Callable
 from typing import Any
 
@@ -15,12 +16,15 @@ from pxengine.gpu import framebuffer, platform
 from pxengine.hosts.drawable import BACKGROUND, Drawable, check_canvas
 from pxengine.hosts.pyglet_controllers import sources
 
+_NAP = 1 / 60  # seconds between the updates of a still window, which has no vsync to wait for
+
 
 class PxApp:
     """Opens a window of the canvas's size, and updates and draws the canvas until it is closed.
 
     `max_fps` caps the frame rate where `vsync` is off or not honoured; None leaves it free. `controllers` is as in
-    `PxCanvas2D.attach`. Escape closes the window unless the UI uses it.
+    `PxCanvas2D.attach`. Escape closes the window unless the UI uses it. With `redraw="on-change"`, a frame that would
+    look like the last is updated but not drawn, and the program sleeps instead.
     """
 
     def __init__(
@@ -34,6 +38,7 @@ class PxApp:
         vsync: bool = True,
         max_fps: float | None = None,
         controllers: Any = True,
+        redraw: str = "always",
     ) -> None:
         check_canvas(canvas)
         self._canvas, self._background = canvas, parse_color(background, "background")
@@ -47,6 +52,8 @@ class PxApp:
         if not isinstance(controllers, bool):
             sources(controllers)  # refuses a bad one now
         self._controllers = controllers
+        self._lazy = check.choice("redraw", redraw, ("always", "on-change")) == "on-change"
+        self._shown: int | None = None  # which of the canvas's draws the window shows, if that is known
         self._window: Any = None
         self._running = False
 
@@ -70,6 +77,8 @@ class PxApp:
             # While Windows drags the window, pyglet calls this too, and would show a buffer that we have not drawn.
             self._window.draw = lambda dt: None
             self._window.push_handlers(on_close=self._closing)
+            self._window.push_handlers(on_expose=self._damaged, on_resize=self._damaged, on_scale=self._damaged)
+            self._damaged()
             self._canvas.attach(self._window, controllers=self._controllers)
         return self._window
 
@@ -102,8 +111,7 @@ class PxApp:
             if self._running:
                 self._canvas.update(dt)
             if self._running:
-                self._draw()
-                window.flip()
+                self._present(window)
                 left = None if left is None else left - 1
             if left == 0 or window.context is None:
                 self.stop()
@@ -140,6 +148,17 @@ class PxApp:
         pixels = framebuffer.read_pixels(gpu.current(), *self.window.get_framebuffer_size())[::-1].copy()
         pixels[..., 3] = 255
         return pixels
+
+    def _present(self, window: Any) -> None:
+        if self._lazy and self._shown == self._canvas.px_draws and not self._canvas.needs_draw:
+            time.sleep(_NAP if self._interval is None else 0)
+            return
+        self._draw()
+        window.flip()
+        self._shown = self._canvas.px_draws if self._lazy else None
+
+    def _damaged(self, *_: object) -> None:
+        self._shown = None
 
     def _draw(self) -> None:
         window = self.window

@@ -20,6 +20,7 @@ class Drawing(NamedTuple):
     paint: Callable[[], object]  # draws the canvas into the current viewport
     changed: Callable[[], bool]  # whether it would differ from the last picture
     bounds: Callable[[], Box | None]  # after `paint`: left, top, right and bottom of what it drew, or None
+    frosted: Callable[[], bool]  # after `changed`: whether it blurs what is behind it
     whole_window: bool = True  # False keeps the game's viewport
 
 

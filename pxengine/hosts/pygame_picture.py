@@ -38,16 +38,20 @@ class Picture:
         if min(size) <= 0:
             return
         resized = target is None or (target.width, target.height) != size
-        if resized or self.stale or drawing.changed():
+        changed, frosted = drawing.changed(), drawing.frosted()
+        if resized or self.stale or changed or frosted:
             self.stale = True  # until it has been read, whatever drawing raises
             with self.context.activated():
                 if target is None or resized:
                     target = self._target = framebuffer.Framebuffer(self.context, *size)
                 with target.bound():
-                    framebuffer.clear(self.context, (0, 0, 0, 0))
+                    if frosted:  # so the game's picture makes the round trip too
+                        target.write(pygame.image.tobytes(screen, "RGBX", True))
+                    else:
+                        framebuffer.clear(self.context, (0, 0, 0, 0))
                     drawing.paint()
                     self._read(drawing, size, scale)
-            self.stale = False
+            self.stale = frosted
         left, top = self._corner
         for part in self._parts:
             screen.blit(self._surface, (left + part[0], top + part[1]), part, pygame.BLEND_PREMULTIPLIED)

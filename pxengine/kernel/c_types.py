@@ -27,6 +27,7 @@ Affine: TypeAlias = tuple[float, float, float, float, float, float]  # where the
 
 # Memory views, of numpy's arrays.
 Doubles: TypeAlias = Any
+Floats: TypeAlias = Any  # 32 bits
 Ints: TypeAlias = Any  # 32 bits
 Words: TypeAlias = Any  # 32 bits, unsigned
 Shorts: TypeAlias = Any  # 16 bits, unsigned

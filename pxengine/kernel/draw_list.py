@@ -1,4 +1,7 @@
-"""The draw list: which quad is drawn when, and where a draw call must end. Quads stay put in their tables."""
+"""The draw list: which quad is drawn when, and where a draw call must end. Quads stay put in their tables.
+
+It is a list of steps: draw a `Run` (or call back, if its key says so), `Push` a group's layer, `Pop` it.
+"""
 
 from __future__ import annotations
 
@@ -26,8 +29,9 @@ from pxengine.gpu.layouts import (
     Entry,
 )
 from pxengine.kernel.c_types import Bytes, Ints, Public, Structs, structs
-from pxengine.kernel.flags import OPENS_VIEW
-from pxengine.kernel.lists import allow_finalizers, hold_finalizers
+from pxengine.kernel.flags import GROUPED, OPENS_VIEW
+from pxengine.kernel.groups import Pop, Push, find_groups
+from pxengine.kernel.lists import IntList, allow_finalizers, hold_finalizers
 from pxengine.kernel.order import update_order
 from pxengine.kernel.roles import rows_with
 from pxengine.kernel.schema import Tree
@@ -38,6 +42,10 @@ from pxengine.kernel.views import repeats, view_at
 
 _FILL: Final = 8  # the last of a label's four passes, and the only one of anything else
 _PLAIN: Final[BatchKey] = BatchKey(None, None, False, None)
+_LONG: Final = 512  # quads; a label with more may be mostly off the canvas, clipped or not
+# Nodes of a quad or so each. A GPU throws out a larger swarm sooner than we could, the more so where a camera moves it.
+_SWARM: Final = 100_000
+_SWARM_IN_VIEW: Final = 4096
 
 
 @cython.final
@@ -50,6 +58,7 @@ class Run:
     features: Public[int] = 0
     texture: Public[int] = 0  # a key of `FRAMES.textures`, or 0 for the shared pages
     key: Public[BatchKey]
+    spans: Public[list[Any]]  # the first entry and the stop of each part that is in sight
     pictured: bool = False  # its texture is settled; quads without an image join any run
 
 
@@ -60,16 +69,26 @@ class DrawList:
 
     tables: Public[DrawTables]
     entries: Public[Records]
-    runs: Public[list[Run]]
+    steps: Public[list[Any]]
+    runs: Public[list[Run]]  # among those, as are:
+    pushes: Public[list[Push]]
+    may_hide: Public[list[Any]]  # the first entry and the stop of each stretch that is worth culling
     count: Public[int]
     version: Public[int]
     painted: Public[bool]  # some label has a material
     entry_at: Structs[Entry]
     order_version: int
     passes_version: int
+    groups: list[int]
+    stretch_first: int
+    stretch_stop: int
+    stretch_nodes: int
+    stretch_features: int
 
     def __init__(self, tables: DrawTables) -> None:
         self.tables, self.entries, self.runs = tables, Records(layouts.Entry, 0), []
+        self.steps, self.pushes, self.may_hide, self.groups = [], [], [], []
+        self.stretch_first = self.stretch_stop = self.stretch_nodes = self.stretch_features = 0
         self.count, self.painted, self.order_version, self.passes_version = 0, False, -1, -1
         self.version, self.entry_at = 0, structs(self.entries.table.data, layouts.Entry)
 
@@ -77,14 +96,16 @@ class DrawList:
         """List a tree's quads, if anything calls for that, and say so. `passes` has those of each material."""
         update_order(tree)
         repainted = self.painted and passes_version != self.passes_version
-        if not (self.tables.relist or repainted or tree.order_version != self.order_version):
+        groups = rows_with(tree, GROUPED)
+        if not (self.tables.relist or repainted or tree.order_version != self.order_version or groups != self.groups):
             return False
         held = hold_finalizers()
         try:
             tree.order.reserve(1)
-            self._list(tree.order.items, tree.order.count, STORE.slot, passes)
+            places = IntList()
+            self._list(tree.order.items, tree.order.count, STORE.slot, passes, find_groups(tree, places), places)
             self._number_copies(tree)
-            self.order_version, self.passes_version = tree.order_version, passes_version
+            self.order_version, self.passes_version, self.groups = tree.order_version, passes_version, groups
         except BaseException:
             forget_tables(tree)
             raise
@@ -94,16 +115,26 @@ class DrawList:
 
     def take(self, slots: Ints, passes: Bytes) -> None:
         """List the quads of an immediate batch, whose `slots` count up from 0."""
-        self._list(slots, len(slots), slots, passes)
+        self._list(slots, len(slots), slots, passes, [], IntList())
 
     @cython.cfunc
-    def _list(self, rows: Ints, count: int, slot_of: Ints, passes_of: Bytes) -> None:
+    def _list(
+        self, rows: Ints, count: int, slot_of: Ints, passes_of: Bytes, layers: list[Any], places: IntList
+    ) -> None:
+        """Each of `layers` is a push or a pop, which comes before the row that `places` has the index of."""
         tables, sources, run = self.tables, self.tables.source_at, Run()
         run.key, self.runs, self.painted = _PLAIN, [], False
+        self.steps, self.pushes, self.may_hide, self.stretch_nodes = [], [], [], 0
+        places.push(count + 1)
+        layer: int = 0
+        next_layer: int = places.items[0]
         at: int = 0
         space: int = -1
         inherited: int = 0
         for index in range(count):
+            while index == next_layer:
+                run = self._add_layer_step(run, at, layers[layer])
+                layer, next_layer = layer + 1, places.items[layer + 1]
             slot: int = slot_of[rows[index]]
             quads: int = sources[slot].count
             if not quads:
@@ -136,8 +167,13 @@ class DrawList:
             if sources[slot].first != at or at + total > self.count or self.entry_at[at].row != slot:
                 self._write(slot, at, total, quads, sources[slot].start | kind << KIND_SHIFT, passes)
                 sources[slot].first = at
+            if features & F_CLIPS or quads > _LONG:
+                self._add_to_stretch(at, total, features)
             at += total
+        for step in layers[layer:]:
+            run = self._add_layer_step(run, at, step)
         self._break(run, at, _PLAIN)
+        self._end_stretch()
         self.count, self.version, tables.relist = at, self.version + 1, False
 
     @cython.cfunc
@@ -160,10 +196,37 @@ class DrawList:
         """End a run before the entry `at`, and start the next."""
         run.count = at - run.first
         if run.count:
+            run.spans = [(run.first, at)]
             self.runs.append(run)
+            self.steps.append(run)
         following = Run()
         following.first, following.key = at, key
         return following
+
+    @cython.cfunc
+    def _add_layer_step(self, run: Run, at: int, step: Any) -> Run:
+        following = self._break(run, at, _PLAIN)
+        if isinstance(step, Pop):
+            step.push.stop, step.push.pop_index = at, len(self.steps)
+        else:
+            step.first, step.index = at, len(self.steps)
+            self.pushes.append(step)
+        self.steps.append(step)
+        return following
+
+    @cython.cfunc
+    def _add_to_stretch(self, at: int, total: int, features: int) -> None:
+        if not self.stretch_nodes or at != self.stretch_stop or (features ^ self.stretch_features) & F_VIEWS:
+            self._end_stretch()
+            self.stretch_first, self.stretch_features = at, features
+        self.stretch_stop, self.stretch_nodes = at + total, self.stretch_nodes + 1
+
+    @cython.cfunc
+    def _end_stretch(self) -> None:
+        nodes, most = self.stretch_nodes, _SWARM_IN_VIEW if self.stretch_features & F_VIEWS else _SWARM
+        if nodes and (nodes <= most or self.stretch_stop - self.stretch_first >= 4 * nodes):
+            self.may_hide.append((self.stretch_first, self.stretch_stop))
+        self.stretch_nodes = 0
 
     @cython.cfunc
     def _inherited(self, space: int) -> int:

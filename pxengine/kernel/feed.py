@@ -37,6 +37,7 @@ from pxengine.kernel.flags import (
     CONTAINER,
     DRAWS,
     FAR,
+    GROUPED,
     HAS_SPACE,
     IS_BOX,
     IS_IMAGE,
@@ -192,7 +193,7 @@ def _write_box(tables: DrawTables, node: Record, slot: int) -> bool:
     elif node.flags & IS_BOX and not _write_one_box(tables, node, slot):
         return False
 
-    blend: int = node.flags >> BLEND_SHIFT & 7
+    blend = _own_blend(node)
     flags: int = node.box_flags | ADDITIVE * (blend == BLEND_ADDITIVE) | OPAQUE * (blend == BLEND_OPAQUE)
     old_style: int = 0 if tables.box_at[slot].flags & IS_TEXT else tables.box_at[slot].style
     style = use_style(tables, node.style, old_style) if label is None else label.material
@@ -209,6 +210,12 @@ def _write_box(tables: DrawTables, node: Record, slot: int) -> bool:
     tables.box_at[slot].flags = flags if node.space is None else flags | OWN_SPACE
     tables.boxes.end(slot)
     return True
+
+
+@cython.cfunc
+def _own_blend(node: Record) -> int:
+    """A group's is for its picture, and not for its box in that."""
+    return 0 if node.roles >> GROUPED & 1 else node.flags >> BLEND_SHIFT & 7
 
 
 @cython.cfunc
@@ -233,8 +240,8 @@ def _write_one_box(tables: DrawTables, node: Record, slot: int) -> bool:
 def _write_needs(tables: DrawTables, node: Record, slot: int, needs: int) -> None:
     """Give a slot its shader features and its batch key."""
     extras, space = node.extras, governing_space(node)
-    effect = extras.effect if extras.effect is not None or space is None else space.effect
-    multiply = node.flags >> BLEND_SHIFT & 7 == BLEND_MULTIPLY
+    effect = extras.effect if space is None or (extras.effect is not None and node.space is None) else space.effect
+    multiply = _own_blend(node) == BLEND_MULTIPLY
     old: int = tables.source_at[slot].needs
     rekeyed = False
     if effect is not None or extras.deformer is not None or extras.callback is not None or multiply:
@@ -261,6 +268,7 @@ def _write_pieces(tables: DrawTables, node: Record, slot: int, pieces: Any) -> N
             word: int = words[at] if at < count else 0
             if word != old[first + at]:
                 old[first + at], pool.marks[(first + at) // PIECE_WORDS] = word, 1
+        tables.sources.marks[slot] = 1
     else:
         _copy_records(pool, tables.make_room(pool, PIECE_QUADS, slot, len(pieces)), pieces)
     node.flags &= ~NEW_PIECES

@@ -36,6 +36,7 @@ WATCHED = 4  # another node settles when this one's size changes
 OPENS_VIEW, CLIPPING, CAMERA, WORLD, BILLBOARD = 5, 6, 7, 8, 9
 TWEENED, PLAYS, STEPS, GLIDES, TRAILS = 10, 11, 12, 13, 14
 RELOADS = 15  # `px_reload` is called on what is attached, before each update
+GROUPED = 16  # it is drawn with its subtree as one picture; its options are attached
 ROLES = 32
 
 # What a node's class makes of it.

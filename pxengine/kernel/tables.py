@@ -111,7 +111,8 @@ class DrawTables:
     glyphs: Public[Records]
     pieces: Public[Records]
     styles: Public[Records]
-    sources: Public[Records]
+    sources: Public[Records]  # never uploaded: a mark says that the slot's quads have changed since they were measured
+    uploaded: Public[Any]  # the `Table`s of the others
 
     motion_at: Structs[Motion]
     box_at: Structs[Box]
@@ -139,6 +140,8 @@ class DrawTables:
         self.views, self.styles = Records(layouts.ViewRecord, 1), Records(layouts.Style, 1)
         self.glyphs, self.pieces = Records(layouts.GlyphQuad, 0), Records(pieces.PIECE, 0)
         self.sources = Records(layouts.Source, 0)
+        own = self.motion, self.boxes, self.spaces, self.clips, self.views, self.glyphs, self.pieces, self.styles
+        self.uploaded = tuple([records.table for records in own])
         self.look_again()
         self.space_at[0].xx = self.space_at[0].yy = self.space_at[0].opacity = self.space_at[0].rate = 1.0
         self.view_at[0].xx = self.view_at[0].yy = 1.0
@@ -196,6 +199,7 @@ class DrawTables:
             pool.words[word] = 0
         for record in range(start, start + room):
             pool.marks[record] = 1
+        self.sources.marks[slot] = 1
         return start
 
     @cython.cfunc

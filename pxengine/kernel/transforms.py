@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from typing import Final
+from typing import Any, Final
 
 import cython
 
 from pxengine.kernel.affine import compose, identity, same, shift, turn, turn_over
 from pxengine.kernel.c_types import Affine
 from pxengine.kernel.flags import (
+    GROUPED,
     HAS_SPACE,
     INTERACTIVE,
     LAID_OUT,
@@ -153,7 +154,8 @@ def compose_space(tree: Tree, space: Space) -> bool:
     """Returns whether what it hands down has changed."""
     node, extras, outer = space.node, space.node.extras, outer_space(space.node) or _OUTERMOST
     y_up: bool = space.y_choice > 0 if space.y_choice else outer.y_up
-    effect = outer.effect if extras.effect is None else extras.effect
+    grouped: bool = node.roles >> GROUPED & 1 != 0  # its own effect, and all opacity, are applied to its picture
+    effect: Any = outer.effect if extras.effect is None else None if grouped else extras.effect
     restate = y_up != space.y_up or effect is not space.effect
     space.y_up, space.effect = y_up, effect
     if restate:
@@ -163,7 +165,7 @@ def compose_space(tree: Tree, space: Space) -> bool:
     world = identity()
     if space.own_view is None:
         world = compose(outer.world, local_transform(node))
-    opacity: float = outer.opacity * STORE.opacity[node.row]
+    opacity: float = 1.0 if grouped else outer.opacity * STORE.opacity[node.row]
     rate, offset = extras.time_scale * outer.rate, extras.time_scale * outer.offset + extras.time_offset
     clip = outer.clip if space.own_clip is None else space.own_clip
     view = outer.view if space.own_view is None else space.own_view

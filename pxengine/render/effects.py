@@ -120,6 +120,7 @@ class PxEffect:
     @source.setter
     def source(self, value: str) -> None:
         text = _defining(value, "effect", "vec4 effect(vec4 color, vec2 uv)")
+        self.px_reads_time = re.search(r"\btime\b", text) is not None
         header = _EFFECT_HEADER + "".join(
             f"uniform {_glsl_type(given)} {name};\n"
             for name, given in self._values.items()

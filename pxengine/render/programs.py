@@ -20,6 +20,8 @@ from pxengine.text.material import MATERIAL
 
 _SAMPLERS = ("u_tables", "u_stream", "u_assets", "u_glyph_pages", "u_image_pages")
 UNITS = dict(zip(_SAMPLERS, TABLE_UNITS + PAGE_UNITS, strict=True))
+UNITS["u_picture"] = UNITS["u_stream"]  # the layer shader has no stream
+LAYER_VARIANTS = ("PLAIN", "BLUR", "SHAPED")
 _MAX_PROGRAMS = 256  # live editing of an effect makes a new one with each save
 _SNIPPET_FEATURES = {"vertex": "DEFORM", "fragment": "USER_EFFECT"}
 
@@ -55,6 +57,15 @@ class _Programs(dict[tuple[object, ...], Program]):
 
 def use_program(context: Context, features: int, snippets: tuple[Snippet, ...] = ()) -> Program:
     """Make current the program for `features` and users' `snippets`."""
+    return _use(context, features, snippets)
+
+
+def use_layer_program(context: Context, variant: str, effect: Snippet | None = None) -> Program:
+    """Make current one of the `LAYER_VARIANTS`, which draw groups."""
+    return _use(context, variant, () if effect is None else (effect,))
+
+
+def _use(context: Context, features: int | str, snippets: tuple[Snippet, ...]) -> Program:
     programs, key = context.mirror(_Programs, _Programs), (features, *(snippet.text for snippet in snippets))
     program = programs[key] = programs.pop(key) if key in programs else _compile(context, features, snippets)
     if len(programs) > _MAX_PROGRAMS:
@@ -63,13 +74,16 @@ def use_program(context: Context, features: int, snippets: tuple[Snippet, ...] =
     return program
 
 
-def _compile(context: Context, features: int, snippets: tuple[Snippet, ...]) -> Program:
-    names = [name for bit, name in enumerate(layouts.FEATURES) if features >> bit & 1]
+def _compile(context: Context, features: int | str, snippets: tuple[Snippet, ...]) -> Program:
+    if isinstance(features, str):
+        shader, names = "layer", [features]
+    else:
+        shader, names = "quad", [name for bit, name in enumerate(layouts.FEATURES) if features >> bit & 1]
     for snippet in snippets:
         snippet.check()
         names.append(_SNIPPET_FEATURES[snippet.stage])
     defines = "".join(f"#define {name}\n" for name in names)
-    vertex, fragment = (defines + shader_source(f"quad.{stage}.glsl") for stage in ("vert", "frag"))
+    vertex, fragment = (defines + shader_source(f"{shader}.{stage}.glsl") for stage in ("vert", "frag"))
     try:
         program = Program(context, vertex, fragment, [(snippet.stage, snippet.text) for snippet in snippets])
     except ShaderError as error:

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
+from functools import partial
 from itertools import groupby
 
 from pxengine.fonts.atlas import ATLAS
@@ -12,17 +13,25 @@ from pxengine.gpu import context as gpu
 from pxengine.gpu.state import Borrowed, guarded
 from pxengine.gpu.table import Table, TableTexture
 from pxengine.images.store import FRAMES
-from pxengine.kernel import feed
+from pxengine.kernel import boxes, changes, feed
+from pxengine.kernel.culling import cull
 from pxengine.kernel.draw_list import DrawList, Run
+from pxengine.kernel.extents import Extents
+from pxengine.kernel.groups import describe
 from pxengine.kernel.schema import Tree
 from pxengine.kernel.tables import DrawTables
+from pxengine.render import groups
+from pxengine.render.compositor import Compositor, Pass, Sight
 from pxengine.render.effects import Uniform
 from pxengine.render.glyphs import GlyphBatcher
+from pxengine.render.groups import Box, Group, Step
 from pxengine.render.programs import UNITS, use_program
 from pxengine.render.rects import RectBatcher
+from pxengine.render.snapshot import Snapshot
 from pxengine.text.material import MATERIALS
 
 Matrix = tuple[float, ...]  # 16 floats, column after column
+Stopwatch = Callable[[], AbstractContextManager[None]]  # the inspector's
 
 
 @dataclass(slots=True)
@@ -49,24 +58,62 @@ class Renderer:
 
     def __init__(self) -> None:
         self.stats = PxStats()
+        self.draws = 0
         self._start_afresh()
 
     def _start_afresh(self) -> None:
         tables = self.tables = DrawTables()
         self.rects, self.glyphs, self.draw_list = RectBatcher(tables), GlyphBatcher(tables), DrawList(tables)
-        own = tables.motion, tables.boxes, tables.spaces, tables.clips, tables.views, tables.glyphs, tables.pieces
-        self._own_tables = tuple(records.table for records in (*own, tables.styles))
+        self._extents, self._limit = Extents(self.draw_list), boxes.everywhere()
+        self._culled_for: object = None
+        self._compositor: Compositor | None = None
+        self._drawn: Snapshot | None = None
         self._fed = False
 
-    def take(self, tree: Tree) -> None:
-        """Bring the tables and the draw list up to date with a scene that has been laid out."""
+    def take(self, tree: Tree, limit: Box) -> None:
+        """Bring the tables and the draw list up to date with a laid out scene, of which `limit` can be seen."""
         if self._fed and not feed.is_fed(tree):
             self._start_afresh()
         self._fed = True
-        if feed.has_changes(tree):
+        if changed := feed.has_changes(tree):
             self.rects.take(tree)
             self.glyphs.take(tree)
         self.draw_list.follow(tree, MATERIALS.passes.data, MATERIALS.version)
+        self._limit = limit
+        for push in self.draw_list.pushes:
+            push.group = Group(*describe(push))
+        if self.draw_list.may_hide:
+            self._cull(changed)
+
+    def _cull(self, changed: bool) -> None:
+        draw_list = self.draw_list
+        inputs = draw_list.version, self._limit, draw_list.painted and MATERIALS.revision()
+        marked = (changes.is_marked(self._extents, *stretch) for stretch in draw_list.may_hide)
+        if inputs != self._culled_for or (changed and any(marked)):
+            self._culled_for = None  # until it is done
+            cull(self._measuring(), self._limit)
+            self._culled_for = inputs
+
+    def _measuring(self) -> Extents:
+        self._extents.look_at(ATLAS.table.data, MATERIALS.data)
+        return self._extents
+
+    def _shown(self) -> list[Step]:
+        return list(groups.shown(self.draw_list.steps, 0, len(self.draw_list.steps)))
+
+    def would_differ(self, projection: Matrix, time: float, depth_test: bool) -> bool:
+        """Whether drawing what was taken might give another picture than the last."""
+        if self._drawn is None:
+            return True
+        steps, relisted = self._shown(), self.draw_list.entries.table.marks.flags
+        if any(relisted.find(1, *span) >= 0 for step in steps if isinstance(step, Run) for span in step.spans):
+            return True
+        return not self._drawn.holds(steps, 0, (projection, depth_test), time, self._measuring())
+
+    def bounds(self) -> Box | None:
+        """The box on the canvas around what was taken, or None if nothing shows."""
+        box = groups.measure(self._shown(), self._measuring(), self._limit, {})
+        return None if boxes.is_empty(box) else box
 
     def draw(
         self,
@@ -74,30 +121,56 @@ class Renderer:
         time: float,
         *,
         depth_test: bool = False,
-        uploading: Callable[[], AbstractContextManager[None]] = nullcontext,  # the inspector's stopwatch
+        uploading: Stopwatch = nullcontext,
     ) -> None:
         """Draw into the current framebuffer and viewport, leave the GL state as it was, and count the work."""
         context, stats, draw_list = gpu.current(), self.stats, self.draw_list
         stats.draw_calls = stats.quads = stats.bytes_uploaded = 0
-        _, _, width, height = context.get4(context.gl.GL_VIEWPORT)
+        x, y, width, height = context.get4(context.gl.GL_VIEWPORT)
         if width <= 0 or height <= 0:
             return
-        values: dict[str, Uniform] = {"u_projection": projection, "u_viewport": (width / 2, height / 2), "u_time": time}
-        for callback, runs in groupby(draw_list.runs, lambda run: run.key.callback):
+        sight = Sight(projection, (x, y, width, height), self._limit, depth_test)
+        self._drawn, self.draws = None, self.draws + 1  # there is no snapshot until the picture is whole
+        if draw_list.pushes:
+            if self._compositor is None or self._compositor.layers.context is not context:
+                self._compositor = Compositor(context)
+            bind_tables = partial(self._upload, context)
+            with self._compositor.frame(draw_list.steps, self._measuring(), sight, time, bind_tables) as plan:
+                self._draw_plan(context, plan, sight, time, uploading)
+        else:
+            self._compositor = None
+            self._draw_plan(context, draw_list.runs, sight, time, uploading)
+        if self._fed:
+            self._drawn = Snapshot(self._shown(), 0, (projection, depth_test), time)
+
+    def _draw_plan(
+        self, context: gpu.Context, plan: Sequence[Run | Pass], sight: Sight, time: float, uploading: Stopwatch
+    ) -> None:
+        stats, half_size = self.stats, (sight.viewport[2] / 2, sight.viewport[3] / 2)
+        values: dict[str, Uniform] = {"u_projection": sight.projection, "u_viewport": half_size, "u_time": time}
+        for callback, steps in groupby(plan, lambda step: step.key.callback if isinstance(step, Run) else None):
             if callback is not None:
                 with guarded(context):
-                    callback(projection)
+                    callback(sight.projection)
                 continue
-            self.glyphs.prepare(draw_list)
+            self.glyphs.prepare(self.draw_list)
             before = context.draw_calls, context.quads, context.bytes_uploaded
             with Borrowed(context) as state:
                 with uploading():
                     values |= self._upload(context)
-                if depth_test:
+                if sight.depth_test:
                     state.test_depth()
-                for run in runs:
-                    state.set_blend("multiply" if run.key.multiply else "alpha")
-                    self._draw_run(context, run, values)
+                bound = True
+                for step in steps:
+                    if not isinstance(step, Run):
+                        step(state)
+                        bound = False
+                    elif step.spans:
+                        if not bound:
+                            self._upload(context)
+                            bound = True
+                        state.set_blend("multiply" if step.key.multiply else "alpha")
+                        self._draw_run(context, step, values)
             stats.draw_calls += context.draw_calls - before[0]
             stats.quads += context.quads - before[1]
             stats.bytes_uploaded += context.bytes_uploaded - before[2]
@@ -110,7 +183,7 @@ class Renderer:
             texture.bind(UNITS[sampler], tables)
             return texture.bases
 
-        own = bind(self.rects, "u_tables", self._own_tables)
+        own = bind(self.rects, "u_tables", self.tables.uploaded)
         bind(self.draw_list.entries.table, "u_stream", (self.draw_list.entries.table,), words=2)
         assets = bind(MATERIALS, "u_assets", (MATERIALS, ATLAS.table, FRAMES.table))
         return {"u_rows": own[:4], "u_records": own[4:], "u_shared": assets}
@@ -126,4 +199,4 @@ class Renderer:
             values = values | {"u_deform": (deformer.amount, deformer.speed, deformer.phase, float(deformer.segments))}
         for name, value in values.items():
             program.set(name, value)
-        context.draw_quads(run.first, run.count)
+        context.draw_spans(run.spans)

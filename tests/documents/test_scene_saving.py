@@ -58,6 +58,7 @@ EXAMPLES = {
     "PxColumn": lambda: px.PxColumn(box(), box(align_self="end"), width=0, padding=(1, 2, 3, 4)),
     "PxGrid": lambda: px.PxGrid(box(), box(), box(), columns=2, gap=(1, 5)),
     "PxStack": lambda: px.PxStack(box(), size="grow", align=("end", "center")),
+    "PxGroup": lambda: px.PxGroup(box(), mask=ART, blur=1, backdrop_blur=2, cache=True, opacity=0.5),
     "PxScrollView": lambda: px.PxScrollView(*(px.PxTextNode(str(i)) for i in range(20)), scroll=(0, 30), gap=2),
     "PxVirtualList": lambda: px.PxVirtualList(100, color="navy", row_height=9),
     "PxChatLog": lambda: px.PxChatLog(["a", [px.PxSpan("b", italic=True)]] * 9, max_messages=None, scroll=(0, 0)),

@@ -60,6 +60,24 @@ def test_the_window_follows_every_edit(pygame, canvas, shown):
         assert np.abs(shown() - render(canvas, "navy")[..., :3]).max() <= 3
 
 
+def test_a_still_canvas_is_blitted_without_being_drawn_again(canvas, shown):
+    canvas.root.add(px.PxButton("Start"))
+    first, draws = shown(), canvas.px_draws
+    canvas.update(1)
+    assert np.array_equal(shown(), first) and canvas.px_draws == draws
+
+
+def test_frosted_glass_blurs_the_game_as_it_moves(pygame, canvas):
+    canvas.root.add(px.PxGroup(position=(40, 20), size=(200, 60), backdrop_blur=6))
+    screen = pygame.display.get_surface()
+    for edge in (100, 150):
+        screen.fill("black")
+        screen.fill("red", (0, 0, edge, 120))
+        canvas.draw()
+        assert 110 < screen.get_at((edge, 50)).r < 135 and screen.get_at((edge - 40, 50)).r == 255
+        assert (screen.get_at((edge - 1, 81)).r, screen.get_at((edge, 81)).r) == (255, 0)
+
+
 def test_drawing_with_no_attach_says_why_nothing_shows(pygame, caplog):
     canvas = px.PxCanvas2D(*SIZE)
     render(canvas)

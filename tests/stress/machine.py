@@ -9,6 +9,7 @@ import math
 import random
 import tempfile
 from pathlib import Path
+from unittest import mock
 
 import numpy as np
 from hypothesis import strategies as st
@@ -16,13 +17,14 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, rule
 
 import pxengine as px
 from pxengine.kernel.flags import PLANE_STRIDE
+from pxengine.render import renderer
 from tests.stress import model
 from tests.stress.model import KINDS, Asset, Builder, Item
 
 SIZE, PIXELS = (213, 161), (128, 96)
 TICK = 0.25  # seconds: one frame of the clip, and exact in binary
 LEVELS = 3  # a leaf is placed in float32, and a node that once had children in float64
-COMMON = ["Rect", "Text", "Text", "Image", "Row", "Column"] * 2
+COMMON = ["Rect", "Text", "Text", "Image", "Row", "Column", "Group"] * 2
 BULK = {  # what `PxNodeArray` writes
     None: ("x", "y", "rotation", "pivot", "opacity", "visible", "z_index"),
     "Rect": ("color",),
@@ -63,7 +65,7 @@ class SceneMachine(RuleBasedStateMachine):
         self.live.nodes |= {root: canvas.root for root, canvas in self.canvases.items()}
         self.canvas = self.canvases[self.roots[0]]  # the one that takes input
         self.loose, self.arrays, self.in_array, self.playing = [], [], {}, {}
-        self.time, self.pointer = 0.0, None
+        self.time, self.pointer, self.last_drawn = 0.0, None, {}
 
     def teardown(self):
         try:
@@ -173,6 +175,8 @@ class SceneMachine(RuleBasedStateMachine):
             self.make("Rect", self.roots[2])
             for kind in ("Rect", "Text", "Image"):
                 self.make(kind, self.make("Billboard", self.roots[2]))
+        for kind in self.random.sample(COMMON, 2):
+            self.make(kind, self.make("Group"))
         for _ in range(10):
             self.make(self.random.choice([*COMMON, *model.LASTING]))
         self.draw()
@@ -401,7 +405,20 @@ class SceneMachine(RuleBasedStateMachine):
 
     def draw(self):
         self.say("draw")
-        return [self.target.render(canvas, clear="#445") for canvas in self.canvases.values()]
+        return [self.draw_one(root, canvas) for root, canvas in self.canvases.items()]
+
+    def draw_one(self, root, canvas):
+        still = self.random.random() < 0.6 and not canvas.needs_draw  # not always, as asking lays out
+        before, picture = self.last_drawn.get(root), self.target.render(canvas, clear="#445")
+        self.last_drawn[root] = picture
+        story = "\n".join([*self.log[-40:], root.outline()])
+        assert not still or np.abs(picture.astype(int) - before).max() <= LEVELS, f"it did need a draw:\n{story}"
+        rows, columns = (picture != (0x44, 0x44, 0x55, 255)).any(axis=2).nonzero()
+        if len(rows):
+            box = np.array(canvas.px_drawn_bounds()) * np.tile(np.divide(PIXELS, canvas.size), 2)
+            seen = np.array([columns.min(), rows.min(), columns.max() + 1, rows.max() + 1])
+            assert ((box - seen) * (1, 1, -1, -1) <= 2).all(), f"it covers {seen}, not {box}:\n{story}"
+        return picture
 
     def compare(self):
         user = self.canvas.input
@@ -446,7 +463,8 @@ class SceneMachine(RuleBasedStateMachine):
         return canvas
 
     def compare_with(self, twin, root, fresh, picture):
-        expected, canvas = self.target.render(twin, clear="#445"), self.canvases[root]
+        with mock.patch.object(renderer, "cull"):
+            expected, canvas = self.target.render(twin, clear="#445"), self.canvases[root]
         for item in root.walk():
             if node := self.live.nodes.get(item):
                 boxes = [[*n.local_size, *in_its_strip(*n.to_canvas((1, 2)))] for n in (node, fresh.nodes[item])]

@@ -118,6 +118,13 @@ PAINT = {
     "reveal": [None, 0, 2.5],
 }
 STACK = BOX | {"padding": [0, 4, (1, 5, 3, 2)], "align": ALIGNS}
+GROUP = STACK | {
+    "mask": [None, *IMAGES[1:4]],
+    "blur": [0, 0, 1.3, 9],
+    "backdrop_blur": [0, 0, 2.1, 11],
+    "cache": YES_NO,
+    "opacity": [1, 0.6, 0.3, 0],
+}
 SPACED = STACK | {"gap": [0, 3, (7, 1)], "justify": ["start", "center", "space-between"]}
 LINE = SPACED | {"wrap": YES_NO}
 WIDGET = {
@@ -220,6 +227,7 @@ KINDS = {
     "Column": Kind(px.PxColumn, LINE),
     "Grid": Kind(px.PxGrid, SPACED | {"columns": [1, 2, 3]}),
     "Stack": Kind(px.PxStack, STACK),
+    "Group": Kind(px.PxGroup, GROUP, {"cache": True}),
     "ScrollView": Kind(
         px.PxScrollView,
         SCROLL | {"scroll_axes": ["vertical", "horizontal", "both"], "gap": [0, 9], "padding": [0, 21]},
@@ -268,7 +276,20 @@ KINDS = {
 LASTING = list(KINDS)  # the rest are in a scene for one step only
 KINDS["Dialog"] = Kind(px.PxDialog, WIDGET | {"title": WORDS, "text": TEXTS[:11], "buttons": [[], *OPTIONS]})
 KINDS["Tooltip"] = Kind(functools.partial(px.PxTooltip, delay=0), {"text": TEXTS[1:11]})
-IN_FILES = ["Node", "Rect", "Text", "Row", "Column", "Grid", "Stack", "Panel", "Label", "Button", "ProgressBar"]
+IN_FILES = [
+    "Node",
+    "Rect",
+    "Text",
+    "Row",
+    "Column",
+    "Grid",
+    "Stack",
+    "Group",
+    "Panel",
+    "Label",
+    "Button",
+    "ProgressBar",
+]
 _DOCKED = ("anchor_min", "anchor_max", "pivot")
 
 

@@ -50,6 +50,8 @@ def describe(canvas: PxCanvas2D, index: int) -> Call:
     if run.key.callback is not None:
         return Call("Your own drawing", "A custom-draw node", row)
     reason = _reason(runs[index - 1], run) if index else "The first call"
+    if index and any(run.first in (push.first, push.stop) for push in canvas.px_frame.renderer.draw_list.pushes):
+        reason = "Broke where a group starts or ends"
     return Call(f"{run.count:,} quad{'s' * (run.count != 1)}{_extras(run)}", reason, row)
 
 

@@ -1,0 +1,67 @@
+"""The group: a subtree that is drawn as one picture."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from pxengine.core import check
+from pxengine.images.image import PxImage, as_image
+from pxengine.kernel import flags, roles
+from pxengine.kernel.groups import set_group
+from pxengine.nodes.containers import PxStack
+from pxengine.render.groups import GroupOptions
+
+
+class PxGroup(PxStack):
+    """A stack whose subtree is drawn as one live picture, at the screen's own resolution. It takes input as usual.
+
+    Its `opacity`, `blend` and `effect` apply to that picture as a whole, and not to each node in it.
+    """
+
+    __slots__ = ()
+
+    def px_prepare(self) -> None:
+        super().px_prepare()
+        set_group(self, GroupOptions())
+
+    def _options(self) -> GroupOptions:
+        return roles.attached(self.px_row, flags.GROUPED)  # type: ignore[no-any-return]
+
+    def _change(self, **options: Any) -> None:
+        set_group(self, self._options()._replace(**options))
+
+    @property
+    def mask(self) -> PxImage | None:
+        """An image, stretched over the box, whose alpha says how much of the picture shows; or None."""
+        return self._options().mask
+
+    @mask.setter
+    def mask(self, value: Any) -> None:
+        self._change(mask=None if value is None else as_image(value))
+
+    @property
+    def blur(self) -> float:
+        """Blurs the picture. It is a Gaussian's standard deviation in the group's pixels, as in CSS."""
+        return self._options().blur
+
+    @blur.setter
+    def blur(self, value: float) -> None:
+        self._change(blur=check.length("blur", value))
+
+    @property
+    def backdrop_blur(self) -> float:
+        """Blurs what is behind the box, your own game included, within its `radius` and `mask`. It is as `blur`."""
+        return self._options().backdrop_blur
+
+    @backdrop_blur.setter
+    def backdrop_blur(self, value: float) -> None:
+        self._change(backdrop_blur=check.length("backdrop_blur", value))
+
+    @property
+    def cache(self) -> bool:
+        """Whether to keep the picture, and draw it again only when it moves or something in it changes."""
+        return self._options().cache
+
+    @cache.setter
+    def cache(self, value: bool) -> None:
+        self._change(cache=check.flag("cache", value))
