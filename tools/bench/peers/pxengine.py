@@ -12,6 +12,7 @@ import numpy as np
 import pxengine as px
 from bench.peers.base import GLPeer
 from bench.scenes import BOX_H, BOX_W, LABEL_PX, SIDE, STATIC_PX, Draw, Frame, H, Scene, W
+from pxengine.gpu import context
 
 HUD = Path(__file__).resolve().parents[3] / "demo" / "hud.py"
 
@@ -24,6 +25,12 @@ class Setters(GLPeer):
     def __init__(self, font: str) -> None:
         super().__init__(font)
         self.canvas = px.PxCanvas2D(W, H)
+
+    def mute(self) -> list[int] | None:
+        calls = super().mute() or []
+        gl = context.current().gl  # the engine has a table of GL functions of its own
+        gl.glDrawElements = gl.glMultiDrawElements = lambda *_: calls.append(1)
+        return calls
 
     def use_font(self, how: str, folder: Path) -> None:
         """Load the font as a workload asks. Like the other peers' loading, this is not timed."""
