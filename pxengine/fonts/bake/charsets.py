@@ -231,14 +231,18 @@ def _po_messages(text: str, file: Traversable) -> Iterator[str]:
             try:
                 yield _PO_ESCAPE.sub(_po_unescape, match[2].encode()).decode()
             except ValueError:
-                raise PxAssetError(file, "these escapes are not UTF-8; save it as that", f"line {number}") from None
+                raise PxAssetError(
+                    file, "these escapes are not UTF-8; write the characters", f"line {number}"
+                ) from None
 
 
 def _po_unescape(escape: re.Match[bytes]) -> bytes:
     """As in C, where a number is one byte. Controls are left out, since they don't show."""
     octal, hexadecimal, other = escape.groups()
+    if other in (b"u", b"U"):  # gettext has no such escape
+        raise ValueError
     if other:
-        return other if other in b'\\"' else b""
+        return other if other in b"\\\"'?" else b""
     return bytes([int(octal, 8) if octal else int(hexadecimal, 16)])
 
 

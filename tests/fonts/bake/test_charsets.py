@@ -139,8 +139,9 @@ def test_bad_text_files(name, text, encoding, message, tmp_path):
 def test_numeric_escapes_in_a_po_file_are_bytes_of_utf_8(tmp_path):
     request = read("add_text_file", tmp_path / "a.po", 'msgid "a"\nmsgstr "\\303\\251\\xd0\\x94\\n"')
     assert set(map(chr, request.required)) - DIGITS == set("aéД")
-    with pytest.raises(PxAssetError, match="line 2: these escapes are not UTF-8"):
-        read("add_text_file", tmp_path / "a.po", 'msgid "a"\nmsgstr "\\351"')
+    for escape in (r"\351", r"\u00e9"):
+        with pytest.raises(PxAssetError, match="line 2: these escapes are not UTF-8"):
+            read("add_text_file", tmp_path / "a.po", f'msgid "a"\nmsgstr "{escape}"')
 
 
 def test_escapes_in_a_charset_file_may_be_capitals(tmp_path):
