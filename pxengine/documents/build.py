@@ -109,7 +109,8 @@ class Builder:
         self._nodes += 1 + (len(items) if isinstance(items := spec.values.get(name), (list, dict)) else 0)
         self._maps += issubclass(spec.kind, px.PxTilemap)
         keys = [key for kind, key in _COUNTS if issubclass(spec.kind, kind)]
-        self._items += sum(n for key in keys if isinstance(n := spec.values.get(key), (int, float)) and n > 0)
+        counts = [n for key in keys if isinstance(n := spec.values.get(key), (int, float)) and n > 0]
+        self._items += sum(min(n, MAX_ITEMS + 1) for n in counts)  # a whole number may be too large for a float
         for used, most, what in (
             (self._nodes, MAX_NODES, "nodes"),
             (self._maps, MAX_MAPS, "maps"),

@@ -333,3 +333,10 @@ def test_connect(write, canvas):
     assert seen == ["pointer_enter", "click"]
     with pytest.raises(ValueError, match="did you mean 'on_click'"):
         scene.connect("go", on_clik=print)
+
+
+@pytest.mark.parametrize("count", [10**9, 10**400], ids=["large", "beyond-floats"])
+def test_too_many_particles_are_refused(count, tmp_path):
+    (file := tmp_path / "a.toml").write_text(f"version = 1\n[scene.a]\ntype = 'Particle'\nmax_particles = {count}")
+    with pytest.raises(px.PxAssetError, match=r"at most .* list rows and particles"):
+        px.load_scene(file)
