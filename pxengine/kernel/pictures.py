@@ -106,7 +106,9 @@ def _show(node: Record, picture: Picture | None, own_fit: int, own_borders: Any)
     """With borders, its own or the node's, a picture is nine-sliced unless the node has a fit."""
     drawn, blend = picture, node.flags >> BLEND_SHIFT & 7
     if picture is not None and (blend == _PREMULTIPLIED or blend == BLEND_OPAQUE):
-        drawn = picture.stored = picture.stored or Picture(picture.image.px_as_stored())
+        if picture.stored is None:
+            picture.stored = Picture(picture.image.px_as_stored())
+        drawn = picture.stored
     fit: int = 0
     borders: Rect = (0.0, 0.0, 0.0, 0.0)
     texel, width, height = 1.0, 0.0, 0.0
