@@ -187,7 +187,20 @@ class PxCanvas2D:
             sdl.warn_if_software()
             self._draw()
         else:
-            self._attachment.draw(Drawing(self._draw, lambda: self.needs_draw, self.px_drawn_bounds, self._is_frosted))
+            self._attachment.draw(self._drawing(self._damage, self._draw if self.px_probe else self.px_paint))
+
+    def _drawing(self, damage: Any, repaint: Any, whole_window: bool = True) -> Drawing:
+        draws = self.px_draws if self.px_probe is None else None
+        return Drawing(self._draw, damage, repaint, self.px_drawn_bounds, self._is_frosted, draws, whole_window)
+
+    def _damage(self, afresh: bool) -> list[Box] | None:
+        differs = self.needs_draw
+        if self.px_probe is not None or min(self._size) <= 0:
+            return None
+        if not (differs or afresh):
+            return []
+        found = self.px_frame.renderer.damage(pixel_projection(*self._size), self.time, afresh)
+        return found if found != [] else [(0, 0, 0, 0)]  # a change out of sight, which must still be uploaded
 
     def _draw(self) -> None:
         if self.px_probe is None:

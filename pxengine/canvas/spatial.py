@@ -13,7 +13,6 @@ from pxengine.core import affine, check
 from pxengine.core.arrays import Array
 from pxengine.core.vector import Vec2
 from pxengine.gpu import context as gpu
-from pxengine.hosts.host import Drawing
 from pxengine.kernel import boxes, bulk, hit, queries
 from pxengine.kernel.flags import PLANE_STRIDE
 from pxengine.render.groups import Box
@@ -146,8 +145,7 @@ class PxCanvas3D(PxCanvas2D):
         if self._attachment is None:
             self._draw()
         else:
-            drawing = Drawing(self._draw, lambda: True, self.px_drawn_bounds, self._is_frosted, whole_window=False)
-            self._attachment.draw(drawing)
+            self._attachment.draw(self._drawing(lambda afresh: None, self._draw, whole_window=False))
 
     def _draw(self) -> None:
         self._measure_screen()

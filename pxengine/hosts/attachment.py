@@ -99,7 +99,6 @@ class Attachment:
 
     def draw(self, drawing: Drawing) -> None:
         if Framebuffer.in_use:
-            self.host.px_drawn_elsewhere()
             drawing.paint()
         else:
             self.refresh()

@@ -15,13 +15,15 @@ Box = tuple[float, float, float, float]
 
 
 class Drawing(NamedTuple):
-    """One call of `canvas.draw`."""
+    """One call of `canvas.draw`. A host either calls `paint`, or keeps a picture and mends it with the rest."""
 
-    paint: Callable[[], object]  # draws the canvas into the current viewport
-    changed: Callable[[], bool]  # whether it would differ from the last picture
-    bounds: Callable[[], Box | None]  # after `paint`: left, top, right and bottom of what it drew, or None
-    frosted: Callable[[], bool]  # after `changed`: whether it blurs what is behind it
-    whole_window: bool = True  # False keeps the game's viewport
+    paint: Callable[[], object]  # lays the canvas out, and draws it into the current viewport
+    damage: Callable[[bool], list[Box] | None]  # lays it out; see `Renderer.damage`
+    repaint: Callable[[], object]  # after `damage`: draws it
+    bounds: Callable[[], Box | None]  # after `damage`: left, top, right and bottom around all that shows, or None
+    frosted: Callable[[], bool]  # after `damage`: whether it blurs what is behind it
+    draws: int | None  # how often it has been drawn, anywhere; None if this picture is not worth keeping
+    whole_window: bool  # False keeps the game's viewport
 
 
 class Link(Protocol):
@@ -141,6 +143,3 @@ class PxHost:
         with Retargeted(context):
             gl.glViewport(*full)
             drawing.paint()
-
-    def px_drawn_elsewhere(self) -> None:
-        """The canvas was drawn offscreen, so it no longer knows what this window has missed."""

@@ -104,10 +104,6 @@ class PygameHost(PxHost):
             screen = self._screen()
             self._picture.show(drawing, screen, screen.get_width() / max(self.get_size()[0], 1))
 
-    def px_drawn_elsewhere(self) -> None:
-        if self._picture is not None:
-            self._picture.stale = True
-
     def set_cursor(self, name: str | None) -> None:
         with suppress(pygame.error):  # the display has closed, or its driver has no cursors
             own = self._own_cursor or pygame.mouse.get_cursor()

@@ -5,6 +5,7 @@ from __future__ import annotations
 import ctypes
 import math
 import sys
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -13,9 +14,10 @@ import pygame
 from pxengine.core.arrays import Array
 from pxengine.gpu import context as gpu
 from pxengine.gpu import framebuffer
-from pxengine.hosts.host import Drawing
+from pxengine.hosts.host import Box, Drawing
 
 _TILE = 32  # pixels a side, by which clear parts are left out of the blit
+_MARGIN = 2  # pixels, for anti-aliasing
 
 
 class Picture:
@@ -27,56 +29,67 @@ class Picture:
             ctypes.windll.shcore.SetProcessDpiAwareness(0)
         self.context = gpu.hidden()
         self._target: framebuffer.Framebuffer | None = None
-        self._surface: Any = None
-        self._parts: list[tuple[int, int, int, int]] = []  # of `_surface`, those that are not clear
-        self._corner = (0, 0)
-        self.stale = True
+        self._pixels: Array = np.zeros((0, 0), np.uint32)
+        self._surface: Any = None  # shows `_pixels`
+        self._blits: dict[int, list[Any]] = {}  # by the top of a row of tiles, its parts that are not clear
+        self._draws = -1  # the canvas's count after our last; any other means that we have missed changes
 
     def show(self, drawing: Drawing, screen: Any, scale: float) -> None:
         """`scale` is the screen's pixels in a logical one."""
-        size, target = screen.get_size(), self._target
-        if min(size) <= 0:
+        width, height = screen.get_size()
+        if min(width, height) <= 0:
             return
-        resized = target is None or (target.width, target.height) != size
-        changed, frosted = drawing.changed(), drawing.frosted()
-        if resized or self.stale or changed or frosted:
-            self.stale = True  # until it has been read, whatever drawing raises
+        afresh = self._draws != drawing.draws or self._pixels.shape != (height, width)
+        self._draws = -1  # until it is whole, whatever drawing raises
+        boxes, frosted = drawing.damage(afresh), drawing.frosted()
+        if boxes is None or frosted:
+            self._wipe(width, height)
+            boxes = [drawing.bounds() or (0, 0, 0, 0)]
+        if boxes:
             with self.context.activated():
-                if target is None or resized:
-                    target = self._target = framebuffer.Framebuffer(self.context, *size)
-                with target.bound():
-                    if frosted:  # so the game's picture makes the round trip too
-                        target.write(pygame.image.tobytes(screen, "RGBX", True))
-                    else:
-                        framebuffer.clear(self.context, (0, 0, 0, 0))
-                    drawing.paint()
-                    self._read(drawing, size, scale)
-            self.stale = frosted
-        left, top = self._corner
-        for part in self._parts:
-            screen.blit(self._surface, (left + part[0], top + part[1]), part, pygame.BLEND_PREMULTIPLIED)
+                self._mend(drawing, boxes, scale, screen if frosted else None)
+        self._draws = -1 if frosted or drawing.draws is None else drawing.draws + len(boxes)
+        screen.blits(chain.from_iterable(self._blits.values()), False)
 
-    def _read(self, drawing: Drawing, size: tuple[int, int], scale: float) -> None:
-        self._parts = []
-        if (bounds := drawing.bounds() if drawing.whole_window else (0, 0, math.inf, math.inf)) is None:
-            return
-        # Two pixels more, for anti-aliasing.
-        left, top = (math.floor(max(edge * scale - 2, 0)) for edge in bounds[:2])
-        right, bottom = (math.ceil(min(edge * scale + 2, side)) for edge, side in zip(bounds[2:], size, strict=True))
-        if left < right and top < bottom:
-            width, height = right - left, bottom - top
-            pixels = framebuffer.read_pixels(self.context, width, height, corner=(left, size[1] - bottom), bgra=True)
-            pixels = np.ascontiguousarray(pixels[::-1])
-            self._surface = pygame.image.frombuffer(pixels.data, (width, height), "BGRA")
-            self._corner, self._parts = (left, top), covered(pixels.view(np.uint32)[..., 0])
+    def _wipe(self, width: int, height: int) -> None:
+        self._pixels, self._blits = np.zeros((height, width), np.uint32), {}
+        self._surface = pygame.image.frombuffer(self._pixels.data, (width, height), "BGRA")
+
+    def _mend(self, drawing: Drawing, boxes: list[Box], scale: float, behind: Any) -> None:
+        """Draw each box again, and read it back."""
+        context, gl, (height, width), target = self.context, self.context.gl, self._pixels.shape, self._target
+        if target is None or (target.width, target.height) != (width, height):
+            target = self._target = framebuffer.Framebuffer(context, width, height)
+        if behind is not None:  # so the game's picture makes the round trip too
+            target.write(pygame.image.tobytes(behind, "RGBX", True))
+        rows: set[int] = set()
+        for box in boxes:
+            left, top = (math.floor(max(edge * scale - _MARGIN, 0)) for edge in box[:2])
+            right = math.ceil(min(box[2] * scale + _MARGIN, width))
+            bottom = math.ceil(min(box[3] * scale + _MARGIN, height))
+            corner, size = (left, height - bottom), (max(right - left, 0), max(bottom - top, 0))
+            with target.bound():
+                gl.glEnable(gl.GL_SCISSOR_TEST)
+                gl.glScissor(*corner, *size)
+                try:
+                    if behind is None:
+                        framebuffer.clear(context, (0, 0, 0, 0))
+                    drawing.repaint()
+                finally:
+                    gl.glDisable(gl.GL_SCISSOR_TEST)
+                pixels = framebuffer.read_pixels(context, *size, corner=corner, bgra=True)
+            self._pixels[top:bottom, left:right] = pixels.view(np.uint32)[::-1, :, 0]
+            rows.update(range(top - top % _TILE, bottom, _TILE))
+        for top in rows:
+            self._blits[top] = [
+                (self._surface, (left, top), (left, top, right - left, _TILE), pygame.BLEND_PREMULTIPLIED)
+                for left, right in _covered(self._pixels[top : top + _TILE])
+            ]
 
 
-def covered(pixels: Array) -> list[tuple[int, int, int, int]]:
-    """Boxes that hold every pixel that is not 0: the runs of tiles in each row of them."""
-    parts = []
-    for top in range(0, len(pixels), _TILE):
-        columns = np.bitwise_or.reduce(pixels[top : top + _TILE])
-        tiles = np.bitwise_or.reduceat(columns, np.arange(0, len(columns), _TILE)) != 0
-        edges = (np.diff(tiles, prepend=False, append=False).nonzero()[0] * _TILE).tolist()
-        parts += [(left, top, right - left, _TILE) for left, right in zip(edges[::2], edges[1::2], strict=True)]
-    return parts
+def _covered(row: Array) -> list[tuple[int, int]]:
+    """The left and right of each run of tiles that have a pixel other than 0."""
+    columns = np.bitwise_or.reduce(row)
+    tiles = np.bitwise_or.reduceat(columns, np.arange(0, len(columns), _TILE)) != 0
+    edges = (np.diff(tiles, prepend=False, append=False).nonzero()[0] * _TILE).tolist()
+    return list(zip(edges[::2], edges[1::2], strict=True))

@@ -22,6 +22,7 @@ def any_marks(extents: Extents) -> bool:
     return any(table.marks for table in extents.tables.uploaded)
 
 
+@cython.ccall
 def is_marked(extents: Extents, first: int, stop: int) -> bool:
     """Whether any record that the entries read from their canvas's own tables has changed."""
     tables, entries, at = extents.tables, extents.draw_list.entry_at, first
@@ -92,6 +93,7 @@ def uses_materials(extents: Extents, first: int, stop: int, low: int, high: int)
     return False
 
 
+@cython.ccall
 def moves_after(extents: Extents, first: int, stop: int, time: float) -> bool:
     """Whether the shader animates any of the entries once the canvas's time has passed `time`."""
     tables, at = extents.tables, first

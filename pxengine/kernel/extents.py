@@ -164,11 +164,11 @@ class Extents:
             return map_box(self.to_canvas, self._box_and_shadow(slot))
         if tables.sources.marks[slot]:
             self._measure(slot)
-        return map_box(self.to_canvas, grow(_box_at(self.wholes, slot), self.reach))
+        return map_box(self.to_canvas, grow(box_in(self.wholes, slot), self.reach))
 
     @cython.cfunc
     def block_box(self, blocks: Doubles, index: int) -> Rect:
-        return map_box(self.to_canvas, grow(_box_at(blocks, index), self.reach))
+        return map_box(self.to_canvas, grow(box_in(blocks, index), self.reach))
 
     @cython.cfunc
     def _space_transform(self, space: int) -> Affine:
@@ -222,16 +222,16 @@ class Extents:
         if 4 * slot >= len(self.wholes):
             self.wholes = resized(self.wholes, 4 * len(self.tables.sources.marks))
         if count <= BLOCK:
-            _put_box(self.wholes, slot, self._around_records(start, start + count))
+            put_box(self.wholes, slot, self._around_records(start, start + count))
             self.blocks.pop(slot, None)
         else:
             blocks: Doubles = zeros(4 * ((count + BLOCK - 1) // BLOCK), "f8")
             whole = nowhere()
             for index in range(len(blocks) // 4):
                 box = self._around_records(start + index * BLOCK, start + min((index + 1) * BLOCK, count))
-                _put_box(blocks, index, box)
+                put_box(blocks, index, box)
                 whole = unite(whole, box)
-            _put_box(self.wholes, slot, whole)
+            put_box(self.wholes, slot, whole)
             self.blocks[slot] = blocks
         self.tables.sources.marks[slot] = 0
 
@@ -273,10 +273,10 @@ class Extents:
 
 
 @cython.cfunc
-def _box_at(boxes: Doubles, index: int) -> Rect:
+def box_in(boxes: Doubles, index: int) -> Rect:
     return boxes[4 * index], boxes[4 * index + 1], boxes[4 * index + 2], boxes[4 * index + 3]
 
 
 @cython.cfunc
-def _put_box(boxes: Doubles, index: int, box: Rect) -> None:
+def put_box(boxes: Doubles, index: int, box: Rect) -> None:
     boxes[4 * index], boxes[4 * index + 1], boxes[4 * index + 2], boxes[4 * index + 3] = box

@@ -10,11 +10,13 @@ from itertools import groupby
 
 from pxengine.fonts.atlas import ATLAS
 from pxengine.gpu import context as gpu
+from pxengine.gpu.layouts import F_IMAGES, KEYED, PAINTED
 from pxengine.gpu.state import Borrowed, guarded
 from pxengine.gpu.table import Table, TableTexture
 from pxengine.images.store import FRAMES
 from pxengine.kernel import boxes, changes, feed
 from pxengine.kernel.culling import cull
+from pxengine.kernel.damage import Damage
 from pxengine.kernel.draw_list import DrawList, Run
 from pxengine.kernel.extents import Extents
 from pxengine.kernel.groups import describe
@@ -68,6 +70,7 @@ class Renderer:
         self._culled_for: object = None
         self._compositor: Compositor | None = None
         self._drawn: Snapshot | None = None
+        self._searched: tuple[Damage, Matrix, float, int, object] | None = None  # and what held at the last search
         self._fed = False
 
     def take(self, tree: Tree, limit: Box) -> None:
@@ -109,6 +112,25 @@ class Renderer:
         if any(relisted.find(1, *span) >= 0 for step in steps if isinstance(step, Run) for span in step.spans):
             return True
         return not self._drawn.holds(steps, 0, (projection, depth_test), time, self._measuring())
+
+    def damage(self, projection: Matrix, time: float, afresh: bool) -> list[Box] | None:
+        """Boxes around all that has changed since this was last asked, or None if any part may have.
+
+        Each draw since then must have been of what was taken then. If one wasn't, ask `afresh`.
+        """
+        before, self._searched = self._searched, None
+        if self.draw_list.pushes:  # a group's picture depends on more than the tables
+            return None
+        materials = MATERIALS.revision()
+        pixels = FRAMES.pages.version, FRAMES.table.revision(), {key: t.version for key, t in FRAMES.textures.items()}
+        if afresh or before is None or before[1] != projection:
+            before = None
+        damage, _, then, old_materials, old_pixels = before or (Damage(self._extents), None, time, materials, pixels)
+        self._measuring()
+        unsure = KEYED | PAINTED * (materials != old_materials) | F_IMAGES * (pixels != old_pixels)
+        found = damage.search(self._limit, unsure, then, time != then)
+        self._searched = damage, projection, time, materials, pixels
+        return None if before is None else found
 
     def bounds(self) -> Box | None:
         """The box on the canvas around what was taken, or None if nothing shows."""

@@ -1,9 +1,12 @@
 """pygame's software window, its surfaces, and the events that a test's X server can't make."""
 
+import random
+
 import numpy as np
 import pytest
 
 import pxengine as px
+from pxengine.gpu import framebuffer
 from tests.support import module, render
 
 SIZE = (320, 200)
@@ -60,11 +63,65 @@ def test_the_window_follows_every_edit(pygame, canvas, shown):
         assert np.abs(shown() - render(canvas, "navy")[..., :3]).max() <= 3
 
 
-def test_a_still_canvas_is_blitted_without_being_drawn_again(canvas, shown):
-    canvas.root.add(px.PxButton("Start"))
+def test_only_what_changed_is_read_back(canvas, shown, monkeypatch):
+    reads, read = [], framebuffer.read_pixels
+    monkeypatch.setattr(framebuffer, "read_pixels", lambda *a, **k: reads.append(a[1] * a[2]) or read(*a, **k))
+    canvas.root.add(px.PxButton("Start", dock="fill"))
+    one, two = (canvas.root.add(px.PxRectNode(position=at, size=(40, 30), color="red")) for at in ((9, 9), (270, 160)))
     first, draws = shown(), canvas.px_draws
+    reads.clear()
     canvas.update(1)
-    assert np.array_equal(shown(), first) and canvas.px_draws == draws
+    assert np.array_equal(shown(), first) and (reads, canvas.px_draws) == ([], draws)
+    one.color = two.color = "lime"
+    assert tuple(shown()[20, 20]) == tuple(shown()[170, 280]) == (0, 255, 0)
+    assert len(reads) == 2 and all(40 * 30 <= area < 50 * 40 for area in reads) and not canvas.needs_draw
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_mended_picture_is_the_same_as_a_whole_one(pygame, seed):
+    """Two canvases get the same random edits. One is drawn in a window, the other whole."""
+
+    def play(canvas):
+        pick, root = random.Random(seed), canvas.root
+        image = px.PxImage(np.full((4, 4, 4), 200, np.uint8))
+        makers = (
+            lambda: px.PxRectNode(size=(50, 30), radius=6, color="#f80c", shadow_blur=8, shadow_color="black"),
+            lambda: px.PxRectNode(size=(70, 50), color="teal", clip=True),
+            lambda: px.PxTextNode("Score 10", font_size=18),
+            lambda: px.PxTextNode("Hit", outline_width=1),
+            lambda: px.PxTextNode("[wave]wavy[/wave]", markup=True),
+            lambda: px.PxImageNode(image, size=(30, 30)),
+        )
+        edits = (
+            lambda node: setattr(node, "position", (pick.uniform(-30, 300), pick.uniform(-20, 180))),
+            lambda node: setattr(node, "rotation", pick.uniform(0, 90)),
+            lambda node: setattr(node, "opacity", pick.choice((0, 0.5, 1))),
+            lambda node: setattr(node, "visible", not node.visible),
+            lambda node: setattr(node, "blend", pick.choice(("additive", "multiply"))),
+            lambda node: setattr(node, "text" if hasattr(node, "text") else "name", "wx"[: pick.randrange(3)] * 4),
+            lambda node: node.parent.insert(0, node),
+            lambda node: node.add(pick.choice(makers)()),
+            lambda node: node.destroy(),
+            lambda node: [setattr(each, "outline_color", "red") for each in root.children if hasattr(each, "text")],
+            lambda node: image.update(np.full((4, 4, 4), pick.randrange(256), np.uint8)),
+        )
+        for _ in range(60):
+            while len(root.children) < 12:
+                edits[0](root.add(pick.choice(makers)()))
+            node = pick.choice(root.children)
+            pick.choice(edits)(pick.choice((node, *node.children)))
+            canvas.update(0.05)
+            yield
+
+    surface, mended, whole = pygame.Surface(SIZE, depth=32), px.PxCanvas2D(*SIZE), px.PxCanvas2D(*SIZE)
+    mended.attach(surface, controllers=False)
+    with px.PxOffscreen(*SIZE) as target:
+        for step, _ in enumerate(zip(play(mended), play(whole), strict=True)):
+            surface.fill("black")
+            mended.draw()
+            target.draw(whole)
+            found = pygame.surfarray.array3d(surface).swapaxes(0, 1).astype(int)
+            assert np.abs(found - target._framebuffer.read()[::-1, :, :3]).max() <= 1, step
 
 
 def test_frosted_glass_blurs_the_game_as_it_moves(pygame, canvas):
