@@ -60,7 +60,8 @@ def with_display(*command: str) -> list[str]:
 
 def windows_python(*arguments: str) -> int:
     """Wine 8 gives Python no usable handle for a file or a terminal, so it talks through pipes."""
-    command = with_display("wine", r"C:\python\python.exe", *arguments)
+    script = 'wine "$@"; status=$?; wineserver --kill; exit $status'  # its desktop must not outlive the display
+    command = with_display("sh", "-c", script, "sh", r"C:\python\python.exe", *arguments)
     environment = {name: value for name, value in os.environ.items() if not name.startswith("PYTHON")} | ENVIRONMENT
     pipe = subprocess.PIPE
     with subprocess.Popen(command, cwd=COPY, env=environment, stdin=pipe, stdout=pipe, stderr=subprocess.STDOUT) as job:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ctypes
 import math
+import re
 import sys
 from itertools import chain
 from typing import Any
@@ -91,5 +92,4 @@ def _covered(row: Array) -> list[tuple[int, int]]:
     """The left and right of each run of tiles that have a pixel other than 0."""
     columns = np.bitwise_or.reduce(row)
     tiles = np.bitwise_or.reduceat(columns, np.arange(0, len(columns), _TILE)) != 0
-    edges = (np.diff(tiles, prepend=False, append=False).nonzero()[0] * _TILE).tolist()
-    return list(zip(edges[::2], edges[1::2], strict=True))
+    return [(run.start() * _TILE, run.end() * _TILE) for run in re.finditer(b"\1+", tiles.tobytes())]

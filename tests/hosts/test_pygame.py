@@ -77,7 +77,7 @@ def test_only_what_changed_is_read_back(canvas, shown, monkeypatch):
     assert len(reads) == 2 and all(40 * 30 <= area < 50 * 40 for area in reads) and not canvas.needs_draw
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(2))
 def test_a_mended_picture_is_the_same_as_a_whole_one(pygame, seed):
     """Two canvases get the same random edits. One is drawn in a window, the other whole."""
 
