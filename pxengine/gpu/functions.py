@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ctypes
+import sys
 from collections.abc import Callable
 from typing import Any, TypeAlias
 
@@ -23,14 +24,18 @@ _SIGNATURES = {
     "glTexSubImage2D": "v iiiiiiiip", "glTexSubImage3D": "v iiiiiiiiiip",
     **{f"glUniform{count}{kind}": "v i" + kind * count for count in (1, 2, 3, 4) for kind in "if"},
 }  # fmt: skip
-_QUICK: Any = ctypes.PYFUNCTYPE if PROTOTYPE is ctypes.CFUNCTYPE else PROTOTYPE
+# The class of a library's own functions takes any arguments, which on Windows no prototype does.
+if sys.platform == "win32":
+    _UNTYPED: Any = type(ctypes.windll.kernel32.GetTickCount)
+else:
+    _UNTYPED: Any = type(ctypes.pythonapi.Py_IsInitialized)
 
 
 class Functions(Constants):
     """`gl.glClear(gl.GL_COLOR_BUFFER_BIT)`. No call looks for errors, which would take the host's from it.
 
     A function that has no signature above takes only Python ints, bytes and ctypes arrays. Those go to C as they are
-    and with the GIL held, since converting and releasing would cost more than the call.
+    and, but for Windows, with the GIL held, since converting and releasing would cost more than the call.
     """
 
     def __init__(self, loader: Loader) -> None:
@@ -44,7 +49,7 @@ class Functions(Constants):
         if name in _SIGNATURES:
             function = PROTOTYPE(*(_TYPES[code] for code in _SIGNATURES[name].replace(" ", "")))(address)
         else:
-            function = _QUICK(ctypes.c_bool if name.startswith("glIs") else ctypes.c_int)(address)
-            function.argtypes = None
+            function = _UNTYPED(address)
+            function.restype = ctypes.c_bool if name.startswith("glIs") else ctypes.c_int
         setattr(self, name, function)
         return function
