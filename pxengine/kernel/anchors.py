@@ -30,11 +30,18 @@ def is_fixed(node: Record, axis: int) -> bool:
 
 
 @cython.cfunc
+def is_percent(node: Record, axis: int) -> bool:
+    return node.flags >> axis & (FIT_X | GROW_X) == FIT_X | GROW_X and node.size[axis] == 0
+
+
+@cython.cfunc
 def stretch_of(node: Record, axis: int) -> float:
     """The part of its parent's size that it takes. Outside a container's care, "grow" means all of it."""
     stretch = node.anchors.high[axis] - node.anchors.low[axis]
     grows = node.flags & GROW_X << axis != 0 and not node.flags & FLEX_ITEM
-    return 1.0 if grows and stretch == 0 and node.size[axis] == 0 and node.parent is not None else stretch
+    if grows and stretch == 0 and node.size[axis] == 0 and node.parent is not None:
+        return node.extras.percent[axis] / 100 if is_percent(node, axis) else 1.0
+    return stretch
 
 
 @cython.cfunc

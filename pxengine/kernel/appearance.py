@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import reprlib
 from typing import Any
 
 import cython
@@ -20,6 +21,7 @@ from pxengine.kernel.flags import (
     HIDDEN,
     INTERACTIVE,
     IS_IMAGE,
+    KEYS_ONLY,
     NEW_PIECES,
     OFF,
     PICKABLE,
@@ -27,6 +29,7 @@ from pxengine.kernel.flags import (
     STALE_MOTION,
     THEMED,
     UNSEEN,
+    WEARS_PAINT,
 )
 from pxengine.kernel.hierarchy import switch_off
 from pxengine.kernel.lists import allow_finalizers, hold_finalizers
@@ -205,7 +208,7 @@ def set_blend(handle: Handle, value: Any, /) -> None:
     if blend != node.flags >> BLEND_SHIFT & 7:
         node.flags = node.flags & ~(7 << BLEND_SHIFT) | blend << BLEND_SHIFT
         mark_stale(node.row, STALE_BOX)
-        if node.flags & IS_IMAGE:  # it may have to read its pixels another way
+        if node.flags & (IS_IMAGE | WEARS_PAINT) == IS_IMAGE:  # it may have to read its pixels another way
             show_again(node)
 
 
@@ -283,13 +286,17 @@ def set_unseen(handle: Handle) -> None:
     _set_state(handle, UNSEEN, True)
 
 
-def get_focusable(handle: Handle, /) -> bool:
-    """Whether a press, Tab, the arrows and the gamepad can give the node the focus."""
-    return live(handle).input & FOCUSABLE != 0
+def get_focusable(handle: Handle, /) -> Any:
+    """Whether a press, Tab, the arrows and the gamepad can focus the node; or `"keys"`, for all but a press."""
+    bits: int = live(handle).input
+    return "keys" if bits & KEYS_ONLY else bool(bits & FOCUSABLE)
 
 
 def set_focusable(handle: Handle, value: Any, /) -> None:
-    set_input_bits(handle, FOCUSABLE, FOCUSABLE if flag("focusable", value) else 0)
+    if isinstance(value, str) and value != "keys":
+        raise TypeError(f'focusable must be True, False or "keys", not {reprlib.repr(value)}')
+    bits = FOCUSABLE | KEYS_ONLY if isinstance(value, str) else FOCUSABLE if flag("focusable", value) else 0
+    set_input_bits(handle, FOCUSABLE | KEYS_ONLY, bits)
 
 
 def get_disabled(handle: Handle, /) -> bool:

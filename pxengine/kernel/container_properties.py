@@ -57,7 +57,7 @@ def set_padding(handle: Handle, value: Any, /) -> None:
 def get_align(handle: Handle, /) -> Any:
     """Where children sit across a row or column, or in their cells: `start`, `center`, `end` or `stretch`.
 
-    A grid or a stack also takes a pair, for x and y.
+    `baseline` lines up the first text of those side by side. A grid or a stack also takes a pair, for x and y.
     """
     flex = _flex(handle)
     return alignment_name(flex.align[0], flex.align[1])

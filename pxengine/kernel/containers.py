@@ -15,9 +15,11 @@ from typing import Any, Final
 
 import cython
 
-from pxengine.kernel.anchors import anchor, clamp, is_fixed, set_box, stretch_of
+from pxengine.gpu.layouts import ALIGN_Y_SHIFT
+from pxengine.kernel.anchors import anchor, clamp, is_fixed, is_percent, set_box, stretch_of
 from pxengine.kernel.flags import (
     AROUND,
+    BASELINE,
     BETWEEN,
     CENTER,
     COLUMN,
@@ -27,7 +29,6 @@ from pxengine.kernel.flags import (
     FLEX_ITEM,
     GRID,
     GROW_X,
-    GROW_Y,
     HIDDEN,
     KEEPS_ASPECT,
     ROW,
@@ -108,15 +109,24 @@ def _ratio(node: Record) -> float:
 
 
 @cython.cfunc
-def _describe(item: Item, flex: Flex, axis: int) -> None:
-    """The size that an item would like on one axis, the least that it can do with, and how it grows."""
+def _says_grow(node: Record, axis: int) -> bool:
+    return node.flags & GROW_X << axis != 0 and not is_percent(node, axis)
+
+
+@cython.cfunc
+def _describe(item: Item, flex: Flex, axis: int, whole: float) -> None:
+    """The size that an item would like on one axis, the least that it can do with, and how it grows.
+
+    `whole` is the container's size. While that is still being found it is infinite, and a percentage fits its content.
+    """
     node, extras = item.node, item.node.extras
     item.fixed, item.natural = is_fixed(node, axis), _natural(node, axis)
     item.most = max(extras.max_size[axis], extras.min_size[axis])
     item.margins = extras.margin_low[axis] + extras.margin_high[axis]
     main_axis = 1 if flex.kind == COLUMN else 0 if flex.kind == ROW or flex.kind == GRID else -1
-    implied = extras.grow > 0 and axis == main_axis and not node.flags & (GROW_X | GROW_Y)
-    item.grows = not item.fixed and (implied or node.flags & GROW_X << axis != 0)
+    implied = extras.grow > 0 and axis == main_axis and not (_says_grow(node, 0) or _says_grow(node, 1))
+    percent = is_percent(node, axis)
+    item.grows = not (item.fixed or percent) and (implied or _says_grow(node, axis))
     item.weight = (extras.grow or 1.0) if item.grows else 0.0
     item.stretches = not item.fixed
 
@@ -130,10 +140,22 @@ def _describe(item: Item, flex: Flex, axis: int) -> None:
     ratio = _ratio(node)
     if ratio > 0:
         _keep_aspect(item, axis, ratio)
-    if axis == 0 and flex.wraps and flex.kind == COLUMN:  # lest widths depend on heights
+    item.percent = percent and whole < inf
+    if item.percent:
+        _take_percent(item, flex, axis, whole)
+    elif axis == 0 and flex.wraps and flex.kind == COLUMN:  # lest widths depend on heights
         item.floor, item.weight, item.stretches, item.grows = item.natural, 0.0, False, False
     elif flex.scrolls[axis]:
         item.floor = item.natural
+
+
+@cython.cfunc
+def _take_percent(item: Item, flex: Flex, axis: int, whole: float) -> None:
+    """Each gives up its margins and its part of the gaps, so that 100% between them just fills the container."""
+    gap = flex.gap[axis] if flex.kind == GRID or flex.wraps or _is_along(flex, axis) else 0.0
+    room = whole - flex.padding_low[axis] - flex.padding_high[axis] + gap
+    item.natural = item.floor = clamp(item.node, axis, room * item.node.extras.percent[axis] / 100 - gap - item.margins)
+    item.fixed, item.stretches = True, False
 
 
 @cython.cfunc
@@ -168,7 +190,7 @@ def _gather(container: Record, flex: Flex, room: float) -> int:
             item: Item = _items[count]
             item.node = child
             if flex.wraps:
-                _describe(item, flex, axis)
+                _describe(item, flex, axis, room)
                 step: float = max(item.natural + item.margins + flex.gap[axis], 0.0)
                 if count and used + step > limit:
                     line, used = line + 1, 0.0
@@ -194,13 +216,13 @@ def _is_along(flex: Flex, axis: int) -> bool:
 
 
 @cython.cfunc
-def _make_tracks(flex: Flex, axis: int, count: int) -> int:
+def _make_tracks(tree: Tree, flex: Flex, axis: int, count: int, whole: float) -> int:
     """Describe the items on one axis, and let each track take the greatest of its items. Returns how many tracks."""
     along = _is_along(flex, axis)
     tracks: int = 0
     for index in range(count):
         item: Item = _items[index]
-        _describe(item, flex, axis)
+        _describe(item, flex, axis, whole)
         if flex.kind == GRID:
             item.track = index // flex.columns if axis else index % flex.columns
         else:
@@ -208,14 +230,63 @@ def _make_tracks(flex: Flex, axis: int, count: int) -> int:
         track: Track = _tracks[item.track]
         if item.track == tracks:
             tracks += 1
-            track.natural = track.floor = track.base = track.most = -inf
+            track.natural = track.floor = track.base = track.most = track.ascent = track.descent = -inf
             track.weight, track.run = 0.0, item.line if along else 0
         track.natural = max(track.natural, item.natural + item.margins)
         track.floor = max(track.floor, item.floor + item.margins)
         track.base = max(track.base, (item.floor if item.grows else item.natural) + item.margins)
+        item.ascent = inf
+        if axis and not (along or item.grows or item.percent) and _alignment(item.node, flex, axis) == BASELINE:
+            _keep_to_baseline(tree, item, track)
         if item.grows:
             track.weight, track.most = max(track.weight, item.weight), max(track.most, item.most + item.margins)
     return tracks
+
+
+@cython.cfunc
+def _alignment(node: Record, flex: Flex, axis: int) -> float:
+    own = node.extras.align_self[axis]
+    return own if own >= 0 else flex.align[axis]
+
+
+@cython.cfunc
+def _keep_to_baseline(tree: Tree, item: Item, track: Track) -> None:
+    """It keeps its own height, which its baseline follows from. With no text, it stands on the line."""
+    item.floor = item.natural
+    baseline = _baseline(tree, item.node, item.natural)
+    item.ascent = item.node.extras.margin_low[1] + (item.natural if baseline == inf else baseline)
+    track.ascent = max(track.ascent, item.ascent)
+    track.descent = max(track.descent, item.natural + item.margins - item.ascent)
+    span = track.ascent + track.descent
+    track.natural, track.floor, track.base = max(track.natural, span), max(track.floor, span), max(track.base, span)
+
+
+@cython.cfunc
+def _baseline(tree: Tree, node: Record, height: float) -> float:
+    """From a node's top to its first text's baseline, or infinity. A container that is asked tells of any change."""
+    label, space = node.label, node.space
+    if label is not None:
+        spare = height - label.ems[1] * label.em
+        return label.baseline * label.em + spare * (node.box_flags >> ALIGN_Y_SHIFT & 3) / 2
+    if space is None or space.flex is None:
+        return inf
+    if not space.flex.tells_baseline:
+        space.flex.tells_baseline = True
+        enqueue(tree.to_place, space)
+    return space.flex.baseline
+
+
+@cython.cfunc
+def _tell_baseline(tree: Tree, node: Record, flex: Flex, count: int) -> None:
+    baseline = inf
+    for index in range(count):
+        item: Item = _items[index]
+        if baseline == inf:
+            baseline = item.point[1] - item.node.pivot[1] * item.size[1] + _baseline(tree, item.node, item.size[1])
+    outer = outer_space(node)
+    if baseline != flex.baseline and outer is not None:
+        _rearrange(tree, outer)
+    flex.baseline = baseline
 
 
 @cython.cfunc
@@ -225,7 +296,7 @@ def measure(tree: Tree, space: Space, flex: Flex) -> None:
     changed: bool = False
     count = _gather(node, flex, _wrap_height(node) if flex.kind == COLUMN else node.local_size[0])
     for axis in range(2):
-        tracks = _make_tracks(flex, axis, count)
+        tracks = _make_tracks(tree, flex, axis, count, inf)
         natural = floor = flex.gap[axis] * max(tracks - 1, 0)
         widest = 0.0
         for index in range(tracks):
@@ -259,7 +330,7 @@ def place(tree: Tree, space: Space, flex: Flex) -> None:
     node = space.node
     count = _gather(node, flex, node.local_size[int(flex.kind == COLUMN)])
     for axis in range(2):
-        tracks = _make_tracks(flex, axis, count)
+        tracks = _make_tracks(tree, flex, axis, count, node.local_size[axis])
         room = node.local_size[axis] - (flex.padding_low[axis] + flex.padding_high[axis])
         first: int = 0
         for index in range(1, tracks + 1):
@@ -272,6 +343,8 @@ def place(tree: Tree, space: Space, flex: Flex) -> None:
             _fit_in_track(tree, _items[index], flex, axis)
     for index in range(count):
         _commit(tree, _items[index])
+    if flex.tells_baseline:
+        _tell_baseline(tree, node, flex, count)
     _release(count)
 
 
@@ -285,7 +358,7 @@ def _lay_run(flex: Flex, axis: int, room: float, first: int, stop: int) -> None:
     else:
         only: Track = _tracks[first]
         only.length, spare = room, 0.0
-    rule: int = int(flex.align[axis]) if flex.wraps and flex.align[axis] != STRETCH else START
+    rule: int = int(flex.align[axis]) if flex.wraps and flex.align[axis] < STRETCH else START
     if along or (flex.kind == GRID and axis == 0):
         rule = flex.justify
     step, lead = 0.0, spare / 2 if rule == CENTER else spare if rule == END else 0.0
@@ -306,17 +379,18 @@ def _lay_run(flex: Flex, axis: int, room: float, first: int, stop: int) -> None:
 def _fit_in_track(tree: Tree, item: Item, flex: Flex, axis: int) -> None:
     track: Track = _tracks[item.track]
     node, room = item.node, track.length - item.margins
-    own = node.extras.align_self[axis]
-    align = START if _is_along(flex, axis) else own if own >= 0 else flex.align[axis]
+    align = START if _is_along(flex, axis) else _alignment(node, flex, axis)
     expands = item.weight > 0 or (align == STRETCH and item.stretches)
     size = max(min(room, item.most if expands else item.natural), item.floor)
     if abs(size - item.natural) < _TINY:
         size = item.natural
     slack = (room - size) * (0.5 if align == CENTER else 1.0 if align == END else 0.0)
+    if item.ascent < inf:
+        slack = track.ascent - item.ascent
     item.size[axis] = size
     item.point[axis] = track.start + node.extras.margin_low[axis] + slack + node.pivot[axis] * size
     if axis == 0 and node.label is not None:
-        confine(node, node.label, -1.0 if size == item.natural else size)
+        confine(node, node.label, -1.0 if size == item.natural and not item.percent else size)
     inner = node.space
     if inner is not None and inner.flex is not None:
         definite: bool = item.fixed or (expands and flex.definite[axis] != 0)

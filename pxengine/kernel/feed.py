@@ -46,6 +46,7 @@ from pxengine.kernel.flags import (
     STALE_BOX,
     STALE_MOTION,
     UNDER_Y_UP,
+    WEARS_PAINT,
 )
 from pxengine.kernel.labels import box_width, setter_of
 from pxengine.kernel.lists import IntList, allow_finalizers, hold_finalizers
@@ -224,7 +225,7 @@ def _write_one_box(tables: DrawTables, node: Record, slot: int) -> bool:
     shows: bool = True
     if node.flags & IS_IMAGE:
         shows = STORE.frame[row] != 0
-    elif STORE.state[row] & CONTAINER:
+    elif STORE.state[row] & CONTAINER or node.flags & WEARS_PAINT:
         shows = STORE.color[row] >> 24 != 0 or is_decorated(node.style)
     needs = tables.source_at[slot].needs & ~(3 << NEEDS_KIND_SHIFT) | ONE_BOX << NEEDS_KIND_SHIFT
     if shows != tables.source_at[slot].count or (shows and needs != tables.source_at[slot].needs):

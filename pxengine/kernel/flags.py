@@ -12,7 +12,7 @@ MOVED, LAID_OUT = 1024, 2048  # in `Tree.moved`: its transform has changed; it o
 STALE_MOTION, STALE_BOX = 4096, 8192  # in `Tree.stale`: that record must be written again
 ALL_MARKS = RESIZED | MOVED | LAID_OUT | STALE_MOTION | STALE_BOX
 
-# `Record.flags`. The words "fit" and "grow" hold on an axis only while `size` is 0 there.
+# `Record.flags`. The words "fit" and "grow" hold on an axis only while `size` is 0 there. Both mean a percentage.
 FIT_X, FIT_Y, GROW_X, GROW_Y = 1, 2, 4, 8
 SIZE_WORDS = FIT_X | FIT_Y | GROW_X | GROW_Y
 DOCKED = 16  # tells `dock="top-left"` from no dock
@@ -20,12 +20,14 @@ FLEX_ITEM = 32  # its parent, a container, decides its box
 CLIPS, KEEPS_ASPECT, NAMED, IS_BOX = 64, 128, 256, 512
 THEMED = 1024  # only its own setters may overrule its theme
 IS_IMAGE, OWN_BORDERS, FRAME_PIVOT = 2048, 4096, 8192
+WEARS_PAINT = 16384  # it draws a theme's box, which decides neither its size nor where it is hit
 UNPLACED = 32768  # a flex item that was edited since its container last gave it a box
 FIT_SHIFT, BLEND_SHIFT = 16, 20  # three bits each: an index in `FITS` plus one, and one in `BLENDS`
 NEW_PIECES = 1 << 23  # `Extras.pieces` has changed since it was drawn
 
 # `Record.input`. The high byte is the cursor's place in `CURSORS`, plus one.
 FOCUSABLE, DISABLED, UNDER_DISABLED, HOVERED, PRESSED, FOCUSED = 1, 2, 4, 8, 16, 32
+KEYS_ONLY = 64  # a press doesn't give it the focus
 OFF = DISABLED | UNDER_DISABLED
 
 # Roles. Each tree lists the nodes that have each, so a phase of a frame visits only those that it concerns.
@@ -37,6 +39,8 @@ OPENS_VIEW, CLIPPING, CAMERA, WORLD, BILLBOARD = 5, 6, 7, 8, 9
 TWEENED, PLAYS, STEPS, GLIDES, TRAILS = 10, 11, 12, 13, 14
 RELOADS = 15  # `px_reload` is called on what is attached, before each update
 GROUPED = 16  # it is drawn with its subtree as one picture; its options are attached
+UNSTYLED = 24  # `px_style` is called once, before the next layout
+BOUND = 25  # it has bindings, which `Hooks.bindings` holds
 ROLES = 32
 
 # What a node's class makes of it.
@@ -46,8 +50,8 @@ ROW, COLUMN, GRID, STACK = range(4, 8)
 # The methods that a node's class overrides. The kernel calls no other.
 ON_PREPARE, ON_RELEASE, ON_REPARENTED, ON_ADOPT, ON_LOST, ON_ADOPTABLE, ON_THEME = (1 << bit for bit in range(7))
 
-ALIGNS = ("start", "center", "end", "stretch")
-START, CENTER, END, STRETCH = range(4)
+ALIGNS = ("start", "center", "end", "stretch", "baseline")
+START, CENTER, END, STRETCH, BASELINE = range(5)
 JUSTIFIES = ("start", "center", "end", "space-between", "space-around", "space-evenly")
 BETWEEN, AROUND, EVENLY = range(3, 6)
 BLENDS = ("alpha", "premultiplied", "additive", "multiply", "opaque")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import reprlib
 from math import inf
 from typing import Any, Final
@@ -10,6 +11,7 @@ import cython
 
 from pxengine.core import check
 from pxengine.core.errors import suggest
+from pxengine.kernel.anchors import is_percent
 from pxengine.kernel.flags import DOCKED, FIT_X, GROW_X, LIMIT
 from pxengine.kernel.marks import mark_moved, mark_resized
 from pxengine.kernel.schema import Anchors, Handle, Record
@@ -26,6 +28,8 @@ from pxengine.kernel.values import (
     sides,
     vec2,
 )
+
+_PERCENTAGE = re.compile(r"[0-9]*\.?[0-9]+(e-[0-9]+)?%")
 
 # For each axis: anchor_min, anchor_max, pivot.
 _START, _MIDDLE, _END, _ALL = (0.0, 0.0, 0.0), (0.5, 0.5, 0.5), (1.0, 1.0, 1.0), (0.0, 1.0, 0.5)
@@ -135,6 +139,8 @@ def scale_to(row: int, x: float, y: float) -> None:
 @cython.cfunc
 def _extent(node: Record, axis: int) -> Any:
     word = node.flags >> axis
+    if is_percent(node, axis):
+        return f"{node.extras.percent[axis]:.12g}%"
     return node.size[axis] if node.size[axis] or not word & (FIT_X | GROW_X) else "fit" if word & FIT_X else "grow"
 
 
@@ -143,10 +149,30 @@ def _word(name: str, value: Any) -> int:
     """The flag that a width or height has on the x axis; 0 if it is no word."""
     if not isinstance(value, str):
         return 0
+    if value.endswith("%"):
+        _percent(name, value)
+        return FIT_X | GROW_X
     if value != "fit" and value != "grow":
         hint = suggest(value, ("fit", "grow"))
-        raise TypeError(f'{name} must be a number, "fit" or "grow", not {reprlib.repr(value)}{hint}')
+        raise TypeError(f'{name} must be a number, "fit" or "grow", or a percentage, not {reprlib.repr(value)}{hint}')
     return FIT_X if value == "fit" else GROW_X
+
+
+@cython.cfunc
+def _percent(name: str, value: Any) -> float:
+    if not _PERCENTAGE.fullmatch(value) or not 0 < float(value[:-1]) <= 1e6:
+        raise ValueError(f'{name} must be a percentage above 0, such as "50%", not {reprlib.repr(value)}')
+    return float(value[:-1])
+
+
+@cython.cfunc
+def _set_extent(handle: Handle, axis: int, number: float, word: int, value: Any) -> None:
+    percent = _percent("size", value) if word == FIT_X | GROW_X else 0.0
+    node = live(handle)
+    if percent and percent != node.extras.percent[axis]:
+        own_extras(node).percent[axis] = percent
+        mark_resized(node.row)
+    resize_to(node, axis, number, word)
 
 
 @cython.cfunc
@@ -165,21 +191,21 @@ def get_size(handle: Handle, /) -> Any:
 
 def set_size(handle: Handle, value: Any, /) -> None:
     both = (value, value) if type(value) is str else value
-    across: int = 0
-    down: int = 0
     if isinstance(both, (tuple, list)) and len(both) == 2 and (type(both[0]) is str or type(both[1]) is str):
         width, height = both
         across, down = _word("size", width), _word("size", height)
         x, y = 0.0 if across else coordinate("size", width), 0.0 if down else coordinate("size", height)
+        _set_extent(handle, 0, x, across, width)
+        _set_extent(handle, 1, y, down, height)
     else:
         x, y = pair("size", value, -LIMIT)
-    node = live(handle)
-    resize_to(node, 0, x, across)
-    resize_to(node, 1, y, down)
+        node = live(handle)
+        resize_to(node, 0, x, 0)
+        resize_to(node, 1, y, 0)
 
 
 def get_width(handle: Handle, /) -> Any:
-    """A number, `"fit"` (that of the content) or `"grow"` (a share of the parent's).
+    """A number, `"fit"` (that of the content), `"grow"` (a share of the parent's) or a percentage, such as `"50%"`.
 
     On a stretched axis a number is added to the stretch.
     """
@@ -189,18 +215,18 @@ def get_width(handle: Handle, /) -> Any:
 def set_width(handle: Handle, value: Any, /) -> None:
     word = _word("width", value)
     number = 0.0 if word else coordinate("width", value)
-    resize_to(live(handle), 0, number, word)
+    _set_extent(handle, 0, number, word, value)
 
 
 def get_height(handle: Handle, /) -> Any:
-    """A number, `"fit"` or `"grow"`, as for `width`."""
+    """A number, `"fit"`, `"grow"` or a percentage, as for `width`."""
     return _extent(live(handle), 1)
 
 
 def set_height(handle: Handle, value: Any, /) -> None:
     word = _word("height", value)
     number = 0.0 if word else coordinate("height", value)
-    resize_to(live(handle), 1, number, word)
+    _set_extent(handle, 1, number, word, value)
 
 
 def get_grow(handle: Handle, /) -> float | None:

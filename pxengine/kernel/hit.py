@@ -12,7 +12,7 @@ import cython
 from pxengine.kernel.affine import apply, invert
 from pxengine.kernel.c_types import Ints, Points, Rect
 from pxengine.kernel.clips import corner_radii
-from pxengine.kernel.flags import INTERACTIVE
+from pxengine.kernel.flags import INTERACTIVE, WEARS_PAINT
 from pxengine.kernel.lists import IntList
 from pxengine.kernel.order import update_order
 from pxengine.kernel.schema import Clip, Record, Space, Tree
@@ -83,9 +83,10 @@ def _topmost(rows: Ints, count: int, x: float, y: float, within: int, ignored: i
 @cython.cfunc
 def _holds(node: Record, x: float, y: float) -> bool:
     across, down = apply(invert(content_transform(node)), x, y)
-    return _inside(across, down, (0.0, 0.0, node.local_size[0], node.local_size[1]), corner_radii(node)) and _unclipped(
-        node, x, y
-    )
+    radii: Rect = (0.0, 0.0, 0.0, 0.0)
+    if not node.flags & WEARS_PAINT:
+        radii = corner_radii(node)
+    return _inside(across, down, (0.0, 0.0, node.local_size[0], node.local_size[1]), radii) and _unclipped(node, x, y)
 
 
 def unclipped(row: int, x: float, y: float) -> bool:

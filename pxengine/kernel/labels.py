@@ -26,12 +26,15 @@ class ShapingJob:
     font_size: Public[float]
     width: Public[float]
     height: Public[float]
+    block: Public[Any]  # as in `Label`: it may have been laid out already
     node: Record
     edits: int
     only_measures: bool  # its container wants to know its own width
 
-    def finish(self, width: float, height: float, em: float, elastic: bool, records: Any, piece_features: int) -> None:
-        """`width` and `height` are in ems; `records` are glyph quads or, with their features, pieces."""
+    def finish(
+        self, width: float, height: float, baseline: float, em: float, elastic: bool, records: Any, piece_features: int
+    ) -> None:
+        """The first three are in ems; `records` are glyph quads or, with their features, pieces."""
         label, tree = self.node.label, tree_at(self.node.row)
         if label is None or tree is None or label.edits != self.edits:
             return
@@ -39,7 +42,9 @@ class ShapingJob:
             label.own_width = width * em
             return
         _take_records(self.node, label, records, piece_features)
-        label.unbroken = False
+        if self.node.flags & FLEX_ITEM and baseline * em != label.baseline * label.em:
+            mark_resized(self.node.row)
+        label.unbroken, label.baseline = False, baseline
         label.elastic = elastic and self.width == inf and self.height == inf
         _take_setting(tree, self.node, label, width, height, em)
 
@@ -98,7 +103,7 @@ def _fits(label: Label) -> bool:
 @cython.cfunc
 def update_label(tree: Tree, node: Record, label: Label) -> ShapingJob | None:
     """Set and measure a marked label; or say what must be shaped first."""
-    setter, size = setter_of(label), label.font_size
+    setter, size, baseline = setter_of(label), label.font_size, label.baseline * label.em
     if not label.edited and size != label.set_at and label.elastic and _fits(label):
         label.set_at = label.em = size
         mark_stale(node.row, STALE_BOX)
@@ -106,7 +111,7 @@ def update_label(tree: Tree, node: Record, label: Label) -> ShapingJob | None:
         if not set_plain(setter, label.text, size, box_width(label), label.room[1]):
             return _job(node, label, False)
         _take_records(node, label, None, 0)
-        label.unbroken = not LINES.wrapped
+        label.unbroken, label.baseline = not LINES.wrapped, setter.ascent
         label.elastic = setter.elastic and label.unbroken and not setter.minds_height
         _take_setting(tree, node, label, LINES.width, LINES.height, size)
     width, height = label.ems[0] * label.em, label.ems[1] * label.em
@@ -120,7 +125,8 @@ def update_label(tree: Tree, node: Record, label: Label) -> ShapingJob | None:
         wider = label.own_width != label.told_width
     else:
         wider = width != node.content[0] and node.anchors.low[0] == node.anchors.high[0]
-    if height != node.content[1] or (wider and node.size[0] == 0):
+    shifted = node.flags & FLEX_ITEM != 0 and label.baseline * label.em != baseline
+    if height != node.content[1] or (wider and node.size[0] == 0) or shifted:
         mark_resized(node.row)
     node.content[0], node.content[1], label.told_width = width, height, label.own_width
     label.queued = False
@@ -140,7 +146,7 @@ def _take_setting(tree: Tree, node: Record, label: Label, width: float, height: 
 @cython.cfunc
 def _job(node: Record, label: Label, only_measures: bool) -> ShapingJob:
     job = ShapingJob()
-    job.text, job.style, job.font_size = label.text, label.style, label.font_size
+    job.text, job.style, job.font_size, job.block = label.text, label.style, label.font_size, label.block
     job.width, job.height = label.room[0] if only_measures else box_width(label), label.room[1]
     job.node, job.edits, job.only_measures = node, label.edits, only_measures
     return job

@@ -12,6 +12,7 @@ from pxengine.kernel.lists import allow_finalizers, hold_finalizers
 from pxengine.kernel.schema import Record, Tree
 from pxengine.kernel.store import (
     STORE,
+    belongs,
     first_child,
     is_within,
     next_sibling,
@@ -45,6 +46,14 @@ def set_role(row: int, role: int, on: bool) -> None:
 @cython.ccall
 def has_role(row: int, role: int) -> bool:
     return record_at(row).roles >> role & 1 != 0
+
+
+def take_role(tree: Tree, row: int, role: int) -> bool:
+    """Take a role away if a row from `rows_with` still has it, and say so."""
+    if not (belongs(row, tree) and has_role(row, role)):
+        return False
+    set_role(row, role, False)
+    return True
 
 
 @cython.ccall

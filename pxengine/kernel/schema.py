@@ -124,6 +124,7 @@ class Extras:
     min_size: Pair
     max_size: Pair
     align_self: Pair  # -1 leaves it to the container
+    percent: Pair  # of its parent, on an axis where its flags say so
     aspect_ratio: float = 0.0
     grow: float = 0.0
     time_scale: float
@@ -135,8 +136,7 @@ class Extras:
     pieces: Any = None  # the records of an aggregate, an emitter or a part of a tile layer
     piece_features: int = 0
     few_change: bool = False  # from one frame to the next
-    watcher: Record | None = None
-    seen_size: Point  # as the watcher knows it
+    seen_size: Point  # as its watchers know it
     bulk_class: Any = None  # what its handle will be
 
     def __init__(self) -> None:
@@ -145,6 +145,7 @@ class Extras:
         self.min_size = [0.0, 0.0]
         self.max_size = [inf, inf]
         self.align_self = [-1.0, -1.0]
+        self.percent = [0.0, 0.0]
         self.time_scale, self.borders, self.seen_size = 1.0, (0.0, 0.0, 0.0, 0.0), (0.0, 0.0)
 
 
@@ -226,6 +227,8 @@ class Flex:
     scrolls: Pair  # not 0: children keep their size on that axis, however little room there is
     floor: Pair  # from layout: the least that its content can be squeezed to
     definite: Pair  # not 0: its size owes nothing to its content
+    tells_baseline: bool = False  # a container around it has asked for:
+    baseline: float = 0.0  # that of its first text, from its top; infinite if it has none
 
     def __init__(self, kind: int) -> None:
         self.kind, self.columns = kind, 1
@@ -263,6 +266,7 @@ class Label:
     edits: int = 0  # tells whether it changed while it was away being shaped
 
     ems: Pair  # its measured size
+    baseline: float = 0.0  # of its first line, in ems from the top of the text
     set_at: float = 0.0  # the font size that it was measured for
     em: float = 0.0  # the one that it is drawn at, which is less if it shrank to fit
     own_width: float  # how wide it would be in its `room`, or -1 if that isn't known

@@ -114,7 +114,7 @@ def copy_extras(old: Extras) -> Extras:
     for axis in range(2):
         new.margin_low[axis], new.margin_high[axis] = old.margin_low[axis], old.margin_high[axis]
         new.min_size[axis], new.max_size[axis] = old.min_size[axis], old.max_size[axis]
-        new.align_self[axis] = old.align_self[axis]
+        new.align_self[axis], new.percent[axis] = old.align_self[axis], old.percent[axis]
     new.aspect_ratio, new.grow, new.borders = old.aspect_ratio, old.grow, old.borders
     new.time_scale, new.time_offset, new.bulk_class = old.time_scale, old.time_offset, old.bulk_class
     new.effect, new.deformer = old.effect, old.deformer

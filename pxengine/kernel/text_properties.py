@@ -12,7 +12,7 @@ from pxengine.gpu.layouts import ALIGN_X_SHIFT, ALIGN_Y_SHIFT, OWN_COLOR
 from pxengine.kernel.appearance import color_to
 from pxengine.kernel.flags import MAX_FONT_SIZE, STALE_BOX
 from pxengine.kernel.labels import box_width, edit_label
-from pxengine.kernel.marks import mark_stale
+from pxengine.kernel.marks import mark_resized, mark_stale
 from pxengine.kernel.schema import Handle, Label, Record
 from pxengine.kernel.store import STORE, live
 from pxengine.kernel.values import color_word, positive, rgba
@@ -132,6 +132,8 @@ def restyle_text(handle: Handle, style: Any) -> None:
     if style is not label.style:
         across: int = int(2 * align_x)  # in halves
         down: int = int(2 * align_y)
+        if down != node.box_flags >> ALIGN_Y_SHIFT & 3:  # its baseline moves
+            mark_resized(node.row)
         node.box_flags = node.box_flags & ~(15 << ALIGN_X_SHIFT) | across << ALIGN_X_SHIFT | down << ALIGN_Y_SHIFT
         mark_stale(node.row, STALE_BOX)
         edit_label(node, label, True)

@@ -29,6 +29,8 @@ class Item:
     fixed: bool = False
     grows: bool = False
     stretches: bool = False  # `align="stretch"` applies to it
+    percent: bool = False  # its size is a part of its container's, so it may be less than its content's
+    ascent: float  # from its top margin to its baseline; infinite unless it is aligned by that
     size: Pair
     point: Pair  # where its pivot goes
 
@@ -53,6 +55,8 @@ class Track:
     high: float = 0.0
     loose: bool = False
     error: float = 0.0
+    ascent: float = 0.0  # above and below the baseline of the items that keep to it
+    descent: float = 0.0
     start: float = 0.0
     length: float = 0.0
 

@@ -341,7 +341,7 @@ def free(top: Record) -> list[Any]:
                 payloads.append(STORE.payloads[role].pop(row, None))
         if not node.extras.shared:
             payloads.append(node.extras)
-            node.extras.watcher, node.extras = None, NO_EXTRAS
+            node.extras = NO_EXTRAS
         if space is not None:
             space.first_inner = space.next_inner = space.previous_inner = None
             space.own_clip = space.own_view = None

@@ -287,6 +287,25 @@ def write_glyphs(setter: Typesetter, quads: Structs[GlyphQuad], at: int) -> int:
     return at
 
 
+def plain_line_starts(style: Any, text: Any, font_size: float, width: float) -> Any:
+    """The index at which each line starts, for text that wraps at `width`; None if it isn't plain."""
+    if not set_plain(typesetter_for(style), text, font_size, width, inf):
+        return None
+    return [LINES.edges.items[2 * line] for line in range(LINES.edges.count // 2)]
+
+
+def plain_caret(style: Any, line: str, font_size: float, index: int) -> Any:
+    """How far along one line a caret is, in pixels; None if the line isn't plain."""
+    setter, lines = typesetter_for(style), LINES
+    if not 0 <= index <= len(line) or not set_plain(setter, line, font_size, inf, inf) or lines.pairs is None:
+        return None
+    if index == 0:
+        return 0.0
+    if index < len(line):
+        return (lines.pens[index] - lines.pens[0]) * font_size
+    return _reach(0, index) * font_size + setter.spacing
+
+
 def plain_glyphs(style: Any, content: Any, font_size: float, width: float, height: float) -> Any:
     """The glyph quads of text outside any scene, and its width and height in ems; None if it isn't plain."""
     setter = typesetter_for(style)

@@ -11,12 +11,13 @@ from typing import Any
 import numpy as np
 
 from pxengine.kernel import layout, queries
-from pxengine.kernel.flags import SETTLES, WORLD
-from pxengine.kernel.hierarchy import nodes_at, row_of, tree_for
+from pxengine.kernel.flags import SETTLES, UNSTYLED, WORLD
+from pxengine.kernel.hierarchy import node_at, nodes_at, row_of, tree_for
 from pxengine.kernel.labels import ShapingJob
-from pxengine.kernel.roles import has_role, rows_with, set_role
+from pxengine.kernel.roles import has_members, rows_with, set_role, take_role
 from pxengine.kernel.schema import Handle, Tree
 from pxengine.render.rects import piece_features
+from pxengine.text.records import Typeset
 from pxengine.text.typeset import typeset
 
 _BATCH = 2048  # labels shaped together; the arrays of many more would outgrow the processor's cache
@@ -35,6 +36,9 @@ def run(node: Handle) -> Tree:
 
 
 def _lay_out(tree: Tree) -> None:
+    while has_members(tree, UNSTYLED):
+        for node in _taking(tree, UNSTYLED):
+            node.px_style()
     while jobs := layout.lay_out_boxes(tree):
         _shape(jobs)
     for _ in range(_AIMS):
@@ -49,18 +53,26 @@ def _settle(tree: Tree) -> None:
     """Let scrolling nodes and the like act on their sizes. They may edit nodes and read their boxes."""
     tree.settling = True
     try:
-        for node in nodes_with(tree, SETTLES):
-            if has_role(node.px_row, SETTLES):
-                set_role(node.px_row, SETTLES, False)  # first, so that one that raises doesn't do so at every layout
-                node.px_settle()
+        for node in _taking(tree, SETTLES):
+            node.px_settle()
     finally:
         tree.settling, tree.unsettled = False, any(nodes_with(tree, SETTLES))
+
+
+def _taking(tree: Tree, role: int) -> Iterator[Any]:
+    """Take a role from each node in turn before it is called, so that one that raises doesn't do so at every layout."""
+    for row in rows_with(tree, role):
+        if take_role(tree, row, role) and (node := node_at(row)) is not None:
+            yield node
 
 
 def _shape(jobs: list[ShapingJob]) -> None:
     by_style: dict[int, list[ShapingJob]] = {}
     for job in jobs:
-        by_style.setdefault(id(job.style), []).append(job)
+        if job.block is not None and job.block[0] == (job.text, job.style, job.font_size, (job.width, job.height)):
+            _finish([job], job.block[1].px_typeset())
+        else:
+            by_style.setdefault(id(job.style), []).append(job)
     for group in by_style.values():
         for start in range(0, len(group), _BATCH):
             _shape_together(group[start : start + _BATCH])
@@ -68,12 +80,17 @@ def _shape(jobs: list[ShapingJob]) -> None:
 
 def _shape_together(jobs: list[ShapingJob]) -> None:
     sizes, boxes = np.array([job.font_size for job in jobs]), np.array([(job.width, job.height) for job in jobs])
-    laid, end = typeset([job.text for job in jobs], jobs[0].style, sizes, boxes), 0
-    columns = laid.counts.tolist(), laid.size.tolist(), laid.font_size.tolist(), laid.elastic.tolist()
-    for index, (job, count, size, em, elastic) in enumerate(zip(jobs, *columns, strict=True)):
+    _finish(jobs, typeset([job.text for job in jobs], jobs[0].style, sizes, boxes))
+
+
+def _finish(jobs: list[ShapingJob], laid: Typeset) -> None:
+    end = 0
+    columns = (each.tolist() for each in (laid.counts, laid.size, laid.baseline, laid.font_size, laid.elastic))
+    for index, (job, count, size, baseline, em, elastic) in enumerate(zip(jobs, *columns, strict=True)):
         pieces, end = laid.pieces.get(index), end + count
         records = laid.glyphs[end - count : end] if pieces is None else pieces
-        job.finish(size[0], size[1], em, elastic, records.copy(), 0 if pieces is None else piece_features(pieces))
+        features = 0 if pieces is None else piece_features(pieces)
+        job.finish(size[0], size[1], baseline, em, elastic, records.copy(), features)
 
 
 def nodes_with(tree: Tree, role: int) -> Iterator[Any]:

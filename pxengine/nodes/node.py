@@ -43,6 +43,8 @@ class PxNode2D(Handle):
     # Keywords that others refine, and that are therefore applied before them.
     px_first: ClassVar[tuple[str, ...]] = ("dock", "anchor", "position", "size", "min_size", "max_size")
 
+    px_fading: ClassVar[tuple[str, ...]] = ()  # properties that only the engine tweens, for a theme's transitions
+
     data: Any
     """Anything of yours that should travel with the node; None at first."""
 
@@ -222,7 +224,7 @@ class PxNode2D(Handle):
 
     interactive: Property[bool] = Property(appearance.get_interactive, appearance.set_interactive)
     pickable: Property[bool] = Property(appearance.get_pickable, appearance.set_pickable)
-    focusable: Property[bool] = Property(appearance.get_focusable, appearance.set_focusable)
+    focusable: Property[bool | str] = Property(appearance.get_focusable, appearance.set_focusable)
     disabled: Property[bool] = Property(appearance.get_disabled, appearance.set_disabled)
 
     @property
@@ -335,6 +337,9 @@ class PxNode2D(Handle):
 
     def px_before_draw(self, canvas: Any) -> None:
         """Called before each draw, with the role `PREPARES` or `PREPARES_LAST`. Run the layout to see boxes."""
+
+    def px_style(self) -> None:
+        """Called once before the next layout, with the role `UNSTYLED`."""
 
     def px_settle(self) -> None:
         """Called once layout is up to date, after `layout.request_settle` or a change that `watch_size` asked for."""

@@ -38,9 +38,8 @@ def targets(node: Any, properties: dict[str, Any]) -> dict[str, Any]:
     result: dict[str, Any] = {}
     kind: type = type(node)
     for name, value in properties.items():
-        if name not in node.px_class.keywords and (
-            name.startswith(("_", "px_")) or name not in getattr(node, "__dict__", ())
-        ):
+        known = name in node.px_class.keywords or name in node.px_fading
+        if not known and (name.startswith(("_", "px_")) or name not in getattr(node, "__dict__", ())):
             hint = suggest(
                 name, node.px_class.keywords.keys() | {"duration", "ease", "delay", "on_end", "loop", "yoyo"}
             )

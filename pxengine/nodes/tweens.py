@@ -204,7 +204,8 @@ def cancel(node: Handle, names: Collection[str]) -> None:
     if names:
         take_over(node, {part for name in names for part in (name, *PARTS.get(name, ()))})
     for tween in list(node.px_hooks.tweens) if node.px_hooks and not names else ():
-        tween.cancel()
+        if not any(name.startswith("px_") for name in tween._targets):  # a theme's transition isn't the user's
+            tween.cancel()
 
 
 def take_over(node: Handle, names: Collection[str]) -> None:

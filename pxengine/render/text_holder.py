@@ -17,7 +17,7 @@ from pxengine.text.emit import emit
 from pxengine.text.flow import plain_text
 from pxengine.text.geometry import Geometry
 from pxengine.text.layout import lay_out, parsed
-from pxengine.text.looks import Content
+from pxengine.text.looks import Content, line_box
 from pxengine.text.material import PxMsdfTextMaterial
 from pxengine.text.properties import LineProperties, Option, Painted, names_of
 from pxengine.text.records import Typeset
@@ -102,7 +102,8 @@ class TextHolder(LineProperties):
             if found := plain_glyphs(style, self._content(), self._font_size, *self.px_box):
                 glyphs, size = found
                 sizes = np.array([len(glyphs)]), np.array([size]), np.array([self._font_size])
-                self._records = Typeset(glyphs, *sizes, np.zeros(1, bool), {})
+                ascent, _ = line_box(style.chain[0])
+                self._records = Typeset(glyphs, *sizes, np.zeros(1, bool), {}, np.array([ascent]))
         if self._records is None:
             self._records = emit(self._geometry().layout)
         return self._records

@@ -107,7 +107,8 @@ def emit(placed: Placement, line: int | None = None) -> Typeset:
         if any(sized := [look.span.font_size is not None for look in flow.looks]):
             elastic[flow.label[np.array(sized).take(flow.look)]] = False
     counts = np.bincount(label, minlength=len(box))
-    return Typeset(glyphs, counts, placed.lines.size, placed.font_size.astype(np.float64), elastic, pieces)
+    baseline = placed.lines.baseline.take(placed.lines.first[:-1])
+    return Typeset(glyphs, counts, placed.lines.size, placed.font_size.astype(np.float64), elastic, pieces, baseline)
 
 
 def _pieces(placed: Placement, marks: Marks, wanted: Array, labels: Array) -> dict[int, Array]:

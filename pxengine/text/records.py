@@ -22,3 +22,4 @@ class Typeset:
     font_size: Array  # (n,) float64: the em in pixels; what was asked for, unless auto-fit chose less
     elastic: Array  # (n,) bool: unwrapped and unfitted, with nothing in pixels: the same records suit any font size
     pieces: dict[int, Array]  # label index -> PIECE records, for rich labels only
+    baseline: Array  # (n,) float64: of the first line, in ems from the top of the text

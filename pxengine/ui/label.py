@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
+from pxengine.kernel import paints
 from pxengine.nodes.text import PxTextNode
 from pxengine.text.content import Text
 from pxengine.text.style import NO_NAMES
@@ -13,7 +14,6 @@ from pxengine.ui.theme.look import Look
 from pxengine.ui.theme.themed import Override, Themed, input_states
 
 _OPTIONS = frozenset(text_options.NODE_NAMES.values())
-_set_font, _set_size, _set_color = (getattr(PxTextNode, name).__set__ for name in ("font", "font_size", "color"))
 
 
 class PxLabel(Themed, PxTextNode):
@@ -53,13 +53,13 @@ class PxLabel(Themed, PxTextNode):
             return
         self.__worn = look = self.px_look()
         style = look.style
-        _set_font(self, style.font)
-        _set_size(self, style.font_size)
-        _set_color(self, style.text_color)
+        paints.paint_text(self, style)
         if (options := style.text_options) is not self.__options:
             for name in {*options, *self.__options} - self.px_own_options:
                 getattr(PxTextNode, name).__set__(self, options.get(name, text_options.default(name)))
             self.__options = options
+
+    px_theme_changed = px_refresh
 
 
 def _own_option(name: str) -> property:

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import reprlib
-from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any, ClassVar, cast
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from pxengine.core import check
 from pxengine.core.color import Rgba
 from pxengine.core.errors import suggest
 from pxengine.core.vector import Vec2
-from pxengine.kernel import appearance, flags, geometry, hierarchy, roles
+from pxengine.kernel import appearance, flags, geometry, hierarchy, paints, roles
 from pxengine.kernel import container_properties as flex
 from pxengine.kernel.hierarchy import NodeT
 from pxengine.nodes import layout
@@ -20,22 +20,24 @@ from pxengine.nodes.node import PxNode2D
 from pxengine.nodes.rect import PxRectNode
 from pxengine.nodes.text import PxTextNode
 from pxengine.text.content import as_content
+from pxengine.text.style import NO_NAMES
 from pxengine.ui.description import PxDescription, label_before, plain_words
 from pxengine.ui.property import PxProperty
 from pxengine.ui.theme import text_options
 from pxengine.ui.theme.look import Look, Overrides
 from pxengine.ui.theme.style import CHECKS, PxStyle
-from pxengine.ui.theme.surface import PxSurface, move, paint_ring, transition_of
+from pxengine.ui.theme.surface import Painted, PxSurface, move, paint_ring, transition_of
 from pxengine.ui.theme.themed import Override, Themed, input_states, wears_ring
 
 if TYPE_CHECKING:
     from pxengine.ui.tooltip import PxTooltip
 
 _BEHIND = -(2**30)
+_OPTION_KEYS = frozenset(text_options.NODE_NAMES)
 _TEXT_KEYS = ("font", "font_size", "text_color", *text_options.NODE_NAMES)
 
 
-class PxWidget(Themed, Line):
+class PxWidget(Themed, Painted, Line):
     """A row that wears a style of the theme, with a focus ring. Subclass it to make a widget of your own.
 
     Name its style in `default_style`, make its nodes in `on_build`, and paint them in `on_style`.
@@ -68,6 +70,9 @@ class PxWidget(Themed, Line):
 
     # Most widgets never change these, so they start on the class.
     __built = False
+    __waiting = True  # for its first style
+    __painting: Look | None = None  # during `on_style`
+    __back: PxSurface | None = None  # what shows its style, if it doesn't itself
     __duration = 0.0  # of the change that `on_style` is painting
     __worn: Look | None = None  # held so that it stays shared
     __own_states: tuple[str, ...] = ()
@@ -78,21 +83,36 @@ class PxWidget(Themed, Line):
     __tooltip: PxTooltip | None = None
     __displaced: dict[PxTextNode, dict[str, Any]] | None = None
     __size: Vec2 | None = None  # as `on_resize` last heard it
-    __strut: PxNode2D | None = None
+    __strut: PxNode2D | None = None  # takes the room of:
+    __natural: tuple[float, float] | None = None
+
+    __settles, __may_wait = False, True
+
+    def __init_subclass__(cls) -> None:
+        """Only a class that overrides a method pays for having it called."""
+        cls.__settles = cls.on_resize is not PxWidget.on_resize or cls.on_layout is not PxWidget.on_layout
+        cls.__may_wait = cls.on_style.__module__.startswith("pxengine.")  # a program may count on its own having run
+        for hook, method in (("px_release", "on_destroy"), ("px_reparented", "on_reparent")):
+            if getattr(cls, hook) is getattr(PxWidget, hook) and getattr(cls, method) is not getattr(PxWidget, method):
+                setattr(cls, hook, _calling(method))
+        super().__init_subclass__()
 
     def __init__(self, *children: Children, **properties: Any) -> None:
-        self.__parts: list[PxNode2D] = []
+        self.__parts: list[Any] = []
         self.y_up = False
-        self.__back = self.add_part(PxSurface(dock="fill", z_index=_BEHIND))
         self.on_build()
-        for key in (properties.keys() & text_options.NODE_NAMES.keys()) - self.px_class.keywords.keys():
-            self.px_override({key: check.optional(CHECKS[key])(key, properties.pop(key))})
+        if not _OPTION_KEYS.isdisjoint(properties):
+            for key in _OPTION_KEYS.intersection(properties).difference(self.px_class.keywords):
+                self.px_override({key: check.optional(CHECKS[key])(key, properties.pop(key))})
         super().__init__(*children, **properties)
         self.__built = True
-        if type(self).on_resize is not PxWidget.on_resize or type(self).on_layout is not PxWidget.on_layout:
+        if self.__settles:
             layout.watch_size(self, self)
             layout.request_settle(self)
-        self.px_refresh()
+        if self.px_theme is None and self.__may_wait:  # its theme is probably still to come
+            roles.set_role(self.px_row, flags.UNSTYLED, True)
+        else:
+            self.px_theme_changed()
 
     def on_build(self) -> None:
         """Override this to make the widget's nodes, with `add_part`. It runs before any keyword is applied."""
@@ -136,19 +156,19 @@ class PxWidget(Themed, Line):
 
     def add_part(self, part: NodeT) -> NodeT:
         """Add a node that belongs to the widget, and return it. Parts come before `children`, and aren't among them."""
-        if self.__area is None and self.children:
-            PxNode2D.insert(self, len(self.__parts), part)
+        if self.__area is None:
+            hierarchy.insert(self, len(self.__parts), part)
         else:
-            PxNode2D.add(self, part)
-        self.__parts.append(cast("PxNode2D", part))
+            hierarchy.add(self, part)
+        self.__parts.append(part)
         return part
 
     def insert_part(self, index: int, part: NodeT) -> NodeT:
         """As `add_part`, at `index` among the parts."""
         others = [each for each in self.__parts if each is not part]
-        index = slice(check.integer("index", index), None).indices(len(others))[0] + 1
+        index = slice(check.integer("index", index), None).indices(len(others))[0]
         PxNode2D.insert(self, index, part)
-        self.__parts.insert(index, cast("PxNode2D", part))
+        self.__parts.insert(index, part)
         return part
 
     def set_content_area(self, area: PxNode2D | None = None, *, padded: bool = False) -> Any:
@@ -167,10 +187,11 @@ class PxWidget(Themed, Line):
 
     def set_natural_size(self, width: float, height: float) -> None:
         """Be this large inside the padding when nothing else decides. Unlike a `width`, it yields to less room."""
-        if self.__strut is None:
-            self.__strut = self.add_part(PxNode2D())
-        self.__strut.size = "grow", height
-        geometry.set_content_size(self.__strut, check.length("width", width), 0.0)
+        if self.__natural != (width, height):
+            if self.__strut is None:
+                self.__strut = self.add_part(PxNode2D(width="grow"))
+            geometry.set_content_size(self.__strut, check.length("width", width), 0.0)
+            self.__strut.height, self.__natural = height, (width, height)
 
     def set_background(self, surface: PxSurface) -> None:
         """In `on_build`, have the style painted on a surface among the parts, in place of the widget's whole box."""
@@ -184,7 +205,8 @@ class PxWidget(Themed, Line):
         if self.__ring is not None:
             self.__ring.destroy()
             self.__ring = None
-        self.px_refresh()
+        if not self.__waiting:
+            self.px_refresh()
 
     def focus_target(self) -> PxNode2D | None:
         """Override this to name the part that `focus` should go to; None means the widget itself."""
@@ -215,7 +237,7 @@ class PxWidget(Themed, Line):
 
     def part_style(self, part: str) -> PxStyle:
         """The style of a part, such as `slider_thumb` for `"thumb"`, in the widget's state."""
-        return self.px_look()[part]
+        return (self.px_look() if self.__painting is None else self.__painting)[part]
 
     def find_style(self, part: str, states: Iterable[str] | None = None, **values: Any) -> PxStyle:
         """A part's style in any `states`, with the widget's own text properties and then `values` laid over it."""
@@ -231,13 +253,16 @@ class PxWidget(Themed, Line):
 
     def paint(self, node: PxSurface | PxTextNode, style: PxStyle) -> None:
         """Give a surface or a text node a style. For a change of state, it takes the theme's transition."""
-        if isinstance(node, PxTextNode):
-            node.font, node.font_size = style.font, style.font_size
-            move(node, self.__duration, color=style.text_color)
-            if style.text_options or self.__displaced:
-                self.__lay_over(node, style)
-        elif isinstance(node, PxSurface):
+        if isinstance(node, PxSurface):
             node.paint(style, self.__duration)
+        elif isinstance(node, PxTextNode):
+            if type(node) is PxTextNode and node.px_hooks is None and not self.__duration:
+                paints.paint_text(node, style)
+            else:
+                node.font, node.font_size = style.font, style.font_size
+                move(node, self.__duration, {"color": style.text_color})
+            if style.text_options is not NO_NAMES or self.__displaced:
+                self.__lay_over(node, style)
         else:
             raise TypeError(f"node must be a PxSurface or a PxTextNode, not {reprlib.repr(node)}")
 
@@ -252,11 +277,11 @@ class PxWidget(Themed, Line):
 
     def animate_part(self, node: PxNode2D, **properties: Any) -> None:
         """In `on_style`, set a node's properties: over the theme's transition for a change of state, else at once."""
-        move(node, self.__duration, **properties)
+        move(node, self.__duration, properties)
 
     def restyle(self) -> None:
         """Run `on_style` again, as for a change of state: call it when something of yours changes the look."""
-        if self.__built and not self.destroyed:
+        if not (self.__waiting or self.destroyed):
             self.px_refresh(transition_of(self))
 
     def restyle_now(self) -> None:
@@ -283,7 +308,7 @@ class PxWidget(Themed, Line):
     @property
     def clip(self) -> bool:
         """Whether the widget's content is cut to its box, with the corners of its style."""
-        return super().clip
+        return appearance.get_clip(self)
 
     @clip.setter
     def clip(self, value: bool) -> None:
@@ -331,24 +356,34 @@ class PxWidget(Themed, Line):
         """Whether a node is a part, or inside one, given the path from it up to just below the widget."""
         return bool(path) and path[-1] in self.__parts and self.__area not in path
 
+    def px_theme_changed(self) -> None:
+        if self.__waiting and self.__built:
+            self.__waiting = False
+            roles.set_role(self.px_row, flags.UNSTYLED, False)
+        self.px_refresh()
+
+    px_style = px_theme_changed
+
     def px_refresh(self, duration: float = 0.0) -> None:
-        if not self.__built or self.destroyed:
+        if self.__waiting or self.destroyed:
             return
         self.__worn = look = self.px_look()
-        style, self.__duration = look.style, duration
-        self.__back.paint(style, duration)
-        if self.clip:
-            PxRectNode.radius.__set__(self, style.radius)
-        spaced: Any = self.__area if self.__area_padded else None
-        if spaced is None:
-            flex.set_padding(self, style.padding)
-            flex.set_gap(self, style.gap)
+        style = look.style
+        if self.__back is None:
+            self.px_wear(style, duration)
         else:
+            self.__back.paint(style, duration)
+            PxRectNode.radius.__set__(self, style.radius if self.clip else 0)
+        if self.__area_padded:
+            spaced: Any = self.__area
             spaced.padding, spaced.gap = style.padding, style.gap
+        else:
+            paints.paint_spacing(self, style)
+        self.__painting, self.__duration = look, duration
         try:
             self.on_style(style)
         finally:
-            self.__duration = 0.0
+            self.__painting, self.__duration = None, 0.0
         if self.__ring is not None or "focused" in self.px_states:
             self.__show_ring(style)
 
@@ -358,14 +393,6 @@ class PxWidget(Themed, Line):
     def px_lost(self, child: PxNode2D) -> None:
         if child in self.__parts:
             self.__parts.remove(child)
-
-    def px_reparented(self) -> None:
-        super().px_reparented()
-        self.on_reparent()
-
-    def px_release(self) -> None:
-        self.on_destroy()
-        super().px_release()
 
     def px_handle(self, event: PxEvent) -> bool:
         if event.type == "state":
@@ -393,8 +420,10 @@ class PxWidget(Themed, Line):
             if self.__ring is not None:
                 self.__ring.visible = False
             return
-        around = self.__back if self.__ringed is True else self.__ringed
-        if self.__ring is None:
+        around = (self.__back or self) if self.__ringed is True else self.__ringed
+        if self.__ring is None and around is self:
+            self.__ring = self.add_part(PxSurface(dock="fill", z_index=_BEHIND))
+        elif self.__ring is None:
             self.__ring = around.add(PxSurface(dock="fill"))
         ring, inner = self.active_theme.style("focus_ring"), getattr(around, "px_painted", None) or style
         paint_ring(self.__ring, ring, inner.radius, ring.gap + ring.border_width)
@@ -413,6 +442,10 @@ class _Content(PxColumn):
 
     def px_lost(self, child: PxNode2D) -> None:
         self.owner.on_content_change(child, False)
+
+
+def _calling(method: str) -> Callable[[PxWidget], None]:
+    return lambda widget: getattr(widget, method)()
 
 
 def _checked_node(name: str, value: Any) -> PxNode2D:

@@ -123,9 +123,7 @@ class Themed(PxNode2D):
     px_states: tuple[str, ...] = ()
     __style: str | None = None
 
-    def px_prepare(self) -> None:
-        super().px_prepare()
-        appearance.set_themed(self)
+    px_prepare = appearance.set_themed
 
     @property
     def style(self) -> str | None:
@@ -159,9 +157,6 @@ class Themed(PxNode2D):
     def px_refresh(self) -> None:
         """Bring the node's look up to date at once."""
         raise NotImplementedError
-
-    def px_theme_changed(self) -> None:
-        self.px_refresh()
 
     def px_before_draw(self, canvas: Any) -> None:
         if self.px_look().unknown:

@@ -46,7 +46,8 @@ class PxButton(PxWidget, PxTextOptions):
         label.min_height = style.line_height
         if "wrap" not in options:  # one word spills into the padding, where it would otherwise break into letters
             fitted = options.get("min_font_size") or options.get("ellipsis")
-            label.wrap = self.__wordy and (not fitted or "max_lines" in options)
+            if (wrap := self.__wordy and (not fitted or "max_lines" in options)) != label.wrap:
+                label.wrap = wrap
         if self.__icon is not None:
             self.__icon.height = min(style.line_height, 2 * round(style.font_size * 0.65))
             self.animate_part(self.__icon, opacity=0.4 if self.disabled else 1.0)
