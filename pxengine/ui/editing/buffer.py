@@ -12,6 +12,8 @@ from pxengine.core.arrays import Array
 from pxengine.text.unicode import segment
 
 UNDO_STEPS = 1000
+_FIRST_MARK = "\u0300"  # no character before it joins a neighbour
+_REACH = 32  # characters to look through for a sure edge, before taking the paragraph's
 _BREAK = re.compile("\r\n|[\r\x0b\x0c\x85\u2028\u2029]")
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\ufeff]")
 _SURROGATE = re.compile("[\ud800-\udfff]")
@@ -49,7 +51,8 @@ class Buffer:
 
     def reset(self, text: str) -> None:
         """Start again with the caret after `text`, and nothing to undo."""
-        self.text, self.edges = text, _edges(text)
+        self.text = text
+        self._edges: Array | None = None
         self.select(len(text), len(text))
         self._undo.clear()
         self._redo.clear()
@@ -63,17 +66,40 @@ class Buffer:
     def selected(self) -> str:
         return self.text[slice(*self.span)]
 
+    @property
+    def edges(self) -> Array:
+        """Every index between graphemes, and both ends."""
+        if self._edges is None:
+            self._edges = _edges(self.text)
+        return self._edges
+
+    def _is_sure_edge(self, index: int) -> bool:
+        """Whether the characters on each side are enough to tell that a grapheme starts here."""
+        if not 0 < index < len(self.text):
+            return True
+        before, after = self.text[index - 1], self.text[index]
+        return (before < _FIRST_MARK and after < _FIRST_MARK) or before == "\n" or after == "\n"
+
+    def _edge_near(self, index: int, forward: bool) -> int:
+        """The edge at an index, or else the nearest in a direction."""
+        index = min(max(index, 0), len(self.text))
+        if self._is_sure_edge(index):
+            return index
+        first, last = self.paragraph_at(index)
+        start = next((at for at in range(index, max(index - _REACH, first), -1) if self._is_sure_edge(at)), first)
+        edges = _edges(self.text[start : last if forward else index + 1]) + start
+        return int(edges[edges.searchsorted(index) if forward else edges.searchsorted(index, "right") - 1])
+
     def graphemes_before(self, index: int) -> int:
         """How many whole graphemes lie before `index`."""
         return int(self.edges.searchsorted(index, "right")) - 1
 
     def select(self, anchor: int, caret: int) -> None:
-        self.anchor, self.caret = (int(self.edges[self.graphemes_before(index)]) for index in (anchor, caret))
+        self.anchor, self.caret = self._edge_near(anchor, False), self._edge_near(caret, False)
         self._run: str | None = None  # the kind of edit that the last undo step can still take more of
 
     def grapheme_from(self, index: int, forward: bool) -> int:
-        at = self.graphemes_before(index) + (1 if forward else -1)
-        return int(self.edges[min(max(at, 0), len(self.edges) - 1)])
+        return self._edge_near(index + 1 if forward else self._edge_near(index, False) - 1, forward)
 
     def paragraph_at(self, index: int) -> tuple[int, int]:
         stop = self.text.find("\n", index)
@@ -137,12 +163,8 @@ class Buffer:
         return ""
 
     def _splice(self, start: int, stop: int, text: str) -> None:
-        first, last = self.paragraph_at(start)[0], self.paragraph_at(stop)[1]  # no grapheme spans a line break
-        growth, edges = len(text) - (stop - start), self.edges
-        self.text = self.text[:start] + text + self.text[stop:]
-        before, after = edges[: edges.searchsorted(first)], edges[edges.searchsorted(last, "right") :]
-        self.edges = np.concatenate([before, _edges(self.text[first : last + growth]) + first, after + growth])
-        end = int(self.edges[self.edges.searchsorted(start + len(text))])
+        self.text, self._edges = self.text[:start] + text + self.text[stop:], None
+        end = self._edge_near(start + len(text), True)
         self.select(end, end)
 
     def _edit(self, start: int, stop: int, text: str, kind: str | None) -> None:

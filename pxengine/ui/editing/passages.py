@@ -1,4 +1,4 @@
-"""A long text as a stack of labels, so that an edit lays out only the paragraphs around it."""
+"""A long text in passages of whole paragraphs. An edit lays out only its own, and only lines in sight have glyphs."""
 
 from __future__ import annotations
 
@@ -7,13 +7,22 @@ from bisect import bisect_right
 from itertools import accumulate
 from typing import Any
 
+import numpy as np
+
 from pxengine.core.vector import Vec2
+from pxengine.kernel.text_properties import label_of
+from pxengine.kernel.typesetting import plain_caret, plain_line_starts
 from pxengine.nodes.node import PxNode2D
 from pxengine.nodes.text import PxTextNode
 from pxengine.render.text_block import PxTextBlock
 from pxengine.text.geometry import Box
+from pxengine.text.looks import line_box
+from pxengine.text.style import TextStyle
+from pxengine.text.typeset import typeset
 
 PASSAGE = 600  # characters, after which a passage ends with its paragraph
+_FEW = 2  # passages to shape; more are only measured, together
+Line = tuple[int, int]  # a passage, and one of its `lines`
 
 
 def _split(text: str) -> list[str]:
@@ -24,16 +33,25 @@ def _split(text: str) -> list[str]:
     return [*parts, text[start:]]
 
 
-class Passages(PxNode2D):
-    """Each label holds whole paragraphs. Carets and points are as in one `PxTextBlock` of them all, after `stack`."""
+class Passage:
+    """Plain text can be set from any of its lines. Shaped text depends on all of its paragraph, so it counts as one."""
 
-    __slots__ = ("_joined", "_look", "_starts", "_tops", "labels", "text")
+    def __init__(self, text: str) -> None:
+        self.text, self.plain, self.height = text, False, math.nan
+        self.lines = [0]  # where each starts
+        self.block: PxTextBlock | None = None
+
+
+class Passages(PxNode2D):
+    """Carets and points are as in one `PxTextBlock` of the whole text, after `stack`."""
 
     def __init__(self, **look: Any) -> None:
         super().__init__()
-        self._look, self.text = look, ""
-        self.labels = [self.add(PxTextNode(**look))]
-        self._starts, self._tops = [0, 1], [0.0, 0.0]  # of each label, and of one more
+        self._look, self.text, self.parts = look, "", [Passage("")]
+        self.labels = [self.add(PxTextNode(**look))]  # each has the passage that it shows as its `data`
+        self._starts, self._tops = [0, 1], [0.0, 0.0]  # of each passage, and of one more
+        self._setting: tuple[TextStyle, float, float] = self.labels[0].px_text_style(), 0.0, 0.0  # font size, width
+        self._line_height = self._pitch = 0.0
         self._joined: tuple[object, PxTextBlock] | None = None
 
     def restyle(self, **look: Any) -> None:
@@ -45,76 +63,156 @@ class Passages(PxNode2D):
                     setattr(label, name, value)
 
     def show(self, text: str) -> None:
-        """Change the text, leaving alone the labels before and after the change."""
+        """Change the text, leaving alone the passages before and after the change."""
         if text == self.text:
             return
-        old: list[Any] = [label.text for label in self.labels]
+        old = self.parts
         first, last, start, stop = 0, len(old) - 1, 0, len(text)
-        while first < last and text.startswith(old[first] + "\n", start):
-            start, first = start + len(old[first]) + 1, first + 1
-        while first < last and text.endswith("\n" + old[last], start, stop):
-            stop, last = stop - len(old[last]) - 1, last - 1
+        while first < last and text.startswith(old[first].text + "\n", start):
+            start, first = start + len(old[first].text) + 1, first + 1
+        while first < last and text.endswith("\n" + old[last].text, start, stop):
+            stop, last = stop - len(old[last].text) - 1, last - 1
         if stop - start < PASSAGE // 2 and first:  # or short passages would pile up
-            start, first = start - len(old[first - 1]) - 1, first - 1
-        parts, labels = _split(text[start:stop]), self.labels[first : last + 1]
-        while len(labels) > len(parts):
-            labels.pop().destroy()
-        while len(labels) < len(parts):
-            labels.append(self.add(PxTextNode(**self._look)))
-        for label, part in zip(labels, parts, strict=True):
-            label.text = part
-        old[first : last + 1], self.labels[first : last + 1] = parts, labels
-        self.text, self._starts = text, [0, *accumulate(len(part) + 1 for part in old)]
+            start, first = start - len(old[first - 1].text) - 1, first - 1
+        old[first : last + 1] = map(Passage, _split(text[start:stop]))
+        self.text, self._starts = text, [0, *accumulate([len(part.text) + 1 for part in old])]
 
-    def stack(self, width: float, leading: float = 0.0) -> float:
-        """Wrap the labels and put each `leading` under the last. Returns their height."""
-        self.restyle(width=width)
-        self._tops = [0.0, *accumulate(label.local_size.y + leading for label in self.labels)]
+    def stack(self, width: float) -> float:
+        """Wrap the passages and put each under the last. Returns their height."""
+        label = self.labels[0]
+        style, font_size, _ = setting = label.px_text_style(), label.font_size, width
+        if setting != self._setting:
+            self._setting, self.parts = setting, [Passage(part.text) for part in self.parts]
+            self._line_height = sum(line_box(style.chain[0])) * font_size
+            self._pitch = self._line_height * style.line_spacing
+            self.restyle(width=width)
+        self._measure([part for part in self.parts if math.isnan(part.height)])
+        leading = self._pitch - self._line_height
+        self._tops = [0.0, *accumulate([part.height + leading for part in self.parts])]
         self._tops[-1] -= leading
-        for label, top in zip(self.labels, self._tops, strict=False):
-            label.y = top
         return self._tops[-1]
+
+    def _measure(self, parts: list[Passage]) -> None:
+        style, font_size, width = self._setting
+        for part in parts:
+            if lines := plain_line_starts(style, part.text, font_size, width):
+                part.plain, part.lines, part.height = True, lines, self._line_height + (len(lines) - 1) * self._pitch
+        shaped = [part for part in parts if not part.plain]
+        if len(shaped) > _FEW:
+            sizes, boxes = np.full(len(shaped), font_size), np.full((len(shaped), 2), (width, math.inf))
+            heights = (typeset([part.text for part in shaped], style, sizes, boxes).size[:, 1] * font_size).tolist()
+        else:
+            heights = [self._own_block(part).height for part in shaped]
+        for part, height in zip(shaped, heights, strict=True):
+            part.height = height
+
+    def draw_between(self, top: float, bottom: float) -> None:
+        """Give labels to the lines between two heights, and to one more on each side, whose ink may reach in."""
+        first, last = self._at_height(top - self._pitch), self._at_height(bottom + self._pitch)
+        shown = self.parts[first[0] : last[0] + 1]
+        kept = {label.data: label for label in self.labels if label.data in shown}
+        spare, self.labels = [label for label in self.labels if kept.get(label.data) is not label], []
+        for at, part in enumerate(shown, first[0]):
+            label = kept.get(part) or (spare.pop() if spare else self.add(PxTextNode(**self._look)))
+            head, tail = max(first, (at, 0)), min(last, (at, len(part.lines) - 1))
+            label.data, label.text, label.y = part, self._text_of(head, tail), self._top_of(head)
+            if part.block is not None:  # so that it isn't shaped again
+                label_of(label).block = self._key(part.text), part.block
+            self.labels.append(label)
+        for label in spare:
+            label.destroy()
 
     @property
     def bottom(self) -> float:
         return self._tops[-1]
 
-    def _holding(self, index: int) -> int:
-        return bisect_right(self._starts, index) - 1
+    def _holding(self, index: int) -> Line:
+        at = bisect_right(self._starts, index) - 1
+        return at, bisect_right(self.parts[at].lines, index - self._starts[at]) - 1
 
-    def _at_height(self, y: float) -> int:
-        return min(max(bisect_right(self._tops, y) - 1, 0), len(self.labels) - 1)
+    def _at_height(self, y: float) -> Line:
+        at = min(max(bisect_right(self._tops, y) - 1, 0), len(self.parts) - 1)
+        return at, int(min(max((y - self._tops[at]) / (self._pitch or 1.0), 0), len(self.parts[at].lines) - 1))
 
-    def _block(self, first: int, last: int) -> PxTextBlock:
-        """Some labels in a row, as one."""
-        block = self.labels[first].block
-        if first == last:
-            return block
-        text = self.text[self._starts[first] : self._starts[last + 1] - 1]
-        key = (text, block.px_text_style(), block.font_size, (block.px_box[0], math.inf))
+    def _start_of(self, line: Line) -> int:
+        return self._starts[line[0]] + self.parts[line[0]].lines[line[1]]
+
+    def _top_of(self, line: Line) -> float:
+        return self._tops[line[0]] + line[1] * self._pitch
+
+    def _text_of(self, first: Line, last: Line) -> str:
+        at, line = last
+        if line + 1 == len(self.parts[at].lines):
+            return self.text[self._start_of(first) : self._starts[at + 1] - 1]
+        return self.text[self._start_of(first) : self._start_of((at, line + 1))].removesuffix("\n")
+
+    def _beside(self, start: Line, lines: int) -> Line:
+        """Some lines on, or back; but no further than into the next passage."""
+        at, line = start[0], start[1] + lines
+        if line < 0 and at > 0:
+            at, line = at - 1, line + len(self.parts[at - 1].lines)
+        elif line >= len(self.parts[at].lines) and at + 1 < len(self.parts):
+            at, line = at + 1, line - len(self.parts[at].lines)
+        return at, min(max(line, 0), len(self.parts[at].lines) - 1)
+
+    def _key(self, text: str) -> tuple[str, TextStyle, float, tuple[float, float]]:
+        style, font_size, width = self._setting
+        return text, style, font_size, (width, math.inf)
+
+    def _own_block(self, part: Passage) -> PxTextBlock:
+        part.block = part.block or PxTextBlock.px_from_style(*self._key(part.text))
+        return part.block
+
+    def _block(self, first: Line, last: Line) -> PxTextBlock:
+        """Some lines in a row, laid out. The last seems to end its paragraph, so ask for one more than is needed."""
+        if first == last and not self.parts[first[0]].plain:
+            return self._own_block(self.parts[first[0]])
+        key = self._key(self._text_of(first, last))
         if self._joined is None or self._joined[0] != key:
             self._joined = key, PxTextBlock.px_from_style(*key)
         return self._joined[1]
 
+    def _with_next(self, line: Line) -> Line:
+        return line[0], min(line[1] + 1, len(self.parts[line[0]].lines) - 1)
+
+    def _starts_at_left(self, line: Line) -> bool:
+        return self.parts[line[0]].plain and not self._setting[0].align_point[0]
+
     def index_to_point(self, index: int) -> Vec2:
-        at = self._holding(index)
-        return self.labels[at].block.index_to_point(index - self._starts[at]) + Vec2(0.0, self._tops[at])
+        line, (style, font_size, _) = self._holding(index), self._setting
+        offset, x = index - self._start_of(line), None
+        if self._starts_at_left(line):
+            x = plain_caret(style, self._text_of(line, line), font_size, offset)
+        x, y = self._block(line, self._with_next(line)).index_to_point(offset) if x is None else (x, 0.0)
+        return Vec2(x, y + self._top_of(line))
+
+    def ends(self) -> tuple[float, float]:
+        """The left and right of a text of one line, and of a caret after it."""
+        end = self.index_to_point(len(self.text)).x
+        if self._starts_at_left((0, 0)):
+            return 0.0, end
+        first = self._block((0, 0), (0, 0)).lines[0]
+        return min(first.x, end), max(first.x + first.width, end)
 
     def point_to_index(self, point: tuple[float, float]) -> int:
-        at = self._at_height(point[1])
-        return self._starts[at] + self.labels[at].block.point_to_index((point[0], point[1] - self._tops[at]))
+        line = self._at_height(point[1] + (self._pitch - self._line_height) / 2)
+        block = self._block(line, self._with_next(line))
+        return self._start_of(line) + block.point_to_index((point[0], point[1] - self._top_of(line)))
 
     def move_caret(self, index: int, motion: str, x: float | None = None) -> int:
-        at = self._holding(index)
-        first, last = max(at - 1, 0), min(at + 1, len(self.labels) - 1)
-        return self._starts[first] + self._block(first, last).move_caret(index - self._starts[first], motion, x)
+        line = self._holding(index)
+        first, last = self._beside(line, -1), self._with_next(self._beside(line, 1))
+        if motion.startswith("word"):  # one may be longer than any line
+            first, last = (first[0], 0), (last[0], len(self.parts[last[0]].lines) - 1)
+        start = self._start_of(first)
+        return start + self._block(first, last).move_caret(index - start, motion, x)
 
     def selection_boxes(self, start: int, stop: int, top: float, bottom: float) -> list[Box]:
         """Those that reach between two heights."""
-        first = max(self._holding(start), self._at_height(top))
-        last = min(self._holding(stop), self._at_height(bottom) + 1)  # a line break has a box only before more text
+        first = max(self._holding(start), self._at_height(top - self._line_height))
+        last = min(self._holding(stop), self._beside(self._at_height(bottom), 1))  # a break has a box only before more
         if first > last:
             return []
-        base, end, drop = self._starts[first], self._starts[last + 1] - 1, self._tops[first]
-        boxes = self._block(first, last).selection_boxes(max(start, base) - base, min(stop, end) - base)
+        base, drop, block = self._start_of(first), self._top_of(first), self._block(first, self._with_next(last))
+        boxes = block.selection_boxes(max(start - base, 0), min(stop - base, len(block.text)))
         return [(x, y + drop, w, h) for x, y, w, h in boxes if y + drop <= bottom and y + drop + h > top]

@@ -184,8 +184,8 @@ class View(Scroller):
         multiline, (width, height) = self.buffer.multiline, self.px_view_size()
         room = max(width - (_BAR_ROOM if multiline else CARET_WIDTH), 1.0)
         self._hint.size, text, line = (room, height), self._text, self._line_height()
-        bottom = text.stack(room, self._pitch() - line)
-        x, y = text.index_to_point(self._caret_at)
+        bottom = text.stack(room)
+        x, y = text.index_to_point(self._caret_at) if self._active else (0.0, 0.0)
         seek = y if self._follow else None  # the top of a line to bring into sight
         if self._sought is not None:
             seek = text.index_to_point(min(self._sought, len(text.text))).y
@@ -198,12 +198,13 @@ class View(Scroller):
             top = min(max(top, 0.0), limit)
             self.px_arrive(Vec2(0.0, top), Vec2(0.0, limit))
         else:
-            first, end = text.labels[0].block.lines[0], text.index_to_point(len(text.text)).x
-            low, high = min(first.x, end, x, 0.0), max(first.x + first.width, end, x, room) - room
-            self._shift = min(max(min(max(self._shift, x - room), x), low), high) if self._active else 0.0
+            left, right = text.ends() if self._active else (0.0, 0.0)
+            low, high = min(left, x, 0.0), max(right, x, room) - room
+            self._shift = min(max(min(max(self._shift, x - room), x), low), high)
             top = (line - height) / 2
         self._page.position = -self._shift, -top
         self._caret.position, self._caret.size = (x, y), (CARET_WIDTH, line)
+        text.draw_between(top, top + height)
         self._mark(top, top + height)
 
     def _mark(self, top: float, bottom: float) -> None:

@@ -6,20 +6,28 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import pxengine as px
+from pxengine.text import flow
 from pxengine.text.unicode import segment
 from pxengine.ui.editing import passages
 from pxengine.ui.editing.buffer import Buffer
+from tests.support import render
 from tests.ui.editing.typist import Typist
 
 MOTIONS = ("left", "right", "up", "down", "home", "end", "word-left", "word-right")
-WORDS = st.lists(st.sampled_from(["\n", "\n", " ", "a ", "wander ", "שלום ", "e", "\u0301", "🇧"]), max_size=25)
-EDITS = st.lists(st.tuples(st.integers(0, 200), st.integers(0, 12), WORDS.map("".join)), min_size=1, max_size=5)
+MIXED = ["\n", "\n", " ", "a ", "wander ", "שלום ", "e", "\u0301", "🇧"]
+PLAIN = ["\n", " ", "a ", "wander ", "AVATAR, To ", "well-known ", "e", "Supercalamarilageous"]
+LOOKS = [{}, {}, {"align": "center"}, {"letter_spacing": 1.5, "line_spacing": 1.25}]
+
+
+def edits_of(words):
+    typed = st.lists(st.sampled_from(words), max_size=25).map("".join)
+    return st.lists(st.tuples(st.integers(0, 200), st.integers(0, 12), typed), min_size=1, max_size=5)
 
 
 @settings(max_examples=40, derandomize=True, deadline=None)
-@given(EDITS, st.randoms(use_true_random=True))
-def test_carets_and_selections_are_those_of_one_label(edits, random):
-    buffer, shown = Buffer(multiline=True), passages.Passages()
+@given(edits_of(MIXED) | edits_of(PLAIN), st.sampled_from(LOOKS), st.randoms(use_true_random=False))
+def test_carets_and_selections_are_those_of_one_label(edits, look, random):
+    buffer, shown = Buffer(multiline=True), passages.Passages(**look)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(passages, "PASSAGE", 6)
         for start, length, text in edits:
@@ -27,11 +35,14 @@ def test_carets_and_selections_are_those_of_one_label(edits, random):
             buffer.select(start, min(start + length, len(buffer.text)))
             buffer.insert(text, typed=False) if text else buffer.delete(buffer.caret)
             shown.show(buffer.text)
-            assert "\n".join(label.text for label in shown.labels) == buffer.text
+            assert "\n".join(part.text for part in shown.parts) == buffer.text
             assert buffer.edges.tolist() == [*segment.grapheme_starts(buffer.text), len(buffer.text)]
-    whole = px.PxTextNode(buffer.text, width=90).block
+    whole = px.PxTextNode(buffer.text, width=90, **look).block
     assert shown.stack(90) == pytest.approx(whole.height)
-    for index in buffer.edges.tolist():
+    edges = buffer.edges.tolist()
+    for at, index in enumerate(edges):
+        assert buffer.grapheme_from(index, False) == edges[max(at - 1, 0)]
+        assert buffer.grapheme_from(index, True) == edges[min(at + 1, len(edges) - 1)]
         assert shown.index_to_point(index) == pytest.approx(whole.index_to_point(index), abs=1e-3)
         assert [shown.move_caret(index, way) for way in MOTIONS] == [whole.move_caret(index, way) for way in MOTIONS]
     for _ in range(5):
@@ -45,8 +56,30 @@ def test_carets_and_selections_are_those_of_one_label(edits, random):
 def test_a_keystroke_in_a_long_text_sets_one_passage():
     user = Typist(px.PxTextArea, "\n".join(f"Entry {number} of the ship's log." for number in range(800)))
     user.field.selection = 10_000, 10_000
-    labels = user.view._text.labels
-    before = [label.text for label in labels]
+    parts = user.view._text.parts
+    before = [part.text for part in parts]
     user.type("new\nline")
-    changed = [label.text for label, old in zip(labels, before, strict=True) if label.text != old]
+    changed = [part.text for part, old in zip(user.view._text.parts, before, strict=True) if part.text != old]
     assert len(changed) == 1 and len(changed[0]) < 2 * passages.PASSAGE and user.caret_in_sight()
+
+
+@pytest.mark.parametrize("words", ["we ride for the old keep, ", "one short line\n", "a שלום line\n"])
+def test_an_area_draws_only_the_lines_in_sight_as_one_label_would(words):
+    area = px.PxTextArea(words * 600, size=(200, 120), padding=0, color="black", border_width=0, radius=0)
+    label = px.PxTextNode(area.text, width=188, font_size=15, color=area.text_color, system_fallback=True)
+    canvas, plain = px.PxCanvas2D(188, 120), px.PxCanvas2D(188, 120)
+    canvas.root.add(area)
+    plain.root.add(px.PxRectNode(dock="fill", color="black", children=[label]))
+    for scroll in (0, 1003, area.max_scroll.y):
+        area.scroll, label.y = (0, scroll), -scroll
+        assert np.abs(render(canvas).astype(int) - render(plain)).max() <= 2
+        assert canvas.stats.quads < 1500 < len(area.text) / 4
+
+
+def test_a_key_in_shaped_text_lays_it_out_once(monkeypatch):
+    user, flows, start = Typist(px.PxTextArea, "שלום עולם"), [], flow.Flow.__init__
+    render(user.canvas)
+    monkeypatch.setattr(flow.Flow, "__init__", lambda *args: flows.append(1) or start(*args))
+    user.type("א")
+    render(user.canvas)
+    assert len(flows) == 1
