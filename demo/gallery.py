@@ -65,10 +65,12 @@ class Gallery:
     def __init__(self) -> None:
         self.canvas = px.PxCanvas2D(1280, 720, reference_size=(1280, 720))
         self.status = px.PxLabel("Welcome back to camp.", style="caption", name="status", width="grow")
+        self.saved = px.PxToast("The journey is saved.", style="success", dock="top")
+        self.book = self.atlas()
         middle = column(self.settings(), self.journal())
         body = px.PxRow(column(self.hero()), middle, self.vitals(), size="grow", gap=16)
         screen = px.PxPanel(self.header(), body, self.footer(), style="background", dock="fill", align="stretch")
-        self.canvas.root.children = [screen, self.satchel(), self.farewell()]
+        self.canvas.root.children = [screen, self.satchel(), self.book, self.farewell(), self.saved]
 
     def say(self, text: str) -> None:
         self.status.text = text
@@ -81,8 +83,16 @@ class Gallery:
         return px.PxRow(px.PxLabel("Emberfall", style="title", width="grow"), themes, align="center", height=40)
 
     def footer(self) -> px.PxNode2D:
+        rest = {length: partial(self.say, f"Ione rests {length.lower()}.") for length in ("For an hour", "Until dawn")}
+        menu = px.PxMenu(
+            {"Save": px.PxMenuItem(self.saved.open, shortcut="ctrl+s"), "Load": None, "-": None, "Rest": rest}
+        )
+        camp = px.PxButton("Camp", style="flat", name="camp", children=[menu], on_click=lambda: menu.open(at=camp))
+        self.canvas.root.on("key_down", menu.use_shortcut)
         return px.PxRow(
             self.status,
+            camp,
+            px.PxToggleButton("Atlas", style="flat").bind_value(self.book, "visible"),
             px.PxButton("Satchel", style="flat", name="open", on_click=lambda: self.window.open()),
             px.PxButton("Continue", disabled=True, tooltip="There is no saved journey yet."),
             px.PxButton("Abandon", style="danger", name="abandon", on_click=lambda: self.dialog.open()),
@@ -128,10 +138,12 @@ class Gallery:
             "Picture": [
                 setting("Quality", px.PxDropdown(["Low", "Medium", "High"], value="High")),
                 self.level("Gamma", 50),
+                setting("Frame cap", px.PxNumberField(60, min=30, max=240, step=10)),
                 px.PxSwitch("Screen shake", checked=True),
             ],
             "Controls": [
                 self.level("Aim speed", 60),
+                setting("Jump", px.PxKeyButton("space")),
                 px.PxCheckbox("Invert the camera"),
                 px.PxSwitch("Rumble", disabled=True),
             ],
@@ -139,7 +151,35 @@ class Gallery:
         tabs = px.PxTabs(
             {title: px.PxColumn(rows, gap=10, align="stretch") for title, rows in pages.items()}, name="tabs"
         )
+        tabs.add(self.mixer())
         return card("Settings", tabs, height=296)
+
+    def mixer(self) -> px.PxNode2D:
+        bands = {"Bass": 0.7, "Low": 0.5, "Middle": 0.4, "High": 0.55, "Treble": 0.8}
+        faders = [
+            px.PxColumn(
+                px.PxSlider(level, vertical=True, height=130), px.PxLabel(band, style="caption"), align="center"
+            )
+            for band, level in bands.items()
+        ]
+        return px.PxRow(faders, justify="space-around", name="Mixer")
+
+    def atlas(self) -> px.PxWindow:
+        """A table, a tree and a map."""
+        towns = [(name, 900 + 7919 * at % 9000, at * 37 % 60 + 4) for at, name in enumerate(REGIONS)]
+        figures = [px.PxTableColumn(title, align="right", format=",") for title in ("People", "Leagues")]
+        beasts = {"Beasts": {"Wolves": ["Grey wolf", "Mill warg"], "Birds": ["Raven"]}, "Spirits": ["Bell wraith"]}
+        places = [
+            px.PxButton(name, position=(at % 6 * 150 + at * 53 % 40, at // 6 * 76 + at * 29 % 30), radius=99)
+            for at, name in enumerate(REGIONS)
+        ]
+        pages = {
+            "Towns": px.PxTable(["Town", *figures], towns, index=1, sorted_by="Town"),
+            "Bestiary": px.PxTree(beasts, selected=("Beasts", "Wolves", "Mill warg")),
+            "Map": px.PxZoomView(places, zoom=0.8, pan=(-16, -16)),
+        }
+        tabs = px.PxTabs(pages, size="grow")
+        return px.PxWindow("Atlas", tabs, position=(380, 150), size=(520, 420), resizable=True, visible=False)
 
     def journal(self) -> px.PxNode2D:
         def quest(title: str, done: float) -> px.PxButton:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import io
 from collections.abc import Callable
 from contextlib import nullcontext
-from typing import Any, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 
 from pxengine.canvas.frame import Frame
 from pxengine.canvas.root import Root
@@ -24,7 +24,11 @@ from pxengine.kernel.hierarchy import spread_theme
 from pxengine.nodes.node import PxNode2D
 from pxengine.render.groups import Box
 from pxengine.render.renderer import PxStats, pixel_projection
+from pxengine.text.content import Text
 from pxengine.ui.theme.theme import PxTheme
+
+if TYPE_CHECKING:
+    from pxengine.ui.widgets.toast import PxToast
 
 _FITS = {"contain": min, "cover": max, "width": lambda x, y: x, "height": lambda x, y: y}
 _LARGEST_PICTURE = 2048  # pixels a side, in a notebook
@@ -154,6 +158,14 @@ class PxCanvas2D:
     def hit_test(self, point: Any) -> PxNode2D | None:
         """The topmost `interactive` node at a canvas point, or None."""
         return self._stage.hit(check.point("point", point))
+
+    def toast(self, text: Text, **properties: Any) -> PxToast:
+        """Show a short notice that goes by itself. The keywords are those of `PxToast`, which is returned."""
+        from pxengine.ui.widgets.toast import PxToast  # a canvas may never need widgets
+
+        toast = PxToast(text, **properties)
+        toast.open(self)
+        return toast
 
     def layout(self) -> None:
         """Lay out what changed. `draw` and every property that depends on layout do this for you."""

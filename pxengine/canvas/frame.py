@@ -10,7 +10,7 @@ from pxengine.animation import interpolation, playback
 from pxengine.input.router import PxInput
 from pxengine.input.stage import Stage
 from pxengine.kernel import flags, queries, roles
-from pxengine.nodes import layout, tweens
+from pxengine.nodes import bindings, layout, tweens
 from pxengine.nodes.layout import nodes_with
 from pxengine.nodes.node import PxNode2D
 from pxengine.render.renderer import Renderer
@@ -24,6 +24,7 @@ class Frame:
         self.stage = Stage(root)
         self.input = PxInput(self.stage)
         self.renderer = Renderer()
+        self.bindings = bindings.Follower(self.stage.tree)
         self.time = 0.0
         self.posted: deque[Callable[[], object]] = deque()
 
@@ -34,6 +35,7 @@ class Frame:
         tweens.advance(self._root, dt)
         playback.advance(self._root, dt)
         self._tick_nodes(dt)
+        self.bindings.update()
         self.input.px_update(dt)
 
     def prepare(self) -> None:

@@ -19,7 +19,7 @@ LINKS = ("follow", "space")  # properties that may name another node
 MAX_MAPS = 100
 MAX_ITEMS = 10_000_000
 _COUNTS = ((px.PxVirtualList, "count"), (px.PxParticleNode, "max_particles"))
-_WIDGET_LISTS = ((px.PxRadioGroup, "options"), (px.PxDialog, "buttons"))
+_WIDGET_LISTS = ((px.PxRadioGroup, "options"), (px.PxDialog, "buttons"), (px.PxTable, "columns"))
 _NOT_NODES = ("local", "world")
 _REFUSALS = (TypeError, ValueError, LookupError, OverflowError, PxError)
 
@@ -96,6 +96,8 @@ class Builder:
         except _REFUSALS:
             with self._document.at(spec.places.get(_culprit(spec, required), spec.place)):
                 raise
+        if spec.bind_children is not None:
+            self._build(spec.bind_children.row)
         for child in spec.children:
             self._build(child)
             with self._document.at(child.place):
@@ -132,7 +134,8 @@ class Builder:
 
     def convert(self, kind: kinds.Kind, name: str, value: Any) -> Any:
         library = self._library
-        if name in kinds.FREE_FORM or (name in ("options", "value") and value != {}):
+        own = ("items", "selected", "expanded") if issubclass(kind, px.PxTree) else ("options", "value", "rows")
+        if name in kinds.FREE_FORM or (name in own and value != {}):
             return plain.decode(value)
         if name == "text_options" and isinstance(value, dict):
             return {key: self.convert(px.PxTextNode, key, item) for key, item in value.items()}
@@ -152,6 +155,14 @@ class Builder:
             return {key: library.get(name, item) for key, item in value.items()}
         if name == "animation" and issubclass(kind, px.PxImageNode):
             return library.animation(value)
+        if name == "columns" and isinstance(value, list):
+            return [call("a column", px.PxTableColumn, each) if isinstance(each, dict) else each for each in value]
+        if name == "column_widths" and isinstance(value, list):
+            return [None if each == {} else each for each in value]
+        if name == "items" and issubclass(kind, px.PxMenu) and isinstance(value, list):
+            tables = (each if isinstance(each, dict) else {"text": each} for each in value)
+            inside = (table | {"items": self.convert(kind, name, table.get("items", []))} for table in tables)
+            return [call("a menu's item", px.PxMenuItem, table) for table in inside]
         if name == "deformer":
             table = value if isinstance(value, dict) else {"kind": value}
             return library.cached("deformers", table, lambda options: call("a deformer", px.PxDeformer, options))

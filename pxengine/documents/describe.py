@@ -21,6 +21,7 @@ from pxengine.documents.constants import escape
 from pxengine.documents.document import ASSET_SECTIONS
 from pxengine.images.image import as_image
 from pxengine.images.pixels import encode_png
+from pxengine.text.content import Verbatim
 from pxengine.world.tiles.formats import native_write
 
 _COLORS = ("color", "gradient", "highlight", "color_over_life")
@@ -43,10 +44,12 @@ class Describer:
             return _plain(value)
         if name == "option" and value is not None:
             return plain.EMPTY if value == {} else _plain(value)
-        if name == "options" and isinstance(value, (list, tuple)):
+        if name in ("options", "rows", "expanded") and isinstance(value, (list, tuple)):
             return _plain(list(value))
         if value is None:
             return {}
+        if name in ("text", "title", "tooltip") and isinstance(value, Verbatim):
+            return [_plain(value)]  # a span is never markup
         if name == "skin":
             value = as_image(value)  # a theme keeps a path as it was given
         if name.endswith(_COLORS) and isinstance(value, tuple) and len(value) == 4 and isinstance(value[0], int):
@@ -65,6 +68,8 @@ class Describer:
             px.PxDeformer: self._deformer,
             px.PxSpan: self._span,
             px.PxTheme: self._theme,
+            px.PxMenuItem: self._record,
+            px.PxTableColumn: self._record,
             px.PxClip: lambda clip: {"animation": self.clip(clip)},
         }
         for kind, make in makers.items():
@@ -189,6 +194,12 @@ class Describer:
         plain, names = px.PxDeformer(deformer.kind), ("amount", "speed", "phase", "segments")
         table = {name: getattr(deformer, name) for name in names if getattr(deformer, name) != getattr(plain, name)}
         return self.value("", {"kind": deformer.kind, **table} if table else deformer.kind)
+
+    def _record(self, record: Any) -> Any:
+        """A dataclass, without its defaults; a lone name stands for itself."""
+        fields = (field for field in dataclasses.fields(record) if getattr(record, field.name) != field.default)
+        table = {field.name: getattr(record, field.name) for field in fields}
+        return self.value("", next(iter(table.values())) if table.keys() in ({"text"}, {"title"}) else table)
 
     def _span(self, span: px.PxSpan) -> Any:
         values = {field.name: getattr(span, field.name) for field in dataclasses.fields(span)}

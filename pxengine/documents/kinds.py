@@ -13,6 +13,7 @@ import pxengine as px
 from pxengine.animation.interpolation import PxFixedStepNode
 from pxengine.kernel import appearance, flags
 from pxengine.kernel.text_properties import label_of
+from pxengine.nodes.bindings import Children, bindings_of
 from pxengine.nodes.fps import PxFpsTextNode
 from pxengine.nodes.node import PxNode2D
 from pxengine.nodes.subclasses import settable
@@ -29,11 +30,14 @@ FREE_FORM = ("data", "drag_payload")  # any value at all, so a table there is ne
 # Setting one of these changes what other properties read, so each is settled before those.
 LEADING = (
     "theme", "style", "material", "image", "nine_slice", "use_frame_pivot", "screen_fixed", "dock",
-    "options", "min", "max", "step", "value",
+    "options", "min", "max", "step", "value", "columns", "rows", "items",
 )  # fmt: skip
 USERS = ("scroll", "selection")  # where the user has got to, which depends on the content
 _ALIASES = frozenset({"parent", "children", "position", "size", "anchor", "min_size", "max_size", *USERS})
 _DERIVED: dict[Kind, set[str]] = {PxFpsTextNode: {"text"}, PxLayer: {"z_index"}, PxFixedStepNode: {"alpha"}}
+_DERIVED |= {px.PxKeyButton: {"text"}, px.PxTable: {"selected"}}
+
+OPENING = (px.PxDialog, px.PxMenu, px.PxToast)  # while one is open, it is away in the canvas's overlay
 
 registered: dict[str, Kind] = {}
 
@@ -55,6 +59,7 @@ _BUILT_IN: tuple[Kind, ...] = (
     px.PxRadioGroup, px.PxRectNode, px.PxRow, px.PxScrollView, px.PxSlider, px.PxStack, px.PxSurface, px.PxSwitch,
     px.PxTabs, px.PxTextArea, px.PxTextField, px.PxTextNode, px.PxTilemap, px.PxTooltip, px.PxVirtualList, px.PxWidget,
     px.PxStick, px.PxWindow, px.PxWorld,
+    px.PxKeyButton, px.PxMenu, px.PxNumberField, px.PxTable, px.PxToast, px.PxToggleButton, px.PxTree, px.PxZoomView,
 )  # fmt: skip
 _NAMED = {short_name(kind): kind for kind in _BUILT_IN}
 
@@ -138,4 +143,6 @@ def own_children(node: PxNode2D) -> tuple[PxNode2D, ...]:
         return tuple(c for c in node.children if not isinstance(c, PxMapLayer) and c is not node.px_backdrop)
     if isinstance(node, (px.PxVirtualList, px.PxChatLog)):
         return ()
-    return node.children
+    bound = bindings_of(node).get("children")
+    rows = set(bound.rows.values()) if isinstance(bound, Children) and bound.origin else ()  # the file has their model
+    return tuple(child for child in node.children if child not in rows)

@@ -20,6 +20,8 @@ from pxengine.documents.constants import escape
 from pxengine.documents.describe import Describer, Unsavable
 from pxengine.documents.document import MAX_DEPTH, MAX_NODES, VERSION
 from pxengine.documents.scene import PxScene
+from pxengine.documents.specs import Spec
+from pxengine.nodes.bindings import bindings_of
 from pxengine.nodes.subclasses import settable
 from pxengine.ui.popup import Layer
 from pxengine.ui.scrolling.scroller import Scroller
@@ -34,7 +36,7 @@ _ORDER = (
     "type", "name", "map", "text", "image", "dock", "anchor", "anchor_min", "anchor_max", "pivot", "margin", "position",
     "x", "y", "size", "width", "height", "color",
 )  # fmt: skip
-_RESERVED = ("type", "bind", "children", *kinds.FREE_FORM)
+_RESERVED = ("type", "bind", "bind_value", "bind_children", "children", *kinds.FREE_FORM)
 
 
 def save_scene(node: px.PxNode2D, path: str | os.PathLike[str], *, strict: bool = False) -> list[str]:
@@ -94,12 +96,12 @@ def _differences(node: px.PxNode2D, kind: kinds.Kind, given: dict[str, Any]) -> 
         values |= {name: value for name, value in wrong.items() if not leading or name in together}
 
 
-def _dialogs_away(top: px.PxNode2D) -> list[px.PxDialog]:
-    """The dialogs of a subtree that are open, and so in the canvas's overlay."""
+def _dialogs_away(top: px.PxNode2D) -> list[px.PxNode2D]:
+    """The dialogs, menus and toasts of a subtree that are open, and so in the canvas's overlay."""
     overlays, inside = top.canvas.px_frame.stage.roots[1:] if top.canvas else [], set(top.walk())
     popups = (node.popup for overlay in overlays for node in overlay.children if isinstance(node, Layer))
     away = (popup.content for popup in popups if popup.px_home and popup.px_home[0] in inside)
-    return [node for node in away if isinstance(node, px.PxDialog) and node not in inside]
+    return [node for node in away if isinstance(node, kinds.OPENING) and node not in inside]
 
 
 class _Saver:
@@ -108,7 +110,7 @@ class _Saver:
         self.left_out: list[str] = []
         self._tables: list[str] = []
         self._pages: set[px.PxNode2D] = set()  # of tabs, which show and hide them
-        self._binds: dict[px.PxNode2D, dict[str, str]] = {}
+        self._specs: dict[px.PxNode2D, Spec] = {}  # of the nodes that came from a file, for their bindings
 
     def text(self) -> str:
         top, preview = self._top, {}
@@ -153,8 +155,7 @@ class _Saver:
                 "a class of your own needs PxScene.register"
             )
         if isinstance(node, PxScene):
-            for binding in node._bindings:
-                self._binds.setdefault(binding.node, {})[binding.name] = escape(binding.source)
+            self._specs |= {spec.node: spec for spec in node.px_spec.walk()}
         entries: dict[str, Any] = {"type": type_name} if len(path) > 1 else {}
         if isinstance(node, px.PxTilemap):
             entries["map"] = self.describer.tilemap(node)
@@ -170,12 +171,17 @@ class _Saver:
             values = _as_top(values, node)
         elif values.get("name") == path[-1] and not path[-1].startswith("_"):
             del values["name"]
-        entries |= self._entries(_tidy(values), path)
+        entries |= self._entries(_tidy(values), path, kind)
         entries = dict(
             sorted(entries.items(), key=lambda e: (_ORDER.index(e[0]) if e[0] in _ORDER else math.inf, e[0]))
         )
         entries |= self._extras(node, path)
         self._tables.append(writer.table(path, entries))
+        if node in self._specs and (rows := self._specs[node].bind_children) is not None:
+            keys = {"items": rows.items} | ({} if rows.key is None else {"key": rows.key})
+            self._tables.append(writer.table((*path, "bind_children"), keys))
+            self._specs |= {spec.node: spec for spec in rows.row.walk()}
+            self._node(rows.row.node, (*path, "bind_children", "row"))
         self._children(kinds.own_children(node)[parts:], path, tuple(entries))
 
     def _required(self, node: px.PxNode2D, kind: kinds.Kind, path: tuple[str, ...]) -> dict[str, Any]:
@@ -188,12 +194,13 @@ class _Saver:
                 raise PxError(f"{self._file}: {place_name(path)} is made with {name}, but has no such attribute")
         return found
 
-    def _entries(self, values: dict[str, Any], path: tuple[str, ...]) -> dict[str, Any]:
-        entries = {}
+    def _entries(self, values: dict[str, Any], path: tuple[str, ...], kind: kinds.Kind | None = None) -> dict[str, Any]:
+        entries, of_tree = {}, kind is not None and issubclass(kind, px.PxTree)
         for name, value in values.items():
             try:
                 is_node = isinstance(value, px.PxNode2D) and name in build.LINKS
-                as_name = "option" if name == "value" and "options" in values else name
+                chosen = (name == "value" and "options" in values) or (name in ("items", "selected") and of_tree)
+                as_name = "option" if chosen else name
                 entries[name] = self._link(value) if is_node else self.describer.value(as_name, value)
             except Unsavable as what:
                 self.left_out.append(f"{place_name((*path, name))}, {what}")
@@ -222,13 +229,17 @@ class _Saver:
             objects = {item.node for item in node.objects}
             guests = (c for layer in node.layers for c in layer.children if not isinstance(c, px.PxMapLayer))
             lost += ["nodes added to its layers"] if any(guest not in objects for guest in guests) else []
+        lost += [f"its binding of {name}" for name, binding in bindings_of(node).items() if binding.origin is None]
         self.left_out += [f"{place_name(path)}, {what}" for what in lost]
-        return extras | ({"bind": self._binds[node]} if node in self._binds else {})
+        if (spec := self._specs.get(node)) is not None:
+            extras |= {"bind": {name: escape(source) for name, source in spec.binds.items()}} if spec.binds else {}
+            extras |= {"bind_value": spec.bind_value} if spec.bind_value else {}
+        return extras
 
 
 def _is_own(handler: object) -> bool:
-    """A tooltip listens to its parent, and will again when it is loaded."""
-    return isinstance(getattr(handler, "__self__", None), px.PxTooltip)
+    """A tooltip or a menu listens to its parent, and will again when it is loaded."""
+    return isinstance(getattr(handler, "__self__", None), (px.PxTooltip, px.PxMenu))
 
 
 def _map_values(tilemap: px.PxTilemap) -> dict[str, Any]:

@@ -6,23 +6,22 @@ import reprlib
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from importlib.resources.abc import Traversable
-from typing import Any, TypeVar
+from typing import Any, Self, TypeVar
 
 from pxengine.core import check
 from pxengine.core.errors import suggest
 from pxengine.core.files import Source, pinned
-from pxengine.documents import bindings, build, kinds, patch
-from pxengine.documents.bindings import Binding
+from pxengine.documents import build, kinds, patch
+from pxengine.documents.bindings import Binder
 from pxengine.documents.document import Document
 from pxengine.documents.reload import jobs
 from pxengine.documents.reload.sources import Loaded
 from pxengine.documents.reload.watch import PxWatch
 from pxengine.documents.specs import Spec
+from pxengine.nodes.bindings import Binding
 from pxengine.nodes.events import EVENTS
 from pxengine.nodes.node import PxNode2D
 from pxengine.nodes.subclasses import settable
-from pxengine.ui.editing.fields import Editable
-from pxengine.ui.widgets.dialog import PxDialog
 
 KindT = TypeVar("KindT", bound=type[PxNode2D])
 Handler = Callable[..., object]
@@ -74,8 +73,8 @@ class PxScene(PxNode2D):
         try:
             return build.named(self, check.string("name", name))
         except KeyError:
-            for spec in self.px_spec.walk():  # an open dialog is away in the canvas's overlay
-                if isinstance(dialog := spec.node, PxDialog) and dialog.is_open:
+            for spec in self.px_spec.walk():
+                if isinstance(dialog := spec.node, kinds.OPENING) and dialog.is_open:
                     with suppress(KeyError):
                         return (
                             dialog if name == dialog.name else build.named(dialog, name.removeprefix(f"{dialog.name}/"))
@@ -88,13 +87,23 @@ class PxScene(PxNode2D):
         except KeyError:
             return False
 
-    def bind(self, values: Any) -> None:
+    def bind(self, values: Any = ..., **properties: Callable[[], object] | None) -> Self:
         """Make the file's `bind` entries follow a mapping or an object, now and on every `canvas.update`.
 
-        A key that it lacks raises `PxAssetError`. None goes back to the file's `[preview]` values.
+        A key that it lacks raises `PxAssetError`. None goes back to the file's `[preview]` values. Keywords bind the
+        scene's own properties, as on any node.
         """
-        self._bindings, self._values = _bound(self._document, self.px_spec, values, self._preview), values
-        self.px_set_ticking(values is not None)
+        if values is not ...:
+            former, self._bindings = (
+                self._bindings,
+                self._binder(self._document, values, self._preview).bind(self.px_spec),
+            )
+            self._values = values
+            _end(former)
+        return super().bind(**properties)
+
+    def _binder(self, document: Document, values: Any, preview: Any) -> Binder:
+        return Binder(document, self._file, (preview or None) if values is None else values, previewing=values is None)
 
     def connect(self, name: str, /, **handlers: Handler) -> None:
         """Give handlers to the node with that name, and to any that takes its place in a reload.
@@ -124,34 +133,29 @@ class PxScene(PxNode2D):
             document = Document(self._file)
             builder = build.Builder(document, self._loaded)
             spec = builder.build()
-            _bound(document, spec, self._values, builder.preview)
+            _end(self._binder(document, self._values, builder.preview).bind(spec))  # a trial
             if try_effects:  # that takes OpenGL, which a first load does without
                 for effect, place in {s.values.get("effect"): s.places.get("effect") for s in spec.walk()}.items():
                     if effect is not None and place is not None:
                         with document.at(place):
                             jobs.try_effect(effect)
         before = {name: self[name] for name, _, _ in self._connections if name in self}
+        _end(self._bindings)
         patch.merge(self.px_spec, spec)
         self._document, self.px_spec, self._preview = document, spec, builder.preview
         for each, name, target in build.links(spec):
             with suppress(KeyError, ValueError):  # the game has taken that node away
                 setattr(each.node, name, self[target])
-        self._bindings = _bound(document, spec, self._values, self._preview, self._bindings)
+        self._bindings = self._binder(document, self._values, self._preview).bind(spec, self._bindings)
         for name, what, handler in self._connections:
             if name in self and self[name] is not before.get(name):
                 _connect(self[name], what, handler)
-        self.px_set_ticking(self._values is not None)
 
     def px_release(self) -> None:
         super().px_release()
         self._bindings, self._connections, self._values = [], [], None
         if self._watch is not None:
             self._watch.stop()
-
-    def px_tick(self, dt: float, rate: float) -> None:
-        if self._values is not None:
-            bindings.refresh(self._bindings, self._values, self._file)
-        super().px_tick(dt, rate)
 
 
 def _connect(node: PxNode2D, what: str, handler: Handler) -> None:
@@ -161,20 +165,9 @@ def _connect(node: PxNode2D, what: str, handler: Handler) -> None:
         setattr(node, what, handler)
 
 
-def _bound(document: Document, top: Spec, values: Any, preview: Any, former: Iterable[Binding] = ()) -> list[Binding]:
-    """The tree's bindings, applied once. A text field's `former` one is kept, or it would undo the user's typing."""
-    found = []
-    kept = {old.node: old for old in former if old.name == "text"}
-    for spec in top.walk():
-        for name, source in spec.binds.items() if not spec.node.destroyed else ():
-            with document.at(spec.places[f"bind.{name}"]):
-                old = kept.get(spec.node) if name == "text" and isinstance(spec.node, Editable) else None
-                found.append(binding := old if old and old.source == source else Binding(spec.node, name, source))
-                if values is not None:
-                    binding.apply(values)
-                elif preview:
-                    binding.apply(preview)
-    return found
+def _end(bindings: Iterable[Binding]) -> None:
+    for binding in bindings:
+        binding.end()
 
 
 def load_scene(source: Source, values: Any = None, *, watch: bool = False) -> PxScene:

@@ -16,6 +16,7 @@ from pxengine.documents.constants import Constants, Scope
 from pxengine.documents.document import MAX_DEPTH, MAX_NODES, Document
 from pxengine.nodes.node import PxNode2D
 from pxengine.nodes.subclasses import settable
+from pxengine.ui.widgets.tree import PxTree
 
 # Where an instance sets one of these, it replaces what its component says under the other names.
 _REPLACES = {
@@ -39,6 +40,8 @@ class Spec:
     places: dict[str, Place] = field(default_factory=dict)  # of each value, and of each bind as "bind.NAME"
     children: list[Spec] = field(default_factory=list)
     origin: object = None  # for a map: the same object for as long as its files are unchanged
+    bind_value: Any = None  # a key
+    bind_children: Rows | None = None
     node: PxNode2D = field(init=False)
 
     @functools.cached_property
@@ -50,6 +53,15 @@ class Spec:
         yield self
         for child in self.children:
             yield from child.walk()
+
+
+@dataclass(eq=False)
+class Rows:
+    """A `bind_children` table."""
+
+    items: Any
+    key: Any
+    row: Spec
 
 
 def _is_node(key: str, value: Any) -> bool:
@@ -143,7 +155,18 @@ class Expander:
                 for name, source in value.items():
                     spec.binds[name] = self._constants.fill(source, scope, (*at, name))
                     spec.places[f"bind.{name}"] = (*at, name)
-            elif _is_node(key, value):
+            elif key == "bind_value":
+                spec.bind_value, spec.places[key] = self._constants.fill(value, scope, at), at
+            elif key == "bind_children":
+                document.field(at, value).only("items key row")
+                if "items" not in value or not _is_node("row", value.get("row")):
+                    raise document.error(at, 'it needs items = "a key" and a row, such as row.type = "Label"')
+                items, by = (self._constants.fill(value.get(name), scope, (*at, name)) for name in ("items", "key"))
+                row = self._node(value["row"], scope, (*at, "row"), within, depth + 1)
+                row.values.setdefault("name", "row")
+                row.places.setdefault("name", at)
+                spec.bind_children, spec.places[key] = Rows(items, by, row), at
+            elif _is_node(key, value) and not (key == "items" and issubclass(spec.kind, PxTree)):
                 child = self._node(value, scope, at, within, depth + 1)
                 if "name" not in value and not key.startswith("_"):
                     child.values["name"], child.places["name"] = key, at
@@ -155,7 +178,7 @@ class Expander:
 
 
 def _unknown(kind: kinds.Kind, key: str, table: dict[str, Any], parameters: tuple[str, ...]) -> str:
-    known = [*kinds.keywords(kind), *parameters, "bind", "children"]
+    known = [*kinds.keywords(kind), *parameters, "bind", "bind_value", "bind_children", "children"]
     complaint = f"{kinds.short_name(kind)} has no property {reprlib.repr(key)}"
     if not isinstance(table[key], dict):
         return complaint + nearest(key, known)

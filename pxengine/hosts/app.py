@@ -23,8 +23,8 @@ class PxApp:
     """Opens a window of the canvas's size, and updates and draws the canvas until it is closed.
 
     `max_fps` caps the frame rate where `vsync` is off or not honoured; None leaves it free. `controllers` is as in
-    `PxCanvas2D.attach`. Escape closes the window unless the UI uses it. With `redraw="on-change"`, a frame that would
-    look like the last is updated but not drawn, and the program sleeps instead.
+    `PxCanvas2D.attach`. Escape closes the window unless the UI uses it, or `quit_on_escape` is False. With
+    `redraw="on-change"`, a frame that would look like the last is updated but not drawn, and the program sleeps.
     """
 
     def __init__(
@@ -37,6 +37,7 @@ class PxApp:
         fullscreen: bool = False,
         vsync: bool = True,
         max_fps: float | None = None,
+        quit_on_escape: bool = True,
         controllers: Any = True,
         redraw: str = "always",
     ) -> None:
@@ -47,6 +48,7 @@ class PxApp:
             "resizable": check.flag("resizable", resizable),
             "vsync": check.flag("vsync", vsync),
         }
+        self._quit_on_escape = check.flag("quit_on_escape", quit_on_escape)
         self._fullscreen = check.flag("fullscreen", fullscreen)
         self._interval = None if max_fps is None else 1 / check.positive("max_fps", max_fps)
         if not isinstance(controllers, bool):
@@ -80,6 +82,8 @@ class PxApp:
             self._window.push_handlers(on_expose=self._damaged, on_resize=self._damaged, on_scale=self._damaged)
             self._damaged()
             self._canvas.attach(self._window, controllers=self._controllers)
+            if not self._quit_on_escape:  # pyglet's own handler is what closes it
+                self._window.on_key_press = lambda symbol, modifiers: None
         return self._window
 
     def run(self, update: Callable[[float], object] | None = None, *, frames: int | None = None) -> None:

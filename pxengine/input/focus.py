@@ -106,7 +106,7 @@ class Focus:
         return True
 
     def accepts(self, node: PxNode2D) -> bool:
-        return self.events.reaches(node) and node.focusable
+        return self.events.reaches(node) and bool(node.focusable)
 
     def _focus_first(self) -> None:
         rows = self.events.stage.focusable(self.events.trap)

@@ -15,6 +15,7 @@ from pxengine.nodes.node import PxNode2D
 
 _ALIASES = {" ": "space", "return": "enter", "esc": "escape", "pageup": "page_up", "pagedown": "page_down"}
 _ACTIVATING = ("enter", "space", "gamepad_a")
+_ASKING = ("menu", "gamepad_x")  # for a context menu
 _CANCELLING = ("escape", "gamepad_b")
 
 
@@ -23,6 +24,12 @@ def key_name(key: str) -> str:
     if not name:
         raise ValueError("key must be a key's name, such as 'a' or 'enter', not ''")
     return _ALIASES.get(name, name)
+
+
+def _middle(node: PxNode2D) -> Vec2:
+    layout.run(node)
+    left, top, right, bottom = queries.bounds(node.px_row)
+    return Vec2((left + right) / 2, (top + bottom) / 2)
 
 
 class Keyboard:
@@ -73,6 +80,8 @@ class Keyboard:
             return self._focus.move("previous" if self.events.shift else "next") or modal
         if key in DIRECTIONS and (focus is not None or modal or enters or self._focus.resumes()):
             return self._focus.move(key) or focus is not None or modal
+        if focus is not None and not repeat and (key in _ASKING or (key == "f10" and self.events.shift)):
+            return self.events.bubble(focus, "right_click", key=key, clicks=1, position=_middle(focus)) is not None
         if key in _ACTIVATING:
             if focus is not None and not repeat:
                 self._activate(focus, key)
@@ -86,9 +95,7 @@ class Keyboard:
         self._focus.show(True)
         self.events.set_state(self, node, PRESSED, True)
         if self.events.reaches(node):
-            layout.run(node)
-            left, top, right, bottom = queries.bounds(node.px_row)
-            self.events.bubble(node, "click", key=key, clicks=1, position=Vec2((left + right) / 2, (top + bottom) / 2))
+            self.events.bubble(node, "click", key=key, clicks=1, position=_middle(node))
 
     @guarded
     def _deactivate(self) -> None:

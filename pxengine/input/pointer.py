@@ -85,6 +85,8 @@ class Pointer:
                 drag.ghost.follow(point)
             self.events.bubble(drag.node, "drag", delta=delta, button="left", payload=drag.payload, **self._own())
             return True
+        if press is not None and press is self._press and press.button == "middle":
+            self.events.bubble(press.node, "middle_drag", delta=delta, button="middle", **self._own())
         target = self.holder() or (self.hovered[0] if self.hovered else None)
         if target is not None:
             self.events.bubble(target, "pointer_move", delta=delta, link=self._link, **self._own())
@@ -126,6 +128,8 @@ class Pointer:
                 self.events.bubble(holder, "pointer_up", button=button, clicks=clicks, link=link, **self._own())
             if press is not None and button == "left" and under is press.node:
                 self._click(press, link)
+            elif press is not None and button == "right" and under is press.node and self.events.reaches(under):
+                self.events.bubble(under, "right_click", button=button, clicks=1, link=link, **self._own())
         self.events.owner.px_settle()
         self._find_hovered()
         return used
@@ -214,6 +218,7 @@ class Pointer:
                 press.clicks = last.clicks + 1
         self._focus.show(False)
         taker = next((node for node in lineage(target) if not node.destroyed and self._focus.accepts(node)), None)
+        taker = None if taker is None or taker.focusable == "keys" else taker
         focus_before = self._focus.node
         if taker is not None:
             self._focus.set(taker)

@@ -160,9 +160,9 @@ def _word(name: str, value: Any) -> int:
 
 @cython.cfunc
 def _percent(name: str, value: Any) -> float:
-    if not _PERCENTAGE.fullmatch(value) or not 0 < float(value[:-1]) <= 1e6:
+    if not _PERCENTAGE.fullmatch(value) or not 0 < float(value.removesuffix("%")) <= 1e6:
         raise ValueError(f'{name} must be a percentage above 0, such as "50%", not {reprlib.repr(value)}')
-    return float(value[:-1])
+    return float(value.removesuffix("%"))
 
 
 @cython.cfunc

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 EVENTS = (
     "pointer_enter", "pointer_leave", "pointer_move", "pointer_down", "pointer_up", "click", "double_click",
-    "drag_start", "drag", "drag_end", "drag_enter", "drag_leave", "drop", "wheel",
+    "drag_start", "drag", "drag_end", "drag_enter", "drag_leave", "drop", "wheel", "right_click", "middle_drag",
     "key_down", "key_up", "text", "focus", "blur", "link", "cancel", "state", "compose", "pinch",
 )  # fmt: skip
 
@@ -98,13 +98,14 @@ class PxEvent:
 class Hooks:
     """What few nodes have. The node owns it, so a callback that refers to the node doesn't keep the tree alive."""
 
-    __slots__ = ("animator", "handlers", "input", "payload", "tweens")
+    __slots__ = ("animator", "bindings", "handlers", "input", "payload", "tweens")
 
     def __init__(self) -> None:
         self.handlers: dict[str, tuple[Callable[[Any], object], ...]] = {}
         self.input: Any = None  # the canvas's input, while that has the node hovered, pressed or focused
         self.payload: Any = None
         self.tweens: list[Any] = []
+        self.bindings: dict[str, Any] = {}
         self.animator: object = None  # its callbacks, which last as long as the node and no longer
 
 

@@ -4,21 +4,22 @@ from __future__ import annotations
 
 import reprlib
 import weakref
-from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING, Any, ClassVar, NoReturn, TypeVar, overload
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from typing import TYPE_CHECKING, Any, ClassVar, NoReturn, Self, TypeVar, overload
 
 from pxengine.core import affine, check
 from pxengine.core.errors import PxError
 from pxengine.core.vector import Vec2
 from pxengine.kernel import appearance, construction, flags, geometry, hierarchy, queries, roles
 from pxengine.kernel.schema import Handle, NodeClass
-from pxengine.nodes import events, layout, tweens
+from pxengine.nodes import bindings, events, layout, tweens
 from pxengine.nodes.events import CURSORS, EVENTS, Hooks, PxEvent
 from pxengine.nodes.properties import Property
 from pxengine.nodes.subclasses import describe
 from pxengine.render.effects import PxDeformer, PxEffect
 
 HandlerT = TypeVar("HandlerT", bound=Callable[[PxEvent], object])
+ItemT = TypeVar("ItemT")
 Four = tuple[float, float, float, float]
 Sides = float | Four
 
@@ -219,6 +220,37 @@ class PxNode2D(Handle):
     def cancel_tweens(self, *names: str) -> None:
         """Stop tweening the named properties, or all of them, where they are."""
         tweens.cancel(self, names)
+
+    # Following the game.
+
+    def bind(self, /, **properties: Callable[[], object] | None) -> Self:
+        """Have each named property be what a function returns, now and after every `canvas.update`; None ends that.
+
+        A bound string is never markup, unless it is a `PxMarkup`. A function that fails is logged. Returns the node.
+        """
+        bindings.bind(self, properties)
+        return self
+
+    def bind_children(
+        self,
+        items: Callable[[], Iterable[ItemT]] | None,
+        make_row: Callable[[ItemT], PxNode2D] | None = None,
+        *,
+        key: Callable[[ItemT], Hashable] | None = None,
+        update: Callable[[Any, ItemT], object] | None = None,
+    ) -> Self:
+        """Keep a child, made by `make_row(item)`, for each of `items()` in order; None destroys them. Returns the node.
+
+        An item keeps its row while its `key(item)` remains, which by default is the item. `update(row, item)` is called
+        when another object has come to have that key.
+        """
+        if items is not None:
+            binding = bindings.Children(self, items, make_row, key, update)  # type: ignore[arg-type]
+            binding.start()
+            binding.attempt(binding.apply)
+        elif (old := bindings.bindings_of(self).get("children")) is not None:
+            old.end()
+        return self
 
     # Input. `canvas.input` does the routing.
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import reprlib
+from collections import deque
 from collections.abc import Sequence
 from typing import Any, TypeAlias
 
@@ -20,3 +21,25 @@ def as_content(value: Any, name: str = "text") -> Content:
     if isinstance(items, (list, tuple)) and all(isinstance(item, (str, PxSpan)) for item in items):
         return tuple(PxSpan(item) if isinstance(item, str) else item for item in items)
     raise TypeError(f"{name} must be a str or a list of PxSpan, not {type(value).__name__} {reprlib.repr(value)}")
+
+
+class PxMarkup(str):
+    """A string that a [binding](../bindings.md) may pass on as markup. Use `escape` on players' text inside it."""
+
+    __slots__ = ()
+    markup = True
+    """Marks it so."""
+
+
+class Verbatim(str):
+    """A string that shows as it is, even where `markup` is on."""
+
+    __slots__ = ()
+    markup = False
+
+
+def verbatim(value: Any) -> Any:
+    """A string, or a list of them, made safe from markup; unless it says for itself what it is."""
+    if isinstance(value, (list, tuple, deque)):
+        return [verbatim(item) if isinstance(item, str) else item for item in value]
+    return Verbatim(value) if isinstance(value, str) and "[" in value and not hasattr(value, "markup") else value

@@ -22,7 +22,7 @@ _CUT_ATTEMPTS = 8
 
 def parsed(content: Content, style: TextStyle) -> Content:
     """`content` with its markup read, if the style has it. Text without tags stays a string."""
-    if not (style.markup and isinstance(content, str) and "[" in content):
+    if not (style.markup and isinstance(content, str) and "[" in content) or getattr(content, "markup", 1) is False:
         return content
     spans = tuple(parse_markup(content, style.fonts, style.images))
     return spans[0].text if len(spans) == 1 and spans[0] == PxSpan(spans[0].text) else spans

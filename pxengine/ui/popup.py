@@ -32,6 +32,10 @@ def _shows(node: PxNode2D, canvas: Any) -> bool:
     return canvas is not None and node.canvas is canvas and all(each.visible for each in lineage(node))
 
 
+def _covered(node: PxNode2D, canvas: Any) -> bool:
+    return canvas.input.modal not in (None, *lineage(node))
+
+
 class PxPopup:
     """Shows `content` above everything, in the theme of `owner`, as for a list, a menu or a tip.
 
@@ -80,13 +84,13 @@ class PxPopup:
     def open(self, *, modal: bool = False, light: bool = False, fade: bool = True) -> bool:
         """Show it, and say whether that worked: the owner must be in sight. `modal` and `light` are as in `open_modal`.
 
-        A light one doesn't open for an owner that another modal covers.
+        With `light` alone, it doesn't open for an owner that another modal covers.
         """
         if self.is_open:
             return True
         self.close()
         owner, content, canvas = self.owner, self.content, self.owner.canvas
-        if canvas is None or not _shows(owner, canvas) or (light and canvas.input.modal not in (None, *lineage(owner))):
+        if canvas is None or not _shows(owner, canvas) or (light > modal and _covered(owner, canvas)):
             return False
         parent = content.parent
         self.px_home = None if parent is None else (parent, _all_children(parent).index(content))

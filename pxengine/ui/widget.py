@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import reprlib
-from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, Any, ClassVar
+from collections.abc import Callable, Hashable, Iterable
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from pxengine.core import check
 from pxengine.core.color import Rgba
@@ -13,7 +13,7 @@ from pxengine.core.vector import Vec2
 from pxengine.kernel import appearance, flags, geometry, hierarchy, paints, roles
 from pxengine.kernel import container_properties as flex
 from pxengine.kernel.hierarchy import NodeT
-from pxengine.nodes import layout
+from pxengine.nodes import bindings, layout
 from pxengine.nodes.containers import Children, Line, PxColumn
 from pxengine.nodes.events import PxEvent
 from pxengine.nodes.node import PxNode2D
@@ -47,6 +47,9 @@ class PxWidget(Themed, Painted, Line):
 
     default_role: ClassVar[str] = "group"
     """The `role` that `describe` gives, in ARIA's words."""
+
+    value_property: ClassVar[str] = "value"
+    """The property that the user changes, and that `bind_value` ties to the game."""
 
     color = Override[Any]()
     gradient = Override[Rgba | None]()
@@ -287,6 +290,27 @@ class PxWidget(Themed, Painted, Line):
     def restyle_now(self) -> None:
         """As `restyle`, but with no transition."""
         self.px_refresh()
+
+    def bind_value(self, source: object, key: Hashable = None) -> Self:
+        """Tie the widget's value to an attribute of `source`, or to its item `key`, both ways. Returns the widget.
+
+        The widget takes the game's value at once. `bind_value(None)` ends that.
+        """
+        if source is None and key is None:
+            return self.bind(**{self.value_property: None})
+        if self.value_property not in self.px_class.keywords:
+            raise TypeError(f"{type(self).__name__} has no value to bind")
+        binding = bindings.TwoWay(self, self.value_property, *bindings.accessors(source, key))
+        binding.apply()
+        binding.start()
+        return self
+
+    def report_change(self, callback: Callable[..., object] | None, *args: Any) -> None:
+        """Call this once the user has changed the value. It tells `bind_value`, and then calls `callback(*args)`."""
+        if isinstance(binding := bindings.bindings_of(self).get(self.value_property), bindings.TwoWay):
+            binding.attempt(binding.push)
+        if callback is not None:
+            callback(*args)
 
     def describe(self) -> PxDescription:
         """The widget's role, name, value and states. Override `described_text` and `described_value` to shape it."""

@@ -27,6 +27,8 @@ CONSTANTS = {
     "`[size": "text.markup:MAX_SIZE",
     "graphemes": "text.flow:_MAX_RUN",
     "a side of a picture": "fonts.color_glyphs:_MAX_PNG_SIDE",
+    "depth of a tree widget": "ui.widgets.tree:MAX_DEPTH; ui.widgets.menu:MAX_DEPTH",
+    "toasts": "ui.widgets.toast:MAX_SHOWN",
     "undo": "ui.editing.buffer:UNDO_STEPS",
     "different warnings": "core.errors:_MAX_REMEMBERED",
     "a font or image": "core.files:MAX_FILE_BYTES",

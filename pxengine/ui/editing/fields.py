@@ -23,7 +23,7 @@ _DRAG_STEP = 0.05  # seconds between scrolls, while a drag rests outside the tex
 class Editable(PxWidget, PxTextOptions):
     """A widget whose text the user edits."""
 
-    default_style, default_role = "field", "textbox"
+    default_style, default_role, value_property = "field", "textbox", "text"
     px_multiline: ClassVar[bool]
 
     placeholder = PxProperty("", check.string, "A hint that shows while the text is empty.")
@@ -70,7 +70,7 @@ class Editable(PxWidget, PxTextOptions):
 
     @text.setter
     def text(self, value: str) -> None:
-        text, buffer = cleaned(check.string("text", value), self.px_multiline), self.px_editor.buffer
+        text, buffer = cleaned(str.__str__(check.string("text", value)), self.px_multiline), self.px_editor.buffer
         if text != buffer.text:
             caret = max(len(text) - len(buffer.text) + buffer.caret, 0)
             self.__drop_composition()
@@ -212,10 +212,10 @@ class Editable(PxWidget, PxTextOptions):
 
     def __report(self, before: str) -> None:
         self.px_editor.view.refresh(self.__editing)
-        if self.text != before and self.on_change is not None:
+        if self.text != before:
             self.__reporting = True
             try:
-                self.on_change(self.text)
+                self.report_change(self.on_change, self.text)
             finally:
                 self.__reporting = False
 

@@ -6,6 +6,7 @@ import reprlib
 from collections import deque
 from collections.abc import Iterable, Mapping
 from functools import partial
+from itertools import islice
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
@@ -15,7 +16,7 @@ from pxengine.core.color import checked as checked_color
 from pxengine.kernel.flags import MAX_FONT_SIZE
 from pxengine.nodes.node import PxNode2D
 from pxengine.nodes.text import PxTextNode
-from pxengine.text.content import Text, as_content
+from pxengine.text.content import Text, Verbatim, as_content
 from pxengine.text.looks import Content
 from pxengine.text.markup import escape
 from pxengine.text.style import font_chain
@@ -26,6 +27,7 @@ from pxengine.ui.theme.look import Look, Overrides, with_values
 from pxengine.ui.theme.themed import PxTextOptions, theme_of
 
 _THEMED = "None, at first, leaves it to the theme."
+_OVERLAPS = 8  # places to try, in the old messages, for where new ones begin
 
 
 class _Message(NamedTuple):
@@ -44,6 +46,8 @@ class Said(str):
 def _message(name: str, text: Text, color: Rgba | None = None, markup: bool | None = None) -> _Message:
     if isinstance(text, Said):
         return _Message(str(text), color or text.color, text.markup if markup is None else markup)
+    if isinstance(text, Verbatim):
+        return _Message(str(text), color, False)
     return _Message(as_content(text, name), color, markup)
 
 
@@ -101,10 +105,17 @@ class PxChatLog(Recycler, PxTextOptions):
         if isinstance(value, str) or not isinstance(value, Iterable):
             raise TypeError(f"messages must be a list of messages, not {reprlib.repr(value)}")
         wanted = [_message("each of messages", text) for text in value][-(self.max_messages or MAX_ROWS) :]
-        if list(map(self.__resolved, wanted)) != list(map(self.__resolved, self.__messages)):
+        old, new = list(map(self.__resolved, self.__messages)), list(map(self.__resolved, wanted))
+        starts = (at for at, message in enumerate(old) if [message] == new[:1])
+        gone = next((at for at in islice(starts, _OVERLAPS) if old[at:] == new[: len(old) - at]), None)
+        if gone is None:
             self.clear()
-            self.__messages.extend(wanted)
-            self.px_trim()
+        elif old == new:
+            return
+        else:  # it has only moved on, so the reader keeps their place
+            self.__drop_first(gone)
+        self.__messages.extend(wanted[len(self.__messages) :])
+        self.px_trim()
 
     def append(self, text: Text, *, color: Color | None = None, markup: bool | None = None) -> None:
         """Add a message: a string, or spans. Tags in a string are obeyed only if `markup` is on, here or on the log."""
@@ -137,9 +148,12 @@ class PxChatLog(Recycler, PxTextOptions):
     def px_trim(self) -> None:
         self.px_resize(len(self.__messages))
         if (excess := len(self.__messages) - (self.max_messages or MAX_ROWS)) > 0:
-            for _ in range(excess):
-                self.__messages.popleft()
-            self.px_drop_first(excess)
+            self.__drop_first(excess)
+
+    def __drop_first(self, count: int) -> None:
+        for _ in range(count):
+            self.__messages.popleft()
+        self.px_drop_first(count)
 
     def px_look(self) -> Look:
         own = {"font": self.font, "font_size": self.font_size, "text_color": self.text_color}

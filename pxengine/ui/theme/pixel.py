@@ -64,6 +64,7 @@ def styles(font: Any) -> dict[str, dict[str, Any]]:
     sunken = ".kkkkk. kddddds kdmmmms kdmmmms kdmmmms kdmmmms .sssss."
     frame = "..kkkkk.. .kwwwwwk. kwfkkkfsk kwkmmmksk kwkmmmksk kwkmmmksk kwfkkkfsk .ksssssk. ..kkkkk.."
     slot = ".kkk. kdddk kmmmk kmmmk .kkk."
+    card = ".www. wkkkw wkkkw wkkkw .www."
     bar = "..... .www. .fff. .sss. ....."
     plain = {"radius": 0}
     button = _skin(raised, 3, color="$control", padding=(14, 5, 14, 7), pressed=_skin(pushed, 3))
@@ -107,13 +108,31 @@ def styles(font: Any) -> dict[str, dict[str, Any]]:
         "dropdown_item": plain | {"padding": (6, 2, 6, 4)},
         "tabs_bar": _skin(sunken, 3, color="$well", padding=4),
         "tabs_tab": plain | {"padding": (12, 2, 12, 4), "checked": _skin(raised, 3)},
-        "tooltip": _skin(".www. wkkkw wkkkw wkkkw .www.", 2, color="$popup", padding=(10, 3, 10, 5), font_scale=1),
+        "tooltip": _skin(card, 2, color="$popup", padding=(10, 3, 10, 5), font_scale=1),
         "dialog": _skin(frame, 4, color="$surface", size=(440, 0)),
         "window": _skin(frame, 4, color="$surface", padding=(18, 12, 18, 18)),
         "window_bar": _skin(raised, 3, color="$control", padding=(14, 5, 8, 7)),
         "window_close": plain | {"padding": 6},
         "window_close_mark": _skin("ww..ww wwwwww .wwww. .wwww. wwwwww ww..ww", color="$text"),
         "window_grip": _skin("....w ..... ..w.w ..... w.w.w", color="$muted", gap=8),
+        "toggle_button": {"checked": _skin(pushed, 3)},
+        "key_button": {"checked": _skin(pushed, 3)},
+        "number_field_entry": {"padding": (6, 5, 6, 7)},
+        "number_field_button": {"padding": (12, 5, 12, 7)},
+        "table": _skin(sunken, 3, color="$well", padding=6),
+        "table_head": plain | {"color": "#00000050"},
+        "table_heading": plain | {"padding": (10, 3, 10, 5), "font_scale": 1, "checked": {"text_color": "$warning"}},
+        "table_heading_mark": {"size": (12, 10)},
+        "table_row": plain | {"padding": (0, 2, 0, 4)},
+        "tree_row": {"padding": (8, 2, 8, 4)},
+        "tree_row_mark": _skin("...... wwwwww .wwww. ..ww.. ...... ......", color="$text"),
+        "menu_item": plain | {"padding": (8, 2, 8, 4)},
+        "menu_item_mark": _skin("...... wwwwww .wwww. ..ww.. ...... ......", color="$text"),
+        "menu_item_tick": _skin("....... ......w .....ww w...ww. ww.ww.. .www... ..w....", color="$text"),
+        "menu_separator": {"color": "$outline", "size": (0, 2)},
+        "toast": _skin(card, 2, color="$popup", padding=(16, 8, 16, 10)),
+        **{f"toast_{kind}": {"color": f"${kind}", "border_width": 0} for kind in ("success", "warning", "danger")},
+        "zoom_view": _skin(sunken, 3, color="$well", padding=4),
         "scrollbar": plain | {"color": "#00000050"},
         "scrollbar_thumb": _skin("wwwf wffs wffs fsss", 1, color="$outline"),
     }

@@ -64,6 +64,7 @@ _EDGE = {"border_width": 1, "border_color": "$border"}
 _REACTS = {"hovered": {"highlight": "$hover"}, "pressed": {"highlight": "$press"}}
 _GREYS = {"disabled": {"color": "$disabled"}}
 _FLOATS = {"color": "$popup", "shadow_blur": 28, "shadow_offset": (0, 10)}
+_LIT = {"checked": {"color": "$accent", "text_color": "$on_accent"}}
 _ROUND = 999
 
 
@@ -97,6 +98,9 @@ STYLES: dict[str, dict[str, Any]] = {
     "button_primary": _like("button", color="$accent", text_color="$on_accent"),
     "button_danger": _like("button", color="$danger", text_color="$on_accent"),
     "button_flat": _new(radius=8, padding=(12, 8), gap=8, **_REACTS),
+    "toggle_button": _like("button", **_LIT),
+    "toggle_button_flat": _like("button_flat", **_LIT),
+    "key_button": _like("button", **_LIT),
     "field": _new(
         color="$well",
         radius=8,
@@ -183,6 +187,40 @@ STYLES: dict[str, dict[str, Any]] = {
     "window_close": _like("button_flat", padding=7, radius=6),
     "window_close_mark": _like("dropdown_mark"),
     "window_grip": _like("dropdown_mark", size=9, gap=4, color="$outline"),
+    "number_field": _new(gap=4),
+    "number_field_entry": _like("field", padding=(6, 8), size=(72, 0)),
+    "number_field_button": _like("button", padding=(12, 8)),
+    "table": _new(color="$well", radius=8, padding=4, gap=2, size=(360, 200), **_EDGE),
+    "table_head": _new(color="$control", radius=5),
+    "table_heading": _new(
+        radius=5,
+        padding=(12, 6),
+        gap=6,
+        font_weight=650,
+        font_scale=0.9,
+        text_color="$muted",
+        checked={"text_color": "$text"},
+        focused=_LIT["checked"],
+        **_REACTS,
+    ),
+    "table_heading_mark": _like("dropdown_mark", size=10, focused={"color": "$on_accent"}),
+    "table_row": _new(
+        radius=5, padding=(0, 5), states={"odd": {"color": "#80808014"}}, hovered={"highlight": "$hover"}, **_LIT
+    ),
+    "tree": _like("table", size=(240, 200)),
+    "tree_row": _like("table_row", padding=(8, 5), gap=8, size=(18, 0)),
+    "tree_row_mark": _like("dropdown_mark", size=10, checked={"color": "$on_accent"}),
+    "menu": _like("dropdown_list", size=(140, 0)),
+    "menu_item": _new(radius=6, padding=(10, 6), gap=8, focused=_LIT["checked"]),
+    "menu_item_mark": _like("dropdown_mark", size=11, focused={"color": "$on_accent"}),
+    "menu_item_tick": _like("menu_item_mark"),
+    "menu_item_shortcut": _like("label_caption", focused={"text_color": "$on_accent"}),
+    "menu_separator": _new(color="$border", size=(0, 1), gap=4),
+    "toast": _new(radius=10, padding=(18, 10), gap=8, size=(420, 28), **_EDGE, **_FLOATS),
+    "toast_success": _like("toast", border_width=2, border_color="$success"),
+    "toast_warning": _like("toast", border_width=2, border_color="$warning"),
+    "toast_danger": _like("toast", border_width=2, border_color="$danger"),
+    "zoom_view": _new(color="$well", radius=8, padding=3, size=(320, 200), **_EDGE),
     "scrollbar": _new(color="#8080801c", radius=_ROUND, size=8),
     "scrollbar_thumb": _new(color="$outline", radius=_ROUND, hovered={"color": "$muted"}, pressed={"color": "$muted"}),
 }

@@ -134,6 +134,7 @@ class Themed(PxNode2D):
     def style(self, value: str | None) -> None:
         if (None if value is None else check.string("style", value)) != self.__style:
             self.__style = value
+            self.px_look()  # notes a name that is unknown, though styling may wait
             self.px_refresh()
 
     @property

@@ -15,6 +15,7 @@ from pxengine.ui.theme.style import PxStyle
 from pxengine.ui.theme.themed import PxTextOptions
 from pxengine.ui.widget import PxWidget
 from pxengine.ui.widgets.checks import words_in
+from pxengine.ui.widgets.toggles import checked_property
 
 # Spaces, dashes, and the scripts that break between letters.
 _BREAK = re.compile("[\\s/\u00ad\u0e00-\u109f\u1780-\u17ff\u200b-\u2014\u2e80-\uffef\U00020000-\U0003ffff-].", re.S)
@@ -87,3 +88,23 @@ class PxButton(PxWidget, PxTextOptions):
         elif value is not None:
             self.__icon = self.insert_part(0, PxImageNode(value, opacity=0.4 if self.disabled else 1.0))
             self.restyle()
+
+
+class PxToggleButton(PxButton):
+    """A button that stays down until it is pressed again. `style` may be `"flat"`."""
+
+    default_style, value_property = "toggle_button", "checked"
+
+    checked = checked_property()
+    on_change = PxProperty.callback("Called with the new `checked` when the user changes it; or None.")
+
+    def on_event(self, event: PxEvent) -> bool | None:
+        """Acts on a click, which then bubbles on. A subclass that overrides this should call it."""
+        if event.type == "click" and event.target is self:
+            self.checked = not self.checked
+            self.report_change(self.on_change, self.checked)
+        return super().on_event(event)
+
+    def described_value(self) -> bool:
+        """Whether it is `checked`."""
+        return self.checked

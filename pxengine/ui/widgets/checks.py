@@ -8,6 +8,8 @@ from types import MappingProxyType
 from typing import Any
 
 from pxengine.core import check
+from pxengine.core.errors import PxError
+from pxengine.nodes.node import PxNode2D
 from pxengine.text.content import Text, as_content
 
 Labels = Mapping[Any, Text] | Callable[[Any], Text] | None
@@ -44,3 +46,23 @@ def label_for(labels: Labels, option: Any) -> Any:
 def words_in(text: Any) -> str:
     """The letters of a string or of spans."""
     return text if isinstance(text, str) else "".join(getattr(span, "text", "") for span in text)
+
+
+def key_label(key: str) -> str:
+    """`"page_up"` as a player would write it."""
+    return key.strip().replace("_", " ").title()
+
+
+def owner_for(widget: PxNode2D, canvas: Any) -> PxNode2D:
+    """On whose behalf a widget opens over a canvas, or over its own: its parent if that is in sight there."""
+    if canvas is not None and not hasattr(canvas, "overlay"):
+        raise TypeError(f"canvas must be a canvas or None, not {reprlib.repr(canvas)}")
+    if (canvas := canvas or widget.canvas) is None:
+        raise PxError(f"{widget!r} is on no canvas: call open(canvas)")
+    for owner in (widget.parent, canvas.root):
+        top = owner
+        while top is not None and top.visible and top.parent is not None:
+            top = top.parent
+        if top is not None and top.visible and top.parent is None and top.canvas is canvas:
+            return owner  # type: ignore[return-value]
+    return canvas.overlay  # type: ignore[no-any-return]

@@ -98,8 +98,7 @@ class Choice(PxWidget, PxTextOptions):
     def px_choose(self, index: int) -> None:
         if index != self.__index:
             self.index = index
-            if self.on_change is not None:
-                self.on_change(self.value)
+            self.report_change(self.on_change, self.value)
 
 
 class Radio(Toggle):

@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-import reprlib
 from collections.abc import Iterable
 from functools import partial
 from typing import Any
 
 from pxengine.core import check
-from pxengine.core.errors import PxError
 from pxengine.nodes.containers import PxColumn, PxRow
 from pxengine.nodes.events import PxEvent
 from pxengine.nodes.node import PxNode2D
@@ -20,7 +18,7 @@ from pxengine.ui.theme.style import PxStyle
 from pxengine.ui.theme.themed import PxTextOptions
 from pxengine.ui.widget import PxWidget
 from pxengine.ui.widgets.button import PxButton
-from pxengine.ui.widgets.checks import Labels, checked_labels, label_for, strings
+from pxengine.ui.widgets.checks import Labels, checked_labels, label_for, owner_for, strings
 from pxengine.ui.widgets.overflow import Overflow
 
 
@@ -129,18 +127,10 @@ class PxDialog(PxWidget, PxTextOptions):
 
     def open(self, canvas: Any = None) -> None:
         """Show it in the overlay of `canvas`, or of the one that it is on. A parent gives it its theme."""
-        if canvas is not None and not hasattr(canvas, "overlay"):
-            raise TypeError(f"canvas must be a canvas or None, not {reprlib.repr(canvas)}")
-        if self.is_open:
-            return
-        self.close()
-        if (canvas := canvas or self.canvas) is None:
-            raise PxError(f"{self!r} is on no canvas: call open(canvas)")
-        for owner in (self.parent, canvas.root, canvas.overlay):  # the first that is in sight
-            if owner is not None and owner.canvas is canvas:
-                self.__popup = PxPopup(owner, self, place=self.__place, on_close=self.__closed)
-                if self.__popup.open(modal=True):
-                    return
+        if not self.is_open:
+            self.close()
+            self.__popup = PxPopup(owner_for(self, canvas), self, place=self.__place, on_close=self.__closed)
+            self.__popup.open(modal=True)
 
     def close(self) -> None:
         """Hide it, put it back in its parent, and give the focus back. This doesn't call `on_close`."""

@@ -23,12 +23,13 @@ def plain_number(name: str, value: Any) -> float:
     return int(value) if isinstance(value, numbers.Integral) else number
 
 
+def bar_color_property() -> PxProperty[Any]:
+    doc = "The colour of the filled part; None, at first, for the theme's."
+    return PxProperty(None, check.optional(color.checked), doc)
+
+
 class Ranged(PxWidget):
     """A widget with a `value` from `min` to `max`."""
-
-    bar_color: PxProperty[Any] = PxProperty(
-        None, check.optional(color.checked), "The colour of the filled part; None, at first, for the theme's."
-    )
 
     def __init__(self, value: float = 0, *, min: float = 0, max: float = 1, **properties: Any) -> None:
         self.__low, self.__high = plain_number("min", min), plain_number("max", max)
@@ -91,6 +92,9 @@ class Gauge(Ranged, PxTextOptions):
     """A range that only shows its value, with optional text in the middle."""
 
     default_role = "progressbar"
+
+    bar_color = bar_color_property()
+
     __label: PxTextNode | None = None
 
     def on_build(self) -> None:

@@ -9,7 +9,7 @@ from pxengine.nodes.events import PxEvent
 from pxengine.ui.property import PxProperty
 from pxengine.ui.theme.style import PxStyle
 from pxengine.ui.theme.surface import PxSurface
-from pxengine.ui.widgets.ranges import Ranged, plain_number
+from pxengine.ui.widgets.ranges import Ranged, bar_color_property, plain_number
 
 _KEY_STEPS = 20  # from end to end, where there is no `step`
 
@@ -25,6 +25,7 @@ class PxSlider(Ranged):
 
     default_style = default_role = "slider"
 
+    bar_color = bar_color_property()
     on_change = PxProperty.callback("Called with the new `value` each time that the user changes it; or None.")
     on_commit = PxProperty.callback(
         "Called with `value` when the user lets go of a changed slider, and after each key; or None."
@@ -142,8 +143,8 @@ class PxSlider(Ranged):
     def __edit(self, value: float) -> None:
         before = self.value
         self.px_set(value)
-        if self.value != before and self.on_change is not None:
-            self.on_change(self.value)
+        if self.value != before:
+            self.report_change(self.on_change, self.value)
 
     def __commit(self, before: float) -> None:
         if not self.destroyed and self.value != before and self.on_commit is not None:

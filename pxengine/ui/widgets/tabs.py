@@ -33,7 +33,7 @@ class PxTabs(PxWidget, PxTextOptions):
     Give it a dict of titles and pages, or children and `titles`. It sets each page's `visible`.
     """
 
-    default_style, default_role = "tabs", "tablist"
+    default_style, default_role, value_property = "tabs", "tablist", "index"
 
     on_change = PxProperty.callback("Called with the new `index` when the user turns to another page; or None.")
 
@@ -155,5 +155,4 @@ class PxTabs(PxWidget, PxTextOptions):
     def __choose(self, index: int) -> None:
         if index != self.index:
             self.index = index
-            if self.on_change is not None:
-                self.on_change(index)
+            self.report_change(self.on_change, index)

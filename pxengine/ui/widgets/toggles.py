@@ -16,16 +16,19 @@ from pxengine.ui.widget import PxWidget
 from pxengine.ui.widgets.mark import TICK, Mark
 
 
+def checked_property() -> PxProperty[bool]:
+    doc = "Whether it is on. Setting it calls no callback."
+    return PxProperty(
+        False, check.flag, doc, changed=lambda self: self.set_state("checked", self.checked), restyle=False
+    )
+
+
 class Toggle(PxWidget, PxTextOptions):
     """A box with a mark in it, then text."""
 
-    checked = PxProperty(
-        False,
-        check.flag,
-        "Whether it is on. Setting it calls no callback.",
-        changed=lambda toggle: toggle.set_state("checked", toggle.checked),
-        restyle=False,
-    )
+    value_property = "checked"
+
+    checked = checked_property()
     on_change = PxProperty.callback("Called with the new `checked` when the user changes it; or None.")
 
     __mark: PxSurface | None = None  # made when it first shows
@@ -64,8 +67,7 @@ class Toggle(PxWidget, PxTextOptions):
 
     def px_press(self) -> None:
         self.checked = not self.checked
-        if self.on_change is not None:
-            self.on_change(self.checked)
+        self.report_change(self.on_change, self.checked)
 
     def on_event(self, event: PxEvent) -> bool | None:
         """Acts on a click, which then bubbles on. A subclass that overrides this should call it."""

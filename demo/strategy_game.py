@@ -1,0 +1,127 @@
+"""The rules of demo/strategy.py. These are plain objects, which know nothing of the interface."""
+
+from dataclasses import dataclass, field
+
+SEASONS = ("Spring", "Summer", "Autumn", "Winter")
+
+
+@dataclass(eq=False)
+class Town:
+    name: str
+    place: tuple[int, int]
+    people: int
+    trade: int
+    loyalty: float
+
+
+@dataclass(eq=False)
+class Item:
+    name: str
+    icon: str
+    count: int
+    price: int
+    grain: int = 0  # what using one gives
+
+
+@dataclass(eq=False)
+class Skill:
+    name: str
+    icon: str
+    place: tuple[int, int]
+    cost: int
+    needs: tuple[str, ...] = ()
+    known: bool = False
+
+
+@dataclass
+class Settings:
+    music: int = 70
+    effects: int = 45
+    difficulty: str = "lord"
+    tax: int = 12
+    town_names: bool = True
+    keys: dict[str, str | None] = field(
+        default_factory=lambda: {"Ledger": "l", "Quests": "q", "Stores": "i", "Council": "c", "End turn": "e"}
+    )
+
+
+class Realm:
+    def __init__(self) -> None:
+        self.turn, self.gold, self.grain, self.renown = 9, 2450, 860, 14
+        self.settings = Settings()
+        self.chosen: Town | None = None
+        self.towns = [
+            Town("Highmarch", (1010, 560), 18400, 1260, 0.92),
+            Town("Saltgate", (790, 710), 9100, 1840, 0.71),
+            Town("Ravenhold", (1090, 370), 4300, 310, 0.48),
+            Town("Amberfen", (860, 470), 6250, 540, 0.83),
+            Town("Thornvale", (1170, 730), 7800, 720, 0.66),
+            Town("Mistmoor", (960, 790), 2900, 190, 0.37),
+            Town("Eastwatch", (1320, 610), 3600, 430, 0.79),
+            Town("Kingsferry", (760, 560), 11200, 1420, 0.88),
+        ]
+        self.quests = {
+            "The crown": {"The broken circlet": ["Find the smith", "Bring him star iron"], "Win Ravenhold": None},
+            "The realm": {"A hard winter": ["Fill the granaries", "Mend the north road"], "Wolves at the mill": None},
+            "Rumours": ["The drowned bell", "Lights on Mistmoor"],
+        }
+        self.items = [
+            Item("Seed grain", "grain", 6, 20, grain=120),
+            Item("Salt fish", "barrel", 3, 35, grain=200),
+            Item("Oak timber", "timber", 12, 15),
+            Item("Star iron", "gem", 1, 900),
+            Item("Longswords", "sword", 8, 60),
+            Item("Kite shields", "shield", 5, 45),
+            Item("Old charters", "scroll", 2, 140),
+        ]
+        skills = [
+            Skill("Stewardship", "crown", (0, 170), 0, known=True),
+            Skill("Granaries", "grain", (190, 40), 3, ("Stewardship",), known=True),
+            Skill("Coinage", "coin", (190, 170), 4, ("Stewardship",)),
+            Skill("Levies", "sword", (190, 300), 4, ("Stewardship",)),
+            Skill("Breweries", "barrel", (380, 0), 5, ("Granaries",)),
+            Skill("Guilds", "scroll", (380, 115), 6, ("Granaries", "Coinage")),
+            Skill("Shipwrights", "timber", (380, 230), 6, ("Coinage",)),
+            Skill("Knighthood", "shield", (380, 345), 8, ("Levies",)),
+            Skill("Banking", "gem", (570, 115), 10, ("Guilds", "Shipwrights")),
+            Skill("Empire", "crown", (760, 230), 20, ("Banking", "Knighthood")),
+        ]
+        self.skills = {skill.name: skill for skill in skills}
+
+    @property
+    def date(self) -> str:
+        return f"{SEASONS[self.turn % 4]}, {1140 + self.turn // 4}"
+
+    @property
+    def income(self) -> int:
+        return round(sum(town.trade * town.loyalty for town in self.towns) * self.settings.tax / 100)
+
+    def end_turn(self) -> None:
+        self.turn, self.gold, self.renown = self.turn + 1, self.gold + self.income, self.renown + 2
+        self.grain = max(self.grain + (-260 if self.turn % 4 == 3 else 70), 0)
+        for town in self.towns:
+            town.loyalty = min(max(town.loyalty + (15 - self.settings.tax) / 200, 0), 1)
+            town.trade += round(town.trade * (town.loyalty - 0.6) / 8)
+
+    def use(self, item: Item) -> None:
+        self.grain += item.grain
+        self.take(item, 1)
+
+    def sell(self, item: Item, count: int) -> None:
+        self.gold += item.price * count
+        self.take(item, count)
+
+    def give(self, item: Item, town: Town) -> None:
+        town.loyalty = min(town.loyalty + 0.05, 1)
+        self.take(item, 1)
+
+    def take(self, item: Item, count: int) -> None:
+        item.count -= count
+        if not item.count:
+            self.items.remove(item)
+
+    def can_learn(self, skill: Skill) -> bool:
+        return not skill.known and skill.cost <= self.renown and all(self.skills[name].known for name in skill.needs)
+
+    def learn(self, skill: Skill) -> None:
+        self.renown, skill.known = self.renown - skill.cost, True

@@ -1,0 +1,90 @@
+"""demo/strategy.py, played by what it shows."""
+
+import importlib
+import subprocess
+import sys
+
+import pytest
+
+import pxengine as px
+from tests.support import ROOT, program, xvfb
+
+
+@pytest.fixture
+def game(monkeypatch, caplog):
+    monkeypatch.syspath_prepend(ROOT / "demo")
+    strategy = importlib.import_module("strategy")
+    monkeypatch.setattr(strategy, "land", lambda towns: strategy.icon("coin"))  # the map takes a second to paint
+    realm = strategy.Realm()
+    yield realm, px.PxTester(strategy.Screen(realm).canvas)
+    assert caplog.get_records("call") == []
+
+
+def test_the_ledger_sorts_selects_and_follows_the_turns(game):
+    realm, ui = game
+    ui.click("People"), ui.click("Ravenhold on the map")
+    assert ui.get_all(role="row")[1].describe()[1::2] == ("Eastwatch", {"odd"})
+    assert ui.get(role="table").selected.name == "Ravenhold"
+    ui.click("Mistmoor", role="row"), ui.click("Tax %"), ui.press("ctrl+a"), ui.type("30\n"), ui.click("End turn")
+    assert (realm.chosen.name, realm.settings.tax, realm.gold) == ("Mistmoor", 30, 2450 + 1559)
+    assert ui.get("28%") and ui.get(role="status").text == "Autumn, 1142. Taxes bring 1,559 gold."
+
+
+def test_the_stores_have_menus_and_the_quests_open(game):
+    realm, ui = game
+    ui.click("Salt fish", button="right"), ui.click("Give to"), ui.click("Mistmoor")
+    ui.click("Star iron", button="right")
+    assert ui.get("Use").disabled
+    ui.press("shift+s"), ui.click("Rumours")
+    assert (realm.towns[5].loyalty, realm.gold, ui.get_all("Star iron")) == (0.42, 3350, [])
+    assert ui.get("The drowned bell", role="treeitem")
+
+
+def test_a_rebound_key_opens_the_skills(game):
+    realm, ui = game
+    ui.press("escape"), ui.click("Council"), ui.press("l"), ui.click("Done")
+    assert (realm.settings.keys["Council"], realm.settings.keys["Ledger"]) == ("l", None)
+    ui.press("l"), ui.scroll("Skills", 4), ui.click("Empire"), ui.click("Levies")
+    assert (realm.skills["Levies"].known, realm.skills["Empire"].known, realm.renown) == (True, False, 10)
+    assert ui.get("Skills").zoom > 1.8 and "ready" in ui.get("Knighthood").active_states
+
+
+def test_in_a_real_window_escape_opens_the_settings_and_doesn_t_quit():
+    code = """
+import subprocess, sys, pxengine as px
+from strategy import Realm, Screen
+screen = Screen(realm := Realm())
+app, ui = px.PxApp(screen.canvas, quit_on_escape=False), px.PxTester(screen.canvas)
+
+def send(*words):
+    subprocess.run([sys.argv[1], *map(str, words)], check=True)
+
+def to(name):
+    node = ui.get(name)
+    return "mousemove", "--window", app.window._window, *map(int, node.to_canvas(node.local_size / 2))
+
+def script():
+    yield from range(3)
+    send("windowfocus", app.window._window, *to("Oak timber"), "click", 3, "key", "s")
+    while realm.gold == 2450:
+        yield
+    pan = ui.get("Map").pan
+    send(*to("Thornvale on the map"), "mousedown", 2, "mousemove_relative", 30, 0, "mouseup", 2, "click", 1)
+    while realm.chosen is None:
+        yield
+    assert ui.get("Map").pan == pan - (30, 0)
+    send("key", "Escape")
+    while not screen.options.is_open:
+        yield
+    screen.options.close()
+    screen.canvas.root.off("key_down")
+    screen.canvas.root.on("key_up", lambda event: print(event.key) or app.stop() if event.key == "z" else None)
+    send("key", "Escape", "z")
+
+steps = script()
+app.run(lambda dt: next(steps, None))
+"""
+    with xvfb(1400, 800) as environment:
+        command = [sys.executable, "-c", code, program("xdotool")]
+        done = subprocess.run(command, cwd=ROOT / "demo", env=environment, capture_output=True, text=True, timeout=240)
+    assert (done.returncode, done.stdout) == (0, "z\n"), done.stderr
