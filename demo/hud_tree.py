@@ -6,7 +6,7 @@ import pxengine as px
 
 GOLD, INK = "#f2c66d", "#0b0a18"
 SKILL_SLOTS, BAG_SLOTS = 6, 16
-OUTLINE = {"outline_width": 1.5, "outline_color": INK}
+OUTLINE: dict[str, Any] = {"outline_width": 1.5, "outline_color": INK}
 BOLD = px.PxMsdfFont.default().styled(weight=700)
 THEME = px.PxTheme(
     colors={
@@ -33,13 +33,13 @@ def number(name: str | None, text: str = "", **properties: Any) -> px.PxLabel:
 
 
 def bar(name: str, light: str, dark: str, **properties: Any) -> px.PxRectNode:
-    fill = {"dock": "fill", "margin": 2, "radius": 4, "fill_mode": "horizontal"}
+    fill: dict[str, Any] = {"dock": "fill", "margin": 2, "radius": 4, "fill_mode": "horizontal"}
     parts = [
         px.PxRectNode(name="trail", color="#fff1c9", **fill),
         px.PxRectNode(name="fill", color=light, gradient=dark, **fill),
         number("value", dock="fill", align="center", valign="center", wrap=False),
     ]
-    edge = {"radius": 6, "border_width": 1, "border_color": "#f2c66d50"}
+    edge: dict[str, Any] = {"radius": 6, "border_width": 1, "border_color": "#f2c66d50"}
     return px.PxRectNode(name=name, color="#0b0a18d0", children=parts, **edge, **properties)
 
 

@@ -59,7 +59,7 @@ def land(towns: Sequence[tuple[int, int]]) -> px.PxImage:
         return sum(np.exp(-(((x - at[0]) / reach) ** 2)) * np.exp(-(((y - at[1]) / reach) ** 2)) for at in towns)
 
     heights = sum(noise(octave) * 0.14 * 0.6**octave for octave in range(8)) + 0.55 * np.tanh(near(130) * 1.6) - 0.3
-    ridges = sum((1 - np.abs(noise(octave))) * 0.5 ** (octave - 2) for octave in range(3, 8)).clip(0)
+    ridges = np.maximum(sum((1 - np.abs(noise(octave))) * 0.5 ** (octave - 2) for octave in range(3, 8)), 0)
     heights += 2.4 * ridges**1.5 * heights.clip(0, 0.3) * (1 - near(62)).clip(0) ** 3
     inks = np.array([tuple(bytes.fromhex(color[1:])) for color in TERRAIN.values()])
     colors = np.stack([np.interp(heights, list(TERRAIN), channel) for channel in inks.T], -1)

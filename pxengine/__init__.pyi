@@ -6,6 +6,8 @@ from .canvas.canvas import PxCanvas2D as PxCanvas2D
 from .canvas.spatial import PxCanvas3D as PxCanvas3D
 from .core.errors import PxAssetError as PxAssetError
 from .core.errors import PxError as PxError
+from .core.signal import Signal as Signal
+from .core.vector import Vec2 as Vec2
 from .devtools.inspector.inspector import PxInspector as PxInspector
 from .documents.reload.watch import PxWatch as PxWatch
 from .documents.reload.watch import watch as watch
@@ -46,6 +48,7 @@ from .nodes.tweens import PxTween as PxTween
 from .render.effects import PxDeformer as PxDeformer
 from .render.effects import PxEffect as PxEffect
 from .render.rect_batch import PxRectBatch as PxRectBatch
+from .render.renderer import PxStats as PxStats
 from .render.text_batch import PxMsdfTextBatch as PxMsdfTextBatch
 from .render.text_block import PxTextBlock as PxTextBlock
 from .render.text_line import PxMsdfTextLayout as PxMsdfTextLayout

@@ -9,6 +9,7 @@ from collections.abc import Callable, Mapping
 from typing import Any, Self
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from pxengine.animation import playback
 from pxengine.core import bulk, check
@@ -180,7 +181,7 @@ class PxSpriteAnimator:
         return self._read("speed", np.float64)
 
     @speed.setter
-    def speed(self, value: Any) -> None:
+    def speed(self, value: ArrayLike) -> None:
         players.set_speed(self._living(), bulk.numbers("speed", value, len(self._players), 0, MAX_SPEED))
 
     @property

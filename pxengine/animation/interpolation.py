@@ -6,7 +6,7 @@ import math
 import reprlib
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
-from typing import Any
+from typing import TYPE_CHECKING, Any, Unpack
 
 import numpy as np
 
@@ -19,6 +19,9 @@ from pxengine.nodes import layout
 from pxengine.nodes.array import PxNodeArray
 from pxengine.nodes.node import PxNode2D
 
+if TYPE_CHECKING:
+    from pxengine.animation.keywords import PxFixedStepNodeKeywords
+
 
 class PxFixedStepNode(PxNode2D):
     """Calls `on_step(dt)` at a steady `rate`, and draws the nodes that it tracks between their last two steps.
@@ -30,10 +33,12 @@ class PxFixedStepNode(PxNode2D):
 
     __slots__ = ("_alpha", "_glides", "_max_steps", "_on_step", "_rate")
 
-    def __init__(self, on_step: Callable[[float], object] | None = None, **properties: Any) -> None:
+    def __init__(
+        self, on_step: Callable[[float], object] | None = None, **properties: Unpack[PxFixedStepNodeKeywords]
+    ) -> None:
         if on_step is not None:  # a subclass may define it as a method
             self.on_step = on_step
-        super().__init__(**properties)
+        super().__init__(**properties)  # type: ignore[misc]
 
     def px_prepare(self) -> None:
         super().px_prepare()

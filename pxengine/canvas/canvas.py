@@ -12,7 +12,7 @@ from pxengine.canvas.root import Root
 from pxengine.core import affine, check
 from pxengine.core.color import parse_color, premultiplied
 from pxengine.core.errors import PxError
-from pxengine.core.vector import Vec2
+from pxengine.core.vector import Pair, Vec2
 from pxengine.gpu import context as gpu
 from pxengine.gpu.framebuffer import Framebuffer, clear
 from pxengine.hosts import sdl
@@ -109,7 +109,7 @@ class PxCanvas2D:
         return self._size
 
     @size.setter
-    def size(self, value: Any) -> None:
+    def size(self, value: Pair) -> None:
         self._resize(*check.pair("size", value, 0, check.LIMIT))
 
     @property
@@ -118,7 +118,7 @@ class PxCanvas2D:
         return self._reference_size
 
     @reference_size.setter
-    def reference_size(self, value: Any) -> None:
+    def reference_size(self, value: Pair | None) -> None:
         sides = (
             None
             if value is None

@@ -7,11 +7,12 @@ import reprlib
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from pxengine.canvas.canvas import PxCanvas2D
 from pxengine.core import affine, check
 from pxengine.core.arrays import Array
-from pxengine.core.vector import Vec2
+from pxengine.core.vector import Pair, Vec2
 from pxengine.gpu import context as gpu
 from pxengine.kernel import boxes, bulk, hit, queries
 from pxengine.kernel.flags import PLANE_STRIDE
@@ -84,7 +85,7 @@ class PxCanvas3D(PxCanvas2D):
         return self._size
 
     @size.setter
-    def size(self, value: Any) -> None:
+    def size(self, value: Pair) -> None:
         super()._resize(*check.pair("size", value, 0, check.LIMIT))
 
     def _resize(self, width: float, height: float) -> None:
@@ -114,7 +115,7 @@ class PxCanvas3D(PxCanvas2D):
         return self._model
 
     @model.setter
-    def model(self, value: Any) -> None:
+    def model(self, value: ArrayLike) -> None:
         self._model = _matrix("model", value, invertible=False)
 
     @property
@@ -123,7 +124,7 @@ class PxCanvas3D(PxCanvas2D):
         return self._view
 
     @view.setter
-    def view(self, value: Any) -> None:
+    def view(self, value: ArrayLike) -> None:
         self._view = _matrix("view", value)
 
     @property
@@ -132,7 +133,7 @@ class PxCanvas3D(PxCanvas2D):
         return self._projection
 
     @projection.setter
-    def projection(self, value: Any) -> None:
+    def projection(self, value: ArrayLike) -> None:
         self._projection = _matrix("projection", value)
 
     def draw(self, model: Any = None, view: Any = None, projection: Any = None) -> None:

@@ -4,9 +4,31 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from operator import attrgetter
-from typing import Any, Generic, Self, TypeVar, overload
+from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar, overload
 
 T = TypeVar("T")
+
+if TYPE_CHECKING:
+    import typing_extensions
+
+    Taken = typing_extensions.TypeVar("Taken", default=T)
+
+    class Typed(Generic[T, Taken]):
+        """Tells type checkers what a property reads as and, if that is wider, what it takes."""
+
+        @overload
+        def __get__(self, instance: None, owner: type) -> Self: ...
+        @overload
+        def __get__(self, instance: object, owner: type) -> T: ...
+        def __get__(self, instance: object, owner: type) -> Self | T: ...
+        def __set__(self, instance: Any, value: Taken) -> None: ...
+
+else:
+    Taken = T
+
+    class Typed:
+        def __class_getitem__(cls, types):
+            return cls
 
 
 def forwarded(inner: str, name: str, doc: str) -> Any:
@@ -18,7 +40,7 @@ def forwarded(inner: str, name: str, doc: str) -> Any:
     return property(attrgetter(f"{inner}.{name}"), write, doc=doc)
 
 
-class Field(Generic[T]):
+class Field(Typed[T, Taken]):
     """A property with a default: `clean(name, value)` checks what is assigned, and only a change is written.
 
     The owner keeps the values that were set in its dict `px_values`, and hears of each in `px_field_changed(name)`.
@@ -38,10 +60,10 @@ class Field(Generic[T]):
     def __get__(self, instance: object, owner: type) -> Self | T:
         return self if instance is None else self.read(instance)
 
-    def __set__(self, instance: Any, value: Any) -> None:
-        value = self.clean(self.name, value)
-        if value != self.read(instance):
-            self.write(instance, value)
+    def __set__(self, instance: Any, value: Taken) -> None:
+        clean = self.clean(self.name, value)
+        if clean != self.read(instance):
+            self.write(instance, clean)
 
     def read(self, owner: Any) -> T:
         return owner.px_values.get(self.name, self.default)  # type: ignore[no-any-return]

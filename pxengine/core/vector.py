@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple, TypeAlias
+
+Pair: TypeAlias = Iterable[float]  # what a property that reads as a `Vec2` takes
+SidesLike: TypeAlias = float | Iterable[float]  # one number, two or four
 
 
 class Vec2(NamedTuple):

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any
+from typing import TYPE_CHECKING, Any, Unpack
 
 import numpy as np
 
 from pxengine.core import bulk, check, pieces
 from pxengine.core.arrays import Array
-from pxengine.core.color import WHITE, Rgba, pack_many
+from pxengine.core.color import WHITE, Color, Rgba, pack_many
 from pxengine.core.errors import PxError
 from pxengine.gpu.layouts import F_BOXES, F_IMAGES, F_PIECES
 from pxengine.images import many
@@ -20,6 +20,9 @@ from pxengine.nodes import layout
 from pxengine.nodes.node import PxNode2D
 from pxengine.nodes.properties import Property
 from pxengine.nodes.visibility import visible_rect
+
+if TYPE_CHECKING:
+    from pxengine.nodes.keywords import PxAggregateNodeKeywords
 
 Rect = tuple[float, float, float, float]
 _NO_PIECES = np.zeros(0, pieces.PIECE)
@@ -46,7 +49,7 @@ class Instanced(PxNode2D):
 
     __slots__ = ("_pictures", "_written")
 
-    color: Property[Rgba] = Property(appearance.get_color, appearance.set_color)
+    color: Property[Rgba, Color] = Property(appearance.get_color, appearance.set_color)
 
     def px_prepare(self) -> None:
         super().px_prepare()
@@ -75,9 +78,13 @@ class PxAggregateNode(Instanced):
 
     __slots__ = ("_cached", "_callback", "_gathered", "_seen")
 
-    def __init__(self, callback: Callable[[PxAggregateNode, Rect], object] | None = None, **properties: Any) -> None:
+    def __init__(
+        self,
+        callback: Callable[[PxAggregateNode, Rect], object] | None = None,
+        **properties: Unpack[PxAggregateNodeKeywords],
+    ) -> None:
         self.callback = callback
-        super().__init__(**properties)
+        super().__init__(**properties)  # type: ignore[misc]
 
     def px_prepare(self) -> None:
         super().px_prepare()

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any, cast, overload
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from pxengine.core import bulk, check
 from pxengine.core.arrays import Array
@@ -176,7 +177,7 @@ class PxNodeArray:
         return self._read("position")
 
     @position.setter
-    def position(self, value: Any) -> None:
+    def position(self, value: ArrayLike) -> None:
         x, y = self._pairs("position", value).T
         kernel.write_transform(self.px_rows(), "position", x, y)
 
@@ -186,7 +187,7 @@ class PxNodeArray:
         return self._read("x")
 
     @x.setter
-    def x(self, value: Any) -> None:
+    def x(self, value: ArrayLike) -> None:
         values = bulk.numbers("x", value, len(self))
         kernel.write_transform(self.px_rows(), "x", values)
 
@@ -196,7 +197,7 @@ class PxNodeArray:
         return self._read("y")
 
     @y.setter
-    def y(self, value: Any) -> None:
+    def y(self, value: ArrayLike) -> None:
         values = bulk.numbers("y", value, len(self))
         kernel.write_transform(self.px_rows(), "y", values)
 
@@ -206,7 +207,7 @@ class PxNodeArray:
         return self._read("rotation")
 
     @rotation.setter
-    def rotation(self, value: Any) -> None:
+    def rotation(self, value: ArrayLike) -> None:
         values = bulk.numbers("rotation", value, len(self))
         kernel.write_transform(self.px_rows(), "rotation", values)
 
@@ -216,7 +217,7 @@ class PxNodeArray:
         return self._read("scale")
 
     @scale.setter
-    def scale(self, value: Any) -> None:
+    def scale(self, value: ArrayLike) -> None:
         if isinstance(value, np.ndarray) and value.shape == (len(self),) != (2,):
             x = y = bulk.numbers("scale", value, len(self))
         else:
@@ -229,7 +230,7 @@ class PxNodeArray:
         return self._read("size")
 
     @size.setter
-    def size(self, value: Any) -> None:
+    def size(self, value: ArrayLike) -> None:
         values = self._pairs("size", value)
         kernel.write_size(self.px_rows(), values)
 
@@ -239,7 +240,7 @@ class PxNodeArray:
         return self._read("pivot")
 
     @pivot.setter
-    def pivot(self, value: Any) -> None:
+    def pivot(self, value: ArrayLike) -> None:
         values = self._pairs("pivot", value)
         kernel.write_pivot(self.px_rows(), values)
 
@@ -249,7 +250,7 @@ class PxNodeArray:
         return self._read("anchor")
 
     @anchor.setter
-    def anchor(self, value: Any) -> None:
+    def anchor(self, value: ArrayLike) -> None:
         values = self._pairs("anchor", value)
         kernel.write_anchor(self.px_rows(), values)
 
@@ -265,7 +266,7 @@ class PxNodeArray:
         return self._read("opacity")
 
     @opacity.setter
-    def opacity(self, value: Any) -> None:
+    def opacity(self, value: ArrayLike) -> None:
         values = bulk.numbers("opacity", value, len(self), 0, 1)
         kernel.write_opacity(self.px_rows(), values)
 
@@ -275,7 +276,7 @@ class PxNodeArray:
         return self._read("visible")
 
     @visible.setter
-    def visible(self, value: Any) -> None:
+    def visible(self, value: ArrayLike) -> None:
         values = bulk.numbers("visible", value, len(self))
         kernel.write_visible(self.px_rows(), values)
 
@@ -285,7 +286,7 @@ class PxNodeArray:
         return self._read("z_index")
 
     @z_index.setter
-    def z_index(self, value: Any) -> None:
+    def z_index(self, value: ArrayLike) -> None:
         values = bulk.numbers("z_index", value, len(self), -(2**31), 2**31 - 1)
         if (values % 1).any():
             raise ValueError(f"z_index must be whole numbers, not {reprlib.repr(value)}")
@@ -302,7 +303,7 @@ class PxNodeArray:
         return frozen(colors)
 
     @color.setter
-    def color(self, value: Any) -> None:
+    def color(self, value: ArrayLike) -> None:
         words = np.empty(len(self), np.uint32)
         words[:] = pack_many(value, len(self))
         rows = self.px_rows()
@@ -318,7 +319,7 @@ class PxNodeArray:
         return frozen(many.as_objects(kernel.read_images(self.px_image_rows("image"))))
 
     @image.setter
-    def image(self, value: Any) -> None:
+    def image(self, value: ImageLike | Iterable[ImageLike | None] | None) -> None:
         self.px_image_rows("image")
         images, index = many.pick(value, len(self))
         pictures, chosen = [Picture(image) for image in images], index.astype(np.int32)
@@ -331,7 +332,7 @@ class PxNodeArray:
         return frozen(kernel.read_flips(self.px_image_rows("flip_x"), FLIP_X))
 
     @flip_x.setter
-    def flip_x(self, value: Any) -> None:
+    def flip_x(self, value: ArrayLike) -> None:
         values = bulk.numbers("flip_x", value, len(self))
         kernel.write_flips(self.px_image_rows("flip_x"), FLIP_X, values)
 
@@ -341,7 +342,7 @@ class PxNodeArray:
         return frozen(kernel.read_flips(self.px_image_rows("flip_y"), FLIP_Y))
 
     @flip_y.setter
-    def flip_y(self, value: Any) -> None:
+    def flip_y(self, value: ArrayLike) -> None:
         values = bulk.numbers("flip_y", value, len(self))
         kernel.write_flips(self.px_image_rows("flip_y"), FLIP_Y, values)
 
@@ -370,7 +371,7 @@ class PxNodeArray:
         return frozen(kernel.read_font_sizes(self._text_rows("font_size")))
 
     @font_size.setter
-    def font_size(self, value: Any) -> None:
+    def font_size(self, value: ArrayLike) -> None:
         sizes = bulk.numbers("font_size", value, len(self), 1e-9, flags.MAX_FONT_SIZE)
         kernel.write_font_sizes(self._text_rows("font_size"), sizes)
         for index, node in self._themed_nodes():

@@ -26,7 +26,7 @@ _CHOSEN = ("value", "index", "selected")
 
 def snapshot(value: Any) -> Any:
     """Something that is equal to `value` only until that is edited in place."""
-    kind = type(value)
+    kind: Any = type(value)
     if kind in _PLAIN:
         return value
     if isinstance(value, (list, tuple)):
@@ -45,7 +45,8 @@ def snapshot(value: Any) -> Any:
 
 
 def _item_snapshot(item: Any) -> Any:
-    plain_object = type(item).__eq__ is object.__eq__ and type(getattr(item, "__dict__", None)) is dict
+    kind: Any = type(item)
+    plain_object = kind.__eq__ is object.__eq__ and type(getattr(item, "__dict__", None)) is dict
     return _Object(item) if plain_object else snapshot(item)
 
 
@@ -259,7 +260,7 @@ class Children(Binding):
 
 def bindings_of(node: Any) -> Mapping[str, Binding]:
     """By the name of the property, or `"children"`."""
-    return {} if node.px_hooks is None else node.px_hooks.bindings  # type: ignore[no-any-return]
+    return {} if node.px_hooks is None else node.px_hooks.bindings
 
 
 def _relist(node: Any) -> None:

@@ -3,19 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Unpack
 
+from pxengine.core.vector import SidesLike
 from pxengine.kernel import construction, flags
 from pxengine.kernel import container_properties as flex
 from pxengine.nodes.node import PxNode2D, Sides
 from pxengine.nodes.properties import Property
 from pxengine.nodes.rect import PxRectNode
 
-Children = PxNode2D | Iterable[PxNode2D]  # nodes, or one list of them
+if TYPE_CHECKING:
+    from pxengine.nodes.keywords import PxColumnKeywords, PxGridKeywords, PxRowKeywords, PxStackKeywords
 
-ALIGN: Property[str | tuple[str, str]] = Property(flex.get_align, flex.set_align)
-GAP: Property[float | tuple[float, float]] = Property(flex.get_gap, flex.set_gap)
-JUSTIFY: Property[str] = Property(flex.get_justify, flex.set_justify)
+Children = PxNode2D | Iterable[PxNode2D]  # nodes, or one list of them
 
 
 class Container(PxRectNode):
@@ -25,12 +25,12 @@ class Container(PxRectNode):
     px_makes = flags.STACK
     if TYPE_CHECKING:
 
-        def __init__(self, /, *children: Any, **properties: Any) -> None: ...
+        def __init__(self, /, *children: Children, **properties: Any) -> None: ...
 
     else:
         __init__ = construction.init_container
 
-    padding: Property[Sides] = Property(flex.get_padding, flex.set_padding)
+    padding: Property[Sides, SidesLike] = Property(flex.get_padding, flex.set_padding)
 
 
 class Line(Container):
@@ -38,7 +38,9 @@ class Line(Container):
 
     __slots__ = ()
 
-    align, gap, justify = ALIGN, GAP, JUSTIFY
+    align: Property[str | tuple[str, str]] = Property(flex.get_align, flex.set_align)
+    gap: Property[float | tuple[float, float], SidesLike] = Property(flex.get_gap, flex.set_gap)
+    justify: Property[str] = Property(flex.get_justify, flex.set_justify)
     wrap: Property[bool] = Property(flex.get_wrap, flex.set_wrap)
 
 
@@ -48,12 +50,20 @@ class PxRow(Line):
     __slots__ = ()
     px_makes = flags.ROW
 
+    if TYPE_CHECKING:
+
+        def __init__(self, /, *nodes: Children, **properties: Unpack[PxRowKeywords]) -> None: ...
+
 
 class PxColumn(Line):
     """Lays its children out from top to bottom. It fits them, and is transparent until given a colour."""
 
     __slots__ = ()
     px_makes = flags.COLUMN
+
+    if TYPE_CHECKING:
+
+        def __init__(self, /, *nodes: Children, **properties: Unpack[PxColumnKeywords]) -> None: ...
 
 
 class PxGrid(Container):
@@ -62,8 +72,14 @@ class PxGrid(Container):
     __slots__ = ()
     px_makes = flags.GRID
 
-    align, gap, justify = ALIGN, GAP, JUSTIFY
+    align: Property[str | tuple[str, str]] = Property(flex.get_align, flex.set_align)
+    gap: Property[float | tuple[float, float], SidesLike] = Property(flex.get_gap, flex.set_gap)
+    justify: Property[str] = Property(flex.get_justify, flex.set_justify)
     columns: Property[int] = Property(flex.get_columns, flex.set_columns)
+
+    if TYPE_CHECKING:
+
+        def __init__(self, /, *nodes: Children, **properties: Unpack[PxGridKeywords]) -> None: ...
 
 
 class PxStack(Container):
@@ -71,4 +87,8 @@ class PxStack(Container):
 
     __slots__ = ()
 
-    align = ALIGN
+    align: Property[str | tuple[str, str]] = Property(flex.get_align, flex.set_align)
+
+    if TYPE_CHECKING:
+
+        def __init__(self, /, *nodes: Children, **properties: Unpack[PxStackKeywords]) -> None: ...

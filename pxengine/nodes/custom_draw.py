@@ -6,7 +6,7 @@ import weakref
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Unpack
 
 import numpy as np
 
@@ -15,6 +15,9 @@ from pxengine.core.vector import Vec2
 from pxengine.kernel import appearance, flags, queries
 from pxengine.nodes import layout
 from pxengine.nodes.node import PxNode2D
+
+if TYPE_CHECKING:
+    from pxengine.nodes.keywords import PxCustomDrawNodeKeywords
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,7 +45,9 @@ class PxCustomDrawNode(PxNode2D):
     __slots__ = ("_callback",)
     px_makes = flags.RECT
 
-    def __init__(self, callback: Callable[[PxDrawInfo], object] | None = None, **properties: Any) -> None:
+    def __init__(
+        self, callback: Callable[[PxDrawInfo], object] | None = None, **properties: Unpack[PxCustomDrawNodeKeywords]
+    ) -> None:
         self.callback = callback
         super().__init__(**properties)
 

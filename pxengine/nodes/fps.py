@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import TYPE_CHECKING, Unpack
 
 from pxengine.core import check
 from pxengine.nodes.text import PxTextNode
+
+if TYPE_CHECKING:
+    from pxengine.nodes.keywords import PxFpsTextNodeKeywords
 
 
 class PxFpsTextNode(PxTextNode):
@@ -16,10 +19,10 @@ class PxFpsTextNode(PxTextNode):
 
     __slots__ = ("_decimals", "_elapsed", "_fps", "_frames", "_interval", "_prefix", "_suffix")
 
-    def __init__(self, **properties: Any) -> None:
+    def __init__(self, **properties: Unpack[PxFpsTextNodeKeywords]) -> None:
         self._fps, self._elapsed, self._frames = 0.0, 0.0, 0
         self._interval, self._decimals, self._prefix, self._suffix = 0.25, 0, "", " FPS"
-        super().__init__(**properties)
+        super().__init__(**properties)  # type: ignore[misc]
         self._refresh()
 
     @property

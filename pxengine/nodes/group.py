@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import TYPE_CHECKING, Any, Unpack
 
 from pxengine.core import check
-from pxengine.images.image import PxImage, as_image
+from pxengine.images.image import ImageLike, PxImage, as_image
 from pxengine.kernel import flags, roles
 from pxengine.kernel.groups import set_group
-from pxengine.nodes.containers import PxStack
+from pxengine.nodes.containers import Children, PxStack
 from pxengine.render.groups import GroupOptions
+
+if TYPE_CHECKING:
+    from pxengine.nodes.keywords import PxGroupKeywords
 
 
 class PxGroup(PxStack):
@@ -19,6 +22,10 @@ class PxGroup(PxStack):
     """
 
     __slots__ = ()
+
+    if TYPE_CHECKING:
+
+        def __init__(self, /, *nodes: Children, **properties: Unpack[PxGroupKeywords]) -> None: ...
 
     def px_prepare(self) -> None:
         super().px_prepare()
@@ -36,7 +43,7 @@ class PxGroup(PxStack):
         return self._options().mask
 
     @mask.setter
-    def mask(self, value: Any) -> None:
+    def mask(self, value: ImageLike | None) -> None:
         self._change(mask=None if value is None else as_image(value))
 
     @property

@@ -5,11 +5,11 @@ from __future__ import annotations
 import reprlib
 import weakref
 from collections.abc import Callable, Hashable, Iterable, Iterator
-from typing import TYPE_CHECKING, Any, ClassVar, NoReturn, Self, TypeVar, overload
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, NoReturn, Self, TypeVar, Unpack, overload
 
 from pxengine.core import affine, check
 from pxengine.core.errors import PxError
-from pxengine.core.vector import Vec2
+from pxengine.core.vector import Pair, SidesLike, Vec2
 from pxengine.kernel import appearance, construction, flags, geometry, hierarchy, queries, roles
 from pxengine.kernel.schema import Handle, NodeClass
 from pxengine.nodes import bindings, events, layout, tweens
@@ -17,6 +17,9 @@ from pxengine.nodes.events import CURSORS, EVENTS, Hooks, PxEvent
 from pxengine.nodes.properties import Property
 from pxengine.nodes.subclasses import describe
 from pxengine.render.effects import PxDeformer, PxEffect
+
+if TYPE_CHECKING:
+    from pxengine.nodes.keywords import PxNode2DKeywords
 
 HandlerT = TypeVar("HandlerT", bound=Callable[[PxEvent], object])
 ItemT = TypeVar("ItemT")
@@ -51,7 +54,7 @@ class PxNode2D(Handle):
 
     if TYPE_CHECKING:  # a constructor that is assigned would make them take every new node for `Any`
 
-        def __init__(self, /, **properties: Any) -> None: ...
+        def __init__(self, /, **properties: Unpack[PxNode2DKeywords]) -> None: ...
 
     else:
         __new__ = staticmethod(construction.new_node)
@@ -74,7 +77,9 @@ class PxNode2D(Handle):
 
     name: Property[str | None] = Property(hierarchy.get_name, hierarchy.set_name)
     parent: Property[PxNode2D | None] = Property(hierarchy.get_parent, hierarchy.set_parent)
-    children: Property[tuple[PxNode2D, ...]] = Property(hierarchy.get_children, hierarchy.set_children)
+    children: Property[tuple[PxNode2D, ...], Iterable[PxNode2D]] = Property(
+        hierarchy.get_children, hierarchy.set_children
+    )
     destroyed: Property[bool] = Property(hierarchy.is_destroyed)
     px_row: Property[int] = Property(hierarchy.row_of)
     add = hierarchy.add
@@ -100,25 +105,25 @@ class PxNode2D(Handle):
 
     # Where it is, and how large.
 
-    position: Property[Vec2] = Property(geometry.get_position, geometry.set_position)
+    position: Property[Vec2, Pair] = Property(geometry.get_position, geometry.set_position)
     x: Property[float] = Property(geometry.get_x, geometry.set_x)
     y: Property[float] = Property(geometry.get_y, geometry.set_y)
     rotation: Property[float] = Property(geometry.get_rotation, geometry.set_rotation)
-    scale: Property[Vec2] = Property(geometry.get_scale, geometry.set_scale)
-    size: Property[Vec2] = Property(geometry.get_size, geometry.set_size)
-    width: Property[Any] = Property(geometry.get_width, geometry.set_width)
-    height: Property[Any] = Property(geometry.get_height, geometry.set_height)
+    scale: Property[Vec2, float | Pair] = Property(geometry.get_scale, geometry.set_scale)
+    size: Property[Vec2, Iterable[float | str]] = Property(geometry.get_size, geometry.set_size)
+    width: Property[Any, float | str] = Property(geometry.get_width, geometry.set_width)
+    height: Property[Any, float | str] = Property(geometry.get_height, geometry.set_height)
     grow: Property[float | None] = Property(geometry.get_grow, geometry.set_grow)
     align_self: Property[str | tuple[str, str] | None] = Property(geometry.get_align_self, geometry.set_align_self)
-    pivot: Property[Vec2] = Property(geometry.get_pivot, geometry.set_pivot)
-    anchor: Property[Vec2] = Property(geometry.get_anchor, geometry.set_anchor)
-    anchor_min: Property[Vec2] = Property(geometry.get_anchor_min, geometry.set_anchor_min)
-    anchor_max: Property[Vec2] = Property(geometry.get_anchor_max, geometry.set_anchor_max)
+    pivot: Property[Vec2, Pair] = Property(geometry.get_pivot, geometry.set_pivot)
+    anchor: Property[Vec2, Pair] = Property(geometry.get_anchor, geometry.set_anchor)
+    anchor_min: Property[Vec2, Pair] = Property(geometry.get_anchor_min, geometry.set_anchor_min)
+    anchor_max: Property[Vec2, Pair] = Property(geometry.get_anchor_max, geometry.set_anchor_max)
     dock: Property[str | None] = Property(geometry.get_dock, geometry.set_dock)
-    margin: Property[Sides] = Property(geometry.get_margin, geometry.set_margin)
+    margin: Property[Sides, SidesLike] = Property(geometry.get_margin, geometry.set_margin)
     aspect_ratio: Property[float | None] = Property(geometry.get_aspect_ratio, geometry.set_aspect_ratio)
-    min_size: Property[Vec2] = Property(geometry.get_min_size, geometry.set_min_size)
-    max_size: Property[Vec2] = Property(geometry.get_max_size, geometry.set_max_size)
+    min_size: Property[Vec2, Pair] = Property(geometry.get_min_size, geometry.set_min_size)
+    max_size: Property[Vec2, Pair] = Property(geometry.get_max_size, geometry.set_max_size)
     min_width: Property[float] = Property(geometry.get_min_width, geometry.set_min_width)
     min_height: Property[float] = Property(geometry.get_min_height, geometry.set_min_height)
     max_width: Property[float] = Property(geometry.get_max_width, geometry.set_max_width)
@@ -256,7 +261,7 @@ class PxNode2D(Handle):
 
     interactive: Property[bool] = Property(appearance.get_interactive, appearance.set_interactive)
     pickable: Property[bool] = Property(appearance.get_pickable, appearance.set_pickable)
-    focusable: Property[bool | str] = Property(appearance.get_focusable, appearance.set_focusable)
+    focusable: Property[bool | Literal["keys"]] = Property(appearance.get_focusable, appearance.set_focusable)
     disabled: Property[bool] = Property(appearance.get_disabled, appearance.set_disabled)
 
     @property
@@ -277,7 +282,7 @@ class PxNode2D(Handle):
         return self.px_hooks.payload if self.px_hooks else None
 
     @drag_payload.setter
-    def drag_payload(self, value: Any) -> None:
+    def drag_payload(self, value: object) -> None:
         self.px_own_hooks().payload = value
 
     @property

@@ -4,25 +4,28 @@ from __future__ import annotations
 
 import math
 import reprlib
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Iterable, Sequence
+from typing import TYPE_CHECKING, Any, Unpack
 
 import numpy as np
 
 from pxengine.core import affine, check
 from pxengine.core.arrays import Array
-from pxengine.core.color import WHITE, Rgba, parse_color
+from pxengine.core.color import WHITE, Color, Rgba, parse_color
 from pxengine.core.field import Field
-from pxengine.core.vector import Vec2
+from pxengine.core.vector import Pair, SidesLike, Vec2
 from pxengine.images import many
 from pxengine.images.clip import PxClip
-from pxengine.images.image import as_image
+from pxengine.images.image import ImageLike, as_image
 from pxengine.images.store import FRAMES
 from pxengine.kernel import flags, hierarchy, queries, roles
 from pxengine.kernel.queries import counts_up
 from pxengine.nodes import layout
 from pxengine.nodes.aggregate import Instanced, make_pieces, turns
 from pxengine.nodes.node import PxNode2D
+
+if TYPE_CHECKING:
+    from pxengine.nodes.keywords import PxParticleNodeKeywords
 
 Span = float | tuple[float, float]
 
@@ -106,29 +109,39 @@ class PxParticleNode(Instanced):
         "px_values",
     )
 
-    rate = Field(0.0, lambda name, value: check.number(name, value, 0, 1e9), "Particles born a second; 0 at first.")
-    emitting = Field(True, check.flag, "False stops `rate`; living particles fly on, and `burst` still works.")
-    max_particles = Field(
+    rate = Field[float](
+        0.0, lambda name, value: check.number(name, value, 0, 1e9), "Particles born a second; 0 at first."
+    )
+    emitting = Field[bool](True, check.flag, "False stops `rate`; living particles fly on, and `burst` still works.")
+    max_particles = Field[int](
         10_000, lambda name, value: check.integer(name, value, 0, MAX_PARTICLES), "None are born while this many live."
     )
-    lifetime: Field[Span] = Field(1.0, _span(1e-6), "A range of seconds.")
-    speed: Field[Span] = Field(100.0, _span(0), "A range of pixels a second, at birth.")
-    direction = Field(-90.0, check.coordinate, "Degrees clockwise from the right; at first -90, straight up.")
-    spread = Field(360.0, lambda name, value: check.number(name, value, 0, 360), "The whole fan, in degrees.")
-    gravity = Field(Vec2(0.0, 0.0), check.point, "Acceleration, in pixels a second squared.")
-    drag = Field(0.0, check.length, "How fast speed is lost: it falls by a factor of e in 1 / drag seconds.")
-    particle_size: Field[Span | None] = Field(
+    lifetime: Field[Span, SidesLike] = Field(1.0, _span(1e-6), "A range of seconds.")
+    speed: Field[Span, SidesLike] = Field(100.0, _span(0), "A range of pixels a second, at birth.")
+    direction = Field[float](-90.0, check.coordinate, "Degrees clockwise from the right; at first -90, straight up.")
+    spread = Field[float](360.0, lambda name, value: check.number(name, value, 0, 360), "The whole fan, in degrees.")
+    gravity = Field[Vec2, Pair](Vec2(0.0, 0.0), check.point, "Acceleration, in pixels a second squared.")
+    drag = Field[float](0.0, check.length, "How fast speed is lost: it falls by a factor of e in 1 / drag seconds.")
+    particle_size: Field[Span | None, SidesLike | None] = Field(
         None, check.optional(_span(0)), "A range of widths in pixels. None is the image's own, or 4 without one."
     )
-    angle: Field[Span] = Field(0.0, _span(-check.LIMIT), "A range of rotations at birth, in degrees.")
-    spin: Field[Span] = Field(0.0, _span(-check.LIMIT), "A range of degrees a second.")
-    face_motion = Field(False, check.flag, "Whether each particle also turns its right side to where it is going.")
-    size_over_life: Field[tuple[float, ...]] = Field((1.0,), _curve(check.LIMIT), "Factors of the size.")
-    opacity_over_life: Field[tuple[float, ...]] = Field((1.0,), _curve(1), "Opacities, from 0 to 1.")
-    color_over_life: Field[tuple[Rgba, ...]] = Field((WHITE,), _ramp, "Colours, which tint an image.")
-    image: Field[Any] = Field(
+    angle: Field[Span, SidesLike] = Field(0.0, _span(-check.LIMIT), "A range of rotations at birth, in degrees.")
+    spin: Field[Span, SidesLike] = Field(0.0, _span(-check.LIMIT), "A range of degrees a second.")
+    face_motion = Field[bool](
+        False, check.flag, "Whether each particle also turns its right side to where it is going."
+    )
+    size_over_life: Field[tuple[float, ...], SidesLike] = Field((1.0,), _curve(check.LIMIT), "Factors of the size.")
+    opacity_over_life: Field[tuple[float, ...], SidesLike] = Field((1.0,), _curve(1), "Opacities, from 0 to 1.")
+    color_over_life: Field[tuple[Rgba, ...], Color | Sequence[Color]] = Field(
+        (WHITE,), _ramp, "Colours, which tint an image."
+    )
+    image: Field[Any, ImageLike | Iterable[ImageLike] | PxClip | None] = Field(
         None, _pictures, "None for squares; an image; a list or sheet to pick from; or a `PxClip` to play once a life."
     )
+
+    if TYPE_CHECKING:
+
+        def __init__(self, /, **properties: Unpack[PxParticleNodeKeywords]) -> None: ...
 
     def px_prepare(self) -> None:
         super().px_prepare()

@@ -4,17 +4,21 @@ from __future__ import annotations
 
 import reprlib
 import weakref
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Unpack
 
 from pxengine.core import check
-from pxengine.core.color import Rgba
+from pxengine.core.color import Color, Rgba
 from pxengine.kernel import construction, flags, roles, text_properties
 from pxengine.kernel.text_properties import label_of, use_material
 from pxengine.nodes.node import PxNode2D
 from pxengine.nodes.properties import Property
 from pxengine.render.text_block import PxTextBlock
+from pxengine.text.content import Text
 from pxengine.text.material import PxMsdfTextMaterial
 from pxengine.text.properties import BlockProperties, LineProperties, Painted, names_of
+
+if TYPE_CHECKING:
+    from pxengine.nodes.keywords import PxTextNodeKeywords
 
 _PAINTS = names_of(Painted, LineProperties)
 _common_materials: weakref.WeakValueDictionary[object, PxMsdfTextMaterial] = weakref.WeakValueDictionary()
@@ -28,14 +32,14 @@ class PxTextNode(PxNode2D, BlockProperties):
     px_first = (*PxNode2D.px_first, "material")
     if TYPE_CHECKING:
 
-        def __init__(self, /, text: Any = "", **properties: Any) -> None: ...
+        def __init__(self, /, text: Text = "", **properties: Unpack[PxTextNodeKeywords]) -> None: ...
 
     else:
         __init__ = construction.init_text
 
-    text: Property[Any] = Property(text_properties.get_text, text_properties.set_text)
+    text: Property[Any, Text] = Property(text_properties.get_text, text_properties.set_text)
     font_size: Property[float] = Property(text_properties.get_font_size, text_properties.set_font_size)
-    color: Property[Rgba] = Property(text_properties.get_color, text_properties.set_color)
+    color: Property[Rgba, Color] = Property(text_properties.get_color, text_properties.set_color)
     px_text_style = text_properties.text_style
     px_restyle = text_properties.restyle_text
 

@@ -8,9 +8,9 @@ import numpy as np
 
 from pxengine.core import check, color
 from pxengine.core.arrays import Array, grown
-from pxengine.core.color import WHITE, Rgba, pack
+from pxengine.core.color import WHITE, Color, Rgba, pack
 from pxengine.core.field import Field
-from pxengine.core.vector import Vec2
+from pxengine.core.vector import Pair, Vec2
 from pxengine.gpu.record import Record, SlotTable
 
 MATERIAL = np.dtype(
@@ -61,29 +61,35 @@ class PxMsdfTextMaterial(Record):
     __slots__ = ("_reach", "px_typing")
     px_table = MATERIALS
 
-    outline_width = Field(0.0, check.length, "How far the outline reaches outside each glyph.")
-    outline_color = Field((0, 0, 0, 255), color.checked, "The outline's colour; black by default.")
-    shadow_color = Field((0, 0, 0, 160), color.checked, "The shadow's colour; translucent black by default.")
-    shadow_offset = Field(Vec2(0.0, 0.0), check.point, "Where the shadow falls. An offset or a blur turns it on.")
-    shadow_blur = Field(0.0, check.length, "The width of the shadow's soft edge.")
-    glow_radius = Field(0.0, check.length, "How far a glow reaches outside the glyph and its outline.")
-    glow_color = Field(WHITE, color.checked, "The glow's colour.")
-    weight = Field(0.0, check.coordinate, "Added to each side of every stroke; negative thins it.")
-    gradient: Field[Rgba | None] = Field(
+    outline_width = Field[float](0.0, check.length, "How far the outline reaches outside each glyph.")
+    outline_color = Field[Rgba, Color]((0, 0, 0, 255), color.checked, "The outline's colour; black by default.")
+    shadow_color = Field[Rgba, Color](
+        (0, 0, 0, 160), color.checked, "The shadow's colour; translucent black by default."
+    )
+    shadow_offset = Field[Vec2, Pair](
+        Vec2(0.0, 0.0), check.point, "Where the shadow falls. An offset or a blur turns it on."
+    )
+    shadow_blur = Field[float](0.0, check.length, "The width of the shadow's soft edge.")
+    glow_radius = Field[float](0.0, check.length, "How far a glow reaches outside the glyph and its outline.")
+    glow_color = Field[Rgba, Color](WHITE, color.checked, "The glow's colour.")
+    weight = Field[float](0.0, check.coordinate, "Added to each side of every stroke; negative thins it.")
+    gradient: Field[Rgba | None, Color | None] = Field(
         None, check.optional(color.checked), "The colour that `color` fades to across the label's box, or None."
     )
-    gradient_angle = Field(90.0, check.coordinate, "Degrees clockwise: 0 runs left to right, 90 top to bottom.")
-    pixel_snap = Field(False, check.flag, "Whether upright glyphs sit on whole screen pixels: crisper, but they step.")
-    wave = Field(0.0, check.length, "How far glyphs bob up and down.")
-    shake = Field(0.0, check.length, "How far glyphs tremble.")
-    rainbow = Field(0.0, check.fraction, "How much of the colour is replaced by moving hues, from 0 to 1.")
-    animation_speed = Field(1.0, check.coordinate, "The pace of wave, shake and rainbow; 1 is normal.")
+    gradient_angle = Field[float](90.0, check.coordinate, "Degrees clockwise: 0 runs left to right, 90 top to bottom.")
+    pixel_snap = Field[bool](
+        False, check.flag, "Whether upright glyphs sit on whole screen pixels: crisper, but they step."
+    )
+    wave = Field[float](0.0, check.length, "How far glyphs bob up and down.")
+    shake = Field[float](0.0, check.length, "How far glyphs tremble.")
+    rainbow = Field[float](0.0, check.fraction, "How much of the colour is replaced by moving hues, from 0 to 1.")
+    animation_speed = Field[float](1.0, check.coordinate, "The pace of wave, shake and rainbow; 1 is normal.")
     reveal: Field[float | None] = Field(
         None, check.optional(check.length), "How many graphemes show, or None for all. A fraction fades the next in."
     )
-    color = Field(WHITE, color.checked, "The fill colour.")
+    color = Field[Rgba, Color](WHITE, color.checked, "The fill colour.")
 
-    def __init__(self, color: Any = WHITE, **properties: Any) -> None:
+    def __init__(self, color: Color = WHITE, **properties: Any) -> None:
         self.px_typing = (0.0, 0.0)  # graphemes a second, since when
         self._reach = 0.0, 0.0, 0.0  # outline and weight, blur, and glow, as last written
         super().__init__(color=color, **properties)

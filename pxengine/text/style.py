@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 import reprlib
 import weakref
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
-from typing import Any
+from typing import Any, TypeAlias
 
 from pxengine.core import check
 from pxengine.fonts.features import read_features
@@ -50,6 +50,10 @@ class Names(Mapping[str, Any]):
 
 
 NO_NAMES = Names({})
+
+
+Features: TypeAlias = str | Iterable[str] | Mapping[str, int] | None
+Fonts: TypeAlias = PxMsdfFont | Sequence[PxMsdfFont] | None
 
 
 def font_chain(name: str, value: Any) -> PxMsdfFont | tuple[PxMsdfFont, ...] | None:

@@ -3,15 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any, Unpack
 
+from pxengine.core.color import Color, Rgba
 from pxengine.kernel import paints
 from pxengine.nodes.text import PxTextNode
 from pxengine.text.content import Text
-from pxengine.text.style import NO_NAMES
+from pxengine.text.style import NO_NAMES, Fonts
 from pxengine.ui.theme import text_options
 from pxengine.ui.theme.look import Look
 from pxengine.ui.theme.themed import Override, Themed, input_states
+
+if TYPE_CHECKING:
+    from pxengine.ui.keywords import PxLabelKeywords
 
 _OPTIONS = frozenset(text_options.NODE_NAMES.values())
 
@@ -21,20 +25,20 @@ class PxLabel(Themed, PxTextNode):
 
     default_style = "label"
 
-    color = Override[Any]("text_color")
-    font = Override[Any]()
-    font_size = Override[float]()
+    color = Override[Rgba, Color | None]("text_color")
+    font = Override[Any, Fonts]()
+    font_size = Override[float, float | None]()
 
     px_own_options: frozenset[str] = frozenset()  # text options that were set on the label, and so beat its style's
     __built = False
     __worn: Look | None = None  # held so that it stays shared
     __options: Mapping[str, Any] = NO_NAMES  # of the style, as last applied
 
-    def __init__(self, text: Text = "", **properties: Any) -> None:
+    def __init__(self, text: Text = "", **properties: Unpack[PxLabelKeywords]) -> None:
         if properties:
             self.px_own_options = _OPTIONS.intersection(properties)
             self.font = properties.pop("font", None)
-        super().__init__(text, **properties)
+        super().__init__(text, **properties)  # type: ignore[arg-type, misc]
         self.__built = True
         self.px_refresh()
 

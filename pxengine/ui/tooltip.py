@@ -2,20 +2,27 @@
 
 from __future__ import annotations
 
-from typing import Any
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any, Unpack
 
 from pxengine.core import check
+from pxengine.core.color import Color, Rgba
 from pxengine.core.field import forwarded
 from pxengine.kernel import appearance, flags
 from pxengine.kernel.hierarchy import NodeT
 from pxengine.nodes.events import PxEvent
 from pxengine.nodes.node import PxNode2D
+from pxengine.nodes.properties import Property
 from pxengine.nodes.text import PxTextNode
 from pxengine.text.content import Text
+from pxengine.text.style import Fonts
 from pxengine.ui.popup import Layer, PxPopup, lineage
 from pxengine.ui.theme.style import PxStyle
 from pxengine.ui.theme.themed import Override, PxTextOptions
 from pxengine.ui.widget import PxWidget
+
+if TYPE_CHECKING:
+    from pxengine.ui.keywords import PxTooltipKeywords
 
 _EVENTS = ("pointer_enter", "pointer_leave", "pointer_down", "click", "state")
 
@@ -43,22 +50,26 @@ class PxTooltip(PxNode2D, PxTextOptions):
     It takes no room. Its text and children show in the overlay, beside its parent and within the canvas.
     """
 
-    style = forwarded("px_bubble", "style", "The name of a style of the theme, or None for `tooltip`.")
-    children = forwarded("px_bubble", "children", "Nodes shown in a column under the text. Setting it replaces them.")
-    font = Override[Any]()
-    font_size = Override[float]()
-    text_color = Override[Any]()
+    style: Property[str | None] = forwarded(
+        "px_bubble", "style", "The name of a style of the theme, or None for `tooltip`."
+    )
+    children: Property[tuple[PxNode2D, ...], Iterable[PxNode2D]] = forwarded(
+        "px_bubble", "children", "Nodes shown in a column under the text. Setting it replaces them."
+    )
+    font = Override[Any, Fonts]()
+    font_size = Override[float, float | None]()
+    text_color = Override[Rgba, Color | None]()
     px_overrides = forwarded("px_bubble", "px_overrides", "")  # these three are all that an `Override` needs
     px_override = forwarded("px_bubble", "px_override", "")
     px_look = forwarded("px_bubble", "px_look", "")
 
-    def __init__(self, text: Text = "", **properties: Any) -> None:
+    def __init__(self, text: Text = "", **properties: Unpack[PxTooltipKeywords]) -> None:
         self.__popup: PxPopup | None = None
         self.__target: PxNode2D | None = None
         self.__delay, self.__pointed, self.__ringed = 0.5, False, False
         self.px_bubble = super().add(Bubble(visible=False))
         self.dock = "top-left"
-        super().__init__(text=text, **properties)
+        super().__init__(text=text, **properties)  # type: ignore[call-arg, misc]
 
     @property
     def text(self) -> Any:

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import reprlib
 from collections.abc import Callable, Hashable, Iterable
-from typing import TYPE_CHECKING, Any, ClassVar, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Self, Unpack
 
 from pxengine.core import check
-from pxengine.core.color import Rgba
+from pxengine.core.color import Color, Rgba
 from pxengine.core.errors import suggest
-from pxengine.core.vector import Vec2
+from pxengine.core.vector import Pair, SidesLike, Vec2
 from pxengine.kernel import appearance, flags, geometry, hierarchy, paints, roles
 from pxengine.kernel import container_properties as flex
 from pxengine.kernel.hierarchy import NodeT
@@ -19,8 +19,8 @@ from pxengine.nodes.events import PxEvent
 from pxengine.nodes.node import PxNode2D
 from pxengine.nodes.rect import PxRectNode
 from pxengine.nodes.text import PxTextNode
-from pxengine.text.content import as_content
-from pxengine.text.style import NO_NAMES
+from pxengine.text.content import Text, as_content
+from pxengine.text.style import NO_NAMES, Fonts
 from pxengine.ui.description import PxDescription, label_before, plain_words
 from pxengine.ui.property import PxProperty
 from pxengine.ui.theme import text_options
@@ -30,6 +30,7 @@ from pxengine.ui.theme.surface import Painted, PxSurface, move, paint_ring, tran
 from pxengine.ui.theme.themed import Override, Themed, input_states, wears_ring
 
 if TYPE_CHECKING:
+    from pxengine.ui.keywords import PxWidgetKeywords
     from pxengine.ui.tooltip import PxTooltip
 
 _BEHIND = -(2**30)
@@ -51,21 +52,21 @@ class PxWidget(Themed, Painted, Line):
     value_property: ClassVar[str] = "value"
     """The property that the user changes, and that `bind_value` ties to the game."""
 
-    color = Override[Any]()
-    gradient = Override[Rgba | None]()
-    gradient_angle = Override[float]()
-    radius = Override[Any]()
-    border_width = Override[float]()
-    border_color = Override[Rgba]()
-    shadow_color = Override[Rgba]()
-    shadow_offset = Override[Vec2]()
-    shadow_blur = Override[float]()
-    shadow_spread = Override[float]()
-    padding = Override[Any]()
-    gap = Override[float]()
-    font = Override[Any]()
-    font_size = Override[float]()
-    text_color = Override[Rgba]()
+    color = Override[Rgba, Color | None]()
+    gradient = Override[Rgba | None, Color | None]()
+    gradient_angle = Override[float, float | None]()
+    radius = Override[Any, SidesLike | None]()
+    border_width = Override[float, float | None]()
+    border_color = Override[Rgba, Color | None]()
+    shadow_color = Override[Rgba, Color | None]()
+    shadow_offset = Override[Vec2, Pair | None]()
+    shadow_blur = Override[float, float | None]()
+    shadow_spread = Override[float, float | None]()
+    padding = Override[Any, SidesLike | None]()
+    gap = Override[float, float | None]()
+    font = Override[Any, Fonts]()
+    font_size = Override[float, float | None]()
+    text_color = Override[Rgba, Color | None]()
 
     accessible_name: PxProperty[str | None] = PxProperty(
         None, check.optional(check.string), "The name that `describe` gives, or None to work it out.", restyle=False
@@ -100,7 +101,7 @@ class PxWidget(Themed, Painted, Line):
                 setattr(cls, hook, _calling(method))
         super().__init_subclass__()
 
-    def __init__(self, *children: Children, **properties: Any) -> None:
+    def __start(self, *children: Children, **properties: Any) -> None:
         self.__parts: list[Any] = []
         self.y_up = False
         self.on_build()
@@ -116,6 +117,13 @@ class PxWidget(Themed, Painted, Line):
             roles.set_role(self.px_row, flags.UNSTYLED, True)
         else:
             self.px_theme_changed()
+
+    if TYPE_CHECKING:  # to them, `*children` would clash with the keyword
+
+        def __init__(self, *nodes: Children, **properties: Unpack[PxWidgetKeywords]) -> None: ...
+
+    else:
+        __init__ = __start
 
     def on_build(self) -> None:
         """Override this to make the widget's nodes, with `add_part`. It runs before any keyword is applied."""
@@ -345,7 +353,7 @@ class PxWidget(Themed, Painted, Line):
         return (self.__tooltip and self.__tooltip.text) or None
 
     @tooltip.setter
-    def tooltip(self, value: Any) -> None:
+    def tooltip(self, value: Text | None) -> None:
         from pxengine.ui.tooltip import PxTooltip  # its bubble is a widget
 
         text = "" if value is None else as_content(value, "tooltip")
@@ -362,7 +370,7 @@ class PxWidget(Themed, Painted, Line):
         return tuple(node for node in hierarchy.get_children(self) if node not in self.__parts)
 
     @children.setter
-    def children(self, value: Any) -> None:
+    def children(self, value: Iterable[PxNode2D]) -> None:
         PxNode2D.children.fset(self, value)
 
     def add(self, child: NodeT) -> NodeT:

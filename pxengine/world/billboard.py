@@ -4,17 +4,22 @@ from __future__ import annotations
 
 import reprlib
 from collections.abc import Iterable
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar, Unpack
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from pxengine.core import check
 from pxengine.core.arrays import Array
+from pxengine.core.vector import Pair
 from pxengine.kernel import flags, roles
 from pxengine.kernel.views import edit_view
 from pxengine.nodes.array import PxNodeArray
 from pxengine.nodes.node import PxNode2D
 from pxengine.nodes.snapshot import frozen
+
+if TYPE_CHECKING:
+    from pxengine.world.keywords import PxBillboardKeywords
 
 Vec3 = tuple[float, float, float]
 FACINGS = ("camera", "upright", "direction")
@@ -92,10 +97,10 @@ class PxBillboard(PxNode2D):
 
     __slots__ = ()
 
-    def __init__(self, location: Any = (0, 0, 0), **properties: Any) -> None:
+    def __init__(self, location: Pair = (0, 0, 0), **properties: Unpack[PxBillboardKeywords]) -> None:
         if properties.get("dock") is None:  # a dock brings its own pivot
             properties = {"pivot": (0.5, 0.5), **properties}
-        super().__init__(location=location, **properties)
+        super().__init__(location=location, **properties)  # type: ignore[call-arg, misc]
 
     def px_prepare(self) -> None:
         super().px_prepare()
@@ -115,7 +120,7 @@ class PxBillboard(PxNode2D):
         return tuple(self._get("location"))
 
     @location.setter
-    def location(self, value: Any) -> None:
+    def location(self, value: Pair) -> None:
         self._set("location", vectors("location", value))
 
     @property
@@ -133,7 +138,7 @@ class PxBillboard(PxNode2D):
         return tuple(self._get("up"))
 
     @up.setter
-    def up(self, value: Any) -> None:
+    def up(self, value: Pair) -> None:
         self._set("up", heading("up", value))
 
     @property
@@ -142,7 +147,7 @@ class PxBillboard(PxNode2D):
         return tuple(self._get("direction"))
 
     @direction.setter
-    def direction(self, value: Any) -> None:
+    def direction(self, value: Pair) -> None:
         self._set("direction", heading("direction", value))
 
     @property
@@ -192,6 +197,6 @@ class PxBillboardArray(PxNodeArray):
         return frozen(Pose.table["location"][self._pose_slots()])
 
     @location.setter
-    def location(self, value: Any) -> None:
+    def location(self, value: ArrayLike) -> None:
         points, slots = vectors("location", value, len(self)), self._pose_slots()
         Pose.table["location"][slots], Pose.table["edited"][slots] = points, True

@@ -5,7 +5,8 @@ from __future__ import annotations
 import cmath
 import math
 import reprlib
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple, Unpack
 
 import numpy as np
 
@@ -13,7 +14,7 @@ from pxengine.core import affine, check
 from pxengine.core.arrays import Array
 from pxengine.core.errors import PxError
 from pxengine.core.field import Field
-from pxengine.core.vector import Vec2
+from pxengine.core.vector import Pair, Vec2
 from pxengine.kernel import appearance, flags, queries, roles
 from pxengine.kernel.c_types import Affine, Point
 from pxengine.kernel.views import view_of
@@ -21,6 +22,9 @@ from pxengine.nodes import layout
 from pxengine.nodes.node import PxNode2D
 from pxengine.world import places
 from pxengine.world.follow import trail
+
+if TYPE_CHECKING:
+    from pxengine.world.keywords import PxCamera2DKeywords
 
 Rect = tuple[float, float, float, float]
 
@@ -72,25 +76,33 @@ class PxCamera2D(PxNode2D):
 
     __slots__ = ("_follow", "_goal", "_step", "px_values")
 
-    zoom = Field(1.0, _factor, "Magnification: 2 shows things twice as large.")
-    pixels_per_unit = Field(1.0, _factor, "Pixels of art in a unit of the world.")
-    half_height = Field(
+    zoom = Field[float](1.0, _factor, "Magnification: 2 shows things twice as large.")
+    pixels_per_unit = Field[float](1.0, _factor, "Pixels of art in a unit of the world.")
+    half_height = Field[float | None](
         None, check.optional(_factor), "World units from the middle to the top at a `zoom` of 1, or None."
     )
-    reference_size = Field(
+    reference_size = Field[Vec2 | None, Pair | None](
         None, check.optional(_size), "Pixels of art that must fit in the world's box at a `zoom` of 1, or None."
     )
-    pixel_perfect = Field(
+    pixel_perfect = Field[bool](
         False, check.flag, "Whether a pixel of art is rounded down to n or 1/n pixels, and the view keeps to the grid."
     )
-    bounds = Field(None, check.optional(_bounds), "(min x, min y, max x, max y) that the view stays inside, or None.")
-    priority = Field(0, check.integer, "The enabled camera with the highest is used; among equals, the last.")
-    enabled = Field(True, check.flag, "False leaves the world to its other cameras.")
-    offset = Field(Vec2(0.0, 0.0), check.point, "Where to look, in world units from the followed node's pivot.")
-    dead_zone = Field(
+    bounds = Field[Any, Sequence[float] | None](
+        None, check.optional(_bounds), "(min x, min y, max x, max y) that the view stays inside, or None."
+    )
+    priority = Field[int](0, check.integer, "The enabled camera with the highest is used; among equals, the last.")
+    enabled = Field[bool](True, check.flag, "False leaves the world to its other cameras.")
+    offset = Field[Vec2, Pair](
+        Vec2(0.0, 0.0), check.point, "Where to look, in world units from the followed node's pivot."
+    )
+    dead_zone = Field[Vec2, Pair](
         Vec2(0.0, 0.0), _extent, "The size of a box, in world units, in which the followed node moves freely."
     )
-    damping = Field(0.0, check.length, "Seconds in which following closes 63% of a gap; 0 keeps up exactly.")
+    damping = Field[float](0.0, check.length, "Seconds in which following closes 63% of a gap; 0 keeps up exactly.")
+
+    if TYPE_CHECKING:
+
+        def __init__(self, /, **properties: Unpack[PxCamera2DKeywords]) -> None: ...
 
     def px_prepare(self) -> None:
         super().px_prepare()

@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import TYPE_CHECKING, Unpack
 
 import numpy as np
 
 from pxengine.core import check
-from pxengine.core.vector import Vec2
+from pxengine.core.vector import Pair, Vec2
 from pxengine.kernel.views import edit_view, view_of
 from pxengine.nodes.node import PxNode2D
+
+if TYPE_CHECKING:
+    from pxengine.world.keywords import PxLayerKeywords
 
 
 class PxLayer(PxNode2D):
@@ -18,8 +21,8 @@ class PxLayer(PxNode2D):
     __slots__ = ()
     px_first = ("screen_fixed", *PxNode2D.px_first)
 
-    def __init__(self, name: str | None = None, **properties: Any) -> None:
-        super().__init__(name=name, **properties)
+    def __init__(self, name: str | None = None, **properties: Unpack[PxLayerKeywords]) -> None:
+        super().__init__(name=name, **properties)  # type: ignore[misc]
 
     @property
     def order(self) -> int:
@@ -37,8 +40,8 @@ class PxLayer(PxNode2D):
         return Vec2(*view.parallax) if view else Vec2(1.0, 1.0)
 
     @parallax.setter
-    def parallax(self, value: Any) -> None:
-        sized = hasattr(value, "__len__") and np.ndim(value)
+    def parallax(self, value: float | Pair) -> None:
+        sized = hasattr(value, "__len__") and np.ndim(value)  # type: ignore[arg-type]
         if (pair := check.point("parallax", value if sized else (value, value))) != self.parallax:
             edit_view(self.px_row).parallax = pair.x, pair.y
 
@@ -49,7 +52,7 @@ class PxLayer(PxNode2D):
         return Vec2(*view.parallax_origin) if view else Vec2(0.0, 0.0)
 
     @parallax_origin.setter
-    def parallax_origin(self, value: Any) -> None:
+    def parallax_origin(self, value: Pair) -> None:
         if (pair := check.point("parallax_origin", value)) != self.parallax_origin:
             edit_view(self.px_row).parallax_origin = pair.x, pair.y
 
@@ -60,7 +63,7 @@ class PxLayer(PxNode2D):
         return Vec2(*view.period) if view else Vec2(0.0, 0.0)
 
     @repeat.setter
-    def repeat(self, value: Any) -> None:
+    def repeat(self, value: Pair | None) -> None:
         pair = (0.0, 0.0) if value is None else check.pair("repeat", value, 0, check.LIMIT)
         if pair != self.repeat:
             edit_view(self.px_row).period = pair[0], pair[1]

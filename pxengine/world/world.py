@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import reprlib
 from collections.abc import Iterable
-from typing import Any
+from typing import TYPE_CHECKING, Any, Unpack
 
 import numpy as np
 
@@ -23,6 +23,9 @@ from pxengine.world.layer import PxLayer
 from pxengine.world.picking import PxPick
 from pxengine.world.tracking import Tracks
 
+if TYPE_CHECKING:
+    from pxengine.world.keywords import PxWorldKeywords
+
 Nodes = PxNode2D | PxNodeArray | Iterable[PxNode2D]
 _NO_CAMERA = Aim((1.0, 0.0, 0.0, 1.0, 0.0, 0.0), False, (0.0, 0.0))
 
@@ -35,7 +38,7 @@ class PxWorld(PxNode2D):
 
     __slots__ = ("_aimed", "_camera", "_camera_rows", "_cameras", "_tracks")
 
-    def __init__(self, **properties: Any) -> None:
+    def __init__(self, **properties: Unpack[PxWorldKeywords]) -> None:
         placed = properties.keys() & {"dock", "size", "width", "height", "anchor", "anchor_min", "anchor_max"}
         super().__init__(**properties if placed else {"dock": "fill", **properties})
 

@@ -92,10 +92,10 @@ EXAMPLES = {
     "PxToggleButton": lambda: px.PxToggleButton("a", checked=True),
     "PxKeyButton": lambda: px.PxKeyButton("f5", labels={"f5": "Save"}),
     "PxNumberField": lambda: px.PxNumberField(2.5, min=1, step=0.25),
-    "PxTable": lambda: px.PxTable(["A", px.PxTableColumn("B", width=50)], [(2, None), (1, "$")], sorted_by="A", index=1),
+    "PxTable": lambda: px.PxTable(["A", px.PxTableColumn("B", width=50)], [(2, None), (1, "$")], sorted_by="A"),
     "PxTree": lambda: px.PxTree({"a": {1: ["b", None]}, "c": None}, selected=("a", 1, "b")),
     "PxZoomView": lambda: px.PxZoomView(box(), zoom=3, pan=(1, 2)),
-    "PxMenu": lambda: px.PxButton("a", children=[px.PxMenu({"Use": None, "More": [px.PxMenuItem(text="b", checked=True)]})]),
+    "PxMenu": lambda: px.PxButton("a", children=[px.PxMenu({"a": None, "b": [px.PxMenuItem(checked=True)]})]),
     "PxToast": lambda: px.PxToast("a", duration=None, visible=True),
     "PxTextArea": lambda: px.PxTextArea("a\nb", placeholder="?"),
 }  # fmt: skip

@@ -17,6 +17,7 @@ import sys
 import time
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 from unittest import mock
 
 import numpy as np
@@ -83,7 +84,13 @@ def animators(count: int, frames: int, fps: float) -> dict[str, float]:
 
 def particles(count: int, frames: int) -> dict[str, float]:
     canvas = px.PxCanvas2D(WIDTH, HEIGHT)
-    look = {"image": ART[:, :16], "gravity": (0, 90), "drag": 1, "spin": (-90, 90), "opacity_over_life": [1, 0]}
+    look: dict[str, Any] = {
+        "image": ART[:, :16],
+        "gravity": (0, 90),
+        "drag": 1,
+        "spin": (-90, 90),
+        "opacity_over_life": [1, 0],
+    }
     canvas.root.add(px.PxParticleNode(rate=count, max_particles=2 * count, seed=0, **look)).advance(1)
     return update_cost(canvas, lambda _: None, frames)
 

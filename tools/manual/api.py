@@ -15,18 +15,14 @@ from typing import Any, NamedTuple
 
 import pxengine as px
 from pxengine import cli
-from pxengine.core.signal import Signal
-from pxengine.core.vector import Vec2
-from pxengine.render.renderer import PxStats
 
 VALUES = {  # the public names that have no docstring of their own
     "compiled": "False only where the kernel runs as plain Python; see [Shipping a game](../shipping.md#the-kernel).",
 }
 PUBLIC = {name: getattr(px, name) for name in dir(px) if name[0] != "_" and name not in VALUES}
-RETURNED: dict[str, Any] = {kind.__name__: kind for kind in (PxStats, Signal, Vec2)}  # seen, but never named
 _MADE_BY_THE_ENGINE = {"PxBakeResult", "PxCollider", "PxDrawInfo", "PxEvent", "PxFontMetrics", "PxFontSurvey"}
 _MADE_BY_THE_ENGINE |= {"PxGlyphScore", "PxImageLayer", "PxInput", "PxMapLayer", "PxMsdfFont", "PxObjectLayer"}
-_MADE_BY_THE_ENGINE |= {"PxPick", "PxStyle", "PxTileLayer", "PxTween", "PxWatch", *RETURNED}
+_MADE_BY_THE_ENGINE |= {"PxPick", "PxStyle", "PxTileLayer", "PxTween", "PxWatch", "PxStats", "Signal", "Vec2"}
 _OPERATORS = ("__call__", "__contains__", "__enter__", "__getitem__", "__iter__", "__len__")
 
 
@@ -49,7 +45,7 @@ def _is_function(value: Any) -> bool:
     return hasattr(value, "__code__")
 
 
-def _is_ours(kind: type) -> bool:
+def is_ours(kind: type) -> bool:
     """The kernel's classes don't count: compiled, they have no source, and all that is public is declared above."""
     return kind.__module__.startswith("pxengine") and not kind.__module__.startswith("pxengine.kernel")
 
@@ -73,7 +69,7 @@ def mixins(kind: type) -> list[type]:
 @cache
 def _attributes(kind: type) -> dict[str, str]:
     """What a class declares or its `__init__` assigns, each with the string that follows it."""
-    if not _is_ours(kind):
+    if not is_ours(kind):
         return {}
     (tree,) = ast.parse(textwrap.dedent(inspect.getsource(kind))).body
     assert isinstance(tree, ast.ClassDef)
@@ -110,7 +106,7 @@ def _member(kind: type, name: str) -> Member:
 
 def members(kind: type) -> Iterator[Member]:
     """Those that the class adds to its nearest public base, or changes."""
-    ours = [base for base in kind.__mro__ if _is_ours(base)]
+    ours = [base for base in kind.__mro__ if is_ours(base)]
     base = public_base(kind)
     for name in sorted({name for owner in ours for name in (*vars(owner), *_attributes(owner))}):
         if not name.startswith(("_", "px_")) or (name in _OPERATORS and getattr(kind, name)):
@@ -129,7 +125,7 @@ def _hook_or_same(member: Member, base: type) -> bool:
 def pins() -> Iterator[str]:
     """One line for each thing that a program may rely on."""
     yield from (f"{name} {type(getattr(px, name)).__name__}" for name in VALUES)
-    for name, value in (PUBLIC | RETURNED).items():
+    for name, value in PUBLIC.items():
         if not isinstance(value, type):
             yield name + signature(value)
             continue

@@ -36,7 +36,7 @@ def parent(*children: px.PxNode2D, size: tuple[int, int] = (200, 130)) -> px.PxR
 
 
 def box(**properties: Any) -> px.PxRectNode:
-    return px.PxRectNode(**{"color": NODE, "radius": 3} | properties)
+    return px.PxRectNode(**dict[str, Any](color=NODE, radius=3) | properties)
 
 
 def spelled(properties: dict[str, Any], between: str = "\n") -> str:

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Write the API reference, docs/api/, from the docstrings. With --pin, also add new signatures to the pinned ones."""
+"""Write the API reference, docs/api/, and the nodes' keywords. With --pin, also pin any new signatures."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from typing import Any
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
-from manual import api
+from manual import api, keywords
 
 ROOT = Path(__file__).resolve().parents[2]
 FOLDER, PINS = ROOT / "docs" / "api", ROOT / "tests" / "public_api.txt"
@@ -32,7 +32,7 @@ _OPERATORS |= {"__enter__": "with x", "__call__": "x(…)"}
 _INTRODUCTION = """\
 `pxengine.__all__` is the whole public API; every other name is private. A class lists what it adds to its base. Every
 settable property of a node is also a keyword of its constructor. A class shown without arguments is made by the engine
-or by its own static methods. `PxStats`, `Signal` and `Vec2` are only ever handed to you, and are not exported."""
+or by its own static methods."""
 
 
 def _page_of(value: Any) -> str:
@@ -76,7 +76,7 @@ def _section(name: str, value: Any) -> Iterator[str]:
 
 def pages() -> dict[str, str]:
     """The text of each file."""
-    values = sorted((api.PUBLIC | api.RETURNED).values(), key=lambda value: (_page_of(value), value.__name__))
+    values = sorted(api.PUBLIC.values(), key=lambda value: (_page_of(value), value.__name__))
     grouped = {page: list(group) for page, group in groupby(values, _page_of)}
     rows = [f"| [{title}]({page}.md) | {', '.join(map(_link, grouped[page]))} |" for page, (title, _) in PAGES.items()]
     parts = {"README": ["# API reference", _INTRODUCTION, "\n".join(["| page | names |", "| --- | --- |", *rows])]}
@@ -93,6 +93,8 @@ def main() -> None:
     FOLDER.mkdir(exist_ok=True)
     for name, text in pages().items():
         (FOLDER / name).write_text(text, encoding="utf-8", newline="\n")
+    for path, text in keywords.stubs().items():
+        path.write_text(text, encoding="utf-8", newline="\n")
     if pin:
         lines = {*api.pins(), *api.flags(), *PINS.read_text(encoding="utf-8").splitlines()}
         PINS.write_text("".join(f"{line}\n" for line in sorted(lines)), encoding="utf-8", newline="\n")

@@ -68,7 +68,7 @@ class _Property(PxColumn):
         self._line = self.add(PxRow(self._label, self._swatch, self.field, self.box, height=26, gap=6, align="center"))
         self._complaint = self.add(PxLabel(color=look.ERROR, font_size=12, margin=(0, 2, 0, 6), visible=False))
 
-    def bind(self, target: nodes.Target, key: str, is_title: bool) -> None:
+    def show(self, target: nodes.Target, key: str, is_title: bool) -> None:
         if target is not self.target or key != self.key:
             self.edited, self.error = False, None
             if self.field.focused and self.canvas is not None:
@@ -135,7 +135,7 @@ class PropertyView:
         self.refresh()
 
     def _bind(self, item: Any, index: int) -> None:
-        item.bind(self._target, *self._lines[index])
+        item.show(self._target, *self._lines[index])
 
     def refresh(self) -> None:
         self.rows.refresh()

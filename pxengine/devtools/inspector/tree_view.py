@@ -28,7 +28,12 @@ class _Line(PxRectNode):
         self.line = 0
         self.arrow = self.add(PxNode2D(size=(20, _HEIGHT), pivot=(0.5, 0.5), y=_HEIGHT / 2, interactive=True))
         for turn in (45, -45):
-            stroke = {"size": (6, 1.5), "pivot": (0.875, 0.5), "position": (12, _HEIGHT / 2), "rotation": turn}
+            stroke: dict[str, Any] = {
+                "size": (6, 1.5),
+                "pivot": (0.875, 0.5),
+                "position": (12, _HEIGHT / 2),
+                "rotation": turn,
+            }
             self.arrow.add(PxRectNode(color=look.MUTED, **stroke))
         self.label = self.add(PxTextNode(dock="fill", font_size=13, valign="center", wrap=False, ellipsis=True))
 

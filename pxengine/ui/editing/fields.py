@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import reprlib
 from collections.abc import Callable
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar, Unpack
 
 from pxengine.core import check
-from pxengine.core.vector import Vec2
+from pxengine.core.vector import Pair, Vec2
 from pxengine.input.router import PxInput
 from pxengine.nodes.events import PxEvent
 from pxengine.ui.editing.buffer import cleaned
@@ -16,6 +16,9 @@ from pxengine.ui.property import PxProperty
 from pxengine.ui.theme.style import PxStyle
 from pxengine.ui.theme.themed import Override, PxTextOptions
 from pxengine.ui.widget import PxWidget
+
+if TYPE_CHECKING:
+    from pxengine.ui.keywords import PxTextAreaKeywords, PxTextFieldKeywords
 
 _DRAG_STEP = 0.05  # seconds between scrolls, while a drag rests outside the text
 
@@ -28,12 +31,12 @@ class Editable(PxWidget, PxTextOptions):
 
     placeholder = PxProperty("", check.string, "A hint that shows while the text is empty.")
     read_only = PxProperty(False, check.flag, "Whether the user can only select and copy.")
-    max_length = PxProperty(
+    max_length: PxProperty[int | None] = PxProperty(
         None,
         check.optional(lambda name, value: check.integer(name, value, 0)),
         "The most graphemes that the user can enter, or None. It doesn't cut text that you set.",
     )
-    system_fallback = Override[bool](
+    system_fallback = Override[bool, bool | None](
         doc="Whether installed fonts supply missing characters; True at first.", default=True
     )
     on_change = PxProperty.callback("Called with the text after the user changes it; or None.")
@@ -42,7 +45,7 @@ class Editable(PxWidget, PxTextOptions):
     )
 
     def __init__(self, text: str = "", **properties: Any) -> None:
-        super().__init__(text=text, **properties)
+        super().__init__(text=text, **properties)  # type: ignore[call-arg]
 
     def on_build(self) -> None:
         """Makes the text's nodes."""
@@ -252,6 +255,10 @@ class PxTextField(Editable):
         changed=lambda field: setattr(field.px_editor.view, "masked", field.password),
     )
 
+    if TYPE_CHECKING:
+
+        def __init__(self, text: str = "", **properties: Unpack[PxTextFieldKeywords]) -> None: ...
+
     def described_value(self) -> str:
         """Its `text`, or dots for a password."""
         return "•" * len(self.text) if self.password else self.text
@@ -266,6 +273,10 @@ class PxTextArea(Editable):
         4, lambda name, value: check.integer(name, value, 1), "How many lines tall it is, unless given a height."
     )
 
+    if TYPE_CHECKING:
+
+        def __init__(self, text: str = "", **properties: Unpack[PxTextAreaKeywords]) -> None: ...
+
     def px_rows(self) -> int:
         return self.rows
 
@@ -275,7 +286,7 @@ class PxTextArea(Editable):
         return self.px_editor.view.scroll
 
     @scroll.setter
-    def scroll(self, value: Any) -> None:
+    def scroll(self, value: Pair) -> None:
         self.px_editor.view.scroll_freely(value)
 
     @property

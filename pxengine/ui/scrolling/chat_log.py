@@ -8,7 +8,7 @@ from collections.abc import Iterable, Mapping
 from functools import partial
 from itertools import islice
 from types import MappingProxyType
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, Unpack
 
 from pxengine.core import check
 from pxengine.core.color import Color, Rgba
@@ -19,12 +19,15 @@ from pxengine.nodes.text import PxTextNode
 from pxengine.text.content import Text, Verbatim, as_content
 from pxengine.text.looks import Content
 from pxengine.text.markup import escape
-from pxengine.text.style import font_chain
+from pxengine.text.style import Fonts, font_chain
 from pxengine.ui.property import PxProperty
 from pxengine.ui.scrolling.recycler import MAX_ROWS, Recycler
 from pxengine.ui.scrolling.scroller import option
 from pxengine.ui.theme.look import Look, Overrides, with_values
 from pxengine.ui.theme.themed import PxTextOptions, theme_of
+
+if TYPE_CHECKING:
+    from pxengine.ui.keywords import PxChatLogKeywords
 
 _THEMED = "None, at first, leaves it to the theme."
 _OVERLAPS = 8  # places to try, in the old messages, for where new ones begin
@@ -61,17 +64,17 @@ def _text_options(name: str, value: Any) -> Mapping[str, Any]:
 class PxChatLog(Recycler, PxTextOptions):
     """Messages that wrap, newest last. It follows new ones unless the user has scrolled up."""
 
-    font: PxProperty[Any] = option(None, font_chain, f"A font or a list of them; {_THEMED}", "px_restyle_text")
+    font: PxProperty[Fonts] = option(None, font_chain, f"A font or a list of them; {_THEMED}", "px_restyle_text")
     font_size: PxProperty[float | None] = option(
         None,
         check.optional(partial(check.positive, high=MAX_FONT_SIZE)),
         f"The em in pixels; {_THEMED}",
         "px_restyle_text",
     )
-    text_color: PxProperty[Any] = option(
+    text_color: PxProperty[Color | None] = option(
         None, check.optional(checked_color), f"The colour of messages that have none; {_THEMED}", "px_restyle_text"
     )
-    markup: Any = option(
+    markup: PxProperty[bool] = option(
         False, check.flag, "Whether tags are obeyed, unless `append` says; False at first.", "px_rebind"
     )
     text_options: PxProperty[Mapping[str, Any]] = option(
@@ -86,7 +89,7 @@ class PxChatLog(Recycler, PxTextOptions):
 
     px_overrides: Overrides = ()
 
-    def __init__(self, messages: Iterable[Text] = (), **properties: Any) -> None:
+    def __init__(self, messages: Iterable[Text] = (), **properties: Unpack[PxChatLogKeywords]) -> None:
         super().__init__(**properties, messages=messages)
 
     def px_prepare(self) -> None:
@@ -132,8 +135,10 @@ class PxChatLog(Recycler, PxTextOptions):
     def px_saved_messages(self) -> tuple[tuple[Content, ...], bool]:
         """Messages that read the same under the log's own `markup`; and whether that lost any colours or tags."""
         every = [self.__resolved(message) for message in self.__messages]
-        texts = (escape(text) if self.markup > markup and isinstance(text, str) else text for text, _, markup in every)
-        return tuple(texts), any(color is not None or markup > self.markup for _, color, markup in every)
+        texts = (
+            escape(text) if self.markup and not markup and isinstance(text, str) else text for text, _, markup in every
+        )
+        return tuple(texts), any(color is not None or (markup and not self.markup) for _, color, markup in every)
 
     def __resolved(self, message: _Message) -> _Message:
         return _Message(message.text, message.color, self.markup) if message.markup is None else message

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import reprlib
 from collections.abc import Callable
-from typing import Any
+from typing import TYPE_CHECKING, Any, Unpack
 
 from pxengine.core import check
 from pxengine.nodes.node import PxNode2D
@@ -12,6 +12,9 @@ from pxengine.nodes.text import PxTextNode
 from pxengine.ui.property import PxProperty
 from pxengine.ui.scrolling.recycler import MAX_ROWS, Recycler
 from pxengine.ui.scrolling.scroller import option
+
+if TYPE_CHECKING:
+    from pxengine.ui.keywords import PxVirtualListKeywords
 
 
 class PxVirtualList(Recycler):
@@ -30,7 +33,12 @@ class PxVirtualList(Recycler):
         24.0, check.length, "A guess at the height of rows not yet seen; 24 at first.", "px_forget_heights"
     )
 
-    def __init__(self, count: int = 0, bind_row: Callable[[Any, int], object] | None = None, **properties: Any) -> None:
+    def __init__(
+        self,
+        count: int = 0,
+        bind_row: Callable[[Any, int], object] | None = None,
+        **properties: Unpack[PxVirtualListKeywords],
+    ) -> None:
         self.count = count
         if bind_row is not None:  # a subclass may define it as a method
             self.bind_row = bind_row

@@ -6,14 +6,14 @@ measured, change or drop. A row's *key* is its index plus the number of rows eve
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import Any
 
 import numpy as np
 
 from pxengine.core import check
-from pxengine.core.vector import Vec2
+from pxengine.core.vector import SidesLike, Vec2
 from pxengine.input.dispatch import lineage
 from pxengine.kernel import container_properties as flex
 from pxengine.kernel import queries
@@ -65,7 +65,7 @@ class Recycler(Scroller):
         return super().padding
 
     @padding.setter
-    def padding(self, value: Any) -> None:
+    def padding(self, value: SidesLike) -> None:
         flex.set_padding(self, value)
         left, _, right, _ = check.four("padding", value)
         self.__content.margin = (left, 0, right, 0)
@@ -78,7 +78,7 @@ class Recycler(Scroller):
         return tuple(node for node in super().children if node not in parts)
 
     @children.setter
-    def children(self, value: Any) -> None:
+    def children(self, value: Iterable[PxNode2D]) -> None:
         PxNode2D.children.fset(self, value)
 
     @property

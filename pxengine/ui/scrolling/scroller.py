@@ -11,7 +11,8 @@ from typing import Any, TypeVar
 import numpy as np
 
 from pxengine.core import check, color
-from pxengine.core.vector import Vec2
+from pxengine.core.color import Color
+from pxengine.core.vector import Pair, Vec2
 from pxengine.input.dispatch import lineage
 from pxengine.kernel import queries
 from pxengine.nodes import layout
@@ -46,10 +47,10 @@ def _themed(clean: Callable[[str, Any], Any], doc: str) -> PxProperty[Any]:
 class Scroller(Container):
     """A clipped window onto something larger. It grows to fill its parent unless given a size."""
 
-    thumb_color = _themed(color.checked, "The colour of the bars' thumbs")
-    thumb_hover_color = _themed(color.checked, "A thumb's colour under the pointer")
-    track_color = _themed(color.checked, "The colour behind the thumbs")
-    bar_width = _themed(check.length, "How thick the bars are, or 0 for none")
+    thumb_color: PxProperty[Color | None] = _themed(color.checked, "The colour of the bars' thumbs")
+    thumb_hover_color: PxProperty[Color | None] = _themed(color.checked, "A thumb's colour under the pointer")
+    track_color: PxProperty[Color | None] = _themed(color.checked, "The colour behind the thumbs")
+    bar_width: PxProperty[float | None] = _themed(check.length, "How thick the bars are, or 0 for none")
     wheel_step = option(48.0, check.length, "Pixels scrolled by a notch of the wheel; 48 at first.")
     drag_to_scroll = option(True, check.flag, "Whether dragging the content scrolls it; True at first.")
 
@@ -107,7 +108,7 @@ class Scroller(Container):
         return self.px_offset
 
     @scroll.setter
-    def scroll(self, value: Any) -> None:
+    def scroll(self, value: Pair) -> None:
         self.px_wanted = check.point("scroll", value)
         self.px_halt()
         layout.request_settle(self)

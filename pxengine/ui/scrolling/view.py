@@ -2,35 +2,48 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Unpack
+
 from pxengine.core import check
 from pxengine.core.field import forwarded
-from pxengine.core.vector import Vec2
+from pxengine.core.vector import SidesLike, Vec2
 from pxengine.kernel import container_properties as flex
 from pxengine.kernel import flags
 from pxengine.kernel.hierarchy import NodeT
 from pxengine.nodes import layout
-from pxengine.nodes.containers import Line
-from pxengine.nodes.node import PxNode2D
+from pxengine.nodes.containers import Children, PxColumn
+from pxengine.nodes.node import PxNode2D, Sides
+from pxengine.nodes.properties import Property
 from pxengine.ui.scrolling.scroller import ALIGN_AT, Scroller
+
+if TYPE_CHECKING:
+    from pxengine.ui.keywords import PxScrollViewKeywords
 
 _AXES = {"vertical": (False, True), "horizontal": (True, False), "both": (True, True)}
 _SLACK = 1e-4  # pixels of overflow that are only rounding
 
 
-class Content(Line):
+class Content(PxColumn):
     """What a scroll view scrolls: a column, or a row if the view is horizontal."""
-
-    px_makes = flags.COLUMN
 
 
 class PxScrollView(Scroller):
     """Scrolls its children, which it lays out as a column does (or a row, if it is horizontal)."""
 
-    children = forwarded("content", "children", "The children of `content`. Setting it replaces them.")
-    padding = forwarded("content", "padding", "Room around the children, which scrolls with them.")
-    gap = forwarded("content", "gap", "As on a row or column.")
-    align = forwarded("content", "align", "As on a row or column.")
-    justify = forwarded("content", "justify", "As on a row or column.")
+    children: Property[tuple[PxNode2D, ...], Iterable[PxNode2D]] = forwarded(
+        "content", "children", "The children of `content`. Setting it replaces them."
+    )
+    padding: Property[Sides, SidesLike] = forwarded(
+        "content", "padding", "Room around the children, which scrolls with them."
+    )
+    gap: Property[float | tuple[float, float], SidesLike] = forwarded("content", "gap", "As on a row or column.")
+    align: Property[str] = forwarded("content", "align", "As on a row or column.")
+    justify: Property[str] = forwarded("content", "justify", "As on a row or column.")
+
+    if TYPE_CHECKING:
+
+        def __init__(self, /, *nodes: Children, **properties: Unpack[PxScrollViewKeywords]) -> None: ...
 
     def px_prepare(self) -> None:
         super().px_prepare()
@@ -39,7 +52,7 @@ class PxScrollView(Scroller):
         self.scroll_axes = "vertical"
 
     @property
-    def content(self) -> Line:
+    def content(self) -> PxColumn:
         """The node that moves, and the parent of what you add. It is at least as large as the view."""
         return self.__content
 

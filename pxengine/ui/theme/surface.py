@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import dataclasses
 import reprlib
-from typing import Any, cast
+from typing import TYPE_CHECKING, Any, Unpack, cast
 
 from pxengine.core import check
 from pxengine.kernel import appearance, paints
@@ -13,6 +13,9 @@ from pxengine.nodes.properties import Property
 from pxengine.nodes.rect import STYLED
 from pxengine.ui.theme.style import PxStyle
 from pxengine.ui.theme.themed import theme_of
+
+if TYPE_CHECKING:
+    from pxengine.ui.keywords import PxSurfaceKeywords
 
 NOTHING = PxStyle()
 _FADING = ("px_color", "px_border_color", "px_border_width")
@@ -82,6 +85,10 @@ class PxSurface(Painted):
 
     fill_mode: Property[str | None] = STYLED["fill_mode"]
     fill_amount: Property[float] = STYLED["fill_amount"]
+
+    if TYPE_CHECKING:
+
+        def __init__(self, /, **properties: Unpack[PxSurfaceKeywords]) -> None: ...
 
     def paint(self, style: PxStyle, duration: float = 0.0) -> None:
         """Take a style's fill, border, shadow and skin. The colours change over `duration` seconds."""

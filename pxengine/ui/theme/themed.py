@@ -3,19 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import Any, ClassVar, Generic, Self, TypeVar, overload
+from typing import Any, ClassVar, Self, overload
 
 from pxengine.core import check
-from pxengine.core.color import Rgba
+from pxengine.core.color import Color, Rgba
 from pxengine.core.errors import suggest, warn_once
+from pxengine.core.field import T, Taken, Typed
+from pxengine.core.vector import Pair
 from pxengine.kernel import appearance, flags, roles
 from pxengine.nodes.node import PxNode2D
+from pxengine.text.style import Features
 from pxengine.ui.theme import text_options
 from pxengine.ui.theme.look import Look, Overrides, with_values
 from pxengine.ui.theme.style import CHECKS
 from pxengine.ui.theme.theme import PxTheme
 
-T = TypeVar("T")
 _BITS = {"hovered": flags.HOVERED, "focused": flags.FOCUSED, "pressed": flags.PRESSED}
 
 
@@ -36,7 +38,7 @@ def wears_ring(node: PxNode2D) -> bool:
     return canvas is not None and canvas.input.focus_visible
 
 
-class Override(Generic[T]):
+class Override(Typed[T, Taken]):
     """A property that reads as the theme's value until it is set. Setting None hands it back to the theme."""
 
     def __init__(self, key: str = "", doc: str = "", default: Any = None) -> None:
@@ -64,7 +66,7 @@ class Override(Generic[T]):
             return getattr(style, self.key)
         return style.text_options.get(self.option, self.default or text_options.default(self.option))
 
-    def __set__(self, node: Any, value: Any) -> None:
+    def __set__(self, node: Any, value: Taken) -> None:
         node.px_override({self.key: None if value is None else CHECKS[self.key](self.name, value)})
 
 
@@ -79,38 +81,38 @@ class PxTextOptions:
 
     __slots__ = ()
 
-    direction = Override[str]()
+    direction = Override[str, str | None]()
     ellipsis = Override[bool | str | None]()
-    features = Override[Mapping[str, int]]()
-    fonts = Override[Mapping[str, Any]]()
-    glow_color = Override[Rgba]()
-    glow_radius = Override[float]()
-    images = Override[Mapping[str, Any]]()
-    kerning = Override[bool]()
+    features = Override[Mapping[str, int], Features]()
+    fonts = Override[Mapping[str, Any], Mapping[str, Any] | None]()
+    glow_color = Override[Rgba, Color | None]()
+    glow_radius = Override[float, float | None]()
+    images = Override[Mapping[str, Any], Mapping[str, Any] | None]()
+    kerning = Override[bool, bool | None]()
     language = Override[str | None]()
-    letter_spacing = Override[float]()
-    line_spacing = Override[float]()
-    markup = Override[bool]()
+    letter_spacing = Override[float, float | None]()
+    line_spacing = Override[float, float | None]()
+    markup = Override[bool, bool | None]()
     max_lines = Override[int | None]()
     min_font_size = Override[float | None]()
-    outline_color = Override[Rgba]()
-    outline_width = Override[float]()
-    pixel_snap = Override[bool]()
-    system_fallback = Override[bool]()
-    tab_size = Override[float]()
-    text_align = Override[str]()
-    text_animation_speed = Override[float]()
-    text_gradient = Override[Rgba | None]()
-    text_gradient_angle = Override[float]()
-    text_rainbow = Override[float]()
-    text_shadow_blur = Override[float]()
-    text_shadow_color = Override[Rgba]()
-    text_shadow_offset = Override[tuple[float, float]]()
-    text_shake = Override[float]()
-    text_valign = Override[str]()
-    text_wave = Override[float]()
-    text_weight = Override[float]()
-    text_wrap = Override[bool]()
+    outline_color = Override[Rgba, Color | None]()
+    outline_width = Override[float, float | None]()
+    pixel_snap = Override[bool, bool | None]()
+    system_fallback = Override[bool, bool | None]()
+    tab_size = Override[float, float | None]()
+    text_align = Override[str, str | None]()
+    text_animation_speed = Override[float, float | None]()
+    text_gradient = Override[Rgba | None, Color | None]()
+    text_gradient_angle = Override[float, float | None]()
+    text_rainbow = Override[float, float | None]()
+    text_shadow_blur = Override[float, float | None]()
+    text_shadow_color = Override[Rgba, Color | None]()
+    text_shadow_offset = Override[tuple[float, float], Pair | None]()
+    text_shake = Override[float, float | None]()
+    text_valign = Override[str, str | None]()
+    text_wave = Override[float, float | None]()
+    text_weight = Override[float, float | None]()
+    text_wrap = Override[bool, bool | None]()
 
 
 class Themed(PxNode2D):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from typing import Any
+from typing import TYPE_CHECKING, Any, Unpack
 
 from pxengine.images.image import ImageLike, PxImage
 from pxengine.nodes.events import PxEvent
@@ -16,6 +16,9 @@ from pxengine.ui.theme.themed import PxTextOptions
 from pxengine.ui.widget import PxWidget
 from pxengine.ui.widgets.checks import words_in
 from pxengine.ui.widgets.toggles import checked_property
+
+if TYPE_CHECKING:
+    from pxengine.ui.keywords import PxButtonKeywords, PxToggleButtonKeywords
 
 # Spaces, dashes, and the scripts that break between letters.
 _BREAK = re.compile("[\\s/\u00ad\u0e00-\u109f\u1780-\u17ff\u200b-\u2014\u2e80-\uffef\U00020000-\U0003ffff-].", re.S)
@@ -31,8 +34,8 @@ class PxButton(PxWidget, PxTextOptions):
     __icon: PxImageNode | None = None
     __wordy = False
 
-    def __init__(self, text: Text = "", **properties: Any) -> None:
-        super().__init__(text=text, **properties)
+    def __init__(self, text: Text = "", **properties: Unpack[PxButtonKeywords]) -> None:
+        super().__init__(text=text, **properties)  # type: ignore[call-arg, misc]
 
     def on_build(self) -> None:
         """Makes the text's node."""
@@ -97,6 +100,10 @@ class PxToggleButton(PxButton):
 
     checked = checked_property()
     on_change = PxProperty.callback("Called with the new `checked` when the user changes it; or None.")
+
+    if TYPE_CHECKING:
+
+        def __init__(self, text: Text = "", **properties: Unpack[PxToggleButtonKeywords]) -> None: ...
 
     def on_event(self, event: PxEvent) -> bool | None:
         """Acts on a click, which then bubbles on. A subclass that overrides this should call it."""

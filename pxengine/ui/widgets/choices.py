@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import reprlib
 from collections.abc import Iterable
-from typing import Any
+from typing import TYPE_CHECKING, Any, Unpack
 
 from pxengine.core import check
 from pxengine.core.errors import suggest
@@ -17,6 +17,9 @@ from pxengine.ui.widgets.checks import Labels, checked_labels, label_for, listed
 from pxengine.ui.widgets.panel import vertical_property
 from pxengine.ui.widgets.toggles import Toggle
 
+if TYPE_CHECKING:
+    from pxengine.ui.keywords import PxRadioGroupKeywords
+
 
 class Choice(PxWidget, PxTextOptions):
     """A widget with `options`, of which one or none is chosen."""
@@ -28,7 +31,7 @@ class Choice(PxWidget, PxTextOptions):
     __index: int | None = None
 
     def __init__(self, options: Iterable[Any] = (), **properties: Any) -> None:
-        super().__init__(labels=properties.pop("labels", None), options=options, **properties)
+        super().__init__(labels=properties.pop("labels", None), options=options, **properties)  # type: ignore[call-arg]
 
     @property
     def options(self) -> tuple[Any, ...]:
@@ -117,6 +120,10 @@ class PxRadioGroup(Choice):
     default_style, default_role = "radio_group", "radiogroup"
 
     vertical = vertical_property()
+
+    if TYPE_CHECKING:
+
+        def __init__(self, options: Iterable[Any] = (), **properties: Unpack[PxRadioGroupKeywords]) -> None: ...
 
     def on_build(self) -> None:
         """It has no buttons until it has options."""

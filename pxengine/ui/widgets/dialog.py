@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any, Unpack
 
 from pxengine.core import check
 from pxengine.nodes.containers import PxColumn, PxRow
@@ -21,6 +21,9 @@ from pxengine.ui.widgets.button import PxButton
 from pxengine.ui.widgets.checks import Labels, checked_labels, label_for, owner_for, strings
 from pxengine.ui.widgets.overflow import Overflow
 
+if TYPE_CHECKING:
+    from pxengine.ui.keywords import PxDialogKeywords
+
 
 class PxDialog(PxWidget, PxTextOptions):
     """A card over a dimmed screen, which keeps all input until one of its buttons, Escape or the gamepad's B closes it.
@@ -34,8 +37,15 @@ class PxDialog(PxWidget, PxTextOptions):
         "Called when the user closes it, with one of `buttons` or None if cancelled; or None."
     )
 
-    def __init__(self, title: Text = "", text: Text = "", *, buttons: Iterable[str] = ("OK",), **properties: Any):
-        super().__init__(title=title, text=text, labels=properties.pop("labels", None), buttons=buttons, **properties)
+    def __init__(
+        self,
+        title: Text = "",
+        text: Text = "",
+        *,
+        buttons: Iterable[str] = ("OK",),
+        **properties: Unpack[PxDialogKeywords],
+    ):
+        super().__init__(title=title, text=text, labels=properties.pop("labels", None), buttons=buttons, **properties)  # type: ignore[call-arg, misc]
 
     def on_build(self) -> None:
         """Makes the title, the text, the room for children and the row of buttons."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 import heapq
 import math
 from collections.abc import Iterable
-from typing import Any
+from typing import TYPE_CHECKING, Any, Unpack
 
 from pxengine.core import check
 from pxengine.nodes.events import PxEvent
@@ -19,6 +19,9 @@ from pxengine.ui.widget import PxWidget
 from pxengine.ui.widgets.checks import words_in
 from pxengine.ui.widgets.choices import Choice
 from pxengine.ui.widgets.mark import CHEVRON, Mark
+
+if TYPE_CHECKING:
+    from pxengine.ui.keywords import PxDropdownKeywords
 
 _MEASURED = 24  # the longest options, among which the widest is sought
 _WIDENING = ("direction", "features", "fonts", "images", "kerning", "language", "letter_spacing", "markup")
@@ -125,7 +128,7 @@ class PxDropdown(Choice):
 
     __ready = False  # the keywords have been applied
 
-    def __init__(self, options: Iterable[Any] = (), **properties: Any) -> None:
+    def __init__(self, options: Iterable[Any] = (), **properties: Unpack[PxDropdownKeywords]) -> None:
         super().__init__(options, **properties)
         self.__ready = True
         if self.options and not (self.placeholder or "value" in properties or "index" in properties):

@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any
+from typing import TYPE_CHECKING, Any, Unpack
 
 from pxengine.core import check
 from pxengine.nodes.events import PxEvent
 from pxengine.ui.property import PxProperty
 from pxengine.ui.widgets.button import PxButton
 from pxengine.ui.widgets.checks import Labels, checked_labels, key_label, label_for
+
+if TYPE_CHECKING:
+    from pxengine.ui.keywords import PxKeyButtonKeywords
 
 _PATIENCE = 5.0  # seconds, since a gamepad has no button to spare for cancelling
 
@@ -38,10 +41,9 @@ class PxKeyButton(PxButton):
     on_change = PxProperty.callback("Called with the new `key` when the user changes it; or None.")
 
     __left: float | None = None  # seconds, while it listens
-    __refused = False  # the press that ended the listening must not start it again
 
-    def __init__(self, key: str | None = None, **properties: Any) -> None:
-        super().__init__(key=key, **properties)
+    def __init__(self, key: str | None = None, **properties: Unpack[PxKeyButtonKeywords]) -> None:
+        super().__init__(key=key, **properties)  # type: ignore[call-arg, misc]
         self.set_updating(False)
         self.px_show()
 
@@ -62,14 +64,12 @@ class PxKeyButton(PxButton):
         """Listens. A subclass that overrides this should call it."""
         kind, key = event.type, event.key or ""
         if not self.listening:
-            if kind == "click" and event.target is self and not (self.__refused and event.button):
+            if kind == "click" and event.target is self:
                 self.__listen(True)
-            self.__refused &= kind != "pointer_down"
             return super().on_event(event)
         if kind == "blur":
             self.__listen(False)
         elif kind == "pointer_down":
-            self.__refused = True
             self.__take(None if event.button == "left" else f"mouse_{event.button}")
         elif kind == "key_down" and not event.repeat and (event.source != "gamepad" or key.startswith("gamepad_")):
             self.__take(None if key == "escape" else key)
@@ -97,7 +97,7 @@ class PxKeyButton(PxButton):
         self.set_updating(on)
         self.set_state("checked", on)
         self.px_show()
-        if canvas is not None and (on or (canvas.input.captured is self and not self.pressed)):
+        if canvas is not None and (on or canvas.input.captured is self):
             canvas.input.captured = self if on else None
 
     def __take(self, key: str | None) -> None:

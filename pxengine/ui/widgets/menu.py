@@ -5,7 +5,7 @@ from __future__ import annotations
 import reprlib
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
-from typing import Any
+from typing import TYPE_CHECKING, Any, Unpack
 
 from pxengine.core import check
 from pxengine.core.vector import Vec2
@@ -21,6 +21,9 @@ from pxengine.ui.widget import PxWidget
 from pxengine.ui.widgets.checks import Labels, checked_labels, key_label, label_for, listed, owner_for, words_in
 from pxengine.ui.widgets.mark import CHEVRON, TICK, Mark
 from pxengine.ui.widgets.overflow import Overflow
+
+if TYPE_CHECKING:
+    from pxengine.ui.keywords import PxMenuKeywords
 
 SEPARATOR = "-"
 MAX_DEPTH = 16
@@ -148,8 +151,8 @@ class PxMenu(PxWidget, PxTextOptions):
     __submenu: PxMenu | None = None
     __current: Entry | None = None
 
-    def __init__(self, items: Items = None, **properties: Any) -> None:
-        super().__init__(items=items, **properties)
+    def __init__(self, items: Items = None, **properties: Unpack[PxMenuKeywords]) -> None:
+        super().__init__(items=items, **properties)  # type: ignore[call-arg, misc]
 
     def on_build(self) -> None:
         """It has rows only while it is open."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 import decimal
 import math
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Unpack
 
 from pxengine.core import check
 from pxengine.nodes.events import PxEvent
@@ -16,6 +16,9 @@ from pxengine.ui.theme.style import PxStyle
 from pxengine.ui.theme.themed import PxTextOptions
 from pxengine.ui.widgets.button import PxButton
 from pxengine.ui.widgets.ranges import Ranged, plain_number
+
+if TYPE_CHECKING:
+    from pxengine.ui.keywords import PxNumberFieldKeywords
 
 _FAR = 10**12
 _DELAY, _INTERVAL = 0.4, 0.06  # seconds before a held button repeats, and between repeats
@@ -45,7 +48,9 @@ class PxNumberField(Ranged, PxTextOptions):
     )
     on_change = PxProperty.callback("Called with the new `value` when the user changes it; or None.")
 
-    def __init__(self, value: float = 0, *, min: float = -_FAR, max: float = _FAR, **properties: Any) -> None:
+    def __init__(
+        self, value: float = 0, *, min: float = -_FAR, max: float = _FAR, **properties: Unpack[PxNumberFieldKeywords]
+    ) -> None:
         super().__init__(value, min=min, max=max, **properties)
 
     def on_build(self) -> None:

@@ -2,9 +2,15 @@
 
 from __future__ import annotations
 
+from typing import TYPE_CHECKING, Unpack
+
 from pxengine.core import check
+from pxengine.nodes.containers import Children
 from pxengine.ui.property import PxProperty
 from pxengine.ui.widget import PxWidget
+
+if TYPE_CHECKING:
+    from pxengine.ui.keywords import PxPanelKeywords
 
 
 def vertical_property() -> PxProperty[bool]:
@@ -22,6 +28,10 @@ class PxPanel(PxWidget):
     default_style = "panel"
 
     vertical = vertical_property()
+
+    if TYPE_CHECKING:
+
+        def __init__(self, *nodes: Children, **properties: Unpack[PxPanelKeywords]) -> None: ...
 
     def on_build(self) -> None:
         """Makes it an `interactive` column."""

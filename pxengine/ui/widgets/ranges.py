@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import numbers
-from typing import Any
+from typing import TYPE_CHECKING, Any, Unpack
 
 from pxengine.core import check, color
+from pxengine.core.color import Color
 from pxengine.nodes.text import PxTextNode
 from pxengine.text.content import Text
 from pxengine.ui.property import PxProperty
@@ -13,6 +14,9 @@ from pxengine.ui.theme.style import PxStyle
 from pxengine.ui.theme.surface import PxSurface
 from pxengine.ui.theme.themed import PxTextOptions
 from pxengine.ui.widget import PxWidget
+
+if TYPE_CHECKING:
+    from pxengine.ui.keywords import PxDialKeywords, PxProgressBarKeywords
 
 
 def plain_number(name: str, value: Any) -> float:
@@ -93,7 +97,7 @@ class Gauge(Ranged, PxTextOptions):
 
     default_role = "progressbar"
 
-    bar_color = bar_color_property()
+    bar_color: PxProperty[Color | None] = bar_color_property()
 
     __label: PxTextNode | None = None
 
@@ -132,6 +136,12 @@ class PxProgressBar(Gauge):
 
     default_style = "progress"
 
+    if TYPE_CHECKING:
+
+        def __init__(
+            self, value: float = 0, *, min: float = 0, max: float = 1, **properties: Unpack[PxProgressBarKeywords]
+        ) -> None: ...
+
     def on_style(self, style: PxStyle) -> None:
         """Paints the filled part and the text."""
         super().on_style(style)
@@ -147,6 +157,12 @@ class PxDial(Gauge):
     """A ring that is filled clockwise as far as its `value`."""
 
     default_style = "dial"
+
+    if TYPE_CHECKING:
+
+        def __init__(
+            self, value: float = 0, *, min: float = 0, max: float = 1, **properties: Unpack[PxDialKeywords]
+        ) -> None: ...
 
     def on_build(self) -> None:
         """Makes a ring and its filled part, which stay round in any box."""

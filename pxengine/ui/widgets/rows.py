@@ -55,7 +55,7 @@ class RowList(PxWidget, PxTextOptions):
         self.set_vertical(True)
         self.size, self.align, self.interactive, self.focusable = "grow", "stretch", True, True
         self.px_list = self.add_part(PxVirtualList(0, self.__bind, create_row=self.px_new_row))
-        self.__strut = self.px_list.add(PxWidget())
+        self.__sizer = self.px_list.add(PxWidget())
         self.px_place: int | None = None
         self.watch_size(self.px_list)
 
@@ -64,7 +64,7 @@ class RowList(PxWidget, PxTextOptions):
         row = self.find_style("row", ())
         _, above, _, below = check.four("padding", row.padding)
         self.px_list.row_height = row.line_height + above + below
-        self.__strut.set_natural_size(*style.size)
+        self.__sizer.set_natural_size(*style.size)
         self.request_layout()
         if (look := (row, self.style)) != self.__look:
             self.__look = look

@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import TYPE_CHECKING, Any, Unpack
 
 from pxengine.core import check
+from pxengine.core.color import Color
 from pxengine.nodes.events import PxEvent
 from pxengine.ui.property import PxProperty
 from pxengine.ui.theme.style import PxStyle
 from pxengine.ui.theme.surface import PxSurface
 from pxengine.ui.widgets.ranges import Ranged, bar_color_property, plain_number
+
+if TYPE_CHECKING:
+    from pxengine.ui.keywords import PxSliderKeywords
 
 _KEY_STEPS = 20  # from end to end, where there is no `step`
 
@@ -25,7 +29,7 @@ class PxSlider(Ranged):
 
     default_style = default_role = "slider"
 
-    bar_color = bar_color_property()
+    bar_color: PxProperty[Color | None] = bar_color_property()
     on_change = PxProperty.callback("Called with the new `value` each time that the user changes it; or None.")
     on_commit = PxProperty.callback(
         "Called with `value` when the user lets go of a changed slider, and after each key; or None."
@@ -35,7 +39,7 @@ class PxSlider(Ranged):
     __grip = 0.0  # from the thumb's start to the pointer
     __held_from: float | None = None  # the value when the pointer went down
 
-    def __init__(self, value: float = 0, *, step: float | None = None, **properties: Any) -> None:
+    def __init__(self, value: float = 0, *, step: float | None = None, **properties: Unpack[PxSliderKeywords]) -> None:
         self.__step = None if step is None else _checked_step(step)
         super().__init__(value, **properties)
 

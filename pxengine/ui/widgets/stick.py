@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from typing import Any
+from typing import TYPE_CHECKING, Unpack
 
 from pxengine.core import check
 from pxengine.core.vector import Vec2
@@ -12,6 +12,9 @@ from pxengine.ui.property import PxProperty
 from pxengine.ui.theme.style import PxStyle
 from pxengine.ui.theme.surface import PxSurface
 from pxengine.ui.widget import PxWidget
+
+if TYPE_CHECKING:
+    from pxengine.ui.keywords import PxStickKeywords
 
 _REST = Vec2(0.0, 0.0)
 
@@ -32,8 +35,8 @@ class PxStick(PxWidget):
     __value = _REST
     __pointer: int | None = None  # the one that holds it
 
-    def __init__(self, **properties: Any) -> None:
-        super().__init__(**properties)
+    def __init__(self, **properties: Unpack[PxStickKeywords]) -> None:
+        super().__init__(**properties)  # type: ignore[misc]
 
     def on_build(self) -> None:
         """Makes the disc and the thumb, which stay round in any box."""

@@ -6,7 +6,7 @@ import numbers
 import reprlib
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any, Unpack
 
 from pxengine.core import check
 from pxengine.core.errors import suggest
@@ -19,6 +19,9 @@ from pxengine.ui.widget import PxWidget
 from pxengine.ui.widgets.checks import Labels, checked_labels, label_for, listed
 from pxengine.ui.widgets.mark import CHEVRON, Mark
 from pxengine.ui.widgets.rows import Row, RowList, one_line
+
+if TYPE_CHECKING:
+    from pxengine.ui.keywords import PxTableKeywords
 
 _NARROWEST = 32.0
 _KEY_STEP = 16.0  # pixels by which a key resizes a column
@@ -129,9 +132,12 @@ class PxTable(RowList):
     on_sort = PxProperty.callback("Called with `sorted_by` and `descending` after the user has sorted it; or None.")
 
     def __init__(
-        self, columns: Iterable[str | PxTableColumn] = (), rows: Iterable[Any] = (), **properties: Any
+        self,
+        columns: Iterable[str | PxTableColumn] = (),
+        rows: Iterable[Any] = (),
+        **properties: Unpack[PxTableKeywords],
     ) -> None:
-        super().__init__(columns=columns, rows=rows, **properties)
+        super().__init__(columns=columns, rows=rows, **properties)  # type: ignore[call-arg, misc]
 
     def on_build(self) -> None:
         """Makes the headings' row and the list."""

@@ -5,10 +5,11 @@ from __future__ import annotations
 import reprlib
 from collections.abc import Iterable, Mapping
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any, Unpack
 
 from pxengine.core import check
 from pxengine.core.errors import suggest
+from pxengine.nodes.containers import Children
 from pxengine.nodes.events import PxEvent
 from pxengine.nodes.node import PxNode2D
 from pxengine.ui.property import PxProperty
@@ -17,6 +18,9 @@ from pxengine.ui.theme.themed import PxTextOptions
 from pxengine.ui.widget import PxWidget
 from pxengine.ui.widgets.button import PxButton
 from pxengine.ui.widgets.checks import Labels, checked_labels, label_for, strings
+
+if TYPE_CHECKING:
+    from pxengine.ui.keywords import PxTabsKeywords
 
 _SHOULDERS = {"gamepad_leftshoulder": -1, "gamepad_rightshoulder": 1}
 
@@ -37,13 +41,13 @@ class PxTabs(PxWidget, PxTextOptions):
 
     on_change = PxProperty.callback("Called with the new `index` when the user turns to another page; or None.")
 
-    def __init__(self, *pages: Any, **properties: Any) -> None:
+    def __init__(self, *pages: Children | Mapping[str, PxNode2D], **properties: Unpack[PxTabsKeywords]) -> None:
         if len(pages) == 1 and isinstance(pages[0], Mapping):
             for title, page in pages[0].items():
                 if not isinstance(page, PxNode2D):
                     raise TypeError(f"the page {title!r} must be one node, such as a column, not {reprlib.repr(page)}")
             properties, pages = {"titles": list(pages[0]), **properties}, tuple(pages[0].values())
-        super().__init__(*pages, **properties)
+        super().__init__(*pages, **properties)  # type: ignore[arg-type, misc]
 
     def on_build(self) -> None:
         """Makes the bar, and the room for the pages."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import TYPE_CHECKING, Any, Unpack
 
 from pxengine.core import check
 from pxengine.nodes.events import PxEvent
@@ -14,6 +14,9 @@ from pxengine.ui.theme.style import PxStyle
 from pxengine.ui.theme.themed import PxTextOptions
 from pxengine.ui.widget import PxWidget
 from pxengine.ui.widgets.checks import owner_for
+
+if TYPE_CHECKING:
+    from pxengine.ui.keywords import PxToastKeywords
 
 MAX_SHOWN = 5  # at one dock
 _FADE = 0.3  # seconds
@@ -37,8 +40,8 @@ class PxToast(PxWidget, PxTextOptions):
     __popup: PxPopup | None = None
     __age = 0.0
 
-    def __init__(self, text: Text = "", **properties: Any) -> None:
-        super().__init__(text=text, **properties)
+    def __init__(self, text: Text = "", **properties: Unpack[PxToastKeywords]) -> None:
+        super().__init__(text=text, **properties)  # type: ignore[call-arg, misc]
 
     def on_build(self) -> None:
         """Makes the text's node."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import TYPE_CHECKING, Any, Unpack
 
 from pxengine.core import check
 from pxengine.nodes.events import PxEvent
@@ -14,6 +14,9 @@ from pxengine.ui.theme.surface import PxSurface
 from pxengine.ui.theme.themed import PxTextOptions
 from pxengine.ui.widget import PxWidget
 from pxengine.ui.widgets.mark import TICK, Mark
+
+if TYPE_CHECKING:
+    from pxengine.ui.keywords import PxCheckboxKeywords, PxSwitchKeywords
 
 
 def checked_property() -> PxProperty[bool]:
@@ -34,7 +37,7 @@ class Toggle(PxWidget, PxTextOptions):
     __mark: PxSurface | None = None  # made when it first shows
 
     def __init__(self, text: Text = "", **properties: Any) -> None:
-        super().__init__(text=text, **properties)
+        super().__init__(text=text, **properties)  # type: ignore[call-arg]
 
     def on_build(self) -> None:
         """Makes the box and the text's node."""
@@ -98,6 +101,10 @@ class PxCheckbox(Toggle):
 
     default_style = default_role = "checkbox"
 
+    if TYPE_CHECKING:
+
+        def __init__(self, text: Text = "", **properties: Unpack[PxCheckboxKeywords]) -> None: ...
+
     def px_make_mark(self) -> PxSurface:
         return Mark(TICK)
 
@@ -107,6 +114,10 @@ class PxSwitch(Toggle):
 
     default_style = default_role = "switch"
     __knob: PxSurface | None = None
+
+    if TYPE_CHECKING:
+
+        def __init__(self, text: Text = "", **properties: Unpack[PxSwitchKeywords]) -> None: ...
 
     def px_paint_mark(self, box: PxSurface, box_style: PxStyle) -> None:
         if self.__knob is None:

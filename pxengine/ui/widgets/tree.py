@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import reprlib
 from collections.abc import Iterable, Iterator, Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any, Unpack
 
 from pxengine.nodes.events import PxEvent
 from pxengine.ui.property import PxProperty
@@ -12,6 +12,9 @@ from pxengine.ui.theme.style import PxStyle
 from pxengine.ui.widgets.checks import Labels, checked_labels, label_for, listed
 from pxengine.ui.widgets.mark import CHEVRON, Mark
 from pxengine.ui.widgets.rows import Row, RowList, one_line
+
+if TYPE_CHECKING:
+    from pxengine.ui.keywords import PxTreeKeywords
 
 Path = tuple[Any, ...]
 Items = Mapping[Any, Any] | Iterable[Any] | None
@@ -75,8 +78,8 @@ class PxTree(RowList):
 
     on_toggle = PxProperty.callback("Called with a path and whether it is open, after the user changes that; or None.")
 
-    def __init__(self, items: Items = None, **properties: Any) -> None:
-        super().__init__(labels=properties.pop("labels", None), items=items, **properties)
+    def __init__(self, items: Items = None, **properties: Unpack[PxTreeKeywords]) -> None:
+        super().__init__(labels=properties.pop("labels", None), items=items, **properties)  # type: ignore[call-arg, misc]
 
     def on_build(self) -> None:
         """Makes the list."""

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import TYPE_CHECKING, Any, Unpack
 
 from pxengine.core import check
 from pxengine.core.vector import Vec2
+from pxengine.nodes.containers import Children
 from pxengine.nodes.events import PxEvent
 from pxengine.nodes.node import PxNode2D
 from pxengine.nodes.text import PxTextNode
@@ -17,6 +18,9 @@ from pxengine.ui.widget import PxWidget
 from pxengine.ui.widgets.button import PxButton
 from pxengine.ui.widgets.mark import CROSS, GRIP, Mark
 from pxengine.ui.widgets.overflow import Overflow
+
+if TYPE_CHECKING:
+    from pxengine.ui.keywords import PxWindowKeywords
 
 _REACH = 4.0  # of a handle, to each side of the edge
 _HANDLES = {  # by dock: the sides that it moves, and its cursor. Corners come last, to lie on top.
@@ -78,8 +82,15 @@ class PxWindow(PxWidget, PxTextOptions):
     )
     on_close = PxProperty.callback("Called with no arguments after the user has hidden it; or None.")
 
-    def __init__(self, title: Text = "", *children: Any, **properties: Any) -> None:
-        super().__init__(*children, title=title, **properties)
+    def __start(self, title: Text = "", *children: Children, **properties: Any) -> None:
+        super().__init__(*children, title=title, **properties)  # type: ignore[call-arg]
+
+    if TYPE_CHECKING:  # to them, `*children` would clash with the keyword
+
+        def __init__(self, title: Text = "", *nodes: Children, **properties: Unpack[PxWindowKeywords]) -> None: ...
+
+    else:
+        __init__ = __start
 
     def on_build(self) -> None:
         """Makes the title bar, and the room for children."""
@@ -123,7 +134,7 @@ class PxWindow(PxWidget, PxTextOptions):
         return self.__body.align
 
     @align.setter
-    def align(self, value: Any) -> None:
+    def align(self, value: str | tuple[str, str]) -> None:
         self.__body.align = value
 
     @property

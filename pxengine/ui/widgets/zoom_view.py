@@ -4,15 +4,20 @@ from __future__ import annotations
 
 import math
 import reprlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Unpack
 
 from pxengine.core import check
-from pxengine.core.vector import Vec2
+from pxengine.core.vector import Pair, Vec2
+from pxengine.nodes.containers import Children
 from pxengine.nodes.events import PxEvent
 from pxengine.nodes.node import PxNode2D
 from pxengine.ui.property import PxProperty
 from pxengine.ui.theme.style import PxStyle
 from pxengine.ui.widget import PxWidget
+
+if TYPE_CHECKING:
+    from pxengine.ui.keywords import PxZoomViewKeywords
 
 _NOTCH = 1.2  # how much the wheel or a key zooms by
 _KEY_STEP = 60.0  # pixels
@@ -37,6 +42,12 @@ class PxZoomView(PxWidget):
     min_zoom = PxProperty(0.25, _zoom, "The least that the user can zoom to; 0.25 at first.", restyle=False)
     max_zoom = PxProperty(4.0, _zoom, "The most that the user can zoom to; 4 at first.", restyle=False)
     on_change = PxProperty.callback("Called with no arguments after the user has panned or zoomed; or None.")
+
+    __bounds: tuple[Vec2, Vec2] | None = None  # of the children, found once for each gesture
+
+    if TYPE_CHECKING:
+
+        def __init__(self, *nodes: Children, **properties: Unpack[PxZoomViewKeywords]) -> None: ...
 
     def on_build(self) -> None:
         """Makes the clip, and the node that moves."""
@@ -64,7 +75,7 @@ class PxZoomView(PxWidget):
         return Vec2(*(round(0.0 - at / self.zoom, 9) for at in self.__sheet.position))
 
     @pan.setter
-    def pan(self, value: Sequence[float]) -> None:
+    def pan(self, value: Pair) -> None:
         self.__show(check.point("pan", value), self.zoom)
 
     def zoom_to_fit(self, margin: float = 24) -> None:
@@ -94,6 +105,8 @@ class PxZoomView(PxWidget):
     def on_event(self, event: PxEvent) -> bool | None:
         """Pans and zooms. A subclass that overrides this should call it."""
         kind, key, own = event.type, event.key or "", event.target is self
+        if kind in ("pointer_down", "wheel", "key_down"):
+            self.__bounds = None
         if kind == "wheel":
             self.__move(event.position, Vec2(-event.dx * _KEY_STEP, 0.0), _NOTCH ** max(min(event.dy, 50), -50))
         elif kind in ("middle_drag", "pinch") or (kind == "drag" and own):
@@ -132,7 +145,8 @@ class PxZoomView(PxWidget):
         pan = self.__sheet.from_canvas(to - step) - self.__port.from_canvas(to) / zoom
         if not abs(sum(pan)) < check.LIMIT:  # it is NaN where a 3D canvas is missed
             return False
-        (low, high), half = self.__box(self.children), self.__port.local_size / zoom / 2
+        self.__bounds = self.__bounds or self.__box(self.children)
+        (low, high), half = self.__bounds, self.__port.local_size / zoom / 2
         was = before[0] + self.__port.local_size / before[1] / 2
         # The middle of the view stays over the children, or gets no further from them.
         middle = (min(max(pan[i] + half[i], min(low[i], was[i])), max(high[i], was[i])) for i in (0, 1))

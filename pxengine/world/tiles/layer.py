@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import reprlib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -12,7 +12,7 @@ import numpy as np
 from pxengine.core import check, pieces
 from pxengine.core.color import WHITE, Color, Rgba, parse_color
 from pxengine.core.errors import warn_once
-from pxengine.core.vector import Vec2
+from pxengine.core.vector import Pair, Vec2
 from pxengine.images.image import ImageLike, PxImage, as_image
 from pxengine.kernel import appearance, flags, hierarchy, roles
 from pxengine.kernel.hierarchy import NodeT
@@ -75,7 +75,7 @@ class PxMapLayer(Described):
         return tuple(child for child in super().children if child is not self._own)
 
     @children.setter
-    def children(self, value: Any) -> None:
+    def children(self, value: Iterable[PxNode2D]) -> None:
         PxNode2D.children.fset(self, value)
 
     def insert(self, index: int, child: NodeT) -> NodeT:
@@ -115,7 +115,7 @@ class PxMapLayer(Described):
         return Vec2(round(x, 6), round(y, 6)) if any(self._shift) else self.position
 
     @offset.setter
-    def offset(self, value: Any) -> None:
+    def offset(self, value: Pair) -> None:
         self.position = check.point("offset", value) + self._shift
 
     @property
@@ -124,8 +124,8 @@ class PxMapLayer(Described):
         return self._parallax
 
     @parallax.setter
-    def parallax(self, value: Any) -> None:
-        self._parallax = Vec2(*check.pair("parallax", value if np.ndim(value) else (value, value), -1e6, 1e6))
+    def parallax(self, value: float | Pair) -> None:
+        self._parallax = Vec2(*check.pair("parallax", value if np.ndim(value) else (value, value), -1e6, 1e6))  # type: ignore[arg-type]
         self._map._parallax_changed()
 
     @property

@@ -7,7 +7,7 @@ import reprlib
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, Self, TypeVar
+from typing import TYPE_CHECKING, Any, Self, TypeVar, Unpack
 
 from pxengine.core import check
 from pxengine.core.arrays import Array
@@ -16,7 +16,7 @@ from pxengine.core.errors import suggest
 from pxengine.core.files import Source, pinned
 from pxengine.core.saving import Saving
 from pxengine.core.signal import Signal
-from pxengine.core.vector import Vec2
+from pxengine.core.vector import Pair, Vec2
 from pxengine.images.image import FILTERS, ImageLike
 from pxengine.kernel import flags, queries, roles
 from pxengine.kernel.schema import Tree
@@ -32,6 +32,9 @@ from pxengine.world.tiles.objects import Factory, PxMapObject, PxObjectLayer
 from pxengine.world.tiles.palette import Palette
 from pxengine.world.tiles.tile_layer import PxTileLayer, TileLike, cell_centres, cells_under
 from pxengine.world.tiles.tileset import PxTile, PxTileset
+
+if TYPE_CHECKING:
+    from pxengine.world.keywords import PxTilemapKeywords
 
 LayerT = TypeVar("LayerT", bound=PxMapLayer)
 
@@ -66,7 +69,7 @@ class PxTilemap(Described):
         stagger_index: str = "odd",
         hex_side: int | None = None,
         infinite: bool = False,
-        **properties: Any,
+        **properties: Unpack[PxTilemapKeywords],
     ) -> None:
         size = _tile_size(tile_size)
         along = size[check.choice("stagger_axis", stagger_axis, ("x", "y")) == "y"]
@@ -86,7 +89,7 @@ class PxTilemap(Described):
         self._set_up(grid)
         for tileset in [tilesets] if isinstance(tilesets, PxTileset | str | os.PathLike) else tilesets:
             self.add_tileset(tileset)
-        super().__init__(**properties)
+        super().__init__(**properties)  # type: ignore[misc]
 
     def _set_up(self, grid: Grid) -> None:
         self._grid, self._palette = grid, Palette()
@@ -199,7 +202,7 @@ class PxTilemap(Described):
         return self._parallax_origin
 
     @parallax_origin.setter
-    def parallax_origin(self, value: Any) -> None:
+    def parallax_origin(self, value: Pair) -> None:
         self._parallax_origin = check.point("parallax_origin", value)
 
     @property

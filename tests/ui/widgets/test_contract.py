@@ -12,7 +12,17 @@ from tests.support import ROOT, render
 from tests.ui.widgets.driving import at, box, stage
 
 SOURCES = {path.name: path.read_text(encoding="utf-8") for path in (ROOT / "pxengine/ui/widgets").glob("*.py")}
-PLAIN_HELPERS = {"check", "color", "suggest", "as_content", "Text", "ImageLike", "Vec2"}  # checks and names of types
+PLAIN_HELPERS = {
+    "check",
+    "color",
+    "suggest",
+    "as_content",
+    "Text",
+    "ImageLike",
+    "Children",
+    "Color",
+    "Pair",
+}  # checks and names of types
 PUBLIC = [getattr(px, name) for name in px.__all__ if name.startswith("Px")]
 WIDGETS = [kind for kind in PUBLIC if isinstance(kind, type) and issubclass(kind, px.PxWidget)]
 
@@ -22,7 +32,7 @@ def liberties(source, shared):
     for node in ast.walk(ast.parse(source)):
         if isinstance(node, ast.Import):
             yield from (alias.name for alias in node.names if alias.name.startswith("pxengine"))
-        elif isinstance(node, ast.ImportFrom) and re.match(r"pxengine(?!\.ui\.widgets\b)", node.module):
+        elif isinstance(node, ast.ImportFrom) and re.match(r"pxengine(?!\.ui\.(widgets|keywords)\b)", node.module):
             module = importlib.import_module(node.module)
             for name in {alias.name for alias in node.names} - PLAIN_HELPERS:
                 if name not in px.__all__ or getattr(module, name) is not getattr(px, name):

@@ -92,9 +92,9 @@ def test_a_view_follows_two_fingers(skills):
     view, (_, second, *_), _ = skills
     point, source = at(second), view.canvas.input
     for finger, way in ((1, -1), (2, 1)):
-        source.pointer_down(point + (0, 30 * way), pointer=finger)
+        source.pointer_down(point - (0, 30 * way), pointer=finger)
     for finger, way in ((1, -1), (2, 1)):
-        source.pointer_move(point + (0, 60 * way), pointer=finger)
+        source.pointer_move(point - (0, 60 * way), pointer=finger)
     assert view.zoom == pytest.approx(2) and at(second) == pytest.approx(point)
 
 

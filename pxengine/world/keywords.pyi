@@ -1,0 +1,94 @@
+# Written by tools/manual/reference.py: edit the properties' annotations.
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, Literal, TypedDict
+
+from pxengine.core.color import Color
+from pxengine.core.vector import Pair, SidesLike
+from pxengine.nodes.node import PxNode2D, Theme
+from pxengine.render.effects import PxDeformer, PxEffect
+
+class _AlignSelfBillboard(TypedDict, total=False):
+    align_self: str | tuple[str, str] | None
+    anchor: Pair
+    anchor_max: Pair
+    anchor_min: Pair
+    aspect_ratio: float | None
+    blend: str
+    children: Iterable[PxNode2D]
+    clip: bool
+    cursor: str | None
+    data: Any
+    deformer: PxDeformer | None
+    disabled: bool
+    dock: str | None
+    drag_payload: object
+    effect: PxEffect | None
+    focusable: bool | Literal["keys"]
+    grow: float | None
+    height: float | str
+    interactive: bool
+    margin: SidesLike
+    max_height: float
+    max_size: Pair
+    max_width: float
+    min_height: float
+    min_size: Pair
+    min_width: float
+    opacity: float
+    parent: PxNode2D | None
+    pickable: bool
+    pivot: Pair
+    position: Pair
+    rotation: float
+    scale: float | Pair
+    size: Iterable[float | str]
+    theme: Theme | None
+    time_scale: float
+    visible: bool
+    width: float | str
+    x: float
+    y: float
+    y_sort: bool
+    y_up: bool | None
+    z_index: int
+
+class _NameBillboard(TypedDict, total=False):
+    name: str | None
+
+class _ParallaxOriginLayer(TypedDict, total=False):
+    parallax_origin: Pair
+
+class PxBillboardKeywords(_AlignSelfBillboard, _NameBillboard, total=False):
+    constant_size: bool
+    direction: Pair
+    facing: str
+    pixels_per_unit: float | None
+    up: Pair
+
+class PxCamera2DKeywords(_AlignSelfBillboard, _NameBillboard, total=False):
+    bounds: Sequence[float] | None
+    damping: float
+    dead_zone: Pair
+    enabled: bool
+    follow: PxNode2D | None
+    half_height: float | None
+    offset: Pair
+    pixel_perfect: bool
+    pixels_per_unit: float
+    priority: int
+    reference_size: Pair | None
+    zoom: float
+
+class PxLayerKeywords(_AlignSelfBillboard, _ParallaxOriginLayer, total=False):
+    order: int
+    parallax: float | Pair
+    repeat: Pair | None
+    screen_fixed: bool
+
+class PxTilemapKeywords(_AlignSelfBillboard, _NameBillboard, _ParallaxOriginLayer, total=False):
+    background_color: Color | None
+    properties: Mapping[str, Any]
+    show_background: bool
+    type: str
+
+class PxWorldKeywords(_AlignSelfBillboard, _NameBillboard, total=False): ...

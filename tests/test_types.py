@@ -1,0 +1,58 @@
+"""What a type checker makes of a user's file."""
+
+import re
+import subprocess
+import sys
+
+from tests.support import ROOT
+
+sys.path.insert(0, str(ROOT / "tools"))
+
+from manual import keywords
+
+USER = """
+import numpy as np
+import pxengine as px
+
+canvas = px.PxCanvas2D()
+label = px.PxLabel("Gold", color="gold", position=np.zeros(2), width="50%", outline_width=1)
+panel = px.PxPanel(label, px.PxSlider(1, max=5, on_change=print), children=[], padding=(1, 2), text_color=None)
+table = canvas.root.add(px.PxTable(["Town"], [("Elm",)], sorted_by="Town")).bind(rows=list)
+label.position, label.scale, label.color, panel.padding = [1, 2], 2, (1, 2, 3), 4
+place: px.Vec2 = label.position
+stats: px.PxStats = canvas.stats
+table.sort("Town")
+
+class Meter(px.PxWidget):
+    level = px.PxProperty(0)
+
+px.PxButton("Go", on_clik=print)  # wrong
+px.PxRow(gapp=4)  # wrong
+px.PxWindow("Bag", resizeable=True)  # wrong
+px.PxCamera2D(zom=2)  # wrong
+px.PxCheckbox("On", checked="yes")  # wrong
+px.PxTextNode("a", font_size="large")  # wrong
+px.PxRectNode(color=3)  # wrong
+px.PxColumn("text", 3)  # wrong
+label.opacity = "half"  # wrong
+label.text = 5  # wrong
+label.position = 3  # wrong
+panel.color = 0.5  # wrong
+Meter().level = "high"  # wrong
+label.bind(text="Gold")  # wrong
+table.srot("Town")  # wrong
+"""
+
+
+def test_mypy_finds_each_mistake_and_no_other(tmp_path):
+    (user := tmp_path / "game.py").write_text(USER)
+    command = [sys.executable, "-m", "mypy", "--strict", "--follow-imports=silent", str(user)]
+    done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, timeout=600)
+    found = {int(line) for line in re.findall(r"game\.py:(\d+): error", done.stdout)}
+    assert found == {at for at, line in enumerate(USER.split("\n"), 1) if line.endswith("# wrong")}, done.stdout
+    assert 'did you mean "on_click"' in done.stdout
+
+
+def test_the_keywords_are_up_to_date():
+    for path, text in keywords.stubs().items():
+        assert path.read_text(encoding="utf-8") == text, "run tools/manual/reference.py"
