@@ -144,8 +144,11 @@ class Gallery:
             "Controls": [
                 self.level("Aim speed", 60),
                 setting("Jump", px.PxKeyButton("space")),
-                px.PxCheckbox("Invert the camera"),
-                px.PxSwitch("Rumble", disabled=True),
+                px.PxRow(
+                    px.PxColumn(px.PxCheckbox("Invert the camera"), px.PxSwitch("Rumble", disabled=True), gap=10),
+                    px.PxStick(size=(84, 84), tooltip="Try the touch stick."),
+                    justify="space-between",
+                ),
             ],
         }
         tabs = px.PxTabs(

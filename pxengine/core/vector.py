@@ -10,7 +10,7 @@ SidesLike: TypeAlias = float | Iterable[float]  # one number, two or four
 
 
 class Vec2(NamedTuple):
-    """An `(x, y)` tuple. `+` and `-` take any pair, `*` and `/` a number."""
+    """A tuple of `x` and `y`. `+` and `-` take any pair, `*` and `/` a number."""
 
     x: float
     y: float

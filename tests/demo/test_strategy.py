@@ -27,7 +27,7 @@ def test_the_ledger_sorts_selects_and_follows_the_turns(game):
     assert ui.get(role="table").selected.name == "Ravenhold"
     ui.click("Mistmoor", role="row"), ui.click("Tax %"), ui.press("ctrl+a"), ui.type("30\n"), ui.click("End turn")
     assert (realm.chosen.name, realm.settings.tax, realm.gold) == ("Mistmoor", 30, 2450 + 1559)
-    assert ui.get("28%") and ui.get(role="status").text == "Autumn, 1142. Taxes bring 1,559 gold."
+    assert ui.get("30%") and ui.get(role="status").text == "Autumn, 1142. Taxes bring 1,559 gold."
 
 
 def test_the_stores_have_menus_and_the_quests_open(game):

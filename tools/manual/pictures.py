@@ -142,7 +142,7 @@ def tutorial() -> Image.Image:
 
 PICTURES: dict[str, Callable[[], Image.Image]] = {
     **{make.__name__: partial(diagram, make) for make in diagrams.ALL},
-    **{name: partial(demo, name) for name in ("gallery", "world")},
+    **{name: partial(demo, name) for name in ("gallery", "strategy", "world")},
     **{name: partial(demo, name, seconds) for name, seconds in (("hud", 3.85), ("text", 6), ("sprites", 2))},
     **{make.__name__: make for make in (world3d, stress, themes, inspector, tutorial)},
 }

@@ -74,7 +74,7 @@ def _items(value: Any, depth: int = 0) -> tuple[PxMenuItem, ...]:
         given = [
             each if isinstance(each, PxMenuItem) else PxMenuItem(text=each) for each in listed("items", value or ())
         ]
-    return tuple(replace(item, items=_items(item.items, depth + 1)) if item.items else item for item in given)
+    return tuple(replace(item, items=_items(item.items, depth + 1) if item.items else ()) for item in given)
 
 
 def _item(text: str, what: Any) -> PxMenuItem:
