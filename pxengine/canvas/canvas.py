@@ -214,6 +214,31 @@ class PxCanvas2D:
         found = self.px_frame.renderer.damage(pixel_projection(*self._size), self.time, afresh)
         return found if found != [] else [(0, 0, 0, 0)]  # a change out of sight, which must still be uploaded
 
+    def prepare_shaders(self) -> None:
+        """Compile all the engine's shaders now, as behind a loading screen, so that no later frame waits for one.
+
+        They serve every canvas in the same window. Your own effects and deformers compile when they are first drawn.
+        """
+        from pxengine.canvas.shaders import prepare_shaders  # it loads the field generator
+
+        if self._attachment is None:
+            prepare_shaders()
+        else:
+            self._attachment.draw(Drawing(prepare_shaders, lambda: True, lambda: None, lambda: False))
+            self._attachment.host.px_drawn_elsewhere()
+
+    @property
+    def split_draws(self) -> bool:
+        """Whether large nodes get draw calls of their own, with leaner shaders; False at first.
+
+        It makes a software renderer, which runs every branch of a shader, several times faster under a backdrop.
+        """
+        return self.px_frame.renderer.splits
+
+    @split_draws.setter
+    def split_draws(self, value: bool) -> None:
+        self.px_frame.renderer.splits = check.flag("split_draws", value)
+
     def _draw(self) -> None:
         if self.px_probe is None:
             self.px_prepare()

@@ -3,21 +3,28 @@
 from __future__ import annotations
 
 import threading
+import time
 import weakref
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 import numpy as np
 
 from pxengine.core.arrays import Array, grown
 from pxengine.core.packing import ShelfPacker
-from pxengine.fonts.records import COVERAGE, GLYPH_RECORD
+from pxengine.fonts import rasters, stand_ins
+from pxengine.fonts.records import GLYPH_RECORD, RASTER
 from pxengine.gpu.pages import Pages
 from pxengine.gpu.table import Table
 
 if TYPE_CHECKING:
     from pxengine.fonts.generator import Field
+
+_GUTTER = 2  # clear texels round a raster: multisampling shades pixels whose centres are outside the quad
+_FIELDS_AT_ONCE = 3  # in a hurried flush, which goes on to more of them for this many seconds:
+_HURRY = 0.003
 
 
 class Picture(NamedTuple):
@@ -31,6 +38,9 @@ class Painter(Protocol):
     """Makes the tiles of one font. Its ids are given back when it is dropped."""
 
     def picture(self, local: int) -> Picture: ...
+    def sketch(self, local: int, size: int) -> Picture | None: ...
+    def has_rasters(self, local: int) -> bool: ...
+    def raster(self, local: int, grid: rasters.Grid) -> Array: ...
 
 
 class User(Protocol):
@@ -40,7 +50,10 @@ class User(Protocol):
 
 
 class GlyphAtlas:
-    """Gives out glyph ids, and keeps the tiles of those in use in `pages`. Only `flush` needs a GL context."""
+    """Gives out glyph ids, and keeps the tiles of those in use in `pages`. Only `flush` needs a GL context.
+
+    A raster has an id and a record too, so it is required, drawn and evicted as any glyph is.
+    """
 
     def __init__(self) -> None:
         self.table = Table(GLYPH_RECORD, 256)
@@ -48,17 +61,21 @@ class GlyphAtlas:
         self.page_size, self.budget = 1024, 64 << 20
         self.pages = Pages(self.page_size, self.page_size, fields=True)
         self.tiles_made = self.passes = self.sweeps = 0  # running totals
-        self.has_bitmaps = False  # some glyph is a picture, not a field
+        self.version = 0  # moves when the `columns` are replaced
+        self.rough: dict[int, None] = {}  # the ids whose tiles are stand-ins
         self._packers: list[ShelfPacker] = []
         self._sweep_above = 0  # pages; raised when live glyphs alone are over the budget
-        self._clock = 1  # counts flushes
+        self.clock = 1  # counts flushes
 
         # Columns by id.
         self._absent = np.zeros(256, bool)  # registered, but neither in a page nor queued
-        self._required_at = np.zeros(256, np.int64)
+        self._required_at = np.zeros(256, np.int32)
+        self._glyph_of = np.zeros(256, np.uint32)  # a raster's glyph; a glyph is its own
+        self._size = np.zeros(256, np.uint8)  # a raster's; 0 for a glyph
         self._painter = np.zeros(256, np.int32)
         self._local = np.zeros(256, np.int32)
         self._room = np.zeros((256, 4), np.int32)  # x, y, width, height; no width unless in a page
+        self._raster_of = np.zeros((rasters.LARGEST + 1, 256), np.uint32)  # 0 until asked for; the glyph if it has none
 
         self._painters: dict[int, weakref.ref[Painter]] = {}
         self._keys: weakref.WeakKeyDictionary[Painter, int] = weakref.WeakKeyDictionary()
@@ -73,25 +90,54 @@ class GlyphAtlas:
     def register(self, painter: Painter, local: Array, records: Array) -> Array:
         """New ids for some glyphs of `painter`. `records` are complete but for `atlas` and `layer`."""
         with self._lock:
-            key = self._keys.get(painter) or self._adopt(painter)
-            reused = [self._free.pop() for _ in range(min(len(local), len(self._free)))]
-            first = self.table.used
-            self.table.reserve(first + len(local) - len(reused))
-            if len(self._absent) < (size := len(self.table.data)):
-                self._absent, self._required_at, self._painter, self._local, self._room = (
-                    grown(c, size) for c in (self._absent, self._required_at, self._painter, self._local, self._room)
-                )
-            ids = np.array([*reused, *range(first, self.table.used)], np.uint32)
-            self.table.data[ids] = records
-            self.table.touch(ids)
-            self.has_bitmaps |= bool((records["mode"] >= COVERAGE).any())
-            self._absent[ids], self._painter[ids], self._local[ids], self._required_at[ids] = True, key, local, 0
-            return ids
+            return self._add(self._keys.get(painter) or self._adopt(painter), local, records)
+
+    def _add(self, keys: Array | int, local: Array, records: Array) -> Array:
+        reused = [self._free.pop() for _ in range(min(len(local), len(self._free)))]
+        first = self.table.used
+        self.table.reserve(first + len(local) - len(reused))
+        if len(self._absent) < len(self.table.data):
+            self._grow(len(self.table.data))
+        ids = np.array([*reused, *range(first, self.table.used)], np.uint32)
+        self.table.data[ids] = records
+        self.table.touch(ids)
+        self._absent[ids], self._painter[ids], self._local[ids], self._required_at[ids] = True, keys, local, 0
+        self._glyph_of[ids], self._size[ids] = ids, 0
+        return ids
+
+    def _grow(self, count: int) -> None:
+        columns = self._absent, self._required_at, self._painter, self._local, self._room, self._glyph_of, self._size
+        self._absent, self._required_at, self._painter, self._local, self._room, self._glyph_of, self._size = (
+            grown(column, count) for column in columns
+        )
+        self._raster_of, ids = np.zeros((rasters.LARGEST + 1, count), np.uint32), self._size.nonzero()[0]
+        self._raster_of[self._size[ids], self._glyph_of[ids]] = ids  # the rest is never written, and takes no memory
+        self.version += 1
+
+    def columns(self) -> tuple[int, memoryview, memoryview, memoryview, memoryview]:
+        """For the kernel, which looks up the raster of every glyph that it draws."""
+        with self._lock:
+            absent = self._absent.view(np.uint8)
+            return self.version, self._glyph_of.data, self._raster_of.ravel().data, absent.data, self._required_at.data
+
+    def add_rasters(self, places: Array, stride: int) -> None:
+        """Give ids to some rasters. Each place is `size * stride + glyph`."""
+        with self._lock:
+            sizes, glyphs = np.divmod(places, stride)
+            records, keys, local = self.table.data[glyphs], self._painter[glyphs], self._local[glyphs]
+            planes = rasters.planes(records["ink"], sizes)
+            fit = (planes[:, 2:] - planes[:, :2]).max(axis=1) < rasters.MAX_SIDE
+            fit &= [painter is not None and painter.has_rasters(each) for painter, each in self._painted(glyphs)]
+            records["plane"], records["mode"] = planes / sizes[:, None], RASTER
+            ids = self._add(keys[fit], local[fit], records[fit])
+            self._glyph_of[ids], self._size[ids] = glyphs[fit], sizes[fit]
+            self._raster_of[sizes, glyphs] = glyphs
+            self._raster_of[sizes[fit], glyphs[fit]] = ids
 
     def require(self, ids: Array) -> None:
         """Have these glyphs in the pages after the next `flush`."""
         ids = ids.astype(np.intp, copy=False)
-        self._required_at[ids] = self._clock
+        self._required_at[ids] = self.clock
         absent = self._absent.take(ids)
         if absent.any():
             self._queue.append(wanted := ids[absent])
@@ -116,9 +162,12 @@ class GlyphAtlas:
             self.page_size, self.budget = page_size, budget
             self._sweep()
 
-    def flush(self) -> None:
-        """Make every glyph that is required and absent. Call before drawing, outside any `Borrowed` block."""
-        if self._queue or self._chores:
+    def flush(self, hurried: bool = False) -> None:
+        """Make every glyph that is required and absent. Call before drawing, outside any `Borrowed` block.
+
+        If `hurried`, many new fields get stand-ins, which later flushes replace a few at a time.
+        """
+        if self._queue or self._chores or self.rough:
             with self._lock:
                 while self._chores:
                     self._chores.popleft()()
@@ -128,9 +177,38 @@ class GlyphAtlas:
                     self._repack(self._resident())
                 if self._queue:
                     ids = _distinct(np.concatenate(self._queue))
-                    self._make(ids[~self.holds(ids) & (self._painter[ids] != 0)])
+                    ids = ids[~self.holds(ids) & (self._painter[ids] != 0)]
+                    self._make(self._sketch(ids) if hurried else ids)
                     self._queue.clear()  # only now, so that a failed flush can be tried again
-        self._clock += 1
+                self._refine(hurried)
+        self.clock = self.clock % 0x7FFFFFFF + 1
+
+    def _sketch(self, ids: Array) -> Array:
+        """Store stand-ins for costly fields, if there are more than a few. Returns the other ids."""
+        glyphs = ids[self._size[ids] == 0]
+        if len(glyphs) <= _FIELDS_AT_ONCE:
+            return ids
+        drawn = (painter and painter.sketch(local, stand_ins.SIZE) for painter, local in self._painted(glyphs))
+        if sketches := {glyph: sketch for glyph, sketch in zip(glyphs.tolist(), drawn, strict=True) if sketch}:
+            tiles = stand_ins.fields([np.asarray(sketch.content) for sketch in sketches.values()])
+            self._keep(dict(zip(sketches, tiles, strict=True)), {glyph: each.box for glyph, each in sketches.items()})
+            self.rough |= dict.fromkeys(sketches)
+        return ids[~self.holds(ids)]
+
+    def _refine(self, hurried: bool) -> None:
+        end = time.perf_counter() + _HURRY
+        while self.rough and time.perf_counter() < end:
+            ids = np.array(list(islice(self.rough, _FIELDS_AT_ONCE if hurried else None)))
+            held = ids[self.holds(ids)]  # the rest were evicted, or their font was dropped
+            self._wasted += self._texels(held)
+            self._make(held)
+            for glyph in ids.tolist():
+                self.rough.pop(glyph, None)
+
+    def _painted(self, ids: Array) -> Iterator[tuple[Painter | None, int]]:
+        """Each glyph's painter, unless that has gone, and its index there."""
+        painters = {key: ref() for key, ref in list(self._painters.items())}
+        return zip(map(painters.get, self._painter[ids].tolist()), self._local[ids].tolist(), strict=True)
 
     def _adopt(self, painter: Painter) -> int:
         key = self._keys[painter] = self._next_key
@@ -142,7 +220,15 @@ class GlyphAtlas:
         del self._painters[key]
         ids = (self._painter == key).nonzero()[0]
         self._wasted += self._texels(ids)
+        self._forget(ids)
+
+    def _forget(self, ids: Array) -> None:
+        """Free ids that no quad names."""
+        self._raster_of[self._size[ids], self._glyph_of[ids]] = 0
+        sizes, at = self._raster_of[:, ids].nonzero()
+        self._raster_of[sizes, ids[at]] = 0
         self._painter[ids] = self._room[ids] = self._absent[ids] = self.table.data[ids] = 0
+        self._glyph_of[ids] = self._size[ids] = 0
         self._free += ids[::-1].tolist()
 
     def _resident(self) -> Array:
@@ -152,11 +238,10 @@ class GlyphAtlas:
         return int(self._room[ids, 2:].prod(axis=1, dtype=np.int64).sum())
 
     def _make(self, ids: Array) -> None:
-        painters = {key: ref() for key, ref in list(self._painters.items())}
         pictures = {
-            glyph: painter.picture(local)
-            for glyph, key, local in np.c_[ids, self._painter[ids], self._local[ids]].tolist()
-            if (painter := painters[key]) is not None
+            glyph: self._raster(painter, local, glyph) if self._size[glyph] else painter.picture(local)
+            for glyph, (painter, local) in zip(ids.tolist(), self._painted(ids), strict=True)
+            if painter is not None
         }
         if not pictures:
             return
@@ -167,10 +252,22 @@ class GlyphAtlas:
             tiles.update(zip(fields, render(list(fields.values())), strict=True))
             self.passes += 1
         self.tiles_made += len(tiles)
+        self._keep(tiles, {glyph: picture.box for glyph, picture in pictures.items()})
 
+    def _raster(self, painter: Painter, local: int, raster: int) -> Picture:
+        size = int(self._size[raster])
+        left, top, right, bottom = (round(side * size) for side in self.table.data["plane"][raster].tolist())
+        width, height = right - left + 1, bottom - top + 1
+        tile = np.zeros((height + 2 * _GUTTER, width + 2 * _GUTTER, 4), np.uint8)
+        tile[_GUTTER:-_GUTTER, _GUTTER:-_GUTTER, 3] = painter.raster(
+            local, rasters.Grid(size, left, top, width, height)
+        )
+        return Picture(tile, (_GUTTER + 0.5, _GUTTER + 0.5, _GUTTER + width - 0.5, _GUTTER + height - 0.5))
+
+    def _keep(self, tiles: dict[int, Array], boxes: dict[int, tuple[float, float, float, float]]) -> None:
         if (side := max(max(tile.shape[:2]) for tile in tiles.values())) > self.pages.width:
             self._repack(self._resident(), side)
-        self._store(tiles, {glyph: picture.box for glyph, picture in pictures.items()})
+        self._store(tiles, boxes)
         if len(self.pages.layers) > max(self._pages_in_budget(), self._sweep_above):
             self._sweep()
 
@@ -180,7 +277,7 @@ class GlyphAtlas:
     def _sweep(self) -> None:
         """Keep live glyphs, and the most recently required of the rest, up to half the budget."""
         self.sweeps += 1
-        live = self._required_at == self._clock
+        live = self._required_at == self.clock
         for user in list(self._users.values()):
             live[user.live_glyphs()] = True
         resident = self._resident()
@@ -191,6 +288,7 @@ class GlyphAtlas:
         self._room[evicted], self._absent[evicted] = 0, True
         self.table.data["atlas"][evicted] = self.table.data["layer"][evicted] = 0
         self.table.touch(evicted)
+        self._forget(evicted[self._size[evicted] != 0])
         self._repack(np.concatenate([keep, idle[fits]]))
         # Past the budget, leave some slack, or every few new glyphs would cost a sweep.
         pages = len(self.pages.layers)

@@ -8,7 +8,8 @@ import math
 import numpy as np
 
 from pxengine.core.arrays import Array
-from pxengine.fonts.atlas import Picture
+from pxengine.fonts import rasters
+from pxengine.fonts.atlas import ATLAS, Picture
 from pxengine.fonts.baked import BakedAtlas
 from pxengine.fonts.glyphs import BOX_ADVANCE, NOWHERE, Box, Glyphs, missing_box, outline_picture, outline_record
 from pxengine.fonts.records import COLOR, MSDF, MTSDF
@@ -91,6 +92,13 @@ class BakedGlyphs(Glyphs):
         pixels, (left, top, right, bottom) = self._cut(row)
         tile = np.pad(pixels, ((1, 1), (1, 1), (0, 0)), "edge" if self._is_field else "constant")
         return Picture(tile, (left + 1, top + 1, right + 1, bottom + 1))
+
+    def has_rasters(self, local: int) -> bool:
+        return self._is_field and (local != 0 or self._notdef is not None)
+
+    def raster(self, local: int, grid: rasters.Grid) -> Array:
+        tile, box = self.picture(local)
+        return rasters.of_field(np.asarray(tile), box, ATLAS.table.data[self._ids[local]], grid)
 
     def _cut(self, row: int) -> tuple[Array, Box]:
         """The texels under a glyph's box, and the box among them."""

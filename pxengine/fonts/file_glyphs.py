@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import math
+
 import numpy as np
 import uharfbuzz as hb
 
 from pxengine.core.arrays import Array
 from pxengine.core.color import Rgba
 from pxengine.core.errors import warn_once
-from pxengine.fonts import color_glyphs
+from pxengine.fonts import color_glyphs, rasters
 from pxengine.fonts.atlas import ATLAS, Picture
 from pxengine.fonts.face import FontFile
 from pxengine.fonts.glyphs import BOX_ADVANCE, Box, Glyphs, missing_box, outline_picture, outline_record
@@ -91,6 +93,22 @@ class FileGlyphs(Glyphs):
         if self._is_tile(local):
             return color_glyphs.picture(self.file, local, ink)
         return outline_picture(self.file.outline(local), self.file.upem, ink)
+
+    def has_rasters(self, local: int) -> bool:
+        return not (self._is_tile(local) or (local == 0 and self._own_box))
+
+    def raster(self, local: int, grid: rasters.Grid) -> Array:
+        return rasters.of_outline(self.file, local, grid)
+
+    def sketch(self, local: int, size: int) -> Picture | None:
+        if not self.has_rasters(local):
+            return None
+        left, top, right, bottom = ATLAS.table.data["plane"][self._ids[local]].tolist()
+        width, height = (right - left) * size, (bottom - top) * size
+        if max(width, height) > rasters.MAX_SIDE:
+            return None
+        pixels = rasters.coverage(self.file, local, size, (left, top), math.ceil(width) + 1, math.ceil(height) + 1)
+        return Picture(pixels, (0.5, 0.5, 0.5 + width, 0.5 + height))
 
     def _is_tile(self, gid: int) -> bool:
         return bool(self._has_tiles) and color_glyphs.is_tile(self.file, gid)

@@ -13,12 +13,9 @@ from pxengine.core.color import Rgba
 from pxengine.fonts.atlas import ATLAS, Picture
 from pxengine.fonts.baked import PxFontMetrics
 from pxengine.fonts.generator import Field, Outline
-from pxengine.fonts.records import GLYPH_RECORD, MTSDF
+from pxengine.fonts.rasters import Grid
+from pxengine.fonts.records import GLYPH_RECORD, INSIDE, MTSDF, OUTSIDE
 
-# Ems of distance that generated tiles hold. Eight bits must cover both, so the inside, which effects hardly use,
-# gets no more than anti-aliasing needs; the outside holds an outline of 0.15 and its own anti-aliasing.
-OUTSIDE = 0.175
-INSIDE = OUTSIDE * 47 / 208  # about 0.04, and the outline lies exactly on level 208
 BOX_ADVANCE = 0.6
 
 _UNKNOWN = 0xFFFFFFFF
@@ -49,6 +46,16 @@ class Glyphs(ABC):
 
     @abstractmethod
     def picture(self, local: int) -> Picture: ...
+
+    @abstractmethod
+    def has_rasters(self, local: int) -> bool: ...
+
+    @abstractmethod
+    def raster(self, local: int, grid: Grid) -> Array: ...
+
+    def sketch(self, local: int, size: int) -> Picture | None:
+        """For a glyph whose field is costly to make: its coverage over the same plane, at `size` texels an em."""
+        return None
 
     def kerning(self, left: Array, right: Array) -> Array:
         """In ems, for baked atlases; HarfBuzz kerns font files."""

@@ -40,3 +40,6 @@ class IndexedGlyphs(FileGlyphs):
     def picture(self, local: int) -> Picture:
         found = self._baked_local.get(local)
         return self._baked.picture(found) if found else super().picture(local)
+
+    def sketch(self, local: int, size: int) -> Picture | None:
+        return None if local in self._baked_local else super().sketch(local, size)

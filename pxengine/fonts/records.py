@@ -21,3 +21,9 @@ MSDF = 0  # median(r, g, b) is the distance; one-channel fields are stored in al
 MTSDF = 1  # and alpha is the true distance
 COVERAGE = 2  # alpha is coverage
 COLOR = 3  # premultiplied RGBA
+RASTER = 4  # alpha is coverage, made for one size on screen: see `rasters`
+
+# Ems of distance that generated tiles hold. Eight bits must cover both, so the inside, which effects hardly use,
+# gets no more than anti-aliasing needs; the outside holds an outline of 0.15 and its own anti-aliasing.
+OUTSIDE = 0.175
+INSIDE = OUTSIDE * 47 / 208  # about 0.04, and the outline lies exactly on level 208

@@ -205,6 +205,11 @@ class Context:
         self.draw_calls += 1
         self.quads += sum(counts) // 6
 
+    def draw_nothing(self) -> None:
+        """A triangle with no area, which makes the driver finish compiling the program in use."""
+        self._bind_indices(1)
+        self.gl.glDrawElements(self.gl.GL_TRIANGLES, 3, self.gl.GL_UNSIGNED_INT, 8)
+
     def _bind_indices(self, quads: int) -> None:
         gl = self.gl
         if not self._vertex_array:

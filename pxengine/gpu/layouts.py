@@ -127,14 +127,13 @@ class Entry(Structure):
 MAX_RECORDS, PASS_SHIFT, FIRST_PASS, KIND_SHIFT = 1 << 26, 26, 1 << 28, 29
 NOTHING, ONE_BOX, GLYPH_QUADS, PIECE_QUADS = range(4)  # kinds
 
-# Shader features. A run of quads is drawn by a program that has only those of its nodes.
+# Shader features. A run of quads is drawn by a program that has those of its nodes, and few others.
 FEATURES = (
     "BOXES", "DECOR", "SHADOWS", "IMAGES", "FILLS", "GLYPHS", "EFFECTS", "PIECES", "CLIPS", "CHAINS", "VIEWS",
-    "BITMAPS",
+    "FIELDS", "FADES", "MIPMAPS",
 )  # fmt: skip
-F_BOXES, F_DECOR, F_SHADOWS, F_IMAGES, F_FILLS, F_GLYPHS, F_EFFECTS, F_PIECES, F_CLIPS, F_CHAINS, F_VIEWS, F_BITMAPS = (
-    1 << bit for bit in range(len(FEATURES))
-)
+F_BOXES, F_DECOR, F_SHADOWS, F_IMAGES, F_FILLS, F_GLYPHS, F_EFFECTS = (1 << bit for bit in range(7))
+F_PIECES, F_CLIPS, F_CHAINS, F_VIEWS, F_FIELDS, F_FADES, F_MIPMAPS = (1 << bit for bit in range(7, 14))
 
 # `Source.needs`, above the features.
 FEATURE_BITS, NEEDS_KIND_SHIFT, NEEDS_PASSES_SHIFT, KEYED, PAINTED = (1 << 20) - 1, 20, 22, 1 << 26, 1 << 27

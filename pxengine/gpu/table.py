@@ -135,7 +135,9 @@ class TableTexture:
             most = self._context.max_texture_size * LINE * self._texel_bytes
             raise PxError(f"the scene needs {sum(capacities):,} bytes of GPU tables; this GPU can hold {most:,}")
         internal, layout = self._formats
-        gl.glTexImage2D(gl.GL_TEXTURE_2D, 0, internal, LINE, lines[-1], 0, layout, gl.GL_UNSIGNED_INT, None)
+        # llvmpipe compiles a program again when a texture's height comes to be a power of two, or stops being one.
+        height = min(max(lines[-1] | 1, 3), self._context.max_texture_size)
+        gl.glTexImage2D(gl.GL_TEXTURE_2D, 0, internal, LINE, height, 0, layout, gl.GL_UNSIGNED_INT, None)
         self._context.check_memory(sum(capacities))
         gl.glTexParameteri(gl.GL_TEXTURE_2D, gl.GL_TEXTURE_MIN_FILTER, gl.GL_NEAREST)
         gl.glTexParameteri(gl.GL_TEXTURE_2D, gl.GL_TEXTURE_MAG_FILTER, gl.GL_NEAREST)

@@ -18,6 +18,7 @@ from pxengine.hosts.drawable import Drawable, check_canvas
 from pxengine.images.bitmap import Cut
 from pxengine.images.drawn import DrawnBitmap
 from pxengine.images.image import PxImage
+from pxengine.render.patience import Patience, at_least
 
 
 def _side(name: str, value: float) -> int:
@@ -66,7 +67,7 @@ class PxOffscreen:
     def bound(self, clear: Color | None = None) -> Iterator[None]:
         """`with target.bound():` sends any drawing here, such as a batch's or your own GL."""
         color = None if clear is None else parse_color(clear, "clear")
-        with self._open() as target, target.bound():
+        with self._open() as target, target.bound(), at_least(Patience.OFFSCREEN):
             if color is not None:
                 framebuffer.clear(self._context, premultiplied(color))
             try:
@@ -92,8 +93,9 @@ class PxOffscreen:
             return framebuffer.straight_pixels(target.read())
 
     def render(self, canvas: Drawable, clear: Color | None = "transparent") -> Array:
-        """`draw`, then `read`."""
-        self.draw(canvas, clear)
+        """`draw`, then `read`. The picture is the finished one, even of text that is in the middle of a zoom."""
+        with at_least(Patience.STILL):
+            self.draw(canvas, clear)
         return self.read()
 
     def close(self) -> None:

@@ -85,13 +85,13 @@ class Bitmap:
                 self._whole[raw] = FRAMES.place(self.pixels, raw=raw)
             whole = self._whole[raw]
             return whole, whole.x + box[0], whole.y + box[1]
-        # Mipmaps would mix a frame with its neighbours, so each gets a texture to itself.
+        # Mipmaps would mix a frame with its neighbours, so each is placed by itself.
         if self._mipmapped is None:
             self._mipmapped = weakref.WeakValueDictionary()
         placement = self._mipmapped.get((box, raw))
         if placement is None:
             placement = self._mipmapped[box, raw] = FRAMES.place(self.view(box), mipmaps=True, raw=raw)
-        return placement, 0, 0
+        return placement, placement.x, placement.y
 
     def write(self, box: Box, pixels: Array) -> None:
         """Replace the pixels of `box`, here and wherever they have been placed."""

@@ -16,7 +16,7 @@ from pxengine.core.files import Source, pinned
 from pxengine.gpu.pages import Pages
 from pxengine.images.bitmap import Bitmap, Cut
 from pxengine.images.pixels import is_file, read_pixels
-from pxengine.images.records import NEAREST, ROTATED
+from pxengine.images.records import NEAREST, PYRAMID, ROTATED
 from pxengine.images.store import FRAMES, Placement
 
 if TYPE_CHECKING:
@@ -214,7 +214,7 @@ class PxImage:
             placement, x, y = _CLEAR.place(cut.box, False)
         left, top, width, height = cut.trim
         atlas, trim = (x, y, x + cut.box[2], y + cut.box[3]), (left, top, left + width, top + height)
-        flags = ROTATED * cut.rotated | NEAREST * (self._filter == "nearest")
+        flags = ROTATED * cut.rotated | NEAREST * (self._filter == "nearest") | PYRAMID * bool(placement.pyramid)
         self._row = FRAMES.add(self, (atlas, trim, cut.size, placement.layer, flags), placement.key)
         pivot, borders = complex(*self.pivot or (np.nan, np.nan)), self.px_cut.nine_slice
         FRAMES.facts[self._row] = complex(*self.size), pivot, hash((self.px_cut.scale, borders)), borders is not None

@@ -17,6 +17,7 @@ FRAME_RECORD = np.dtype(
 
 ROTATED = 1  # stored turned 90 degrees clockwise
 NEAREST = 2  # not filtered
+PYRAMID = 4  # its mipmaps lie beside it
 
 # Not uploaded: what lets many nodes change frame without looking at any image object. Sizes are in logical pixels.
 FACTS = np.dtype(

@@ -15,6 +15,7 @@ from pxengine.core.arrays import Array, grown
 from pxengine.core.packing import ShelfPacker
 from pxengine.gpu.pages import Pages
 from pxengine.gpu.table import Table
+from pxengine.images import pyramid
 from pxengine.images.pixels import premultiplied
 from pxengine.images.records import FACTS, FRAME_RECORD
 
@@ -24,15 +25,19 @@ PAGE_SIDE = 2048  # the commonest size of packed sheet, so that several such she
 class Placement:
     """Where some pixels lie. The room is theirs for as long as this object lives."""
 
-    __slots__ = ("__weakref__", "key", "layer", "pages", "raw", "x", "y")
+    __slots__ = ("__weakref__", "key", "layer", "pages", "pyramid", "raw", "x", "y")
 
     def __init__(self, pages: Pages, key: int, layer: int, x: int, y: int) -> None:
         self.pages, self.key, self.layer, self.x, self.y = pages, key, layer, x, y
         self.raw = False  # pixels are stored as they come
+        self.pyramid: tuple[int, int] | None = None  # its size, if its mipmaps lie beside it
 
     def write(self, pixels: Array, x: int = 0, y: int = 0) -> None:
         """Store `pixels` at an offset from the corner."""
         self.pages.write(self.layer, self.x + x, self.y + y, pixels if self.raw else premultiplied(pixels))
+        if self.pyramid is not None:
+            pyramid.fill(self.pages.layers[self.layer][self.y :, self.x :], *self.pyramid)
+            self.pages.touch(self.layer, self.x, self.y, *pyramid.room_for(*self.pyramid))
 
 
 class FrameStore:
@@ -48,6 +53,7 @@ class FrameStore:
         self.texture_of: Array = np.zeros(len(self.table.data), np.int32)  # by frame id: 0, or a key of `textures`
         self.textures: weakref.WeakValueDictionary[int, Pages] = weakref.WeakValueDictionary()  # private ones
         self.facts: Array = np.zeros(len(self.table.data), FACTS)  # by frame id
+        self.pyramids: weakref.WeakSet[Placement] = weakref.WeakSet()
         self._rooms: list[ShelfPacker] = []
         self._free_ids: list[int] = []
         self._free_keys: list[int] = []
@@ -56,17 +62,21 @@ class FrameStore:
         self._dropped: deque[Callable[[], None]] = deque()
 
     def place(self, pixels: Array, *, mipmaps: bool = False, raw: bool = False) -> Placement:
-        """Find room for `pixels`: on a shared page if they fit and want no mipmaps."""
+        """Find room for `pixels`: on a shared page if they fit."""
         self.collect()
         height, width = pixels.shape[:2]
-        if mipmaps or max(width, height) > self.pages.width:
+        room = pyramid.room_for(width, height) if mipmaps else (width, height)
+        if max(room) > self.pages.width:
             pages = Pages(width, height, mipmaps=mipmaps)
             pages.add()
             placement = self.adopt(pages)
         else:
-            layer, x, y = self._take_room(width, height)
+            layer, x, y = self._take_room(*room)
             placement = Placement(self.pages, 0, layer, x, y)
-            self._after(placement, partial(self._rooms[layer].give_back, x, y, width))
+            self._after(placement, partial(self._rooms[layer].give_back, x, y, room[0]))
+            if mipmaps:
+                placement.pyramid = width, height
+                self.pyramids.add(placement)
         placement.raw = raw
         placement.write(pixels)
         return placement

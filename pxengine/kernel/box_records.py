@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from math import floor
+from typing import Final
 
 import cython
 
@@ -39,6 +40,8 @@ from pxengine.kernel.flags import (
 from pxengine.kernel.schema import BoxStyle
 from pxengine.kernel.tables import DrawTables
 
+_COVER: Final = 3  # as `BoxStyle.values` holds that fit
+
 
 @cython.cfunc
 def _has_shadow(style: BoxStyle) -> bool:
@@ -53,8 +56,19 @@ def is_decorated(style: BoxStyle | None) -> bool:
     return style is not None and (style.values[BORDER_WIDTH] > 0 or style.values[GRADIENT] >= 0 or _has_shadow(style))
 
 
+@cython.cfunc
+def _only_fits(style: BoxStyle) -> bool:
+    """Whether it does no more than stretch, contain or cover an image, which the vertex shader does alone."""
+    v = style.values
+    rounded = v[RADIUS] + v[RADIUS + 1] + v[RADIUS + 2] + v[RADIUS + 3] > 0
+    wraps = v[UV_REPEAT] != 1 or v[UV_REPEAT + 1] != 1 or v[UV_SCROLL] != 0 or v[UV_SCROLL + 1] != 0
+    return not (is_decorated(style) or rounded or wraps or v[FILL_MODE] or v[ALPHA_CUTOFF] or v[IMAGE_FIT] > _COVER)
+
+
 @cython.ccall
 def style_features(style: BoxStyle) -> int:
+    if _only_fits(style):
+        return F_BOXES
     return F_BOXES | F_DECOR | (F_SHADOWS if _has_shadow(style) else 0) | (F_FILLS if style.values[FILL_MODE] else 0)
 
 

@@ -6,6 +6,7 @@
 from __future__ import annotations
 
 import ctypes
+import gc
 from collections.abc import Sequence
 from typing import Annotated, Any, TypeAlias, TypeVar
 
@@ -35,6 +36,16 @@ Bytes: TypeAlias = Any
 Numbers: TypeAlias = Any  # a caller's (n,) doubles: read-only, with any stride
 Points: TypeAlias = Any  # likewise, (n, 2)
 Structs: TypeAlias = Sequence[T]  # of a structure in `gpu.layouts`
+
+
+def stop_collecting() -> bool:
+    """Stop the collector, and say whether it was running. Compiled, this and the next are calls to C."""
+    was_collecting = gc.isenabled()
+    gc.disable()
+    return was_collecting
+
+
+start_collecting = gc.enable
 
 
 def zeros(count: int, dtype: str) -> Any:

@@ -15,6 +15,7 @@ from pxengine.kernel.flags import (
     DRAWS,
     FIT_X,
     FIT_Y,
+    HAS_LABEL,
     IMAGE,
     IS_BOX,
     IS_IMAGE,
@@ -25,7 +26,7 @@ from pxengine.kernel.flags import (
     UPDATES,
 )
 from pxengine.kernel.hierarchy import bind, blank_handle, check_child, free_dropped
-from pxengine.kernel.schema import Flex, Handle, Label, Record
+from pxengine.kernel.schema import DROPPED, Flex, Handle, Label, Record
 from pxengine.kernel.store import STORE, live, new_record
 from pxengine.kernel.text_properties import restyle_text, set_content, style_for
 from pxengine.kernel.tree import give_space
@@ -43,7 +44,7 @@ _PAINTS: Final[set[str]] = set(names_of(Painted, LineProperties))
 def new_node(cls: Any, /, *args: Any, **keywords: Any) -> Any:
     if cls.__eq__ is not _IDENTITY:
         raise TypeError(f"{cls.__name__} is a node, so it can't define __eq__; give a dataclass eq=False")
-    if STORE.dropped and (len(STORE.dropped) > _MANY_DROPPED or STORE.count + 1 >= STORE.capacity):
+    if DROPPED and (len(DROPPED) > _MANY_DROPPED or STORE.count + 1 >= STORE.capacity):
         free_dropped()
     handle = blank_handle(cls)
     kind, node = handle.px_kind, new_record()
@@ -74,6 +75,7 @@ def _make_label(node: Record) -> None:
     label.ems = [0.0, 0.0]
     label.given_width = label.own_width = -1.0
     node.box_flags = IS_TEXT
+    STORE.state[node.row] |= HAS_LABEL
 
 
 def init_node(self: Handle, /, **properties: Any) -> None:
@@ -90,8 +92,10 @@ def _apply(handle: Handle, properties: dict[str, Any]) -> None:
         if turn < 0:
             raise TypeError(f"{type(handle).__name__} has no property {name!r}{suggest(name, turns)}")
         in_turn, latest = in_turn and turn >= latest, turn
-    for name in properties if in_turn else sorted(properties, key=turns.__getitem__):
-        setattr(handle, name, properties[name])
+    if not in_turn:
+        properties = {name: properties[name] for name in sorted(properties, key=turns.__getitem__)}
+    for name, value in properties.items():
+        setattr(handle, name, value)
 
 
 @cython.cfunc

@@ -13,6 +13,7 @@ from pxengine.gpu import layouts
 from pxengine.gpu.layouts import (
     F_CHAINS,
     F_CLIPS,
+    F_GLYPHS,
     F_IMAGES,
     F_VIEWS,
     FEATURE_BITS,
@@ -46,6 +47,7 @@ _LONG: Final = 512  # quads; a label with more may be mostly off the canvas, cli
 # Nodes of a quad or so each. A GPU throws out a larger swarm sooner than we could, the more so where a camera moves it.
 _SWARM: Final = 100_000
 _SWARM_IN_VIEW: Final = 4096
+_LARGE: Final = 8192.0  # pixels: a software renderer takes longer over so many than over a draw call
 
 
 @cython.final
@@ -60,6 +62,7 @@ class Run:
     key: Public[BatchKey]
     spans: Public[list[Any]]  # the first entry and the stop of each part that is in sight
     pictured: bool = False  # its texture is settled; quads without an image join any run
+    large: bool = False  # it was split off for a large node
 
 
 @cython.final
@@ -80,6 +83,7 @@ class DrawList:
     order_version: int
     passes_version: int
     groups: list[int]
+    splits: bool
     stretch_first: int
     stretch_stop: int
     stretch_nodes: int
@@ -90,13 +94,14 @@ class DrawList:
         self.steps, self.pushes, self.may_hide, self.groups = [], [], [], []
         self.stretch_first = self.stretch_stop = self.stretch_nodes = self.stretch_features = 0
         self.count, self.painted, self.order_version, self.passes_version = 0, False, -1, -1
-        self.version, self.entry_at = 0, structs(self.entries.table.data, layouts.Entry)
+        self.splits, self.version, self.entry_at = False, 0, structs(self.entries.table.data, layouts.Entry)
 
-    def follow(self, tree: Tree, passes: Bytes, passes_version: int) -> bool:
+    def follow(self, tree: Tree, passes: Bytes, passes_version: int, splits: bool) -> bool:
         """List a tree's quads, if anything calls for that, and say so. `passes` has those of each material."""
         update_order(tree)
         repainted = self.painted and passes_version != self.passes_version
         groups = rows_with(tree, GROUPED)
+        self.tables.relist, self.splits = self.tables.relist or splits != self.splits, splits
         if not (self.tables.relist or repainted or tree.order_version != self.order_version or groups != self.groups):
             return False
         held = hold_finalizers()
@@ -118,6 +123,7 @@ class DrawList:
         self._list(slots, len(slots), slots, passes, [], IntList())
 
     @cython.cfunc
+    @cython.boundscheck(False)  # the tables hold every slot that the rows have
     def _list(
         self, rows: Ints, count: int, slot_of: Ints, passes_of: Bytes, layers: list[Any], places: IntList
     ) -> None:
@@ -160,6 +166,8 @@ class DrawList:
                 space = tables.box_at[slot].space
                 inherited = self._inherited(space)
             features = needs & FEATURE_BITS | inherited
+            if self.splits:
+                run = self._split(run, slot, at, total, features)
             if tables.has_textures and needs & F_IMAGES:
                 run = self._follow_textures(run, slot, at, total, features)
             run.features |= features
@@ -202,6 +210,17 @@ class DrawList:
         following = Run()
         following.first, following.key = at, key
         return following
+
+    @cython.cfunc
+    def _split(self, run: Run, slot: int, at: int, total: int, features: int) -> Run:
+        """Keep a large node out of any run that has features which it hasn't."""
+        box, space = self.tables.box_at[slot], self.tables.space_at[self.tables.box_at[slot].space]
+        area: float = box.width * box.height * abs(space.xx * space.yy - space.xy * space.yx)
+        large = total > _LONG or (area > _LARGE and not features & F_GLYPHS)
+        if (large and run.features & ~features) or (run.large and features & ~run.features):
+            run = self._break(run, at, run.key)
+        run.large |= large
+        return run
 
     @cython.cfunc
     def _add_layer_step(self, run: Run, at: int, step: Any) -> Run:

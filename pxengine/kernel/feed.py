@@ -38,6 +38,7 @@ from pxengine.kernel.flags import (
     DRAWS,
     FAR,
     GROUPED,
+    HAS_LABEL,
     HAS_SPACE,
     IS_BOX,
     IS_IMAGE,
@@ -48,18 +49,29 @@ from pxengine.kernel.flags import (
     UNDER_Y_UP,
     WEARS_PAINT,
 )
-from pxengine.kernel.labels import box_width, setter_of
-from pxengine.kernel.lists import IntList, allow_finalizers, hold_finalizers
+from pxengine.kernel.labels import box_width, setter_of, write_lines
+from pxengine.kernel.lists import allow_finalizers, hold_finalizers
 from pxengine.kernel.marks import mark_space
 from pxengine.kernel.roles import rows_with
 from pxengine.kernel.schema import Clip, Label, Record, Space, Tree, View
 from pxengine.kernel.store import STORE, belongs, governing_space, next_under, record_at
-from pxengine.kernel.tables import FLAGS_WORD, GLYPH_PIECE, PICTURE_WORD, PIECE_WORDS, BatchKey, DrawTables, Records
+from pxengine.kernel.tables import (
+    FLAGS_WORD,
+    GLYPH_PIECE,
+    PICTURE_WORD,
+    PIECE_WORDS,
+    REWRITTEN,
+    VACATED,
+    BatchKey,
+    DrawTables,
+    Records,
+)
 from pxengine.kernel.transforms import compose_space, plane_offset
 from pxengine.kernel.tree import forget_tables, give_space
-from pxengine.kernel.typesetting import LINES, set_plain, write_glyphs
+from pxengine.kernel.typesetting import set_plain
 from pxengine.kernel.views import repeats, view_at
 
+_AXES: Final = 4  # the first words of a space or a view
 _MANY_TURNS: Final = 36000.0  # degrees, past which float32 is too coarse
 _NOWHERE: Final[Any] = np.array([0, 0, 0, 0, 0, 0, 0, 0, 2, 2, 2, 1], np.float32).tobytes()  # outside the clip volume
 
@@ -71,7 +83,8 @@ def is_fed(tree: Tree) -> bool:
 
 def has_changes(tree: Tree) -> bool:
     listed = tree.stale.count + tree.stale_labels.count + tree.vacated.count + len(tree.stale_spaces)
-    return listed > 0 or tree.stale_views or tree.reorder or not tree.drawn
+    tables: DrawTables | None = tree.tables
+    return listed > 0 or tree.stale_views or tree.reorder or tables is None or tables.changed_text.count > 0
 
 
 def feed_rects(tables: DrawTables, tree: Tree) -> None:
@@ -80,6 +93,7 @@ def feed_rects(tables: DrawTables, tree: Tree) -> None:
     try:
         if not tree.drawn:
             _list_everything(tree)
+            tree.tables = tables
         tables.reserve_slots(tree.slots.last + 1)
         for index in range(tree.vacated.count):
             _vacate(tables, tree.vacated.items[index])
@@ -119,7 +133,9 @@ def _list_everything(tree: Tree) -> None:
 
 @cython.cfunc
 def _vacate(tables: DrawTables, slot: int) -> None:
-    if not tables.box_at[slot].flags & IS_TEXT:
+    if tables.box_at[slot].flags & IS_TEXT:
+        tables.note_text(slot, VACATED)
+    else:
         release_style(tables, tables.box_at[slot].style)
     if tables.source_at[slot].needs & KEYED:
         del tables.keys[slot]
@@ -145,6 +161,8 @@ def _write_nodes(tables: DrawTables, tree: Tree) -> None:
         y: float = s.anchor_y[row] + s.y[row]
         if (abs(x) > FAR or abs(y) > FAR) and not state & HAS_SPACE:
             compose_space(tree, give_space(record_at(row)))
+        if state & HAS_LABEL:
+            tables.note_text(slot, 0)
         if state & (STALE_BOX | CONTAINER):
             if not _write_box(tables, record_at(row), slot):
                 continue
@@ -308,6 +326,8 @@ def _write_space(tables: DrawTables, space: Space) -> None:
     tables.relist |= clip != tables.space_at[slot].clip or view != tables.space_at[slot].view
     tables.inherits |= clip != 0 or view != 0
     xx, xy, yx, yy, x, y = space.world
+    refaded = (0 < space.opacity < 1) != (0 < tables.space_at[slot].opacity < 1)
+    recast: bool = refaded or view != tables.space_at[slot].view
     tables.spaces.begin(slot)
     tables.space_at[slot].xx, tables.space_at[slot].xy, tables.space_at[slot].x = xx, xy, x
     tables.space_at[slot].yx, tables.space_at[slot].yy, tables.space_at[slot].y = yx, yy, y
@@ -318,6 +338,7 @@ def _write_space(tables: DrawTables, space: Space) -> None:
     tables.space_at[slot].opacity = space.opacity
     tables.space_at[slot].rate, tables.space_at[slot].offset = space.rate, space.offset
     tables.spaces.end(slot)
+    tables.rescaled |= tables.holds_text[slot] and (recast or tables.spaces.differs(slot, _AXES))
 
 
 @cython.cfunc
@@ -349,15 +370,17 @@ def _write_view(tables: DrawTables, view: View) -> None:
     x, y = apply(transform, focus_x, focus_y)
     grid = spare if repeats(view) else 0
     tables.relist |= grid != tables.view_at[slot].grid
+    plane_slot: int = 0 if view.billboard is None else view.billboard.spare_slot
+    tables.rescaled |= plane_slot != tables.view_at[slot].plane
     records.begin(slot)
     tables.view_at[slot].xx, tables.view_at[slot].xy, tables.view_at[slot].yx, tables.view_at[slot].yy = xx, xy, yx, yy
     tables.view_at[slot].focus_x, tables.view_at[slot].focus_y = focus_x, focus_y
     tables.view_at[slot].focus_x_rest = focus_x - tables.view_at[slot].focus_x
     tables.view_at[slot].focus_y_rest = focus_y - tables.view_at[slot].focus_y
     tables.view_at[slot].target_x, tables.view_at[slot].target_y = x, y
-    tables.view_at[slot].plane = 0 if view.billboard is None else view.billboard.spare_slot
-    tables.view_at[slot].grid = grid
+    tables.view_at[slot].plane, tables.view_at[slot].grid = plane_slot, grid
     records.end(slot)
+    tables.rescaled |= not plane_slot and records.differs(slot, _AXES)
     records.begin(spare)
     if view.is_billboard:
         plane: bytes = view.plane or _NOWHERE
@@ -370,14 +393,10 @@ def _write_view(tables: DrawTables, view: View) -> None:
     records.end(spare)
 
 
-def feed_glyphs(tables: DrawTables, tree: Tree, atlas: Any) -> Any:
-    """Write the glyphs of changed labels, after `feed_rects`. Returns their rows in the atlas's table, or None."""
-    if not tree.stale_labels.count:
-        return None
+def feed_glyphs(tables: DrawTables, tree: Tree) -> None:
+    """Write the glyphs that layout couldn't: those of new labels, and shaped ones. Call it after `feed_rects`."""
     held = hold_finalizers()
     try:
-        written = IntList()
-        written.reserve(tree.stale_labels.count)
         index: int = 0
         while index < tree.stale_labels.count:
             row: int = tree.stale_labels.items[index]
@@ -386,9 +405,7 @@ def feed_glyphs(tables: DrawTables, tree: Tree, atlas: Any) -> Any:
             if label is not None and label.stale:
                 _write_label(tables, label, STORE.slot[row])
                 label.stale = False
-                written.push(STORE.slot[row])
         tree.stale_labels.count = 0
-        return _glyph_ids(tables, written, atlas)
     except BaseException:
         forget_tables(tree)
         raise
@@ -398,6 +415,7 @@ def feed_glyphs(tables: DrawTables, tree: Tree, atlas: Any) -> Any:
 
 @cython.cfunc
 def _write_label(tables: DrawTables, label: Label, slot: int) -> None:
+    tables.note_text(slot, REWRITTEN)
     if label.records is not None:
         pool = tables.pieces if label.piece_features else tables.glyphs
         start = tables.make_room(pool, PIECE_QUADS if label.piece_features else GLYPH_QUADS, slot, len(label.records))
@@ -405,28 +423,19 @@ def _write_label(tables: DrawTables, label: Label, slot: int) -> None:
         tables.relist |= tables.has_textures and label.piece_features != 0
         return
     setter = setter_of(label)
-    if not set_plain(setter, label.text, label.font_size, box_width(label), label.room[1]):
+    if set_plain(setter, label.text, label.font_size, box_width(label), label.room[1]):
+        write_lines(tables, setter, slot)
+    else:
         tables.make_room(tables.glyphs, GLYPH_QUADS, slot, 0)  # it was edited after the layout, and comes again
-        return
-    start = tables.make_room(tables.glyphs, GLYPH_QUADS, slot, LINES.glyphs)
-    write_glyphs(setter, tables.glyph_at, start)
 
 
 def live_glyphs(tables: DrawTables, atlas: Any) -> Any:
     """The id of every glyph in the tables."""
-    slots = IntList()
-    for slot in range(tables.sources.used):
-        if tables.source_at[slot].needs & F_GLYPHS:
-            slots.push(slot)
-    return _glyph_ids(tables, slots, atlas)
-
-
-@cython.cfunc
-def _glyph_ids(tables: DrawTables, slots: IntList, atlas: Any) -> Any:
     used: Bytes = zeros(atlas.used, "u1")
     quads, words = tables.glyph_at, tables.pieces.words
-    for index in range(slots.count):
-        slot: int = slots.items[index]
+    for slot in range(tables.sources.used):
+        if not tables.source_at[slot].needs & F_GLYPHS:
+            continue
         start: int = tables.source_at[slot].start
         stop: int = start + tables.source_at[slot].count
         if tables.source_at[slot].needs >> NEEDS_KIND_SHIFT & 3 == GLYPH_QUADS:

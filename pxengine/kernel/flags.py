@@ -11,6 +11,7 @@ RESIZED = 512  # in `Tree.resized`: something that decides its box has changed
 MOVED, LAID_OUT = 1024, 2048  # in `Tree.moved`: its transform has changed; it only has to be counted
 STALE_MOTION, STALE_BOX = 4096, 8192  # in `Tree.stale`: that record must be written again
 ALL_MARKS = RESIZED | MOVED | LAID_OUT | STALE_MOTION | STALE_BOX
+HAS_LABEL = 16384
 
 # `Record.flags`. The words "fit" and "grow" hold on an axis only while `size` is 0 there. Both mean a percentage.
 FIT_X, FIT_Y, GROW_X, GROW_Y = 1, 2, 4, 8

@@ -28,7 +28,7 @@ from pxengine.kernel.flags import (
     UNDER_DISABLED,
 )
 from pxengine.kernel.lists import allow_finalizers, hold_finalizers
-from pxengine.kernel.schema import Handle, Record, Tree
+from pxengine.kernel.schema import DROPPED, Handle, Record, Tree
 from pxengine.kernel.store import (
     NO_NODE,
     STORE,
@@ -45,21 +45,12 @@ from pxengine.kernel.values import integer
 
 NodeT = TypeVar("NodeT", bound=Handle)
 
-
-class _Reference(weakref.ref[Handle]):
-    __slots__ = ("row",)
-    row: int
-
-
-_new_reference: Final[Any] = _Reference
-_note_dropped: Final[Any] = STORE.dropped.append  # no Python code, so it is safe wherever the collector runs
+_new_reference: Final[Any] = weakref.ref
 
 
 @cython.cfunc
 def bind(handle: Handle, node: Record) -> None:
-    reference = _new_reference(handle, _note_dropped)
-    reference.row = node.row
-    handle.px_record, node.handle = node, reference
+    handle.px_record, node.handle = node, _new_reference(handle, node)
 
 
 @cython.cfunc
@@ -73,10 +64,9 @@ def blank_handle(cls: Any) -> Handle:
 @cython.ccall
 def free_dropped() -> None:
     """Free the trees whose handles have been collected."""
-    while STORE.dropped:
-        reference = STORE.dropped.pop()
-        node: Record | None = STORE.records[reference.row] if reference.row < STORE.capacity else None
-        if node is not None and node.handle is reference and node.parent is None:  # a child goes with its root
+    while DROPPED:
+        node: Record = DROPPED.pop()
+        if node.row and node.parent is None and node.handle() is None:
             _free(node)
 
 
@@ -84,19 +74,26 @@ def free_dropped() -> None:
 def _free(top: Record) -> None:
     held = hold_finalizers()
     try:
-        kept = []  # until the structure is whole again, as dropping a reference may run a finalizer
+        kept: list[Any] = []  # until the structure is whole again, as dropping a reference may run a finalizer
         node: Record | None = top
         while node is not None:
             handle: Handle | None = None if node.handle is None else node.handle()
             if handle is not None:
-                kept.append(
-                    (handle, handle.px_children, handle.px_own_theme, handle.px_theme, handle.px_hooks, handle.data)
-                )
+                kept.append(handle)
+                for held_by_it in (
+                    handle.px_children,
+                    handle.px_own_theme,
+                    handle.px_theme,
+                    handle.px_hooks,
+                    handle.data,
+                ):
+                    if held_by_it is not None:
+                        kept.append(held_by_it)
                 handle.px_record, handle.px_parent, handle.px_children = NO_NODE, None, None
                 handle.px_own_theme = handle.px_theme = handle.px_hooks = handle.data = None
             node.handle = None
             node = next_under(node, top)
-        kept.append(free(top))  # type: ignore[arg-type]
+        kept.append(free(top))
     finally:
         allow_finalizers(held)
 
@@ -342,10 +339,11 @@ def remove(self: Handle) -> None:
 def destroy(self: Handle) -> None:
     """Remove the node for good, with its subtree, tweens and handlers. Using it afterwards raises `PxError`."""
     self.remove()  # type: ignore[attr-defined]
-    for each in _family(self) if self.px_children or self.px_kind.hooks & ON_RELEASE else ():
-        handle: Handle = each
-        if handle.px_record.row and handle.px_kind.hooks & ON_RELEASE:
-            each.px_release()
+    if self.px_children or self.px_kind.hooks & ON_RELEASE:
+        for each in _family(self):
+            handle: Handle = each
+            if handle.px_record.row and handle.px_kind.hooks & ON_RELEASE:
+                each.px_release()
     if self.px_record.row:  # not so if it was destroyed already, or by a handler that the removal set off
         parent: Handle | None = self.px_parent
         if parent is not None and parent.px_children is not None:

@@ -7,12 +7,14 @@ from typing import Any
 
 import cython
 
+from pxengine.gpu.layouts import GLYPH_QUADS
 from pxengine.kernel.c_types import Public
 from pxengine.kernel.flags import FLEX_ITEM, STALE_BOX
 from pxengine.kernel.marks import mark_glyphs, mark_laid_out, mark_resized, mark_stale, mark_text
 from pxengine.kernel.schema import Label, Record, Tree
-from pxengine.kernel.store import tree_at
-from pxengine.kernel.typesetting import LINES, SLACK, Typesetter, set_plain, typesetter_for
+from pxengine.kernel.store import STORE, tree_at
+from pxengine.kernel.tables import REWRITTEN, DrawTables
+from pxengine.kernel.typesetting import LINES, SLACK, Typesetter, set_plain, typesetter_for, write_glyphs
 
 
 @cython.final
@@ -46,7 +48,8 @@ class ShapingJob:
             mark_resized(self.node.row)
         label.unbroken, label.baseline = False, baseline
         label.elastic = elastic and self.width == inf and self.height == inf
-        _take_setting(tree, self.node, label, width, height, em)
+        _take_setting(self.node, label, width, height, em)
+        mark_glyphs(tree, self.node.row, label)
 
 
 @cython.cfunc
@@ -113,7 +116,9 @@ def update_label(tree: Tree, node: Record, label: Label) -> ShapingJob | None:
         _take_records(node, label, None, 0)
         label.unbroken, label.baseline = not LINES.wrapped, setter.ascent
         label.elastic = setter.elastic and label.unbroken and not setter.minds_height
-        _take_setting(tree, node, label, LINES.width, LINES.height, size)
+        _take_setting(node, label, LINES.width, LINES.height, size)
+        if tree.drawn and not label.stale:  # it has its slot in the tables, so it needn't be set a second time
+            write_lines(tree.tables, setter, STORE.slot[node.row])
     width, height = label.ems[0] * label.em, label.ems[1] * label.em
     if label.given_width < 0 or (label.unbroken and width <= label.room[0] and not setter.minds_height):
         label.own_width = width
@@ -135,12 +140,19 @@ def update_label(tree: Tree, node: Record, label: Label) -> ShapingJob | None:
 
 
 @cython.cfunc
-def _take_setting(tree: Tree, node: Record, label: Label, width: float, height: float, em: float) -> None:
+def write_lines(tables: DrawTables, setter: Typesetter, slot: int) -> None:
+    """Write the glyphs of the plain text that was last set."""
+    start = tables.make_room(tables.glyphs, GLYPH_QUADS, slot, LINES.glyphs)
+    write_glyphs(setter, tables.glyph_at, start)
+    tables.note_text(slot, REWRITTEN)
+
+
+@cython.cfunc
+def _take_setting(node: Record, label: Label, width: float, height: float, em: float) -> None:
     if em != label.em:
         mark_stale(node.row, STALE_BOX)
     label.ems[0], label.ems[1], label.em = width, height, em
     label.edited, label.set_at = False, label.font_size
-    mark_glyphs(tree, node.row, label)
 
 
 @cython.cfunc

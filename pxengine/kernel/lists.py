@@ -2,32 +2,26 @@
 
 from __future__ import annotations
 
-import gc
-from typing import Any, Final
+from typing import Any
 
 import cython
 import numpy as np
 
-from pxengine.kernel.c_types import Ints, resized, zeros
+from pxengine.kernel.c_types import Ints, resized, start_collecting, stop_collecting, zeros
 
 _EMPTY = zeros(0, "i4")
-_collecting: Final[Any] = gc.isenabled
-_stop_collecting: Final[Any] = gc.disable
-_start_collecting: Final[Any] = gc.enable
 
 
 @cython.cfunc
 def hold_finalizers() -> bool:
     """Stop the collector, which may run any `__del__` at any allocation. Pass the result to `allow_finalizers`."""
-    was_collecting: bool = _collecting()
-    _stop_collecting()
-    return was_collecting
+    return stop_collecting()
 
 
 @cython.cfunc
 def allow_finalizers(was_collecting: bool) -> None:
     if was_collecting:
-        _start_collecting()
+        start_collecting()
 
 
 @cython.final

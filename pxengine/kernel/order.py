@@ -48,6 +48,7 @@ def update_order(tree: Tree) -> None:
 
 
 @cython.cfunc
+@cython.boundscheck(False)  # the rows are a tree's, and `listed` has room for all of it
 def _list(tree: Tree, root: Record, listed: IntList) -> None:
     """`pending` is a stack of rows, among which the negative of one stands for the end of its subtree."""
     pending = IntList()
@@ -95,6 +96,7 @@ def _enter(tree: Tree, space: Space, listed: IntList, pending: IntList) -> None:
 
 
 @cython.cfunc
+@cython.boundscheck(False)
 def _push_children(space: Space, pending: IntList) -> None:
     """Put the visible children on the stack, so that the first to draw comes off first."""
     pending.reserve(pending.count + space.child_count)
@@ -179,6 +181,7 @@ def _extend(result: IntList, source: IntList, start: int, stop: int) -> None:
 
 
 @cython.cfunc
+@cython.boundscheck(False)
 def _same(a: IntList, b: IntList) -> bool:
     if a.count != b.count:
         return False

@@ -10,7 +10,7 @@ The collector isn't shown these objects, so a large scene doesn't slow it; `tree
 from __future__ import annotations
 
 from math import inf
-from typing import Any
+from typing import Any, Final
 
 import cython
 
@@ -30,6 +30,8 @@ from pxengine.kernel.c_types import (
     Words,
 )
 from pxengine.kernel.lists import Allocator, IntList
+
+DROPPED: Final[list[Any]] = []  # the records of roots whose handles have been collected
 
 
 @cython.final
@@ -69,7 +71,6 @@ class Store:
     names: dict[int, str]
     named: dict[str, set[int]]
     payloads: list[dict[int, Any]]  # by role and row: what `attach` was given
-    dropped: list[Any]  # references to handles that have been collected
 
 
 @cython.final
@@ -96,6 +97,11 @@ class Record:
     label: Label | None = None
     image: Any = None
     handle: Any = None  # a weak reference; None for a node made in bulk, until it is asked for
+
+    def __call__(self, _reference: Any) -> None:
+        """The callback of `handle`. A child goes with its root."""
+        if self.parent is None:
+            DROPPED.append(self)
 
 
 @cython.final
@@ -378,7 +384,8 @@ class Tree:
     order_version: Public[int] = 0
     targets: IntList | None = None  # the interactive ones among them
 
-    drawn: bool = False  # tables hold it, so what changes in them is listed:
+    tables: Any = None  # its canvas's `DrawTables`
+    drawn: bool = False  # they hold it, so what changes in them is listed:
     stale: IntList
     stale_labels: IntList
     stale_spaces: list[Any]

@@ -220,6 +220,6 @@ def governing_space(node: Record) -> Space | None:
 
 
 NO_EXTRAS.shared = True
-STORE.records, STORE.trees, STORE.dropped, STORE.names, STORE.named = [], [None], [], {}, {}
+STORE.records, STORE.trees, STORE.names, STORE.named = [], [None], {}, {}
 STORE.rows, STORE.tree_ids, STORE.payloads = Allocator(), Allocator(), [{} for _ in range(ROLES)]
 _set_capacity(_LEAST_ROWS, None)

@@ -24,7 +24,7 @@ from pxengine.gpu.layouts import (
     ViewRecord,
 )
 from pxengine.gpu.table import Table
-from pxengine.kernel.c_types import Bytes, Ints, Public, Structs, Words, structs, zeros
+from pxengine.kernel.c_types import Bytes, Ints, Public, Structs, Words, resized, structs, zeros
 from pxengine.kernel.lists import Allocator, IntList
 from pxengine.kernel.schema import BoxStyle
 
@@ -33,6 +33,11 @@ PICTURE_WORD: Final[int] = pieces.PIECE.fields["picture"][1] // 4  # type: ignor
 FLAGS_WORD: Final[int] = pieces.PIECE.fields["flags"][1] // 4  # type: ignore[index]
 GLYPH_PIECE: Final[int] = pieces.GLYPH
 FRAME_PIECE: Final[int] = pieces.FRAME
+
+# `DrawTables.text_marks`.
+LISTED: Final = 1
+REWRITTEN: Final = 2  # its quads name glyphs again, and not rasters
+VACATED: Final = 4
 
 
 @cython.final
@@ -73,10 +78,16 @@ class Records:
 
     @cython.cfunc
     def end(self, slot: int) -> None:
-        for word in range(self.width):
+        if self.differs(slot, self.width):
+            self.marks[slot] = 1
+
+    @cython.cfunc
+    def differs(self, slot: int, words: int) -> bool:
+        """Whether any of a record's first words has changed since `begin`."""
+        for word in range(words):
             if self.before[word] != self.words[slot * self.width + word]:
-                self.marks[slot] = 1
-                return
+                return True
+        return False
 
 
 @cython.final
@@ -132,6 +143,10 @@ class DrawTables:
     texture_of: Ints  # by frame id: 0 for the shared pages
     has_textures: bool  # some image has one of its own
     inherits: bool  # some space has a clip or a view
+    changed_text: IntList  # slots whose labels may have another size on screen, or other glyphs
+    text_marks: Bytes  # by slot
+    holds_text: Bytes  # by space
+    rescaled: bool  # any label may have another size
     relist: Public[bool]  # the draw list must be made again, even in the same order
 
     def __init__(self) -> None:
@@ -142,6 +157,8 @@ class DrawTables:
         self.sources = Records(layouts.Source, 0)
         own = self.motion, self.boxes, self.spaces, self.clips, self.views, self.glyphs, self.pieces, self.styles
         self.uploaded = tuple([records.table for records in own])
+        self.changed_text, self.rescaled = IntList(), False
+        self.text_marks, self.holds_text = zeros(0, "u1"), zeros(0, "u1")
         self.look_again()
         self.space_at[0].xx = self.space_at[0].yy = self.space_at[0].opacity = self.space_at[0].rate = 1.0
         self.view_at[0].xx = self.view_at[0].yy = 1.0
@@ -161,6 +178,10 @@ class DrawTables:
         self.glyph_at = structs(self.glyphs.table.data, layouts.GlyphQuad)
         self.style_at = structs(self.styles.table.data, layouts.Style)
         self.source_at = structs(self.sources.table.data, layouts.Source)
+        if len(self.text_marks) < len(self.sources.marks):
+            self.text_marks = resized(self.text_marks, len(self.sources.marks))
+        if len(self.holds_text) < len(self.spaces.marks):
+            self.holds_text = resized(self.holds_text, len(self.spaces.marks))
 
     @cython.ccall
     def reserve(self, records: Records, count: int) -> None:
@@ -171,6 +192,15 @@ class DrawTables:
     def reserve_slots(self, count: int) -> None:
         if self.motion.reserve(count) | self.boxes.reserve(count) | self.sources.reserve(count):
             self.look_again()
+
+    def rewrite_text(self, slot: int) -> None:
+        self.note_text(slot, REWRITTEN)
+
+    @cython.cfunc
+    def note_text(self, slot: int, marks: int) -> None:
+        if not self.text_marks[slot]:
+            self.changed_text.push(slot)
+        self.text_marks[slot] |= LISTED | marks
 
     def know_textures(self, texture_of: Ints, has_textures: bool) -> None:
         self.texture_of, self.has_textures = texture_of, has_textures
@@ -204,6 +234,8 @@ class DrawTables:
 
     @cython.cfunc
     def _squeeze(self, pool: Records, kind: int, needed: int) -> None:
+        if 4 * pool.top < self.sources.used:  # a look at every slot would cost more than the room is worth
+            return
         live: int = 0
         for slot in range(self.sources.used):
             if self.source_at[slot].needs >> NEEDS_KIND_SHIFT & 3 == kind:

@@ -178,7 +178,7 @@ def start_over(tree: Tree) -> None:
 @cython.cfunc
 def forget_tables(tree: Tree) -> None:
     """The next draw writes every record afresh, so until then no change need be listed."""
-    tree.drawn = False
+    tree.drawn, tree.tables = False, None
     tree.stale, tree.stale_labels, tree.vacated, tree.stale_spaces = IntList(), IntList(), IntList(), []
 
 
@@ -335,7 +335,8 @@ def free(top: Record) -> list[Any]:
     for index in range(len(records) - 1, -1, -1):  # backwards, so that the rows are used again in order
         node: Record = records[index]
         row, space = node.row, node.space
-        rename(node, None)
+        if node.flags & NAMED:
+            rename(node, None)
         for role in range(ROLES if node.roles else 0):
             if node.roles >> role & 1:
                 payloads.append(STORE.payloads[role].pop(row, None))

@@ -195,6 +195,7 @@ def _trimmed(text: str, start: int, stop: int) -> int:
 
 
 @cython.cfunc
+@cython.boundscheck(False)
 def _reach(start: int, end: int) -> float:
     """How wide a line is. Its last character loses the kerning and the spacing that led to the next."""
     lines = LINES

@@ -23,11 +23,17 @@ _ALIGNS: Final[tuple[str, ...]] = ALIGNS
 
 
 @cython.cfunc
+@cython.inline
 def _plain(value: Any) -> float:
     """The number; or one past every limit if it needs a closer look."""
     if isinstance(value, float):
         number: float = value
         return number
+    return _converted(value)
+
+
+@cython.cfunc
+def _converted(value: Any) -> float:
     if isinstance(value, (str, bytes, bytearray)):
         return 2 * LIMIT
     try:
@@ -89,10 +95,15 @@ def is_several(value: Any) -> bool:
 @cython.cfunc
 def pair(name: str, value: Any, low: float) -> Point:
     """Two numbers from `low` to `LIMIT`."""
-    if not isinstance(value, (tuple, list)):
-        value = value.tolist() if is_several(value) and hasattr(value, "tolist") else check.pair(name, value)
     x: float
     y: float
+    if type(value) is tuple:
+        both: tuple[Any, ...] = value
+        x, y = _plain(both[0]) if len(both) == 2 else 2 * LIMIT, _plain(both[1]) if len(both) == 2 else 2 * LIMIT
+        if low <= x <= LIMIT and low <= y <= LIMIT:
+            return x, y
+    elif not isinstance(value, (tuple, list)):
+        value = value.tolist() if is_several(value) and hasattr(value, "tolist") else check.pair(name, value)
     if len(value) == 2:
         first, second = value
         x, y = _plain(first), _plain(second)

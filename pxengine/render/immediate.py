@@ -46,7 +46,6 @@ class Gathering:
         renderer = self.renderer
         try:
             renderer.rects.know_textures()
-            renderer.glyphs.require_added()
             renderer.draw_list.take(np.arange(self.count, dtype=np.int32).data, MATERIALS.passes.data)
             renderer.draw(self.projection or self._viewport_pixels(), self.time)
         finally:

@@ -1,4 +1,4 @@
-"""The quad shader, compiled with only the features that a run uses: a software rasteriser pays for every branch."""
+"""Compiling the shaders, each variant once for each context."""
 
 from __future__ import annotations
 
@@ -60,13 +60,17 @@ def use_program(context: Context, features: int, snippets: tuple[Snippet, ...] =
     return _use(context, features, snippets)
 
 
+def is_compiled(context: Context, features: int, snippets: tuple[Snippet, ...]) -> bool:
+    return (features, *[snippet.text for snippet in snippets]) in context.mirror(_Programs, _Programs)
+
+
 def use_layer_program(context: Context, variant: str, effect: Snippet | None = None) -> Program:
     """Make current one of the `LAYER_VARIANTS`, which draw groups."""
     return _use(context, variant, () if effect is None else (effect,))
 
 
 def _use(context: Context, features: int | str, snippets: tuple[Snippet, ...]) -> Program:
-    programs, key = context.mirror(_Programs, _Programs), (features, *(snippet.text for snippet in snippets))
+    programs, key = context.mirror(_Programs, _Programs), (features, *[snippet.text for snippet in snippets])
     program = programs[key] = programs.pop(key) if key in programs else _compile(context, features, snippets)
     if len(programs) > _MAX_PROGRAMS:
         del programs[next(iter(programs))]

@@ -10,6 +10,7 @@ from pxengine.core import pieces
 from pxengine.core.arrays import Array
 from pxengine.gpu import layouts
 from pxengine.gpu.context import Context
+from pxengine.gpu.pages import Pages
 from pxengine.images.store import FRAMES
 from pxengine.kernel import feed
 from pxengine.kernel.box_records import release_style, use_style
@@ -17,6 +18,8 @@ from pxengine.kernel.draw_list import Run
 from pxengine.kernel.schema import BoxStyle, Tree
 from pxengine.kernel.tables import DrawTables
 from pxengine.render.programs import UNITS
+
+_NO_PAGES = Pages(1, 1)  # for a program that could draw images, and is given none
 
 
 class Rects(NamedTuple):
@@ -83,6 +86,11 @@ class RectBatcher:
         while self._styles:
             release_style(self._tables, self._styles.pop())
 
+    @property
+    def features(self) -> int:
+        """What the shader needs for images."""
+        return layouts.F_IMAGES | layouts.F_MIPMAPS * bool(FRAMES.pyramids)
+
     def bind(self, context: Context, run: Run) -> None:
-        if run.features & layouts.F_IMAGES:
-            FRAMES.textures.get(run.texture, FRAMES.pages).bind(context, UNITS["u_image_pages"])
+        pages = FRAMES.textures.get(run.texture, FRAMES.pages) if run.features & layouts.F_IMAGES else _NO_PAGES
+        pages.bind(context, UNITS["u_image_pages"])

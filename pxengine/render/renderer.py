@@ -10,7 +10,7 @@ from itertools import groupby
 
 from pxengine.fonts.atlas import ATLAS
 from pxengine.gpu import context as gpu
-from pxengine.gpu.layouts import F_IMAGES, KEYED, PAINTED
+from pxengine.gpu.layouts import F_GLYPHS, F_IMAGES, KEYED, PAINTED
 from pxengine.gpu.state import Borrowed, guarded
 from pxengine.gpu.table import Table, TableTexture
 from pxengine.images.store import FRAMES
@@ -24,12 +24,13 @@ from pxengine.kernel.schema import Tree
 from pxengine.kernel.tables import DrawTables
 from pxengine.render import groups
 from pxengine.render.compositor import Compositor, Pass, Sight
-from pxengine.render.effects import Uniform
+from pxengine.render.effects import Snippet, Uniform
 from pxengine.render.glyphs import GlyphBatcher
 from pxengine.render.groups import Box, Group, Step
-from pxengine.render.programs import UNITS, use_program
+from pxengine.render.programs import UNITS, is_compiled, use_program
 from pxengine.render.rects import RectBatcher
 from pxengine.render.snapshot import Snapshot
+from pxengine.render.variants import VARIANTS, Variants
 from pxengine.text.material import MATERIALS
 
 Matrix = tuple[float, ...]  # 16 floats, column after column
@@ -61,6 +62,8 @@ class Renderer:
     def __init__(self) -> None:
         self.stats = PxStats()
         self.draws = 0
+        self.splits = False  # large quads get draw calls, and so programs, of their own
+        self._variants = Variants()
         self._start_afresh()
 
     def _start_afresh(self) -> None:
@@ -68,6 +71,7 @@ class Renderer:
         self.rects, self.glyphs, self.draw_list = RectBatcher(tables), GlyphBatcher(tables), DrawList(tables)
         self._extents, self._limit = Extents(self.draw_list), boxes.everywhere()
         self._culled_for: object = None
+        self._ready_for: object = None
         self._compositor: Compositor | None = None
         self._drawn: Snapshot | None = None
         self._searched: tuple[Damage, Matrix, float, int, object] | None = None  # and what held at the last search
@@ -81,7 +85,7 @@ class Renderer:
         if changed := feed.has_changes(tree):
             self.rects.take(tree)
             self.glyphs.take(tree)
-        self.draw_list.follow(tree, MATERIALS.passes.data, MATERIALS.version)
+        self.draw_list.follow(tree, MATERIALS.passes.data, MATERIALS.version, self.splits)
         self._limit = limit
         for push in self.draw_list.pushes:
             push.group = Group(*describe(push))
@@ -106,7 +110,7 @@ class Renderer:
 
     def would_differ(self, projection: Matrix, time: float, depth_test: bool) -> bool:
         """Whether drawing what was taken might give another picture than the last."""
-        if self._drawn is None:
+        if self._drawn is None or self.glyphs.unfinished:
             return True
         steps, relisted = self._shown(), self.draw_list.entries.table.marks.flags
         if any(relisted.find(1, *span) >= 0 for step in steps if isinstance(step, Run) for span in step.spans):
@@ -119,7 +123,7 @@ class Renderer:
         Each draw since then must have been of what was taken then. If one wasn't, ask `afresh`.
         """
         before, self._searched = self._searched, None
-        if self.draw_list.pushes:  # a group's picture depends on more than the tables
+        if self.draw_list.pushes or self.glyphs.unfinished:  # then the picture depends on more than the tables
             return None
         materials = MATERIALS.revision()
         pixels = FRAMES.pages.version, FRAMES.table.revision(), {key: t.version for key, t in FRAMES.textures.items()}
@@ -153,6 +157,7 @@ class Renderer:
             return
         sight = Sight(projection, (x, y, width, height), self._limit, depth_test)
         self._drawn, self.draws = None, self.draws + 1  # there is no snapshot until the picture is whole
+        self.glyphs.prepare(draw_list, projection, width, height)
         if draw_list.pushes:
             if self._compositor is None or self._compositor.layers.context is not context:
                 self._compositor = Compositor(context)
@@ -175,13 +180,14 @@ class Renderer:
                 with guarded(context):
                     callback(sight.projection)
                 continue
-            self.glyphs.prepare(self.draw_list)
             before = context.draw_calls, context.quads, context.bytes_uploaded
             with Borrowed(context) as state:
                 with uploading():
                     values |= self._upload(context)
                 if sight.depth_test:
                     state.test_depth()
+                if len(self.draw_list.runs) > 1:
+                    self._prepare_for_merging(context, state)
                 bound = True
                 for step in steps:
                     if not isinstance(step, Run):
@@ -210,11 +216,44 @@ class Renderer:
         assets = bind(MATERIALS, "u_assets", (MATERIALS, ATLAS.table, FRAMES.table))
         return {"u_rows": own[:4], "u_records": own[4:], "u_shared": assets}
 
+    def _features(self, run: Run) -> int:
+        more = self.glyphs.features if run.features & F_GLYPHS else 0
+        return run.features | more | (self.rects.features if run.features & F_IMAGES else 0)
+
+    def _prepare_for_merging(self, context: gpu.Context, state: Borrowed) -> None:
+        """Removing a node may join the runs on either side of it, and that must not have to wait for a program."""
+        if self._ready_for != (seen := (self.draw_list.version, self.glyphs.features)):
+            self._ready_for, unions = seen, dict[tuple[Snippet, ...], int]()
+            for run in self.draw_list.runs:
+                if run.key.callback is None:
+                    unions[_snippets(run)] = unions.get(_snippets(run), 0) | self._features(run)
+            for snippets, features in unions.items():
+                if not is_compiled(context, variant := self._variants.choose(context, features, snippets), snippets):
+                    self._warm(context, state, variant, snippets)
+
+    def prepare_programs(self, context: gpu.Context) -> None:
+        """Have the driver compile every variant, for the current framebuffer."""
+        with Borrowed(context) as state:
+            self._upload(context)
+            for variant in VARIANTS:
+                self._warm(context, state, variant, ())
+
+    def _warm(self, context: gpu.Context, state: Borrowed, variant: int, snippets: tuple[Snippet, ...]) -> None:
+        """Drivers put off most of the work until a program's first draw."""
+        state.set_blend("alpha")
+        self.rects.bind(context, Run())
+        self.glyphs.bind(context, {})
+        use_program(context, variant, snippets)
+        context.draw_nothing()
+
     def _draw_run(self, context: gpu.Context, run: Run, values: dict[str, Uniform]) -> None:
-        self.rects.bind(context, run)
-        features = self.glyphs.bind(context, run.features, values)
-        effect, deformer = run.key.effect, run.key.deformer
-        program = use_program(context, features, tuple(user._snippet for user in (effect, deformer) if user))
+        effect, deformer, snippets = run.key.effect, run.key.deformer, _snippets(run)
+        variant = self._variants.choose(context, self._features(run), snippets)
+        if variant & F_IMAGES:
+            self.rects.bind(context, run)
+        if variant & F_GLYPHS:
+            self.glyphs.bind(context, values)
+        program = use_program(context, variant, snippets)
         if effect is not None:
             values = effect._values | values
         if deformer is not None:
@@ -222,3 +261,7 @@ class Renderer:
         for name, value in values.items():
             program.set(name, value)
         context.draw_spans(run.spans)
+
+
+def _snippets(run: Run) -> tuple[Snippet, ...]:
+    return tuple([user._snippet for user in (run.key.effect, run.key.deformer) if user])

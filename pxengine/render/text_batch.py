@@ -80,4 +80,5 @@ class PxMsdfTextBatch(ImmediateBatch):
         )
         box = Rects(place, scales, turn, pack(fill), fade, 0, 0, size, paint, unit, flags)
         gathering.kept += (style, text.px_text, material)
-        renderer.rects.add(gathering.claim(1), box, (renderer.glyphs.add(kind, records), len(records), kind, features))
+        slots = gathering.claim(1)
+        renderer.rects.add(slots, box, (renderer.glyphs.add(slots.start, kind, records), len(records), kind, features))

@@ -33,19 +33,21 @@ SHADOW, GLOW, OUTLINE, FILL = 1, 2, 4, 8
 class MaterialTable(SlotTable):
     """Every material's row, and which passes it needs. `version` moves when any material's passes do.
 
+    One that draws more than its glyphs' own shapes is `reshaped`, which takes their fields. That moves `version` too.
     `widenings` moves when an outline, glow or blur grows, which may then be more than its font can draw.
     """
 
     def __init__(self) -> None:
         super().__init__(MATERIAL)
         self.passes: Array = np.full(1, FILL, np.uint8)
+        self.reshaped: Array = np.zeros(1, np.uint8)
         self.version = self.widenings = 0
 
-    def set_passes(self, slot: int, passes: int) -> None:
+    def set_passes(self, slot: int, passes: int, reshaped: bool) -> None:
         if slot >= len(self.passes):
-            self.passes = grown(self.passes, len(self.data), FILL)
-        if self.passes[slot] != passes:
-            self.passes[slot] = passes
+            self.passes, self.reshaped = grown(self.passes, len(self.data), FILL), grown(self.reshaped, len(self.data))
+        if self.passes[slot] != passes or self.reshaped[slot] != reshaped:
+            self.passes[slot], self.reshaped[slot] = passes, reshaped
             self.version += 1
 
 
@@ -107,7 +109,7 @@ class PxMsdfTextMaterial(Record):
         outline, weight, blur, glow = widths = v["outline_width"], v["weight"], v["shadow_blur"], v["glow_radius"]
         shadow = v["shadow_color"][3] and (blur or any(v["shadow_offset"]))
         passes = FILL | (SHADOW if shadow else 0) | (GLOW if glow else 0) | (OUTLINE if outline else 0)
-        MATERIALS.set_passes(self.px_slot, passes)
+        MATERIALS.set_passes(self.px_slot, passes, bool(outline or weight or glow or (shadow and blur)))
         before, self._reach = self._reach, (outline + weight, blur, glow)
         if outline + weight > before[0] or blur > before[1] or glow > before[2]:
             MATERIALS.widenings += 1

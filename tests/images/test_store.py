@@ -5,10 +5,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_array_equal
 
+import pxengine as px
 from pxengine import PxImage, PxSpriteSheet
 from pxengine.core.packing import ShelfPacker
 from pxengine.images.store import FRAMES, PAGE_SIDE, FrameStore
 from tests.images.reference import noise, premultiply, sampled
+from tests.support import render
 
 
 def test_200_icons_share_the_pages():
@@ -42,10 +44,12 @@ def test_a_large_image_has_private_pages_for_as_long_as_it_lives():
 
 
 def test_a_mipmapped_frame_has_no_neighbours():
-    left, right = PxSpriteSheet.grid(noise(8, 4), 4, mipmaps=True)
-    assert left._pages is not right._pages
-    assert right._pages.mipmaps
-    assert_array_equal(right._pages.layers, [premultiply(noise(8, 4)[:, 4:])])
+    sheet = np.full((32, 64, 4), 255, np.uint8)
+    sheet[:, 32:, :2] = 0
+    canvas = px.PxCanvas2D(2, 1)
+    for x, frame in enumerate(PxSpriteSheet.grid(sheet, 32, mipmaps=True)):
+        canvas.root.add(px.PxImageNode(frame, x=x, size=(1, 1)))
+    assert render(canvas)[0].tolist() == [[255, 255, 255, 255], [0, 0, 255, 255]]
 
 
 def test_a_dropped_id_stays_valid_until_something_is_added():

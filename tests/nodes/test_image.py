@@ -219,8 +219,37 @@ def test_200_icons_are_one_call_and_replacing_one_uploads_only_it():
         assert_array_equal(drawn, expected.reshape(160, 320, 4))
 
 
+@pytest.mark.parametrize(("width", "height"), [(64, 64), (96, 24), (5, 160)])
+@pytest.mark.parametrize("shrink", [2, 4])
+def test_mipmapped_images_share_the_draw_call_and_show_pillows_reduction(width, height, shrink):
+    pixels = noise(width * shrink, height * shrink)
+    pixels[..., 3] = 255
+    canvas = px.PxCanvas2D(width, height)
+    canvas.root.add(px.PxImageNode(px.PxImage(solid(RED, 8, 8))))
+    canvas.root.add(px.PxImageNode(px.PxImage(pixels, mipmaps=True), size=(width, height)))
+    wanted = np.asarray(Image.fromarray(pixels).reduce(shrink), int)
+    assert abs(render(canvas) - wanted).max() <= 3 and canvas.stats.draw_calls == 1
+
+
+@pytest.mark.parametrize("scale", [1, 2, 3, 0.5])
+@pytest.mark.parametrize("flip", [{}, {"flip_x": True, "flip_y": True}, {"rotation": 90}])
+def test_nearest_art_on_a_half_pixel_is_the_same_art_on_a_whole_one(scale, flip):
+    image = px.PxImage(noise(8, 8), filter="nearest")
+
+    def drawn(place):
+        canvas = px.PxCanvas2D(40, 40)
+        canvas.root.add(px.PxImageNode(image, position=(place, place), pivot=(0.5, 0.5), scale=scale, **flip))
+        return render(canvas)[..., :3]
+
+    half, whole = drawn(20.5), drawn(20)
+    if scale >= 1:
+        assert_array_equal(half, whole)
+    else:  # it keeps other texels, but as many
+        assert half.any(axis=(1, 2)).sum() == half.any(axis=(0, 2)).sum() == 4
+
+
 def test_private_textures_break_runs_and_keep_the_order():
-    wide, mipmapped = px.PxImage(solid(GREEN, 2100, 1)), px.PxImage(solid(BLUE, 8, 1), mipmaps=True)
+    wide, mipmapped = px.PxImage(solid(GREEN, 2100, 1)), px.PxImage(solid(BLUE, 1500, 1), mipmaps=True)
     canvas, red = px.PxCanvas2D(6, 1), px.PxImage(solid(RED, 8, 1))
     nodes = [canvas.root.add(px.PxImageNode(image, x=x)) for x, image in enumerate([red, wide, wide, mipmapped, red])]
     canvas.root.add(px.PxRectNode(x=5, size=(1, 1), color=YELLOW))

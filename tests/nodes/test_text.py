@@ -50,7 +50,10 @@ def test_moving_fading_and_zooming_a_label_upload_no_glyphs():
     label = canvas.root.add(px.PxTextNode(PROSE * 5))
     with px.PxOffscreen(64, 64) as target:
         target.draw(canvas)
-        for name, value in (("x", 3), ("opacity", 0.5), ("font_size", 40), ("color", "red")):
+        for size in (17, 18):  # by now it counts as zooming
+            label.font_size = size
+            target.draw(canvas)
+        for name, value in (("font_size", 19), ("font_size", 40), ("x", 3), ("opacity", 0.5), ("color", "red")):
             setattr(label, name, value)
             target.draw(canvas)
             assert canvas.stats.bytes_uploaded == 32

@@ -36,11 +36,13 @@ def pen(size):
     return size // 6 + 3, size + 3
 
 
-def with_freetype(font, size, characters=ASCII):
+def with_freetype(font, size, characters=ASCII, file="DejaVuSans.ttf", offsets=None, **properties):
     """For each character: our coverage, FreeType's, and the ink box."""
-    face = freetype.Face(str(system_font("DejaVuSans.ttf")))
+    face = freetype.Face(str(system_font(file)))
     face.set_char_size(size * 64)
-    for character, ours in zip(characters, drawn(font, characters, size), strict=True):
+    for index, ours in enumerate(drawn(font, characters, size, offsets, **properties)):
+        character, (dx, dy) = characters[index], offsets[index] if offsets else (0, 0)
+        face.set_transform(freetype.Matrix(1 << 16, 0, 0, 1 << 16), freetype.Vector(round(dx * 64), -round(dy * 64)))
         face.load_char(character, freetype.FT_LOAD_NO_HINTING | freetype.FT_LOAD_NO_BITMAP | freetype.FT_LOAD_RENDER)
         bitmap, theirs = face.glyph.bitmap, np.zeros_like(ours)
         x, y = pen(size)[0] + face.glyph.bitmap_left, pen(size)[1] - face.glyph.bitmap_top
@@ -49,8 +51,8 @@ def with_freetype(font, size, characters=ASCII):
         yield ours, theirs, box
 
 
-def coverage_error(font, size):
-    return np.mean([np.abs(ours - theirs)[box].mean() for ours, theirs, box in with_freetype(font, size)])
+def coverage_error(font, size, **options):
+    return np.mean([np.abs(ours - theirs)[box].mean() for ours, theirs, box in with_freetype(font, size, **options)])
 
 
 def soft_iou(font, size, characters=ASCII):
@@ -64,9 +66,26 @@ def shimmer(font):
     return inks.std() / inks.mean()
 
 
-@pytest.mark.parametrize(("size", "most"), [(8, 0.016), (12, 0.013), (39, 0.013), (41, 0.013)])
-def test_small_text_has_freetypes_coverage(font, size, most):
-    assert coverage_error(font, size) <= most
+@pytest.mark.parametrize("size", [8, 12, 17, 32, 39, 41])
+def test_small_text_has_freetypes_coverage(font, size):
+    assert coverage_error(font, size) <= (0.013 if size > 32 else 0.005 if font.px_file else 0.009)
+
+
+@pytest.mark.parametrize("file", ["DejaVuSerif.ttf", "NotoSans-Regular.ttf", "NotoSansCJK-Regular.ttc"])
+@pytest.mark.parametrize("size", [8, 13, 17])
+def test_so_has_that_of_other_fonts(file, size):
+    characters = [chr(code) for code in range(0x5000, 0x5028)] if "CJK" in file else ASCII
+    assert coverage_error(px.PxMsdfFont.load(system_font(file)), size, characters=characters, file=file) <= 0.005
+
+
+def test_so_has_text_between_pixels(font):
+    offsets = (np.random.default_rng(0).integers(0, 64, (len(ASCII), 2)) / 64).tolist()
+    assert coverage_error(font, 8, offsets=offsets) <= (0.012 if font.px_file else 0.013)
+
+
+@pytest.mark.parametrize(("size", "most"), [(8, 0.016), (12, 0.013)])
+def test_small_text_from_fields_is_nearly_as_exact(font, size, most):
+    assert coverage_error(font, size, weight=1e-4) <= most
 
 
 def test_large_text_has_freetypes_outline(font):
@@ -74,7 +93,7 @@ def test_large_text_has_freetypes_outline(font):
 
 
 def test_ink_is_steady_across_sub_pixel_offsets(font):
-    assert shimmer(font) < 0.015
+    assert shimmer(font) < 0.006
 
 
 @pytest.mark.parametrize("effects", [{}, {"outline_width": 0.2, "outline_color": "white"}])

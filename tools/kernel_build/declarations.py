@@ -38,6 +38,7 @@ _TUPLES = {"Point": 2, "Rect": 4, "Affine": 6}
 _BUILT_IN = ("bytes", "dict", "list", "set", "str", "tuple")
 _UNSIGNED = {"uint": "unsigned int", "ushort": "unsigned short", "uchar": "unsigned char"}
 _FIELDS = {ctypes.c_float: "float", ctypes.c_int32: "int", ctypes.c_uint32: "unsigned int"}
+_C_API = {"stop_collecting": "PyGC_Disable", "start_collecting": "PyGC_Enable"}  # for those of `c_types`
 _MATH = {"inf": "INFINITY as inf", "nan": "NAN as nan"}
 
 
@@ -124,6 +125,7 @@ class _Module:
         self._classes, self._exports = classes, exports
         self._edits: list[tuple[ast.stmt | ast.expr, str]] = []
         self._cimports: dict[str, list[str]] = {}
+        self._externs: list[str] = []
 
     def declare(self, tree: ast.Module) -> Declared:
         body = [line for part in tree.body for line in self._statement(part)]
@@ -136,7 +138,7 @@ class _Module:
         ]
         head += [f"cdef class {part.name}" for part in tree.body if isinstance(part, ast.ClassDef) and _is_cclass(part)]
         homes = tuple(home for home in self._cimports if home in self._exports)
-        return Declared(self._edited(), "\n".join([*head, *body, ""]), homes)
+        return Declared(self._edited(), "\n".join([*head, *self._externs, *body, ""]), homes)
 
     def _statement(self, part: ast.stmt) -> Iterator[str]:
         if isinstance(part, ast.ImportFrom):
@@ -162,7 +164,8 @@ class _Module:
         if home == "math":
             self._cimports["libc.math"], kept = [_MATH.get(name, name) for name in names], []
         elif home == f"{PACKAGE}.c_types":
-            kept = [name for name in names if name.islower()]
+            kept = [name for name in names if name.islower() and name not in _C_API]
+            self._externs += [f'cdef extern from *:\n    bint {n} "{_C_API[n]}"()' for n in names if n in _C_API]
         elif taken := [name for name in names if name in self._exports.get(home, ())]:
             self._cimports[home], kept = taken, [name for name in names if name not in taken]
         else:

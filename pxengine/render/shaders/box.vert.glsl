@@ -8,22 +8,20 @@ vec4 gradient(vec4 from, vec4 to, float degrees, vec2 point, vec2 size) {
 
 #ifdef IMAGES
 // Sets up sampling of `frame`. To contain it, the box itself shrinks: `size` and `shift` say how.
-void set_image(uint frame, uint style, uint fit, inout vec2 size, out vec2 shift) {
+void set_image(uint frame, uint style, inout vec2 size, out vec2 shift) {
     uvec4 record = frame_at(frame, 2);
     vec2 texels = F(record.xy);
     v_atlas = F(frame_at(frame, 0));
     v_trim = F(frame_at(frame, 1));
     v_frame = vec4(texels, F(record.z), 0.0);
     v_kind |= HAS_IMAGE | (has(record.w, FRAME_ROTATED) ? IS_ROTATED : 0u);
+    v_kind |= has(record.w, FRAME_PYRAMID) ? IS_PYRAMID : 0u;
     v_kind |= has(record.w, FRAME_NEAREST) ? IS_NEAREST | IS_HARD : 0u;
     v_mapping = vec4(texels / size, 0.0, 0.0);
     shift = vec2(0.0);
-#ifdef DECOR
     if (style == 0u) return;
-    vec4 uv = F(style_at(style, 5));
-    vec2 options = F(style_at(style, 6).xy), ratio = v_mapping.xy;
-    v_frame.w = options.x;
-    v_slice_scale = options.y;
+    uint fit = style_at(style, 1).w >> 3 & 7u;
+    vec2 ratio = v_mapping.xy;
     if (fit == FIT_CONTAIN) {
         ratio = vec2(max(ratio.x, ratio.y));
         shift = 0.5 * (size - texels / ratio);
@@ -31,9 +29,14 @@ void set_image(uint frame, uint style, uint fit, inout vec2 size, out vec2 shift
     } else if (fit == FIT_COVER) {
         ratio = vec2(min(ratio.x, ratio.y));
         v_mapping.zw = 0.5 * (texels - size * ratio);
-    } else if (fit == FIT_TILE) {
-        ratio = vec2(1.0 / options.y);
     }
+    v_mapping.xy = ratio;
+#ifdef DECOR
+    vec4 uv = F(style_at(style, 5));
+    vec2 options = F(style_at(style, 6).xy);
+    v_frame.w = options.x;
+    v_slice_scale = options.y;
+    if (fit == FIT_TILE) ratio = vec2(1.0 / options.y);
     v_mapping = vec4(ratio * uv.xy, v_mapping.zw * uv.xy + uv.zw * texels);
     if (fit == FIT_SLICE) v_mapping = F(style_at(style, 4));
     else if (fit == FIT_TILE || uv != vec4(1.0, 1.0, 0.0, 0.0)) v_kind |= WRAPS;
@@ -44,12 +47,10 @@ void set_image(uint frame, uint style, uint fit, inout vec2 size, out vec2 shift
 // A box of `size` whose top left is at quad.origin.
 void make_box(inout Quad quad, Node node, vec2 size, uint frame, uint style) {
     quad.hidden = quad.hidden || min(size.x, size.y) <= 0.0;
-    uint fit = 0u;
     float border = 0.0;
 #ifdef DECOR
     uvec4 colors = style_at(style, 1);  // row 0 is all zeros: a plain box
     vec4 more = F(style_at(style, 2));
-    fit = colors.w >> 3 & 7u;
     border = more.x;
     v_kind |= colors.w & 62u;
     v_paints = colors.xz;
@@ -57,7 +58,7 @@ void make_box(inout Quad quad, Node node, vec2 size, uint frame, uint style) {
 #ifdef IMAGES
     if (frame != 0u) {
         vec2 shift;
-        set_image(frame, style, fit, size, shift);
+        set_image(frame, style, size, shift);
         quad.origin += quad.linear * shift;
     }
 #endif

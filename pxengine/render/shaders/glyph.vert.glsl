@@ -1,8 +1,5 @@
 // Glyphs, and what a text material does to them.
 
-// Lengths are in the label's pixels.
-struct Paint { float weight, outline, softness, fill_alpha; };
-
 #ifdef EFFECTS
 const uint HAS_GRADIENT = 1u, PIXEL_SNAP = 2u;
 
@@ -69,31 +66,43 @@ Paint apply_material(inout Quad quad, Node node, uint pass, uint options, uint c
 }
 #endif
 
+#ifdef FIELDS
 // The share of a pixel that each tap filters, on each axis. `screen` holds the em's sides in device pixels.
 // Small text takes a grid of taps, and a squeezed axis more of them.
 vec2 tap_cell(mat2 screen, float texels_in_em) {
     vec2 ems = vec2(length(vec2(screen[0].y, screen[1].y)), length(vec2(screen[0].x, screen[1].x)));
     float finest = max(min(ems.x, ems.y), 1e-15), em = abs(determinant(screen)) / finest;
     float least = em > 39.99 ? 1.0 : em > 6.99 ? 2.0 : 3.0;
-#ifdef BITMAPS
-    if ((v_kind >> 1 & 3u) >= MODE_COVERAGE) least = ceil(texels_in_em / max(em, 1e-6) - 0.1);
-#endif
+    if ((v_kind >> 1 & 7u) >= MODE_COVERAGE) least = ceil(texels_in_em / max(em, 1e-6) - 0.1);
     return 1.0 / clamp(floor(least * ems / finest + 0.5), 1.0, 6.0);
 }
+#endif
 
 // A glyph whose pen is at quad.origin and whose em is quad.linear.
 void make_glyph(inout Quad quad, uint id, uint pass, Paint paint, float extra_weight) {
-    vec4 plane = F(glyph_at(id, 0)), atlas = F(glyph_at(id, 1)), ink = F(glyph_at(id, 2));
+    vec4 plane = F(glyph_at(id, 0)), atlas = F(glyph_at(id, 1));
     uvec4 field = glyph_at(id, 3);
     quad.hidden = quad.hidden || id == 0u;
     quad.to_point = (atlas.zw - atlas.xy) / (plane.zw - plane.xy);
+    quad.point_offset = atlas.xy - plane.xy * quad.to_point;
+    quad.low = plane.xy;
+    quad.high = plane.zw;
+    v_kind = IS_GLYPH | IS_HARD | field.w << 1 | pass << 4 | uint(F(field.x)) << 17;
+#ifdef FIELDS
+    v_shape = vec4(0.0, 0.0, 1e9, 1e9);
+    v_detail = vec4(1.0);
+#ifdef EFFECTS
+    v_soft = vec4(0.0, 0.0, 0.0, paint.fill_alpha);
+#endif
+    if (field.w == MODE_RASTER) return;  // it was made to fit
+    vec4 ink = F(glyph_at(id, 2));
     quad.point_offset = -0.5 * (plane.xy + plane.zw) * quad.to_point;
     quad.low = ink.xy;
     quad.high = ink.zw;
     float texels = 0.5 * (quad.to_point.x + quad.to_point.y);
     v_shape = 0.5 * vec4((atlas.xy + atlas.zw) * u_glyph_texel, atlas.zw - atlas.xy);
     v_detail.xy = F(field.y) * texels * vec2(1.0, F(field.z));
-    v_kind = IS_GLYPH | field.w << 1 | pass << 3 | uint(F(field.x)) << 16;
+    v_kind &= ~IS_HARD;
     if (field.w == MODE_COLOR && pass == PASS_FILL) {
         quad.color = vec4(quad.color.a);
         quad.fades = false;
@@ -109,10 +118,12 @@ void make_glyph(inout Quad quad, uint id, uint pass, Paint paint, float extra_we
         outline -= max(wanted - softness, 0.0);
         softness = max(wanted, softness);
     }
+    if (field.w >= MODE_COVERAGE) outline = min(paint.outline / em, 0.2);  // any wider, and its taps would show
     float grow = max(weight + outline + softness, 0.0);
     quad.low -= grow;
     quad.high += grow;
     v_soft = vec4(vec3(weight, outline, softness) * texels, paint.fill_alpha);
-    quad.hidden = quad.hidden || (field.w >= MODE_COVERAGE && (pass == PASS_GLOW || pass == PASS_OUTLINE));
+    quad.hidden = quad.hidden || (field.w >= MODE_COVERAGE && pass == PASS_GLOW);
+#endif
 #endif
 }

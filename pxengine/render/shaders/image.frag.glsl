@@ -1,5 +1,6 @@
 uniform sampler2DArray u_image_pages;
 
+#ifdef DECOR
 // Nine-slice: the texel for a point, and the limits of its slice, which filtering must not cross.
 vec2 slice(vec2 p, vec2 size, inout vec2 low, inout vec2 high, out vec2 rate) {
     vec2 before = v_mapping.xy, after = v_mapping.zw, texels = v_frame.xy;
@@ -14,6 +15,30 @@ vec2 slice(vec2 p, vec2 size, inout vec2 low, inout vec2 high, out vec2 rate) {
     rate = mix(mix(stretch, vec2(1.0 / scale), last), vec2(1.0 / scale), first);
     return mix(mix(before + (p - start) * stretch, texels - (size - p) / scale, last), p / scale, first);
 }
+#endif
+
+// The colour at `q`, in texels from the corner of the frame's stored pixels.
+vec4 stored_color(vec2 q, vec2 dx, vec2 dy) {
+    vec2 page = vec2(textureSize(u_image_pages, 0).xy);
+#ifdef MIPMAPS
+    // A shared page has no mipmaps, so a frame brings its own, laid out as `images/pyramid.py` says.
+    ivec2 size = ivec2(v_atlas.zw - v_atlas.xy);
+    float detail = clamp(0.5 * log2(max(dot(dx, dx), dot(dy, dy))), 0.0, floor(log2(float(max(size.x, size.y)) + 0.5)));
+    float left = 1.0, weight = has(v_kind, IS_PYRAMID) ? 1.0 - fract(detail) : 1.0;
+    int level = has(v_kind, IS_PYRAMID) ? int(detail) : 0;
+    vec4 color = vec4(0.0);
+    do {
+        vec2 sides = vec2(max(size >> level, 1)), at = clamp(q * sides / vec2(size), vec2(0.5), sides - 0.5);
+        if (level > 0) at += vec2(size.x, size.y - (size.y >> (level - 1)) + level - 1);
+        color += weight * textureLod(u_image_pages, vec3((v_atlas.xy + (level > 0 ? at : q)) / page, v_frame.z), detail);
+        weight = left -= weight;
+        level++;
+    } while (left > 0.0);
+    return color;
+#else
+    return textureGrad(u_image_pages, vec3((v_atlas.xy + q) / page, v_frame.z), dx / page, dy / page);
+#endif
+}
 
 // The frame's colour at `q`, in texels of the untrimmed frame, filtered only from between `low` and `high`.
 vec4 frame_color(vec2 q, vec2 low, vec2 high, vec2 dx, vec2 dy) {
@@ -23,9 +48,7 @@ vec4 frame_color(vec2 q, vec2 low, vec2 high, vec2 dx, vec2 dy) {
     vec2 pixels = has(v_kind, IS_NEAREST) ? vec2(1e6) : min(density(dx, dy), 1.0);
     float inside = box_coverage(q, open_low, open_high, pixels);
     q = clamp(min(max(q, low + 0.5), high - 0.5), v_trim.xy + 0.5, v_trim.zw - 0.5) - v_trim.xy;
-    vec2 uv = has(v_kind, IS_ROTATED) ? vec2(v_atlas.z - q.y, v_atlas.y + q.x) : v_atlas.xy + q;
-    vec2 page = vec2(textureSize(u_image_pages, 0).xy);
-    return textureGrad(u_image_pages, vec3(uv / page, v_frame.z), dx / page, dy / page) * inside;
+    return stored_color(has(v_kind, IS_ROTATED) ? vec2(v_atlas.z - v_atlas.x - q.y, q.x) : q, dx, dy) * inside;
 }
 
 // The image's premultiplied colour at `p`, in box pixels.
@@ -38,7 +61,7 @@ vec4 image_color(vec2 p, vec2 dx, vec2 dy) {
 #endif
     dx *= rate;
     dy *= rate;
-    if (has(kind, IS_NEAREST)) q = floor(q + 1.0 / 512.0) + 0.5;  // the nudge settles ties the same way everywhere
+    if (has(kind, IS_NEAREST)) q = floor(q) + 0.5;
 #ifdef DECOR
     vec2 beyond = vec2(0.0);  // the weight of the next tile's first texel
     if (has(kind, WRAPS)) {

@@ -27,8 +27,20 @@ struct Quad {
     bool fades, hidden;
 };
 
+// What a text material does to one pass, in the label's pixels.
+struct Paint { float weight, outline, softness, fill_alpha; };
+
+// A glyph or a piece: one of the records of a node that has many.
+struct Record { uint picture, options; float extra_weight; Paint paint; };
+
+Quad blank_quad(Node node) {
+    return Quad(mat2(1.0), vec2(0.0), vec2(0.0), vec2(0.0), vec2(1.0), vec2(0.0), node.color, node.color, node.opacity, 0.0, false, false);
+}
+
 #include "view.vert.glsl"
+#ifdef BOXES
 #include "box.vert.glsl"
+#endif
 #ifdef GLYPHS
 #include "glyph.vert.glsl"
 #endif
@@ -61,53 +73,12 @@ Node read_node(uint row, bool is_box) {
     return node;
 }
 
-// A glyph or a piece: one of the records of a node that has many.
-void make_record(inout Quad quad, Node node, uint word) {
-    uint index = word & (MAX_RECORDS - 1u), pass = word >> PASS_SHIFT & 3u, picture = 0u, cluster = 0u, options = PIECE_GLYPH;
-    vec2 origin = vec2(0.0);
-    float extra_weight = 0.0;
-#ifdef GLYPHS
-    uvec4 record = glyph_quad_at(word >> KIND_SHIFT == GLYPH_QUADS ? index : 0u);
-    origin = F(record.xy);
-    picture = record.z;
-    cluster = record.w;
+#if defined(GLYPHS) || defined(PIECES)
+#include "record.vert.glsl"
 #endif
-#ifdef PIECES
-    if (word >> KIND_SHIFT == PIECE_QUADS) {
-        uvec4 first = piece_at(index, 1), second = piece_at(index, 2);
-        quad.linear = axes(piece_at(index, 0));
-        origin = F(first.xy);
-        picture = first.z;
-        options = second.x;
-        cluster = second.y;
-        extra_weight = F(second.z);
-        quad.color = has(node.flags, IS_TEXT) ? premultiplied(first.w) : premultiplied(first.w) * node.color;
-    }
+#ifdef FADES
+#include "fade.vert.glsl"
 #endif
-    quad.linear *= node.unit;
-    quad.origin = origin * node.unit + 0.5 * vec2(node.flags >> ALIGN_X_SHIFT & 3u, node.flags >> ALIGN_Y_SHIFT & 3u) * node.size;
-#ifdef GLYPHS
-    Paint paint = Paint(0.0, 0.0, 0.0, 1.0);
-#ifdef EFFECTS
-    if (has(node.flags, IS_TEXT)) paint = apply_material(quad, node, pass, options, cluster);
-#endif
-    if ((options & 3u) == PIECE_GLYPH) {
-        make_glyph(quad, picture, pass, paint, extra_weight);
-        return;
-    }
-#endif
-#ifdef PIECES
-    bool pictured = (options & 3u) == PIECE_FRAME;
-    if (has(options, PIECE_BEHIND)) quad.hidden = !has(word, FIRST_PASS);
-    else quad.hidden = pass != PASS_FILL && (pass != PASS_SHADOW || pictured);
-    if (pictured && has(node.flags, IS_TEXT) && !has(options, PIECE_OWN_COLOR)) {
-        quad.color = vec4(quad.color.a);
-        quad.fades = false;
-    }
-    if (has(options, PIECE_HARD)) v_kind |= IS_HARD;
-    make_box(quad, node, vec2(1.0), pictured ? picture : 0u, 0u);
-#endif
-}
 
 // A quad's axes in device pixels, as they are at `point` of the canvas.
 mat2 on_screen(Node node, mat2 linear, vec2 point) {
@@ -148,7 +119,7 @@ void main() {
     uvec2 entry = texelFetch(u_stream, texel(gl_VertexID >> 2), 0).xy;
     bool is_box = entry.y >> KIND_SHIFT == ONE_BOX;
     Node node = read_node(entry.x, is_box);
-    Quad quad = Quad(mat2(1.0), vec2(0.0), vec2(0.0), vec2(0.0), vec2(1.0), vec2(0.0), node.color, node.color, node.opacity, 0.0, false, false);
+    Quad quad = blank_quad(node);
     v_kind = 0u;
 #ifdef BOXES
     if (is_box) {
@@ -158,6 +129,9 @@ void main() {
 #endif
 #if defined(GLYPHS) || defined(PIECES)
     if (!is_box) make_record(quad, node, entry.y);
+#endif
+#ifdef FADES
+    if (has(v_kind, IS_GLYPH)) find_covers(quad, node, entry);
 #endif
 
     vec2 side = vec2(gl_VertexID & 1, gl_VertexID >> 1 & 1);
@@ -174,10 +148,12 @@ void main() {
 #else
     vec2 outwards = 2.0 * side - 1.0;
 #endif
+#if defined(BOXES) || defined(FIELDS)
     mat2 screen = on_screen(node, linear, linear * corner + origin);
     if (!has(v_kind, IS_HARD)) corner += outwards * margin(screen);
-#ifdef GLYPHS
-    if (has(v_kind, IS_GLYPH)) v_detail.zw = tap_cell(screen, quad.to_point.x);
+#endif
+#ifdef FIELDS
+    if ((v_kind & (IS_GLYPH | IS_HARD)) == IS_GLYPH) v_detail.zw = tap_cell(screen, quad.to_point.x);
 #endif
     // The node's transform comes last, so that tiles which share a corner get the very same vertex.
     vec2 local = quad.linear * corner + quad.origin;
@@ -205,4 +181,8 @@ void main() {
     hidden = set_clip(node.clip, point, linear * (quad.low + half_size) + origin, half_axes) || hidden;
 #endif
     gl_Position = hidden ? vec4(2.0, 2.0, 2.0, 1.0) : project(node, point, 1.0);
+#ifdef IMAGES
+    // On a half pixel, a pixel's centre lies on an edge of the quad and between two texels. One nudge settles both.
+    if (has(v_kind, IS_NEAREST)) gl_Position.xy += vec2(-1.0, 1.0) / (256.0 * u_viewport) * gl_Position.w;
+#endif
 }

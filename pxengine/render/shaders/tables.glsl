@@ -25,9 +25,9 @@ uvec4 frame_at(uint row, int k) { return asset_at(u_shared.z, row, FRAME_TEXELS,
 uvec4 glyph_quad_at(uint row) { return table_at(u_records.y, row, GLYPH_QUAD_TEXELS, 0); }
 
 const uint PASS_SHADOW = 0u, PASS_GLOW = 1u, PASS_OUTLINE = 2u, PASS_FILL = 3u;
-const uint MODE_MTSDF = 1u, MODE_COVERAGE = 2u, MODE_COLOR = 3u;
+const uint MODE_MTSDF = 1u, MODE_COVERAGE = 2u, MODE_COLOR = 3u, MODE_RASTER = 4u;
 const uint FIT_CONTAIN = 1u, FIT_COVER = 2u, FIT_TILE = 3u, FIT_SLICE = 4u;
-const uint FRAME_ROTATED = 1u, FRAME_NEAREST = 2u;
+const uint FRAME_ROTATED = 1u, FRAME_NEAREST = 2u, FRAME_PYRAMID = 4u;
 
 bool has(uint flags, uint bit) { return (flags & bit) != 0u; }
 mat2 axes(uvec4 bits) { return mat2(F(bits.xy), F(bits.zw)); }
