@@ -17,6 +17,7 @@ from pxengine.fonts.face import FontFile
 TEXELS = 4  # to a pixel. A raster's *size* is the texels in its em, so sizes go in quarters of a pixel.
 SMALLEST, LARGEST = 2 * TEXELS, 32 * TEXELS
 MAX_SIDE = 512  # texels; a glyph that would be larger keeps to its field
+_FINE = 18 * TEXELS  # rasterisers cut curves into fewer lines at small sizes, which shows in text below this
 _REACH = TEXELS // 2  # from a pixel's centre to its edge
 
 
@@ -37,7 +38,24 @@ def planes(ink: Array, sizes: Array) -> Array:
 
 
 def of_outline(file: FontFile, gid: int, grid: Grid) -> Array:
-    """Draw the glyph at its real size, once for each of the 16 places of the pen in a pixel, and interleave those."""
+    """From a font file."""
+    if grid.size < _FINE:
+        return _interleaved(file, gid, grid)
+    corner = (grid.left - _REACH + 0.5) / grid.size, (grid.top - _REACH + 0.5) / grid.size
+    return _filtered(coverage(file, gid, grid.size, corner, grid.width + TEXELS - 1, grid.height + TEXELS - 1))
+
+
+def _filtered(cells: Array) -> Array:
+    """The mean of each pixel's worth of the cells that lie between a raster's texels."""
+    pairs = cells[1:].astype(np.uint16) + cells[:-1]
+    rows = pairs[2:] + pairs[:-2]
+    pairs = rows[:, 1:] + rows[:, :-1]
+    means: Array = (pairs[:, 2:] + pairs[:, :-2] + 8) >> 4
+    return means
+
+
+def _interleaved(file: FontFile, gid: int, grid: Grid) -> Array:
+    """Draw the glyph at its real size, as other programs would, for each of the 16 places of the pen in a pixel."""
     columns, rows, scale = -(-grid.width // TEXELS), -(-grid.height // TEXELS), grid.size / TEXELS / file.upem
     pen = hb.RasterDraw()
     pen.extents = hb.RasterExtents(0, 0, TEXELS * columns, TEXELS * rows, 0)
@@ -82,7 +100,5 @@ def of_field(tile: Array, box: tuple[float, ...], record: np.void, grid: Grid) -
     field = np.maximum(np.minimum(red, green), np.minimum(np.maximum(red, green), blue))
     edge = float(record["edge"])
     gain = max(float(record["range"]) * grid.size, 0.5 / max(min(edge, 1 - edge), 1e-6))  # the ramp must fit the field
-    cells = np.clip((field - edge) * gain + 0.5, 0, 1)
-    rows = np.sum([cells[step : step + grid.height] for step in range(TEXELS)], axis=0)
-    sums = np.sum([rows[:, step : step + grid.width] for step in range(TEXELS)], axis=0)
-    return np.pad(np.rint(sums[1:-1, 1:-1] * (255 / TEXELS**2)).astype(np.uint8), 1)
+    cells = np.rint(255 * np.clip((field - edge) * gain + 0.5, 0, 1)).astype(np.uint8)
+    return np.pad(_filtered(cells)[1:-1, 1:-1], 1)

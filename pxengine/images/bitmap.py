@@ -54,11 +54,12 @@ def overlap(a: Box, b: Box) -> Box:
 class Bitmap:
     """Pixels that any number of frames share. They reach a page when one of those is first drawn."""
 
-    __slots__ = ("_mipmapped", "_pixels", "_whole", "file", "premultiplied")
+    __slots__ = ("_mipmapped", "_pixels", "_whole", "alone", "file", "premultiplied")
 
     def __init__(self, pixels: Array, premultiplied: bool = False) -> None:
         self._pixels, self.premultiplied = pixels, premultiplied
         self.file: object = None  # the image file that it is the whole of, for live reload
+        self.alone = False  # its mipmapped frames stay out of the shared pages
         self._whole: dict[bool, Placement] = {}  # by whether the pixels are stored as they are
         self._mipmapped: weakref.WeakValueDictionary[tuple[Box, bool], Placement] | None = None
 
@@ -90,7 +91,8 @@ class Bitmap:
             self._mipmapped = weakref.WeakValueDictionary()
         placement = self._mipmapped.get((box, raw))
         if placement is None:
-            placement = self._mipmapped[box, raw] = FRAMES.place(self.view(box), mipmaps=True, raw=raw)
+            placement = FRAMES.place(self.view(box), mipmaps=True, raw=raw, alone=self.alone)
+            self._mipmapped[box, raw] = placement
         return placement, placement.x, placement.y
 
     def write(self, box: Box, pixels: Array) -> None:

@@ -61,12 +61,12 @@ class FrameStore:
         # A finalizer can run in the middle of anything, on any thread, so it only leaves a note here.
         self._dropped: deque[Callable[[], None]] = deque()
 
-    def place(self, pixels: Array, *, mipmaps: bool = False, raw: bool = False) -> Placement:
-        """Find room for `pixels`: on a shared page if they fit."""
+    def place(self, pixels: Array, *, mipmaps: bool = False, raw: bool = False, alone: bool = False) -> Placement:
+        """Find room for `pixels`: on a shared page if they fit, and needn't be `alone`."""
         self.collect()
         height, width = pixels.shape[:2]
         room = pyramid.room_for(width, height) if mipmaps else (width, height)
-        if max(room) > self.pages.width:
+        if alone or max(room) > self.pages.width:
             pages = Pages(width, height, mipmaps=mipmaps)
             pages.add()
             placement = self.adopt(pages)

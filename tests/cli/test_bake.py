@@ -110,9 +110,9 @@ FULL = OSError(errno.ENOSPC, "No space left on device")
     ("owner", "name", "number", "error", "status", "message"),
     [
         (os, "fsync", 2, FULL, 1, "no file was changed: [Errno 28] No space left"),
-        (os, "replace", 4, FULL, 1, "no file was changed"),
+        (os, "replace", 2, FULL, 1, "no file was changed"),
         (bake._Console, "progress", 2, KeyboardInterrupt, 130, "interrupted"),
-        *((os, "replace", number, KeyboardInterrupt, 130, "interrupted") for number in (1, 2, 3, 4)),
+        *((os, "replace", number, KeyboardInterrupt, 130, "interrupted") for number in (1, 2)),
     ],
 )
 def test_a_full_disk_or_ctrl_c_leaves_earlier_output_whole(

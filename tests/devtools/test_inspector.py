@@ -411,7 +411,7 @@ def test_each_draw_call_is_listed_with_its_reason(desk):
         px.PxRectNode(**box),
         px.PxCustomDrawNode(),
         px.PxImageNode(np.zeros((4, 4), np.uint8)),
-        px.PxImageNode(px.PxImage(np.zeros((4, 4), np.uint8), mipmaps=True)),
+        px.PxImageNode(px.PxImage(np.zeros((4, 2100), np.uint8))),
     ]
     desk.tool("Frame")
     calls = desk.panel.frame.calls

@@ -122,7 +122,7 @@ def test_an_array_is_copied_whatever_its_strides():
         (np.full((2, 2), 200.0), ValueError, "from 0 to 1"),
         (np.full((2, 2), np.nan), ValueError, "nan"),
         (np.full((2, 2), "a"), TypeError, "numbers"),
-        (None, TypeError, "a path, a Pillow image or a numpy array"),
+        (None, TypeError, "a path, a Pillow image, a pygame surface or a numpy array"),
     ],
 )
 def test_bad_sources(source, error, words):
@@ -185,10 +185,11 @@ def test_an_update_reaches_everything_that_shares_the_pixels_and_touches_only_th
     image = PxImage(noise(8, 6))
     region = image.region(2, 1, 4, 4)
     smooth = region.with_filter(mipmaps=True)
-    rows = image.px_id, region.px_id, smooth.px_id
+    rows = image.px_id, region.px_id
     version = FRAMES.pages.version
     image.update(new := noise(8, 6, seed=1))
     assert (FRAMES.pages.version, FRAMES.pages._history[-1][3:]) == (version + 1, (8, 6))
+    rows += (smooth.px_id,)
     image.region(0, 0, 3, 3).update(noise(3, 3, seed=2))
     new[:3, :3] = noise(3, 3, seed=2)
     assert (image.px_id, region.px_id, smooth.px_id) == rows

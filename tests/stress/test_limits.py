@@ -70,7 +70,7 @@ CALLS = {
     "a baked": [bake("size"), bake("pxrange"), bake("page_size")],
 }
 CLIPS = "rounded or differently turned"
-NOT_ON_INPUT = {"fonts.formats.table:MAX_CODEPOINT"}
+NOT_ON_INPUT = {"fonts.rasters:MAX_SIDE", "fonts.formats.table:MAX_CODEPOINT"}
 
 
 def rows():

@@ -47,7 +47,7 @@ def test_a_camera_turned_clockwise_sees_the_world_turn_the_other_way(y_up):
 def test_moving_the_camera_lays_out_nothing_and_uploads_one_view():
     canvas, world, camera = scene()
     px.PxNodeArray.rects(world.add(px.PxLayer("things")), 500, size=(2, 2))
-    world.add(px.PxTextNode("Hello"))
+    world.add(px.PxTextNode("Hello", outline_width=1))  # from fields, which serve every size
     render(canvas)
     for name, value in [("position", (5, 6)), ("zoom", 3), ("rotation", 20), ("half_height", 4)]:
         setattr(camera, name, value)

@@ -88,8 +88,9 @@ class AtlasPage:
         state, self._wait = (id(page.pages), page.layer, page.pages.version), self._wait - 1
         if state != self._shown and self._wait <= 0:
             self._shown, self._wait = state, 5  # a page that changes every frame is slow to copy
-            # With mipmaps the copy has a texture to itself, so it doesn't land in the page that it shows.
-            self.image.image = image = PxImage(picture(page), filter="nearest", mipmaps=True)
+            image = PxImage(picture(page), filter="nearest", mipmaps=True)
+            image.px_bitmap.alone = True  # or the copy would land in the page that it shows
+            self.image.image = image
             self._own.add(id(FRAMES.textures[int(image.px_id and FRAMES.texture_of[image.px_id])]))
         total = sum(each.pages.width * each.pages.height * 4 for each in pages)
         used = look.size_text(*self.image.image.size) if self.image.image else ""

@@ -61,7 +61,7 @@ vec4 image_color(vec2 p, vec2 dx, vec2 dy) {
 #endif
     dx *= rate;
     dy *= rate;
-    if (has(kind, IS_NEAREST)) q = floor(q) + 0.5;
+    if (has(kind, IS_NEAREST)) q = floor(q + 1.0 / 512.0) + 0.5;  // the nudge settles ties the same way everywhere
 #ifdef DECOR
     vec2 beyond = vec2(0.0);  // the weight of the next tile's first texel
     if (has(kind, WRAPS)) {

@@ -182,7 +182,10 @@ void main() {
 #endif
     gl_Position = hidden ? vec4(2.0, 2.0, 2.0, 1.0) : project(node, point, 1.0);
 #ifdef IMAGES
-    // On a half pixel, a pixel's centre lies on an edge of the quad and between two texels. One nudge settles both.
-    if (has(v_kind, IS_NEAREST)) gl_Position.xy += vec2(-1.0, 1.0) / (256.0 * u_viewport) * gl_Position.w;
+    if (has(v_kind, IS_NEAREST)) {
+        // A corner on a pixel's centre would leave the rasteriser and the sampler to settle a tie, each its own way.
+        vec2 tie = step(abs(fract((gl_Position.xy / gl_Position.w + 1.0) * u_viewport) - 0.5), vec2(1.0 / 64.0));
+        gl_Position.xy += tie * vec2(-1.0, 1.0) / (32.0 * u_viewport) * gl_Position.w;
+    }
 #endif
 }
