@@ -188,7 +188,7 @@ class GlyphAtlas:
         glyphs = ids[self._size[ids] == 0]
         if len(glyphs) <= _FIELDS_AT_ONCE:
             return ids
-        drawn = (painter and painter.sketch(local, stand_ins.SIZE) for painter, local in self._painted(glyphs))
+        drawn = (each.sketch(local, stand_ins.SIZE) if each else None for each, local in self._painted(glyphs))
         if sketches := {glyph: sketch for glyph, sketch in zip(glyphs.tolist(), drawn, strict=True) if sketch}:
             tiles = stand_ins.fields([np.asarray(sketch.content) for sketch in sketches.values()])
             self._keep(dict(zip(sketches, tiles, strict=True)), {glyph: each.box for glyph, each in sketches.items()})

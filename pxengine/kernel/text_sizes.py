@@ -145,7 +145,7 @@ class TextSizes:
                 space = tables.box_at[slot].space
                 to_screen, tables.holds_text[space] = compose(screen, self._to_canvas(space)), True
             material: int = tables.box_at[slot].style if needs & PAINTED else 0
-            bent: bool = reshaped[material] or (needs & KEYED and _is_deformed(tables.keys[slot]))
+            bent: bool = reshaped[material] or (needs & KEYED != 0 and _is_deformed(tables.keys[slot]))
             em = -1.0 if bent else self._em(slot, to_screen)
             waits = self._is_zooming(slot, em, clock, final) and 0 < em * _TEXELS < 2 * _LARGEST  # spans may be smaller
             em = -1.0 if self.zooms[slot] else self.ems[slot]
