@@ -204,7 +204,8 @@ class TextSizes:
     def _is_zooming(self, slot: int, em: float, clock: int, final: bool) -> bool:
         lately: bool = self.changed_at[slot] != 0 and 0 <= clock - self.changed_at[slot] <= _STILL and not final
         if abs(em - self.ems[slot]) > 1e-5 * abs(em):
-            self.zooms[slot], self.changed_at[slot] = lately, clock if self.ems[slot] else 0
+            jumps: bool = min(em, self.ems[slot]) > 0 and not 0.5 <= em / self.ems[slot] <= 2  # as to another window
+            self.zooms[slot], self.changed_at[slot] = lately and not jumps, clock if self.ems[slot] else 0
             self.ems[slot] = em
         elif not lately:
             self.zooms[slot] = False

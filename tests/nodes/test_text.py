@@ -53,7 +53,7 @@ def test_moving_fading_and_zooming_a_label_upload_no_glyphs():
         for size in (17, 18):  # by now it counts as zooming
             label.font_size = size
             target.draw(canvas)
-        for name, value in (("font_size", 19), ("font_size", 40), ("x", 3), ("opacity", 0.5), ("color", "red")):
+        for name, value in (("font_size", 25), ("font_size", 40), ("x", 3), ("opacity", 0.5), ("color", "red")):
             setattr(label, name, value)
             target.draw(canvas)
             assert canvas.stats.bytes_uploaded == 32

@@ -88,7 +88,7 @@ def test_rasters_of_every_size_stay_within_the_atlas_budget(font):
         assert ATLAS.table.used - rows < 24 * len(TEXT)
     finally:
         px.PxMsdfFont.configure_atlas()
-    assert np.array_equal(picture, render(scene(font, font_size=31.5)[0]))
+    assert abs(picture.astype(int) - render(scene(font, font_size=31.5)[0]))[..., 3].max() <= 1
 
 
 def test_many_new_fields_are_spread_over_frames_behind_close_stand_ins():

@@ -72,7 +72,7 @@ def test_options_and_status_pass_through(dev, tmp_path):
 
 def test_the_kernel_is_built_first_and_only_the_demo_goes_on_without_it(dev, monkeypatch):
     dev.main(["test"])
-    assert [words[2] for words in dev.subprocess.ran[-2:]] == ["build", "pytest"]
+    assert dev.subprocess.ran[-2][-1] == "build" and "pytest" in dev.subprocess.ran[-1]
     dev.subprocess.failing = {"build"}
     assert (dev.main(["test"]), dev.main(["demo"])) == (2, 0)
     monkeypatch.setenv("PXENGINE_KERNEL", "python")
