@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import ctypes
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -38,6 +38,11 @@ class Program:
 
     def use(self) -> None:
         self._gl.glUseProgram(self.name)
+
+    def set_all(self, values: Mapping[str, Any]) -> None:
+        if not values.items() <= self._values.items():
+            for name, value in values.items():
+                self.set(name, value)
 
     def set(self, name: str, value: int | float | tuple[int, ...] | tuple[float, ...]) -> None:
         """Set a uniform of the program in use: an int or float, a tuple of 2 to 4, or 16 floats in column order.

@@ -151,10 +151,13 @@ class Borrowed(_Changes):
 
     def _borrow_units(self) -> None:
         """Our own textures may stay bound there afterwards; the host's are put back."""
-        context, gl, get = self.context, self.context.gl, self.context.get
+        context, gl, found = self.context, self.context.gl, (ctypes.c_int * 1)()
         for unit, binding, target in _BINDINGS:
             gl.glActiveTexture(c.GL_TEXTURE0 + unit)
-            texture, sampler = get(binding), get(c.GL_SAMPLER_BINDING)
+            gl.glGetIntegerv(binding, found)
+            texture = found[0]
+            gl.glGetIntegerv(c.GL_SAMPLER_BINDING, found)
+            sampler = found[0]
             if sampler:
                 gl.glBindSampler(unit, 0)
             if sampler or (texture and not context.owns("Textures", texture)):

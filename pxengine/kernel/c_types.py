@@ -48,6 +48,11 @@ def stop_collecting() -> bool:
 start_collecting = gc.enable
 
 
+def unchecked(view: T) -> T:
+    """A view that isn't empty, for a loop whose indices it has just made itself. Compiled, this is a C pointer."""
+    return view
+
+
 def zeros(count: int, dtype: str) -> Any:
     """A view of new memory. Its pages cost nothing until they are written."""
     return memoryview(np.zeros(count, dtype).data)

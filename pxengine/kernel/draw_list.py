@@ -29,7 +29,7 @@ from pxengine.gpu.layouts import (
     Y_UP,
     Entry,
 )
-from pxengine.kernel.c_types import Bytes, Ints, Public, Structs, structs
+from pxengine.kernel.c_types import Bytes, Ints, Public, Structs, structs, unchecked
 from pxengine.kernel.flags import GROUPED, OPENS_VIEW
 from pxengine.kernel.groups import Pop, Push, find_groups
 from pxengine.kernel.lists import IntList, allow_finalizers, hold_finalizers
@@ -128,7 +128,7 @@ class DrawList:
         self, rows: Ints, count: int, slot_of: Ints, passes_of: Bytes, layers: list[Any], places: IntList
     ) -> None:
         """Each of `layers` is a push or a pop, which comes before the row that `places` has the index of."""
-        tables, sources, run = self.tables, self.tables.source_at, Run()
+        tables, sources, run = self.tables, unchecked(self.tables.source_at), Run()
         run.key, self.runs, self.painted = _PLAIN, [], False
         self.steps, self.pushes, self.may_hide, self.stretch_nodes = [], [], [], 0
         places.push(count + 1)

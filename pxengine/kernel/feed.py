@@ -28,7 +28,7 @@ from pxengine.gpu.layouts import (
 )
 from pxengine.kernel.affine import apply, invert, shift
 from pxengine.kernel.box_records import is_decorated, release_style, style_features, use_style
-from pxengine.kernel.c_types import Bytes, Words, zeros
+from pxengine.kernel.c_types import Bytes, Words, unchecked, zeros
 from pxengine.kernel.flags import (
     BLEND_ADDITIVE,
     BLEND_MULTIPLY,
@@ -185,11 +185,10 @@ def _write_motion(tables: DrawTables, row: int, slot: int, x: float, y: float) -
         degrees = fmod(degrees, 360)
     if tables.has_textures and frame != tables.motion_at[slot].frame:
         _follow_texture(tables, tables.motion_at[slot].frame, frame)
-    tables.motion_at[slot].x, tables.motion_at[slot].y = x, y
-    tables.motion_at[slot].scale_x, tables.motion_at[slot].scale_y = s.scale_x[row], s.scale_y[row]
-    tables.motion_at[slot].rotation = -degrees if s.state[row] & UNDER_Y_UP else degrees
-    tables.motion_at[slot].color, tables.motion_at[slot].opacity = s.color[row], s.opacity[row]
-    tables.motion_at[slot].frame = frame
+    at = unchecked(tables.motion_at)
+    at[slot].x, at[slot].y, at[slot].scale_x, at[slot].scale_y = x, y, s.scale_x[row], s.scale_y[row]
+    at[slot].rotation = -degrees if s.state[row] & UNDER_Y_UP else degrees
+    at[slot].color, at[slot].opacity, at[slot].frame = s.color[row], s.opacity[row], frame
 
 
 @cython.cfunc

@@ -10,7 +10,7 @@ from typing import Any, Final
 import cython
 import numpy as np
 
-from pxengine.kernel.c_types import Doubles, Ints, zeros
+from pxengine.kernel.c_types import Doubles, Ints, unchecked, zeros
 from pxengine.kernel.flags import HAS_SPACE, HIDDEN, OPENS_VIEW
 from pxengine.kernel.lists import IntList, allow_finalizers, hold_finalizers
 from pxengine.kernel.roles import rows_with
@@ -56,7 +56,7 @@ def _list(tree: Tree, root: Record, listed: IntList) -> None:
         pending.push(root.row)
     elif root.space is not None:
         root.space.listed_in = 0
-    states, rows = STORE.state, listed.items
+    states, rows = unchecked(STORE.state), unchecked(listed.items)
     while pending.count:
         pending.count -= 1
         row: int = pending.items[pending.count]
@@ -82,8 +82,7 @@ def _enter(tree: Tree, space: Space, listed: IntList, pending: IntList) -> None:
         space.start, space.listed_in = listed.count - outer.new_place, outer.listing
     space.new_place = listed.count
     if space.old_place >= 0 and not space.reorder:
-        old: Ints = tree.listed.items
-        new: Ints = listed.items
+        old, new = unchecked(tree.listed.items), unchecked(listed.items)
         for offset in range(space.length):
             new[space.new_place + offset] = old[space.old_place + offset]
         listed.count += space.length
@@ -96,11 +95,11 @@ def _enter(tree: Tree, space: Space, listed: IntList, pending: IntList) -> None:
 
 
 @cython.cfunc
-@cython.boundscheck(False)
 def _push_children(space: Space, pending: IntList) -> None:
     """Put the visible children on the stack, so that the first to draw comes off first."""
     pending.reserve(pending.count + space.child_count)
-    states, previous, stack, bottom = STORE.state, STORE.previous, pending.items, pending.count
+    states, previous, stack = unchecked(STORE.state), unchecked(STORE.previous), unchecked(pending.items)
+    bottom = pending.count
     row, top = space.first_child, bottom
     for _ in range(space.child_count):
         row = previous[row]
@@ -109,7 +108,7 @@ def _push_children(space: Space, pending: IntList) -> None:
             top += 1
     pending.count = top
     if (space.has_keys or space.y_sort) and top - bottom > 1:
-        _sort(space, stack, bottom, top - bottom)
+        _sort(space, pending.items, bottom, top - bottom)
 
 
 @cython.cfunc

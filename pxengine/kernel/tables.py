@@ -24,7 +24,7 @@ from pxengine.gpu.layouts import (
     ViewRecord,
 )
 from pxengine.gpu.table import Table
-from pxengine.kernel.c_types import Bytes, Ints, Public, Structs, Words, resized, structs, zeros
+from pxengine.kernel.c_types import Bytes, Ints, Public, Structs, Words, resized, structs, unchecked, zeros
 from pxengine.kernel.lists import Allocator, IntList
 from pxengine.kernel.schema import BoxStyle
 
@@ -73,8 +73,15 @@ class Records:
 
     @cython.cfunc
     def begin(self, slot: int) -> None:
+        before, words, first = unchecked(self.before), unchecked(self.words), self._first_word(slot)
         for word in range(self.width):
-            self.before[word] = self.words[slot * self.width + word]
+            before[word] = words[first + word]
+
+    @cython.cfunc
+    def _first_word(self, slot: int) -> int:
+        if not 0 <= slot < len(self.marks):
+            raise IndexError("there is no such record")
+        return slot * self.width
 
     @cython.cfunc
     def end(self, slot: int) -> None:
@@ -82,10 +89,11 @@ class Records:
             self.marks[slot] = 1
 
     @cython.cfunc
-    def differs(self, slot: int, words: int) -> bool:
+    def differs(self, slot: int, count: int) -> bool:
         """Whether any of a record's first words has changed since `begin`."""
-        for word in range(words):
-            if self.before[word] != self.words[slot * self.width + word]:
+        before, words, first = unchecked(self.before), unchecked(self.words), self._first_word(slot)
+        for word in range(count):
+            if before[word] != words[first + word]:
                 return True
         return False
 
@@ -225,10 +233,11 @@ class DrawTables:
             self.source_at[slot].start, self.source_at[slot].count = pool.top, room
             pool.top += room
         start: int = self.source_at[slot].start
+        words, marks = unchecked(pool.words), unchecked(pool.marks)
         for word in range((start + count) * pool.width, (start + room) * pool.width):
-            pool.words[word] = 0
+            words[word] = 0
         for record in range(start, start + room):
-            pool.marks[record] = 1
+            marks[record] = 1
         self.sources.marks[slot] = 1
         return start
 

@@ -21,7 +21,7 @@ from pxengine.gpu.layouts import (
     Y_UP,
 )
 from pxengine.kernel.affine import compose, turn
-from pxengine.kernel.c_types import Affine, Bytes, Floats, Ints, Public, Words, resized, zeros
+from pxengine.kernel.c_types import Affine, Bytes, Floats, Ints, Public, Words, resized, unchecked, zeros
 from pxengine.kernel.lists import IntList, allow_finalizers, hold_finalizers
 from pxengine.kernel.tables import (
     FLAGS_WORD,
@@ -204,8 +204,8 @@ class TextSizes:
     def _is_zooming(self, slot: int, em: float, clock: int, final: bool) -> bool:
         lately: bool = self.changed_at[slot] != 0 and 0 <= clock - self.changed_at[slot] <= _STILL and not final
         if abs(em - self.ems[slot]) > 1e-5 * abs(em):
-            jumps: bool = min(em, self.ems[slot]) > 0 and not 0.5 <= em / self.ems[slot] <= 2  # as to another window
-            self.zooms[slot], self.changed_at[slot] = lately and not jumps, clock if self.ems[slot] else 0
+            gradual: bool = self.ems[slot] > 0 and 0.5 <= em / self.ems[slot] <= 2
+            self.zooms[slot], self.changed_at[slot] = lately and gradual, clock if self.ems[slot] else 0
             self.ems[slot] = em
         elif not lately:
             self.zooms[slot] = False
@@ -220,14 +220,7 @@ class TextSizes:
         stop: int = start + tables.source_at[slot].count
         outcome: int = 0
         if tables.source_at[slot].needs >> NEEDS_KIND_SHIFT & 3 == GLYPH_QUADS:
-            size = _size_for(em)
-            for record in range(start, stop):
-                old: int = tables.glyph_at[record].glyph
-                picture = self._picture(old, size) if old else 0
-                outcome |= self._use(picture) if old else 0
-                if picture and picture != old:
-                    tables.glyph_at[record].glyph, tables.glyphs.marks[record] = picture, 1
-            return outcome
+            return self._assign_plain(start, stop, _size_for(em))
         words, values = tables.pieces.words, self.piece_values
         for record in range(start, stop):
             at = record * PIECE_WORDS
@@ -238,6 +231,26 @@ class TextSizes:
                 outcome |= self._use(picture)
                 if picture and picture != words[at + PICTURE_WORD]:
                     words[at + PICTURE_WORD], tables.pieces.marks[record] = picture, 1
+        return outcome
+
+    @cython.cfunc
+    def _assign_plain(self, start: int, stop: int, size: int) -> int:
+        quads, marks = unchecked(self.tables.glyph_at), unchecked(self.tables.glyphs.marks)
+        glyph_of, raster_of = unchecked(self.glyph_of), unchecked(self.raster_of)
+        absent, required_at, known = unchecked(self.absent), unchecked(self.required_at), len(self.glyph_of)
+        outcome: int = 0
+        for record in range(start, stop):
+            old: int = quads[record].glyph
+            if not old:
+                continue
+            picture: int = raster_of[size * known + glyph_of[old]] if old < known else 0
+            if picture and not absent[picture] and glyph_of[picture] != picture:  # as nearly all are
+                required_at[picture] = self.atlas_clock
+            else:
+                picture = self._picture(old, size)
+                outcome |= self._use(picture)
+            if picture and picture != old:
+                quads[record].glyph, marks[record] = picture, 1
         return outcome
 
     @cython.cfunc

@@ -14,7 +14,7 @@ import numpy as np
 
 from pxengine.gpu import layouts
 from pxengine.gpu.layouts import GlyphQuad
-from pxengine.kernel.c_types import Doubles, Shorts, Structs, Words, structs, zeros
+from pxengine.kernel.c_types import Doubles, Shorts, Structs, Words, structs, unchecked, zeros
 from pxengine.kernel.lists import IntList
 from pxengine.text import pairs
 from pxengine.text.looks import line_box
@@ -160,30 +160,30 @@ def _read_with(table: Pairs, text: str, spacing: float) -> bool:
 
 
 @cython.cfunc
-@cython.boundscheck(False)
 def _advance(table: Pairs, text: str, spacing: float) -> float:
     """Fill `LINES`. Returns 0 at a pair that the table hasn't met, and infinity at one that must be shaped."""
-    lines = LINES  # a local name for a view would cost a lock, which is more than a short label does
-    lines.pairs, lines.breaks.count = table, 0
+    LINES.pairs, LINES.breaks.count = table, 0
+    slot_of, steps, ids = unchecked(table.slots), unchecked(table.steps), unchecked(table.ids)
+    slots, pens = unchecked(LINES.slots), unchecked(LINES.pens)
     pen = 0.0
     glyphs: int = 0
     before: int = _END
     at: int = 0
     for character in text:
         code: int = ord(character)
-        slot: int = table.slots[code] if code < 0x10000 else _REFUSED
-        step: float = table.steps[before * _SLOTS + slot]
+        slot: int = slot_of[code] if code < 0x10000 else _REFUSED
+        step: float = steps[before * _SLOTS + slot]
         if step == 0 or step == inf:
             return step
         pen += step
-        lines.slots[at], lines.pens[at], before = slot, pen, slot
+        slots[at], pens[at], before = slot, pen, slot
         pen += spacing
-        glyphs += table.ids[slot] != 0
+        glyphs += ids[slot] != 0
         if code == _NEWLINE:
-            lines.breaks.push(at)
+            LINES.breaks.push(at)
             pen = 0.0
         at += 1
-    lines.glyphs = glyphs
+    LINES.glyphs = glyphs
     return 1.0
 
 
@@ -268,21 +268,21 @@ def _inside_word(text: str, start: int, over: int, end: int) -> int:
 
 
 @cython.cfunc
-@cython.boundscheck(False)
-def write_glyphs(setter: Typesetter, quads: Structs[GlyphQuad], at: int) -> int:
+def write_glyphs(setter: Typesetter, room: Structs[GlyphQuad], at: int) -> int:
     """Write the glyphs of `LINES` from `at` on, and return where they end."""
     lines, table = LINES, LINES.pairs
-    if table is None or not 0 <= at <= len(quads) - lines.glyphs:
+    if table is None or not 0 <= at <= len(room) - lines.glyphs:
         raise IndexError("there is no room for the glyphs")
+    quads, ids, slots, pens = unchecked(room), unchecked(table.ids), unchecked(lines.slots), unchecked(lines.pens)
     for line in range(lines.edges.count // 2):
         start: int = lines.edges.items[2 * line]
         end: int = lines.edges.items[2 * line + 1]
-        origin: float = (lines.pens[start] if start < end else 0.0) + setter.align_x * _reach(start, end)
+        origin: float = (pens[start] if start < end else 0.0) + setter.align_x * _reach(start, end)
         baseline = setter.ascent + line * setter.pitch - setter.align_y * lines.height
         for index in range(start, end):
-            glyph: int = table.ids[lines.slots[index]]
+            glyph: int = ids[slots[index]]
             if glyph:
-                quads[at].x, quads[at].y = lines.pens[index] - origin, baseline
+                quads[at].x, quads[at].y = pens[index] - origin, baseline
                 quads[at].glyph, quads[at].cluster = glyph, index
                 at += 1
     return at

@@ -34,6 +34,12 @@ def _plain(value: Any) -> float:
 
 @cython.cfunc
 def _converted(value: Any) -> float:
+    if type(value) is int:
+        try:
+            whole: int = value  # with no float object on the way
+            return whole if -LIMIT < whole < LIMIT else float(value)
+        except OverflowError:
+            return 2 * LIMIT
     if isinstance(value, (str, bytes, bytearray)):
         return 2 * LIMIT
     try:

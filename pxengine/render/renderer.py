@@ -12,7 +12,7 @@ from pxengine.fonts.atlas import ATLAS
 from pxengine.gpu import context as gpu
 from pxengine.gpu.layouts import F_GLYPHS, F_IMAGES, KEYED, PAINTED
 from pxengine.gpu.state import Borrowed, guarded
-from pxengine.gpu.table import Table, TableTexture
+from pxengine.gpu.table import TableTexture
 from pxengine.images.store import FRAMES
 from pxengine.kernel import boxes, changes, feed
 from pxengine.kernel.culling import cull
@@ -44,7 +44,7 @@ class PxStats:
     nodes_laid_out: int = 0
     """Nodes whose box, transform or text was worked out again. Leaves that only follow a parent don't count."""
     draw_calls: int = 0
-    """GL draw calls, leaving out those that generate new glyphs."""
+    """GL draw calls, leaving out those that generate new glyphs or compile shaders."""
     quads: int = 0
     """Quads sent through them, blank spare ones included."""
     bytes_uploaded: int = 0
@@ -72,6 +72,7 @@ class Renderer:
         self._extents, self._limit = Extents(self.draw_list), boxes.everywhere()
         self._culled_for: object = None
         self._ready_for: object = None
+        self._textures: tuple[gpu.Context, TableTexture, TableTexture, TableTexture] | None = None  # where it last drew
         self._compositor: Compositor | None = None
         self._drawn: Snapshot | None = None
         self._searched: tuple[Damage, Matrix, float, int, object] | None = None  # and what held at the last search
@@ -205,16 +206,15 @@ class Renderer:
 
     def _upload(self, context: gpu.Context) -> dict[str, Uniform]:
         """Bind the tables and send what has changed; return the uniforms that say where each starts."""
-
-        def bind(owner: object, sampler: str, tables: tuple[Table, ...], words: int = 4) -> tuple[int, ...]:
-            texture = context.mirror(owner, lambda: TableTexture(context, words))
-            texture.bind(UNITS[sampler], tables)
-            return texture.bases
-
-        own = bind(self.rects, "u_tables", self.tables.uploaded)
-        bind(self.draw_list.entries.table, "u_stream", (self.draw_list.entries.table,), words=2)
-        assets = bind(MATERIALS, "u_assets", (MATERIALS, ATLAS.table, FRAMES.table))
-        return {"u_rows": own[:4], "u_records": own[4:], "u_shared": assets}
+        if self._textures is None or self._textures[0] is not context:
+            shared = context.mirror(MATERIALS, lambda: TableTexture(context))
+            own = context.mirror(self.rects, lambda: (TableTexture(context), TableTexture(context, words=2)))
+            self._textures = context, *own, shared
+        _, tables, stream, assets = self._textures
+        tables.bind(UNITS["u_tables"], self.tables.uploaded)
+        stream.bind(UNITS["u_stream"], (self.draw_list.entries.table,))
+        assets.bind(UNITS["u_assets"], (MATERIALS, ATLAS.table, FRAMES.table))
+        return {"u_rows": tables.bases[:4], "u_records": tables.bases[4:], "u_shared": assets.bases}
 
     def _features(self, run: Run) -> int:
         more = self.glyphs.features if run.features & F_GLYPHS else 0
@@ -258,10 +258,11 @@ class Renderer:
             values = effect._values | values
         if deformer is not None:
             values = values | {"u_deform": (deformer.amount, deformer.speed, deformer.phase, float(deformer.segments))}
-        for name, value in values.items():
-            program.set(name, value)
+        program.set_all(values)
         context.draw_spans(run.spans)
 
 
 def _snippets(run: Run) -> tuple[Snippet, ...]:
+    if run.key.effect is None and run.key.deformer is None:
+        return ()
     return tuple([user._snippet for user in (run.key.effect, run.key.deformer) if user])

@@ -29,7 +29,7 @@ def test_stats_match_the_real_gl_calls(monkeypatch):
     gl, calls = context.current().gl, []
     sizes = {gl.GL_RGBA_INTEGER: 16, gl.GL_RG_INTEGER: 8, gl.GL_RGBA: 4}
     costs = {  # draw calls, quads, bytes
-        "glDrawElements": lambda *a: (1, a[1] // 6, 0),
+        "glDrawElements": lambda *a: (a[1] > 3, a[1] // 6, 0),  # one with no area only warms a program
         "glTexSubImage2D": lambda *a: (0, 0, a[4] * a[5] * sizes[a[6]]),
         "glTexSubImage3D": lambda *a: (0, 0, a[5] * a[6] * a[7] * sizes[a[8]]),
         "glBufferData": lambda *a: (0, 0, a[1]),

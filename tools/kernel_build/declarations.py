@@ -6,6 +6,7 @@ its source, and gives a copy of that source, with the same line numbers, in whic
 - `int`, `float`, `bool` and the aliases of `kernel/c_types.py` are C types, and unknown types are `object`;
 - the fields of each `@cython.cclass`, and `Final` globals, have moved to the `.pxd`;
 - functions marked `@cython.inline` have moved there too, so that other modules get a copy. They can use only C names;
+- `unchecked(view)` is a pointer;
 - imports of C names, of constants, and from `math` have become cimports.
 """
 
@@ -164,7 +165,7 @@ class _Module:
         if home == "math":
             self._cimports["libc.math"], kept = [_MATH.get(name, name) for name in names], []
         elif home == f"{PACKAGE}.c_types":
-            kept = [name for name in names if name.islower() and name not in _C_API]
+            kept = [name for name in names if name.islower() and name not in (*_C_API, "unchecked")]
             self._externs += [f'cdef extern from *:\n    bint {n} "{_C_API[n]}"()' for n in names if n in _C_API]
         elif taken := [name for name in names if name in self._exports.get(home, ())]:
             self._cimports[home], kept = taken, [name for name in names if name not in taken]
@@ -214,6 +215,9 @@ class _Module:
         ]
         found += [part.annotation for part in ast.walk(function) if isinstance(part, ast.AnnAssign)]
         self._edits += [(each, self._type(each).annotation) for each in found if each]
+        for part in ast.walk(function):
+            if isinstance(part, ast.Call) and ast.unparse(part.func) == "unchecked":
+                self._edits.append((part, f"cython.address({ast.unparse(part.args[0])}[0])"))
         if function.returns:
             in_c = _decorated(function, "cfunc") or _decorated(function, "ccall")
             self._edits.append((function.returns, self._type(function.returns).annotation if in_c else "object"))

@@ -184,7 +184,7 @@ void main() {
 #ifdef IMAGES
     if (has(v_kind, IS_NEAREST)) {
         // A corner on a pixel's centre would leave the rasteriser and the sampler to settle a tie, each its own way.
-        vec2 tie = step(abs(fract((gl_Position.xy / gl_Position.w + 1.0) * u_viewport) - 0.5), vec2(1.0 / 64.0));
+        vec2 tie = step(abs(fract((gl_Position.xy / gl_Position.w + 1.0) * u_viewport) - 0.5), vec2(1.0 / 256.0));
         gl_Position.xy += tie * vec2(-1.0, 1.0) / (32.0 * u_viewport) * gl_Position.w;
     }
 #endif

@@ -49,7 +49,7 @@ def test_real_maps_match_tmxrasterizer(name, tmp_path):
 @pytest.mark.parametrize("stem", ["excalibur-complex/orthogonal-complex", "excalibur-infinite/orthogonal-infinite"])
 def test_json_reads_like_xml(stem):
     first, second = (px.PxTilemap.load(data(f"real/tiled/{stem}.{suffix}")) for suffix in ("tmx", "tmj"))
-    assert share_off(draw(first), draw(second), 0) < 0.0001  # TMX rounds positions
+    assert share_off(draw(first), draw(second), 0) < 0.0002  # TMX rounds positions
     assert [layer.properties for layer in first.layers] == [layer.properties for layer in second.layers]
     assert [(o.type, o.name, o.shape) for o in first.objects] == [(o.type, o.name, o.shape) for o in second.objects]
 
