@@ -224,8 +224,8 @@ class PxCanvas2D:
         if self._attachment is None:
             prepare_shaders()
         else:
-            self._attachment.draw(Drawing(prepare_shaders, lambda: True, lambda: None, lambda: False))
-            self._attachment.host.px_drawn_elsewhere()
+            blank = Drawing(prepare_shaders, lambda _: None, prepare_shaders, lambda: None, lambda: False, None, True)
+            self._attachment.draw(blank)  # for the window's context
 
     @property
     def split_draws(self) -> bool:
