@@ -78,7 +78,7 @@ class Table:
 
     def revision(self) -> int:
         """The present version, for `changes`."""
-        return self.changes(self._version)[0] if self.marks else self._version
+        return self.changes(self._version)[0] if 1 in self.marks.flags else self._version
 
     def changes(self, since: int) -> tuple[int, list[tuple[int, int]]]:
         """The present version, and the row spans that a copy at version `since` lacks (-1: it has nothing)."""

@@ -44,6 +44,7 @@ from pxengine.kernel.views import repeats, view_at
 _FILL: Final = 8  # the last of a label's four passes, and the only one of anything else
 _PLAIN: Final[BatchKey] = BatchKey(None, None, False, None)
 _LONG: Final = 512  # quads; a label with more may be mostly off the canvas, clipped or not
+_SHORT: Final = 64  # quads; a stretch of fewer, such as a text field's, isn't worth culling
 # Nodes of a quad or so each. A GPU throws out a larger swarm sooner than we could, the more so where a camera moves it.
 _SWARM: Final = 100_000
 _SWARM_IN_VIEW: Final = 4096
@@ -243,7 +244,8 @@ class DrawList:
     @cython.cfunc
     def _end_stretch(self) -> None:
         nodes, most = self.stretch_nodes, _SWARM_IN_VIEW if self.stretch_features & F_VIEWS else _SWARM
-        if nodes and (nodes <= most or self.stretch_stop - self.stretch_first >= 4 * nodes):
+        quads = self.stretch_stop - self.stretch_first
+        if nodes and quads >= _SHORT and (nodes <= most or quads >= 4 * nodes):
             self.may_hide.append((self.stretch_first, self.stretch_stop))
         self.stretch_nodes = 0
 

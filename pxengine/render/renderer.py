@@ -7,6 +7,7 @@ from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from functools import partial
 from itertools import groupby
+from typing import Any
 
 from pxengine.fonts.atlas import ATLAS
 from pxengine.gpu import context as gpu
@@ -107,7 +108,8 @@ class Renderer:
         return self._extents
 
     def _shown(self) -> list[Step]:
-        return list(groups.shown(self.draw_list.steps, 0, len(self.draw_list.steps)))
+        steps = self.draw_list.steps
+        return list(groups.shown(steps, 0, len(steps))) if self.draw_list.pushes else steps
 
     def would_differ(self, projection: Matrix, time: float, depth_test: bool) -> bool:
         """Whether drawing what was taken might give another picture than the last."""
@@ -156,36 +158,41 @@ class Renderer:
         x, y, width, height = context.get4(context.gl.GL_VIEWPORT)
         if width <= 0 or height <= 0:
             return
-        sight = Sight(projection, (x, y, width, height), self._limit, depth_test)
+        values: dict[str, Uniform] = {"u_projection": projection, "u_viewport": (width / 2, height / 2), "u_time": time}
         self._drawn, self.draws = None, self.draws + 1  # there is no snapshot until the picture is whole
         self.glyphs.prepare(draw_list, projection, width, height)
         if draw_list.pushes:
             if self._compositor is None or self._compositor.layers.context is not context:
                 self._compositor = Compositor(context)
+            sight = Sight(projection, (x, y, width, height), self._limit, depth_test)
             bind_tables = partial(self._upload, context)
             with self._compositor.frame(draw_list.steps, self._measuring(), sight, time, bind_tables) as plan:
-                self._draw_plan(context, plan, sight, time, uploading)
+                self._draw_plan(context, plan, values, depth_test, uploading)
         else:
             self._compositor = None
-            self._draw_plan(context, draw_list.runs, sight, time, uploading)
+            self._draw_plan(context, draw_list.runs, values, depth_test, uploading)
         if self._fed:
             self._drawn = Snapshot(self._shown(), 0, (projection, depth_test), time)
 
     def _draw_plan(
-        self, context: gpu.Context, plan: Sequence[Run | Pass], sight: Sight, time: float, uploading: Stopwatch
+        self,
+        context: gpu.Context,
+        plan: Sequence[Run | Pass],
+        values: dict[str, Any],
+        depth_test: bool,
+        uploading: Stopwatch,
     ) -> None:
-        stats, half_size = self.stats, (sight.viewport[2] / 2, sight.viewport[3] / 2)
-        values: dict[str, Uniform] = {"u_projection": sight.projection, "u_viewport": half_size, "u_time": time}
+        stats = self.stats
         for callback, steps in groupby(plan, lambda step: step.key.callback if isinstance(step, Run) else None):
             if callback is not None:
                 with guarded(context):
-                    callback(sight.projection)
+                    callback(values["u_projection"])
                 continue
             before = context.draw_calls, context.quads, context.bytes_uploaded
             with Borrowed(context) as state:
                 with uploading():
                     values |= self._upload(context)
-                if sight.depth_test:
+                if depth_test:
                     state.test_depth()
                 if len(self.draw_list.runs) > 1:
                     self._prepare_for_merging(context, state)

@@ -57,9 +57,10 @@ def _describe(steps: list[Step], origin: int) -> list[object]:
     described: list[object] = []
     for step in steps:
         if isinstance(step, Run):
-            key, spans = step.key, [(first - origin, stop - origin) for first, stop in step.spans]
-            pixels = _pixels(step.texture) if step.features & F_IMAGES else None
-            described.append((spans, key.multiply, _effect(key.effect), _deformer(key.deformer), pixels))
+            spans = [(first - origin, stop - origin) for first, stop in step.spans] if origin else step.spans
+            key, pixels = step.key, _pixels(step.texture) if step.features & F_IMAGES else None
+            snippets = (_effect(key.effect), _deformer(key.deformer)) if key.effect or key.deformer else None
+            described.append((spans, key.multiply, snippets, pixels))
         elif isinstance(step, Push):
             described.append((step.group, _effect(step.group.effect), _mask(step.group.options.mask)))
         else:
