@@ -16,7 +16,8 @@ from pxengine.gpu import framebuffer, platform
 from pxengine.hosts.drawable import BACKGROUND, Drawable, check_canvas
 from pxengine.hosts.pyglet_controllers import sources
 
-_NAP = 1 / 60  # seconds between the updates of a still window, which has no vsync to wait for
+# Seconds between the updates of a still window, which has no vsync to wait for: at first, and after a second.
+_NAP, _SLEEP = 1 / 60, 1 / 20
 
 
 class PxApp:
@@ -56,6 +57,7 @@ class PxApp:
         self._controllers = controllers
         self._lazy = check.choice("redraw", redraw, ("always", "on-change")) == "on-change"
         self._shown: int | None = None  # which of the canvas's draws the window shows, if that is known
+        self._shown_at = 0.0
         self._window: Any = None
         self._running = False
 
@@ -155,11 +157,13 @@ class PxApp:
 
     def _present(self, window: Any) -> None:
         if self._lazy and self._shown == self._canvas.px_draws and not self._canvas.needs_draw:
-            time.sleep(_NAP if self._interval is None else 0)
+            if self._interval is None:
+                time.sleep(_NAP if time.monotonic() < self._shown_at + 1 else _SLEEP)
             return
         self._draw()
         window.flip()
-        self._shown = self._canvas.px_draws if self._lazy else None
+        if self._lazy:
+            self._shown, self._shown_at = self._canvas.px_draws, time.monotonic()
 
     def _damaged(self, *_: object) -> None:
         self._shown = None
