@@ -122,9 +122,9 @@ def pause_menu() -> px.PxNode2D:
         setting("Damage numbers", px.PxSwitch(name="numbers", checked=True)),
         setting("Auto-attack", px.PxSwitch(name="auto", checked=True)),
         px.PxButton("Quit", name="quit", margin=(0, 8, 0, 0)),
-        name="card", dock="center", width=400, padding=28, gap=8, align="stretch", color="#1d1a38",
+        name="card", dock="center", width=400, padding=28, gap=8, align="stretch", color="#17143099", backdrop_blur=14,
     )  # fmt: skip
-    return px.PxRectNode(name="pause", dock="fill", color="#05040fb0", visible=False, children=[card])
+    return px.PxRectNode(name="pause", dock="fill", color="#05040f58", visible=False, children=[card])
 
 
 def tree() -> px.PxNode2D:

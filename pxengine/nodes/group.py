@@ -9,10 +9,16 @@ from pxengine.images.image import ImageLike, PxImage, as_image
 from pxengine.kernel import flags, roles
 from pxengine.kernel.groups import set_group
 from pxengine.nodes.containers import Children, PxStack
+from pxengine.nodes.node import PxNode2D
 from pxengine.render.groups import GroupOptions
 
 if TYPE_CHECKING:
     from pxengine.nodes.keywords import PxGroupKeywords
+
+
+def frost(node: PxNode2D, blur: float) -> None:
+    """Have any node blur what is behind its box, as a group does; with 0, no longer."""
+    set_group(node, GroupOptions(backdrop_blur=blur) if blur else None)
 
 
 class PxGroup(PxStack):

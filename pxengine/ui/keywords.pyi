@@ -15,6 +15,7 @@ from pxengine.ui.widgets.checks import Labels
 class _AccessibleNameButton(TypedDict, total=False):
     accessible_name: str | None
     align: str | tuple[str, str]
+    backdrop_blur: float | None
     border_color: Color | None
     border_width: float | None
     gap: float | None

@@ -62,6 +62,7 @@ class PxWidget(Themed, Painted, Line):
     shadow_offset = Override[Vec2, Pair | None]()
     shadow_blur = Override[float, float | None]()
     shadow_spread = Override[float, float | None]()
+    backdrop_blur = Override[float, float | None]()
     padding = Override[Any, SidesLike | None]()
     gap = Override[float, float | None]()
     font = Override[Any, Fonts]()

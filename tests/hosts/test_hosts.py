@@ -182,3 +182,18 @@ def test_without_opengl_33_the_error_says_how_to_get_it(fault):
     """
     message = run(without_display(**fault), source)
     assert "needs OpenGL 3.3" in message and "apt install" in message
+
+
+def test_frosted_glass_blurs_the_game_in_a_multisampled_window(display):
+    source = """
+    import pyglet
+    window = pyglet.window.Window(200, 100, config=pyglet.gl.Config(sample_buffers=1, samples=4, double_buffer=True))
+    canvas.attach(window, controllers=False)
+    canvas.root.add(px.PxGroup(position=(50, 10), size=(100, 40), backdrop_blur=6))
+    window.clear()
+    pyglet.shapes.Rectangle(0, 0, 100, 100, color=(255, 0, 0)).draw()
+    canvas.draw()
+    red = grab(window)[..., 0]
+    assert 110 < red[30, 100] < 135 and red[30, 60] == 255 and red[60, 99:101].tolist() == [255, 0], red[30]
+    """
+    run(display, source)

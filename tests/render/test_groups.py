@@ -103,6 +103,26 @@ def test_the_hosts_picture_is_blurred_within_the_rounded_box(inside):
     assert error(seen, game + box * (gaussian(game, 5) - game)) <= 5
 
 
+def test_a_panel_is_frosted_by_its_style_until_it_says_otherwise():
+    box = {"position": (30, 20), "size": (80, 70)}
+    look = {"color": "#0008", "radius": 20, "border_width": 0, "shadow_blur": 0, "shadow_offset": (0, 0)}
+    panel = px.PxPanel(theme=px.PxTheme(styles={"panel": look | {"backdrop_blur": 5}}), **box)
+    canvas = canvas_of(stripes(), panel)
+    for panel.backdrop_blur, blur in ((None, 5), (0, 0), (2, 2)):
+        assert error(render(canvas)[..., :3], picture(stripes(), px.PxGroup(backdrop_blur=blur, **box, **look))) <= 2
+    with pytest.raises(ValueError, match="backdrop_blur"):
+        panel.backdrop_blur = -1
+
+
+def test_a_dialog_frosts_the_whole_screen():
+    canvas = canvas_of(stripes())
+    canvas.theme = px.PxTheme(styles={"dialog_backdrop": {"color": "transparent", "backdrop_blur": 4}})
+    (dialog := px.PxDialog(buttons=[], opacity=0)).open(canvas)
+    assert error(render(canvas)[..., :3], gaussian(picture(stripes()), 4)) <= 5
+    dialog.close()
+    assert error(render(canvas)[..., :3], picture(stripes())) == 0
+
+
 def test_an_effect_sees_the_whole_picture():
     mirror = px.PxEffect("vec4 effect(vec4 color, vec2 uv) { return image_at(vec2(1.0 - uv.x, uv.y)); }")
     assert error(picture(group(effect=mirror))[20:90, 30:110], plain()[20:90, 109:29:-1]) <= 2

@@ -135,6 +135,7 @@ WIDGET = {
     "font_size": [None, 10],
     "text_color": [None, "orange"],
 }
+GLASS = WIDGET | {"color": [None, "teal", "#20283880"], "backdrop_blur": [None, 0, 3.1]}
 RANGE = WIDGET | {"value": [0, 0.3, 1], "bar_color": [None, "pink"]}
 TOGGLE = WIDGET | {"text": WORDS, "checked": YES_NO}
 FIELD = WIDGET | {"text": WORDS[:6], "placeholder": ["", "hint"], "read_only": YES_NO}
@@ -241,7 +242,7 @@ KINDS = {
         holds=False,
         users=("scroll",),
     ),
-    "Panel": Kind(px.PxPanel, WIDGET | {"vertical": YES_NO, "style": [None, "inset"]}),
+    "Panel": Kind(px.PxPanel, GLASS | {"vertical": YES_NO, "style": [None, "inset"]}),
     "Window": Kind(px.PxWindow, WIDGET | {"title": WORDS, "closable": YES_NO}, users=("x", "y", "visible", "z_index")),
     "Label": Kind(px.PxLabel, LETTERS | {"style": [None, "title", "caption"]}, {"text": "7"}),
     "Button": Kind(px.PxButton, WIDGET | {"text": WORDS, "icon": [None, *IMAGES], "style": [None, "primary"]}),
@@ -274,7 +275,7 @@ KINDS = {
     "Scene": Kind(None, {}, holds=False),
 }
 LASTING = list(KINDS)  # the rest are in a scene for one step only
-KINDS["Dialog"] = Kind(px.PxDialog, WIDGET | {"title": WORDS, "text": TEXTS[:11], "buttons": [[], *OPTIONS]})
+KINDS["Dialog"] = Kind(px.PxDialog, GLASS | {"title": WORDS, "text": TEXTS[:11], "buttons": [[], *OPTIONS]})
 KINDS["Tooltip"] = Kind(functools.partial(px.PxTooltip, delay=0), {"text": TEXTS[1:11]})
 IN_FILES = [
     "Node",

@@ -76,6 +76,8 @@ class PxStyle:
     """The size of a part, or of a widget that has no content to fit and is given none."""
     text_options: Mapping[str, Any] = NO_NAMES
     """The text options that the style sets, such as `outline_width`, by their names on `PxTextNode`."""
+    backdrop_blur: float = 0.0
+    """How much what is behind the box is blurred, as on a `PxGroup`. It shows through a translucent `color`."""
     px_made: dict[str, Any] = field(default_factory=dict, init=False, compare=False, repr=False)  # from it, once
 
     @property
@@ -107,6 +109,7 @@ CHECKS: dict[str, Callable[[str, Any], Any]] = {
     "border_width": check.length,
     "shadow_offset": check.point,
     "shadow_blur": check.length,
+    "backdrop_blur": check.length,
     "shadow_spread": check.coordinate,
     "gradient_angle": check.coordinate,
     "skin": check.optional(lambda name, value: as_image(value)),

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, Unpack, cast
 
 from pxengine.core import check
 from pxengine.kernel import appearance, paints
+from pxengine.nodes.group import frost
 from pxengine.nodes.node import PxNode2D
 from pxengine.nodes.properties import Property
 from pxengine.nodes.rect import STYLED
@@ -62,6 +63,8 @@ class Painted(PxNode2D):
         if style is old:
             return
         self.px_painted = style
+        if style.backdrop_blur or (old is not None and old.backdrop_blur):
+            frost(self, style.backdrop_blur)
         if duration:
             self.__fade(old, style, duration)
             return
