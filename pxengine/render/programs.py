@@ -21,7 +21,6 @@ from pxengine.text.material import MATERIAL
 _SAMPLERS = ("u_tables", "u_stream", "u_assets", "u_glyph_pages", "u_image_pages")
 UNITS = dict(zip(_SAMPLERS, TABLE_UNITS + PAGE_UNITS, strict=True))
 UNITS["u_picture"] = UNITS["u_stream"]  # the layer shader has no stream
-LAYER_VARIANTS = ("PLAIN", "BLUR", "SHAPED")
 _MAX_PROGRAMS = 256  # live editing of an effect makes a new one with each save
 _SNIPPET_FEATURES = {"vertex": "DEFORM", "fragment": "USER_EFFECT"}
 
@@ -65,7 +64,7 @@ def is_compiled(context: Context, features: int, snippets: tuple[Snippet, ...]) 
 
 
 def use_layer_program(context: Context, variant: str, effect: Snippet | None = None) -> Program:
-    """Make current one of the `LAYER_VARIANTS`, which draw groups."""
+    """Make current a program that draws groups: `PLAIN`, `BLUR` or `SHAPED`."""
     return _use(context, variant, () if effect is None else (effect,))
 
 
