@@ -25,6 +25,7 @@ HandlerT = TypeVar("HandlerT", bound=Callable[[PxEvent], object])
 ItemT = TypeVar("ItemT")
 Four = tuple[float, float, float, float]
 Sides = float | Four
+_CURSOR_BITS = {name: index << 8 for index, name in enumerate(CURSORS, 1)}
 
 
 class Theme:
@@ -273,8 +274,10 @@ class PxNode2D(Handle):
 
     @cursor.setter
     def cursor(self, value: str | None) -> None:
-        index = 0 if value is None else CURSORS.index(check.choice("cursor", value, CURSORS)) + 1
-        appearance.set_input_bits(self, 0xFF00, index << 8)
+        bits = _CURSOR_BITS.get(value) if type(value) is str else None
+        if bits is None:
+            bits = 0 if value is None else _CURSOR_BITS[check.choice("cursor", value, CURSORS)]
+        appearance.set_input_bits(self, 0xFF00, bits)
 
     @property
     def drag_payload(self) -> Any:

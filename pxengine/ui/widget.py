@@ -200,10 +200,11 @@ class PxWidget(Themed, Painted, Line):
     def set_natural_size(self, width: float, height: float) -> None:
         """Be this large inside the padding when nothing else decides. Unlike a `width`, it yields to less room."""
         if self.__natural != (width, height):
-            if self.__strut is None:
-                self.__strut = self.add_part(PxNode2D(width="grow"))
-            geometry.set_content_size(self.__strut, check.length("width", width), 0.0)
-            self.__strut.height, self.__natural = height, (width, height)
+            if type(width) is not float or not 0 <= width <= check.LIMIT:
+                width = check.length("width", width)
+            strut = self.__strut = self.__strut or self.add_part(PxNode2D(width="grow"))
+            geometry.set_content_size(strut, width, 0.0)
+            strut.height, self.__natural = height, (width, height)
 
     def set_background(self, surface: PxSurface) -> None:
         """In `on_build`, have the style painted on a surface among the parts, in place of the widget's whole box."""
@@ -265,7 +266,9 @@ class PxWidget(Themed, Painted, Line):
 
     def paint(self, node: PxSurface | PxTextNode, style: PxStyle) -> None:
         """Give a surface or a text node a style. For a change of state, it takes the theme's transition."""
-        if isinstance(node, PxSurface):
+        if type(node) is PxSurface and type(style) is PxStyle and not self.__duration:
+            node.px_wear(style, 0.0)
+        elif isinstance(node, PxSurface):
             node.paint(style, self.__duration)
         elif isinstance(node, PxTextNode):
             if type(node) is PxTextNode and node.px_hooks is None and not self.__duration:

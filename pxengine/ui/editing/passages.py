@@ -21,6 +21,7 @@ from pxengine.text.style import TextStyle
 from pxengine.text.typeset import typeset
 
 PASSAGE = 600  # characters, after which a passage ends with its paragraph
+REWRAP = 500  # characters past an edit within which its lines may fall back into step with the old ones
 _FEW = 2  # passages to shape; more are only measured, together
 Line = tuple[int, int]  # a passage, and one of its `lines`
 
@@ -33,6 +34,16 @@ def _split(text: str) -> list[str]:
     return [*parts, text[start:]]
 
 
+def _shared(old: str, new: str, most: int, *, at_end: bool) -> int:
+    """How many characters two texts start or end with, up to `most`."""
+    low, high = 0, most
+    while low < high:
+        middle = (low + high + 1) // 2
+        ends = (len(old) - middle, len(old) - low, len(new) - middle) if at_end else (low, middle, low)
+        low, high = (middle, high) if new.startswith(old[ends[0] : ends[1]], ends[2]) else (low, middle - 1)
+    return low
+
+
 class Passage:
     """Plain text can be set from any of its lines. Shaped text depends on all of its paragraph, so it counts as one."""
 
@@ -40,6 +51,7 @@ class Passage:
         self.text, self.plain, self.height = text, False, math.nan
         self.lines = [0]  # where each starts
         self.block: PxTextBlock | None = None
+        self.former: Passage | None = None  # what it was edited from, until it is measured
 
 
 class Passages(PxNode2D):
@@ -74,7 +86,10 @@ class Passages(PxNode2D):
             stop, last = stop - len(old[last].text) - 1, last - 1
         if stop - start < PASSAGE // 2 and first:  # or short passages would pile up
             start, first = start - len(old[first - 1].text) - 1, first - 1
-        old[first : last + 1] = map(Passage, _split(text[start:stop]))
+        fresh = list(map(Passage, _split(text[start:stop])))
+        if len(fresh) == 1 and first == last and stop - start > REWRAP:
+            fresh[0].former = old[first] if old[first].plain else old[first].former
+        old[first : last + 1] = fresh
         self.text, self._starts = text, [0, *accumulate([len(part.text) + 1 for part in old])]
 
     def stack(self, width: float) -> float:
@@ -95,7 +110,9 @@ class Passages(PxNode2D):
     def _measure(self, parts: list[Passage]) -> None:
         style, font_size, width = self._setting
         for part in parts:
-            if lines := plain_line_starts(style, part.text, font_size, width):
+            former, part.former = part.former, None
+            lines = former and self._rewrapped(former, part.text)
+            if lines := lines or plain_line_starts(style, part.text, font_size, width):
                 part.plain, part.lines, part.height = True, lines, self._line_height + (len(lines) - 1) * self._pitch
         shaped = [part for part in parts if not part.plain]
         if len(shaped) > _FEW:
@@ -105,6 +122,19 @@ class Passages(PxNode2D):
             heights = [self._own_block(part).height for part in shaped]
         for part, height in zip(shaped, heights, strict=True):
             part.height = height
+
+    def _rewrapped(self, old: Passage, text: str) -> list[int] | None:
+        """Line starts, wrapping only around an edit. A break depends on no more than the two lines after it."""
+        (style, font_size, width), most = self._setting, min(len(old.text), len(text))
+        head, growth = _shared(old.text, text, most, at_end=False), len(text) - len(old.text)
+        tail = len(text) - _shared(old.text, text, most - head, at_end=True)
+        kept = max(bisect_right(old.lines, head) - 3, 0)
+        start = old.lines[kept]
+        near = [start + at for at in plain_line_starts(style, text[start : tail + REWRAP], font_size, width) or ()]
+        for count, at in enumerate(near[:-2]):
+            if at > tail and old.lines[again := bisect_right(old.lines, at - growth) - 1] == at - growth:
+                return [*old.lines[:kept], *near[:count], *[each + growth for each in old.lines[again:]]]
+        return None
 
     def draw_between(self, top: float, bottom: float) -> None:
         """Give labels to the lines between two heights, and to one more on each side, whose ink may reach in."""

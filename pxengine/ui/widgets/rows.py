@@ -72,7 +72,8 @@ class RowList(PxWidget, PxTextOptions):
 
     def on_layout(self) -> None:
         """Keeps the rows clear of the scroll bar."""
-        self.px_gutter = self.active_theme.style("scrollbar").size.x + 5 if self.px_list.max_scroll.y else 0.0
+        scrolls = self.px_list.count * self.px_list.row_height > self.px_list.local_size.y
+        self.px_gutter = self.active_theme.style("scrollbar").size.x + 5 if scrolls else 0.0
         if check.four("padding", self.px_list.padding)[2] != self.px_gutter:
             self.px_list.padding = 0, 0, self.px_gutter, 0
 

@@ -83,3 +83,17 @@ def test_a_key_in_shaped_text_lays_it_out_once(monkeypatch):
     user.type("א")
     render(user.canvas)
     assert len(flows) == 1
+
+
+@settings(max_examples=12, derandomize=True, deadline=None)
+@given(st.randoms(use_true_random=True), st.sampled_from([40, 90, 200]))
+def test_wrapping_around_an_edit_gives_the_lines_of_wrapping_it_all(random, width):
+    text, shown = "".join(random.choices(PLAIN[1:], k=300)), passages.Passages()
+    for _ in range(12):
+        at = random.randrange(len(text))
+        text = text[:at] + "".join(random.choices(PLAIN[1:], k=random.randrange(3))) + text[at + random.randrange(9) :]
+        fresh = passages.Passages()
+        for each in (shown, fresh):
+            each.show(text)
+            each.stack(width)
+        assert shown.parts[0].lines == fresh.parts[0].lines

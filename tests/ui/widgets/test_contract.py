@@ -156,3 +156,18 @@ def test_widgets_are_described_as_a_player_sees_them():
         ("textbox", "Label", "•••", set()),
         ("progressbar", "Health", 0.25, set()),
     ]
+
+
+@pytest.mark.parametrize("kind", [*WIDGETS, px.PxLabel, px.PxScrollView, px.PxVirtualList, px.PxChatLog, px.PxTooltip])
+def test_every_plain_private_name_is_left_to_subclasses(kind):
+    stage(widget := kind()).layout()
+    assert [name for name in dir(widget) if re.fullmatch(r"_(?!_)(?!\w+__)\w+", name)] == []
+
+
+@pytest.mark.parametrize("size", [(200, 100), (201, 101)])
+def test_the_pixel_theme_is_as_crisp_on_half_a_pixel(size):
+    def colors(size, **place):
+        panel = px.PxPanel(px.PxButton("Start"), size=(120, 70), **place)
+        return {tuple(pixel) for row in render(stage(panel, theme=px.PxTheme.pixel(), size=size)) for pixel in row}
+
+    assert colors(size, dock="center") == colors((200, 100), position=(8, 8))
