@@ -383,10 +383,10 @@ class PxTable(RowList):
         """Nothing changes unless the columns can read the rows."""
         readers, order = [_reader(column, index) for index, column in enumerate(columns)], range(len(rows))
         for row in dict(zip(map(type, rows), rows, strict=True)).values():
+            if row is None or isinstance(row, (str, bytes, numbers.Number)):
+                raise TypeError(f"each of rows must be a list of cells, a dict or an object, not {reprlib.repr(row)}")
             for column, read in zip(columns, readers, strict=True):
                 try:
-                    if isinstance(row, (str, bytes)):
-                        raise TypeError("a row is a list of cells, a dict or an object")
                     _text(column, read(row))
                 except (AttributeError, LookupError, TypeError, ValueError) as error:
                     raise TypeError(f"the column {column.title!r} can't show {reprlib.repr(row)}: {error}") from error
