@@ -18,6 +18,7 @@ from pxengine.gpu import framebuffer
 from pxengine.hosts.host import Box, Drawing
 
 _TILE = 32  # pixels a side, by which clear parts are left out of the blit
+_LEAST_ALPHA = 1 << 24
 _MARGIN = 2  # pixels, for anti-aliasing
 
 
@@ -62,7 +63,8 @@ class Picture:
         if target is None or (target.width, target.height) != (width, height):
             target = self._target = framebuffer.Framebuffer(context, width, height)
         if behind is not None:  # so the game's picture makes the round trip too
-            target.write(pygame.image.tobytes(behind, "RGBX", True))
+            game = np.frombuffer(pygame.image.tobytes(behind, "RGBX", True), np.uint32)
+            target.write((game | 255 << 24).tobytes())  # pygame's X is 0, and pygame-ce's 255
         rows: set[int] = set()
         for box in boxes:
             left, top = (math.floor(max(edge * scale - _MARGIN, 0)) for edge in box[:2])
@@ -78,8 +80,9 @@ class Picture:
                     drawing.repaint()
                 finally:
                     gl.glDisable(gl.GL_SCISSOR_TEST)
-                pixels = framebuffer.read_pixels(context, *size, corner=corner, bgra=True)
-            self._pixels[top:bottom, left:right] = pixels.view(np.uint32)[::-1, :, 0]
+                pixels = framebuffer.read_pixels(context, *size, corner=corner, bgra=True).view(np.uint32)
+            pixels[pixels - 1 < _LEAST_ALPHA - 1] |= _LEAST_ALPHA  # pygame skips added light that has none
+            self._pixels[top:bottom, left:right] = pixels[::-1, :, 0]
             rows.update(range(top - top % _TILE, bottom, _TILE))
         for top in rows:
             self._blits[top] = [

@@ -1,6 +1,7 @@
 """The same small game in each kind of window, and a player at the X server. Tests run this in a process of its own."""
 
 import subprocess
+import sys
 import time
 
 import numpy as np
@@ -153,7 +154,7 @@ class Glfw(Game):
         self.window = window = glfw.create_window(*SIZE, TITLE, None, None)
         glfw.make_context_current(window)
         self.gl, self.pixel_size = moderngl.create_context(), lambda: glfw.get_framebuffer_size(window)
-        self.id = glfw.get_x11_window(window)
+        self.id = glfw.get_x11_window(window) if sys.platform == "linux" else None
         glfw.set_mouse_button_callback(window, lambda _, button, action, mods: action and self.heard.append("press"))
         glfw.set_key_callback(window, lambda _, key, scancode, action, mods: action and self.heard.append("key"))
         canvas.attach(window)

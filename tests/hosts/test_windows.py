@@ -1,11 +1,15 @@
 """Windows' own messages, sent to a real window. `tools/dev.py wine` runs these on Linux."""
 
 import ctypes
+import subprocess
 import sys
 
 import pytest
 
 import pxengine as px
+from tests.hosts.games import GAMES
+from tests.hosts.xserver import PRELUDE
+from tests.support import ROOT, needs
 
 pytestmark = pytest.mark.skipif(sys.platform != "win32", reason="needs Windows, or Wine")
 
@@ -49,3 +53,18 @@ def test_a_key_has_its_name_and_its_place(app):
     app.canvas.root.on("key_up", lambda event: seen.append((event.key, event.code)))
     play(app, app.window._hwnd, (KEY_DOWN, ord("Z"), place_of_y), (KEY_UP, ord("Z"), place_of_y | 3 << 30))
     assert seen == [("z", "y")]
+
+
+@pytest.mark.parametrize("name", GAMES)
+def test_each_library_s_window_shows_the_canvas_and_has_the_clipboard(name):
+    needs("arcade", "pygame", "glfw", "moderngl")
+    source = f"""
+game = GAMES[{name!r}](canvas := form())
+game.run()
+with px.PxOffscreen(*SIZE) as target:
+    assert np.abs(game.picture().astype(int) - target.render(form(), (0, 0, 102))[..., :3]).max() <= 3
+canvas.input.clipboard = "\\xe9 \\U0001f642"
+assert canvas.input.px_host.get_clipboard() == "\\xe9 \\U0001f642"
+"""
+    done = subprocess.run([sys.executable, "-c", PRELUDE + source], cwd=ROOT, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
