@@ -21,6 +21,7 @@ ROOT = Path(__file__).resolve().parents[1]
 PREFIX = cache_folder().with_name("wine")
 DRIVE = PREFIX / "drive_c"
 PYTHON, COPY = DRIVE / "python", DRIVE / "pxengine"
+SITE = PYTHON / "Lib" / "site-packages"  # Hypothesis would read through packages that were anywhere else
 VERSION = "3.12"
 # pip judges markers by the machine that it runs on, so what only Windows needs is named here.
 PACKAGES = ("comtypes", "colorama", "pytest", "hypothesis", "icu4py", "arcade>=3.3,<4", "pygame-ce", "glfw", "moderngl")
@@ -82,7 +83,7 @@ def install_python() -> None:
     where = "--root-prefix", PREFIX / "mamba", "--prefix", PYTHON, "--platform", "win-64"
     run("micromamba", "create", "--yes", "--quiet", *where, "--channel", "conda-forge", f"python={VERSION}")
     (PYTHON / "DLLs" / "_wmi.pyd").unlink()  # it aborts in Wine 8, and `platform` can do without
-    (PYTHON / "Lib" / "site-packages" / "wine.pth").write_text(f"C:\\pxengine\nC:\\packages\n{STARTUP}")
+    (SITE / "wine.pth").write_text(f"C:\\pxengine\npackages\n{STARTUP}")
     (source := PREFIX / "random_bytes.c").write_text(RANDOM_BYTES)
     compiler = zig("-target", "x86_64-windows-gnu").program
     run(*compiler, "-shared", source, "-ladvapi32", "-o", PYTHON / "bcryptprimitives.dll")
@@ -91,7 +92,7 @@ def install_python() -> None:
 def install_packages() -> None:
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
     wanted = [*(each.partition(";")[0] for each in project["dependencies"]), *PACKAGES]
-    folder, stamp = DRIVE / "packages", DRIVE / "packages" / "installed.txt"
+    folder, stamp = SITE / "packages", SITE / "packages" / "installed.txt"
     if not stamp.exists() or stamp.read_text() != repr(wanted):
         shutil.rmtree(folder, ignore_errors=True)
         platform = "--only-binary=:all:", "--platform=win_amd64", f"--python-version={VERSION}"

@@ -58,6 +58,11 @@ def test_a_key_has_its_name_and_its_place(app):
 @pytest.mark.parametrize("name", GAMES)
 def test_each_library_s_window_shows_the_canvas_and_has_the_clipboard(name):
     needs("arcade", "pygame", "glfw", "moderngl")
+    if name == "Arcade":
+        try:
+            ctypes.WinDLL("xinput1_4")[108]
+        except AttributeError:
+            pytest.skip("importing arcade needs a function of XInput that Wine 8 lacks")
     source = f"""
 game = GAMES[{name!r}](canvas := form())
 game.run()
