@@ -209,7 +209,7 @@ class PxCanvas2D:
         differs = self.needs_draw
         if self.px_probe is not None or min(self._size) <= 0:
             return None
-        if not (differs or afresh):
+        if not (differs or afresh or self.px_frame.renderer.drafted):
             return []
         found = self.px_frame.renderer.damage(pixel_projection(*self._size), self.time, afresh)
         return found if found != [] else [(0, 0, 0, 0)]  # a change out of sight, which must still be uploaded

@@ -63,6 +63,7 @@ class Renderer:
     def __init__(self) -> None:
         self.stats = PxStats()
         self.draws = 0
+        self.drafted = False  # some draw since `damage` was last asked had unfinished glyphs
         self.splits = False  # large quads get draw calls, and so programs, of their own
         self._variants = Variants()
         self._start_afresh()
@@ -113,7 +114,7 @@ class Renderer:
 
     def would_differ(self, projection: Matrix, time: float, depth_test: bool) -> bool:
         """Whether drawing what was taken might give another picture than the last."""
-        if self._drawn is None or self.glyphs.unfinished:
+        if self._drawn is None:
             return True
         steps, relisted = self._shown(), self.draw_list.entries.table.marks.flags
         if any(relisted.find(1, *span) >= 0 for step in steps if isinstance(step, Run) for span in step.spans):
@@ -126,7 +127,8 @@ class Renderer:
         Each draw since then must have been of what was taken then. If one wasn't, ask `afresh`.
         """
         before, self._searched = self._searched, None
-        if self.draw_list.pushes or self.glyphs.unfinished:  # then the picture depends on more than the tables
+        drafted, self.drafted = self.drafted, False
+        if self.draw_list.pushes or drafted:  # then the picture depends on more than the tables
             return None
         materials = MATERIALS.revision()
         pixels = FRAMES.pages.version, FRAMES.table.revision(), {key: t.version for key, t in FRAMES.textures.items()}
@@ -171,7 +173,9 @@ class Renderer:
         else:
             self._compositor = None
             self._draw_plan(context, draw_list.runs, values, depth_test, uploading)
-        if self._fed:
+        if self.glyphs.unfinished:  # asked now, as another canvas may finish them
+            self.drafted = True
+        elif self._fed:
             self._drawn = Snapshot(self._shown(), 0, (projection, depth_test), time)
 
     def _draw_plan(

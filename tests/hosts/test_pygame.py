@@ -60,6 +60,9 @@ def test_the_window_follows_every_edit(pygame, canvas, shown):
     )
     for edit in edits:
         shown(), shown(), edit()
+        for _ in range(20):  # a window may take some frames over new glyphs
+            if canvas.needs_draw:
+                shown()
         assert np.abs(shown() - render(canvas, "navy")[..., :3]).max() <= 3
 
 
@@ -122,6 +125,16 @@ def test_a_mended_picture_is_the_same_as_a_whole_one(pygame, seed):
             target.draw(whole)
             found = pygame.surfarray.array3d(surface).swapaxes(0, 1).astype(int)
             assert np.abs(found - target._framebuffer.read()[::-1, :, :3]).max() <= 1, step
+
+
+def test_rough_glyphs_are_replaced_though_another_canvas_finished_them(canvas, shown):
+    font = px.PxMsdfFont.load(px.PxMsdfFont.default().px_origin.source)
+    label, other = canvas.root.add(px.PxTextNode(font=font, font_size=30, y=50, rotation=20)), px.PxCanvas2D(9, 9)
+    other.root.add(px.PxTextNode("x", rotation=20))
+    shown(), shown()
+    label.text = "The quick brown fox"
+    shown(), render(other)
+    assert np.abs(shown() - render(canvas, "navy")[..., :3]).max() <= 3
 
 
 def test_frosted_glass_blurs_the_game_as_it_moves(pygame, canvas):
