@@ -10,7 +10,7 @@ from pxengine.kernel import flags
 from pxengine.kernel.c_types import Public, Rect
 from pxengine.kernel.flags import CLIPS, LIMIT, RADIUS, STALE_BOX, STYLE_VALUES
 from pxengine.kernel.marks import mark_moved, mark_stale
-from pxengine.kernel.schema import BoxStyle, Handle, Record
+from pxengine.kernel.schema import BoxStyle, Record
 from pxengine.kernel.store import live, tree_at
 from pxengine.kernel.values import (
     choice,
@@ -178,15 +178,6 @@ def clean_field(field_name: str, name: str, value: Any) -> Any:
     style = _copy(DEFAULT_STYLE)
     field.store(style, field.parse(name, value), value)
     return field.read(style)
-
-
-def share_style(handle: Handle, style: BoxStyle | None) -> None:
-    """Give a box every value of a style from `make_style` at once; or, with None, every default."""
-    node = live(handle)
-    if style is not node.style:
-        node.style = style
-        mark_stale(node.row, STALE_BOX)
-        corners_changed(node)
 
 
 if not cython.compiled:

@@ -9,14 +9,14 @@ import numpy as np
 
 from pxengine.gpu.layouts import OWN_COLOR
 from pxengine.kernel.appearance import clip_to, color_to, fade_to, raise_to, show, space_to_edit
-from pxengine.kernel.c_types import Bytes, Doubles, Ints, Numbers, Points, Words, zeros
+from pxengine.kernel.c_types import Doubles, Ints, Numbers, Points, Words, unchecked
 from pxengine.kernel.flags import ALL_MARKS, CLIPS, HAS_SPACE, HIDDEN, IS_IMAGE, LAID_OUT, MOVED, THEMED
 from pxengine.kernel.geometry import anchor_to, pivot_to, resize_to
 from pxengine.kernel.hierarchy import child_rows, destroy_row, free_dropped, move
-from pxengine.kernel.lists import allow_finalizers, hold_finalizers
+from pxengine.kernel.lists import IntList, allow_finalizers, hold_finalizers
 from pxengine.kernel.marks import mark_moved
 from pxengine.kernel.pictures import Picture, check_picture, flip, show_picture
-from pxengine.kernel.schema import Handle, Record, Tree
+from pxengine.kernel.schema import Handle, Record
 from pxengine.kernel.store import STORE, copy_extras, live, new_record, record_at, reserve_rows, tree_at
 from pxengine.kernel.text_properties import override_color, rewrite, zoom_to
 from pxengine.kernel.tree import link
@@ -157,54 +157,49 @@ def _read_pairs(rows: Ints, which: int) -> Any:
 
 
 @cython.cfunc
-@cython.boundscheck(False)  # the caller has read each row
-def _mark_moved(rows: Ints, changed: Bytes) -> None:
-    """`mark_moved` for those that changed, with one look-up for each run of nodes in the same tree."""
-    states, trees = STORE.state, STORE.tree
-    tree: Tree | None = None
+@cython.boundscheck(False)
+def _write(rows: Ints, column: Doubles, values: Numbers) -> None:
+    """Set a column of the transform. For the nodes of the first one's tree, this is `mark_moved` written out."""
+    if len(values) != len(rows):
+        raise ValueError(f"there are {len(values)} values for {len(rows)} nodes")
+    if not len(rows):
+        return
+    tree = tree_at(record_at(rows[0]).row)
+    moved: IntList = IntList() if tree is None else tree.moved
+    moved.reserve(1)
+    own: int = -1 if tree is None else tree.id
+    stored, states, trees, size = unchecked(column), unchecked(STORE.state), unchecked(STORE.tree), len(column)
+    listed, count, room = unchecked(moved.items), moved.count, moved.capacity
     for index in range(len(rows)):
         row: int = rows[index]
-        if changed[index] and not states[row] & MOVED:
-            if tree is None or tree.id != trees[row] or states[row] & LAID_OUT:
-                mark_moved(row)
-                tree = tree_at(row)
-                if tree is not None:
-                    tree.busy = True
-                    tree.moved.reserve(tree.moved.count + min(len(rows) - index, tree.size))
-            else:
-                states[row] |= MOVED
-                tree.moved.push(row)
-
-
-@cython.cfunc
-def _write(rows: Ints, column: Doubles, values: Numbers, changed: Bytes) -> None:
-    if len(values) != len(rows) or len(changed) < len(rows):
-        raise ValueError(f"there are {len(values)} values for {len(rows)} nodes")
-    with cython.boundscheck(False):
-        size = len(column)
-        for index in range(len(rows)):
-            row: int = rows[index]
-            if not 0 <= row < size:
-                raise IndexError(row)
-            changed[index] |= column[row] != values[index]
-            column[row] = values[index]
+        value: float = values[index]
+        if not 0 <= row < size or stored[row] == value:
+            continue
+        stored[row] = value
+        state: int = states[row]
+        if state & MOVED:
+            continue
+        if trees[row] == own and not state & LAID_OUT and count < room:
+            states[row], listed[count] = state | MOVED, row
+            count += 1
+        else:
+            moved.count = count
+            mark_moved(row)
+            listed, count, room = unchecked(moved.items), moved.count, moved.capacity
+    moved.count = count
+    if tree is not None and count:
+        tree.busy = True
 
 
 def write_transform(rows: Ints, name: str, first: Any, second: Any = None) -> None:
     """Set `x`, `y` or `rotation` from one (n,) array of float64, or `position` or `scale` from two."""
-    changed = zeros(len(rows), "u1")
     held = hold_finalizers()
     try:
         s = STORE
-        _write(
-            rows,
-            s.y if name == "y" else s.rotation if name == "rotation" else s.scale_x if name == "scale" else s.x,
-            first,
-            changed,
-        )
+        column = s.y if name == "y" else s.rotation if name == "rotation" else s.scale_x if name == "scale" else s.x
+        _write(rows, column, first)
         if second is not None:
-            _write(rows, s.scale_y if name == "scale" else s.y, second, changed)
-        _mark_moved(rows, changed)
+            _write(rows, s.scale_y if name == "scale" else s.y, second)
     finally:
         allow_finalizers(held)
 

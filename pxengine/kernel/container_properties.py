@@ -123,10 +123,6 @@ def set_columns(handle: Handle, value: Any, /) -> None:
     flex.columns = columns
 
 
-def get_kind(handle: Handle) -> int:
-    return _flex(handle).kind
-
-
 def set_kind(handle: Handle, kind: int) -> None:
     """Make a container a `ROW`, a `COLUMN`, a `GRID` or a `STACK`."""
     flex = _flex(handle)

@@ -98,6 +98,8 @@ def feed_rects(tables: DrawTables, tree: Tree) -> None:
         for index in range(tree.vacated.count):
             _vacate(tables, tree.vacated.items[index])
         tree.vacated.count = 0
+        if tree.stale.count:
+            _write_moved_leaves(tables, tree)
         _write_nodes(tables, tree)
         _write_spaces(tables, tree)
         if tree.stale_views:
@@ -141,6 +143,38 @@ def _vacate(tables: DrawTables, slot: int) -> None:
         del tables.keys[slot]
     tables.box_at[slot].style = tables.source_at[slot].count = tables.source_at[slot].needs = 0
     tables.boxes.marks[slot] = tables.relist = True
+
+
+@cython.cfunc
+def _write_moved_leaves(tables: DrawTables, tree: Tree) -> None:
+    """`_write_nodes` written out for the commonest case, a box that has only moved or faded. The rest stay listed."""
+    s, rows, at, marks = STORE, unchecked(tree.stale.items), unchecked(tables.motion_at), unchecked(tables.motion.marks)
+    states, trees, slots, colors = unchecked(s.state), unchecked(s.tree), unchecked(s.slot), unchecked(s.color)
+    xs, ys, anchor_xs, anchor_ys = unchecked(s.x), unchecked(s.y), unchecked(s.anchor_x), unchecked(s.anchor_y)
+    rotations, scale_xs, scale_ys = unchecked(s.rotation), unchecked(s.scale_x), unchecked(s.scale_y)
+    opacities, frames, capacity, own = unchecked(s.opacity), unchecked(s.frame), s.capacity, tree.id
+    textured = tables.has_textures
+    kept: int = 0
+    for index in range(tree.stale.count):
+        row: int = rows[index]
+        if row >= capacity or trees[row] != own:
+            continue
+        state: int = states[row]
+        x: float = anchor_xs[row] + xs[row]
+        y: float = anchor_ys[row] + ys[row]
+        degrees: float = rotations[row]
+        plain = state & (DRAWS | STALE_MOTION | STALE_BOX | CONTAINER | HAS_LABEL) == DRAWS | STALE_MOTION
+        slot: int = slots[row]
+        plain = plain and not (textured and frames[row] != at[slot].frame)
+        if not (plain and abs(x) <= FAR and abs(y) <= FAR and abs(degrees) <= _MANY_TURNS):
+            rows[kept] = row
+            kept += 1
+            continue
+        states[row], marks[slot] = state & ~STALE_MOTION, 1
+        at[slot].x, at[slot].y, at[slot].scale_x, at[slot].scale_y = x, y, scale_xs[row], scale_ys[row]
+        at[slot].rotation = -degrees if state & UNDER_Y_UP else degrees
+        at[slot].color, at[slot].opacity, at[slot].frame = colors[row], opacities[row], frames[row]
+    tree.stale.count = kept
 
 
 @cython.cfunc

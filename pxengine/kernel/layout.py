@@ -96,6 +96,8 @@ def _take_resized(tree: Tree) -> None:
             take_resized(tree, record_at(row))
         index += 1
     tree.resized.count = 0
+    if tree.resized.capacity > _SMALL and 2 * index > tree.size:  # as after building a scene, which happens once
+        tree.resized = IntList()
 
 
 @cython.cfunc

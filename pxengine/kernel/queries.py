@@ -136,11 +136,6 @@ def shows(handle: Handle) -> bool:
     return node is None
 
 
-def with_input(rows: list[int], bits: int) -> list[int]:
-    """Those that have any of some bits of `Record.input`."""
-    return [row for row in rows if record_at(row).input & bits]
-
-
 def focusable_rows(tree: Tree) -> list[int]:
     """The visible nodes that can take the focus, in draw order."""
     update_order(tree)

@@ -92,7 +92,7 @@ class TextSizes:
                 if tables.source_at[slot].needs & F_GLYPHS:
                     tables.note_text(slot, 0)
             tables.rescaled = False
-            self._make_room(len(tables.text_marks))
+            self._make_room()
             while True:
                 self._look_at(atlas)
                 self._visit(screen, clock, final, materials.passes.data, materials.reshaped.data)
@@ -110,8 +110,13 @@ class TextSizes:
             allow_finalizers(held)
 
     @cython.cfunc
-    def _make_room(self, count: int) -> None:
+    def _make_room(self) -> None:
+        listed = self.tables.changed_text
+        count: int = 0
+        for index in range(listed.count):
+            count = max(count, listed.items[index] + 1)
         if count > len(self.ems):
+            count = max(count, len(self.ems) * 3 // 2)
             self.changed_at, self.assigned = resized(self.changed_at, count), resized(self.assigned, count)
             self.zooms, self.needs = resized(self.zooms, count), resized(self.needs, count)
             self.ems = resized(self.ems, count)

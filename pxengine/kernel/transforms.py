@@ -7,7 +7,7 @@ from typing import Any, Final
 import cython
 
 from pxengine.kernel.affine import compose, identity, same, shift, turn, turn_over
-from pxengine.kernel.c_types import Affine
+from pxengine.kernel.c_types import Affine, unchecked
 from pxengine.kernel.flags import (
     GROUPED,
     HAS_SPACE,
@@ -21,10 +21,14 @@ from pxengine.kernel.flags import (
     UNDER_Y_UP,
     UNSEEN,
 )
+from pxengine.kernel.lists import IntList
 from pxengine.kernel.marks import dequeue, enqueue, mark_order, mark_space, mark_stale
 from pxengine.kernel.schema import Record, Space, Tree, View
 from pxengine.kernel.store import STORE, first_child, governing_space, next_sibling, outer_space, record_at
 from pxengine.kernel.tree import inherit_state
+
+_MANY: Final = 4096
+_ANY_BUT_PLAIN: Final[int] = MOVED | STALE_MOTION | STALE_BOX | HAS_SPACE | INTERACTIVE | UNDER_Y_SORT | UNSEEN
 
 
 @cython.cfunc
@@ -99,30 +103,41 @@ def drawn_transform(node: Record, view: View | None) -> Affine:
 @cython.cfunc
 def take_moved(tree: Tree) -> None:
     """Count the nodes that were laid out. A leaf needs no more here: the shader composes it."""
-    s, moved, stale = STORE, tree.moved, tree.stale
-    rows, states, trees = moved.items, s.state, s.tree
-    if tree.drawn:
-        stale.reserve(stale.count + moved.count)
+    moved, stale = tree.moved, tree.stale
+    stale.reserve(max(min(stale.count + moved.count, tree.size) if tree.drawn else 0, 1))
+    rows, states, trees = unchecked(moved.items), unchecked(STORE.state), unchecked(STORE.tree)
+    capacity, own, listed = STORE.capacity, tree.id, unchecked(stale.items)
+    plain: bool = tree.drawn and tree.laid_out_rows is None
+    leaves: int = 0
     for index in range(moved.count):
         row: int = rows[index]
-        state: int = states[row] if row < s.capacity and trees[row] == tree.id else 0
-        if not state & (MOVED | LAID_OUT):
-            continue
-        states[row] = state & ~(MOVED | LAID_OUT)
-        tree.hit_version += state & (INTERACTIVE | HAS_SPACE) != 0
-        if state & MOVED:
-            if state & UNDER_Y_SORT:
-                mark_order(record_at(row).parent)
-            if state & HAS_SPACE:
-                enqueue(tree.to_compose, record_at(row).space)  # type: ignore[arg-type]
-                continue
-            if tree.drawn and not state & (STALE_MOTION | STALE_BOX):  # `mark_stale`, at half the cost
-                stale.items[stale.count] = row
-                stale.count += 1
-            states[row] |= STALE_MOTION
-        if not state & UNSEEN:
-            _note_laid_out(tree, row)
+        state: int = states[row] if row < capacity and trees[row] == own else 0
+        if plain and state & _ANY_BUT_PLAIN == MOVED and stale.count < stale.capacity:  # `_take`, written out
+            states[row], listed[stale.count] = state & ~(MOVED | LAID_OUT) | STALE_MOTION, row
+            stale.count += 1
+            leaves += 1
+        elif state & (MOVED | LAID_OUT):
+            _take(tree, row, state)
+            listed = unchecked(stale.items)
     moved.count = 0
+    tree.laid_out += leaves
+    if not tree.drawn and moved.capacity > _MANY:  # all of a new scene was listed, and little of it may ever be again
+        tree.moved = IntList()
+
+
+@cython.cfunc
+def _take(tree: Tree, row: int, state: int) -> None:
+    STORE.state[row] = state & ~(MOVED | LAID_OUT)
+    tree.hit_version += state & (INTERACTIVE | HAS_SPACE) != 0
+    if state & MOVED:
+        if state & UNDER_Y_SORT:
+            mark_order(record_at(row).parent)
+        if state & HAS_SPACE:
+            enqueue(tree.to_compose, record_at(row).space)  # type: ignore[arg-type]
+            return
+        mark_stale(row, STALE_MOTION)
+    if not state & UNSEEN:
+        _note_laid_out(tree, row)
 
 
 @cython.cfunc

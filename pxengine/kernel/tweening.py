@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from math import floor
 from typing import Any, Final
 
 import cython
@@ -12,8 +11,9 @@ from pxengine.kernel.appearance import color_to, fade_to
 from pxengine.kernel.c_types import Doubles, Ints, Public, Values
 from pxengine.kernel.flags import TWEENED
 from pxengine.kernel.geometry import move_to, rotate_to, scale_to
+from pxengine.kernel.roles import attach, set_role
 from pxengine.kernel.schema import Record, Tree
-from pxengine.kernel.store import STORE, governing_space, record_at
+from pxengine.kernel.store import STORE, governing_space, record_at, tree_at
 from pxengine.kernel.text_properties import override_color
 
 _SLACK: Final = 1e-9  # ten steps of 0.1 s are a second
@@ -62,16 +62,31 @@ class Progress:
             self.numbers[at], self.numbers[_CHANGE + at] = start[index], end[index] - start[index]
 
 
-def pass_time(tree: Tree, dt: float) -> list[Progress]:
-    """Let time pass for every tween of a tree, by its node's clock, and return them."""
-    steps = []
-    for row in list(tree.members.get(TWEENED, ())):
-        space = governing_space(record_at(row))
-        for each in STORE.payloads[TWEENED][row]:
-            step: Progress = each
-            step.elapsed += dt * (1.0 if space is None else space.rate)
-            steps.append(step)
-    return steps
+def pass_time(tree: Tree, dt: float) -> Any:
+    """Let time pass for every tween of a tree, by its node's clock. Returns them, and those that are due to start."""
+    steps: list[Any] | None = tree.in_order.get(TWEENED)
+    if steps is None:
+        payloads = STORE.payloads[TWEENED]
+        steps = tree.in_order[TWEENED] = [each for row in tree.members.get(TWEENED, ()) for each in payloads[row]]
+    due = []
+    for each in steps:
+        step: Progress = each
+        space = governing_space(step.node)
+        step.elapsed += dt * (1.0 if space is None else space.rate)
+        if not step.started and step.elapsed >= -_SLACK:
+            due.append(step)
+    return steps, due
+
+
+def set_steps(row: int, steps: list[Any]) -> None:
+    """Say which tweens a node has now."""
+    if steps:
+        attach(row, TWEENED, steps)
+    else:
+        set_role(row, TWEENED, False)
+    tree = tree_at(row)
+    if tree is not None:
+        tree.in_order.pop(TWEENED, None)  # where `pass_time` keeps its list
 
 
 def due_to_start(steps: list[Any]) -> list[Progress]:
@@ -85,8 +100,7 @@ def due_to_start(steps: list[Any]) -> list[Progress]:
 
 def sort_out(steps: list[Any]) -> Any:
     """Those that have ended, each with how long ago; those under way; and of those, each one's share and curve."""
-    ended: list[Any] = []
-    moving: list[Any] = []
+    ended, moving = [], []
     shares: Doubles = np.empty(len(steps)).data
     curves: Ints = np.empty(len(steps), np.int32).data
     for each in steps:
@@ -98,8 +112,8 @@ def sort_out(steps: list[Any]) -> Any:
             ended.append((step, max(elapsed - step.duration * step.legs, 0.0)))
             continue
         trips = min(elapsed / step.duration, 4e18)
-        whole: float = floor(trips)
-        back = step.yoyo and whole - 2 * floor(whole / 2) == 1
+        whole: int = int(trips)
+        back = step.yoyo and whole & 1 == 1
         shares[len(moving)], curves[len(moving)] = 1 - (trips - whole) if back else trips - whole, step.curve
         moving.append(step)
     return ended, moving, np.asarray(shares)[: len(moving)], np.asarray(curves)[: len(moving)]
@@ -124,8 +138,7 @@ def move(steps: list[Any], eased: Doubles) -> list[Any]:
         if lanes >> _COLOR & 1:
             word: int = 0
             for channel in range(4):
-                level: int = round(min(max(_at(step, _COLOR + channel, share), 0.0), 255.0))
-                word |= level << 8 * channel
+                word |= _level(_at(step, _COLOR + channel, share)) << 8 * channel
             color_to(row, word)
             if step.node.label is not None:  # a material's colour would win
                 override_color(step.node, True)
@@ -137,3 +150,11 @@ def move(steps: list[Any], eased: Doubles) -> list[Any]:
 @cython.cfunc
 def _at(step: Progress, lane: int, share: float) -> float:
     return step.numbers[lane] + step.numbers[_CHANGE + lane] * share
+
+
+@cython.cfunc
+def _level(value: float) -> int:
+    """As `round` gives it, halves to even, from 0 to 255."""
+    value = min(max(value, 0.0), 255.0) + 0.5
+    level: int = int(value)
+    return level & ~1 if level == value else level

@@ -188,10 +188,7 @@ class _Sequence:
 
 
 def _list_progress(node: PxNode2D) -> None:
-    if node.px_hooks.tweens:
-        roles.attach(node.px_row, TWEENED, [tween._progress for tween in node.px_hooks.tweens])
-    else:
-        roles.set_role(node.px_row, TWEENED, False)
+    tweening.set_steps(node.px_row, [tween._progress for tween in node.px_hooks.tweens])
 
 
 def start(tween: PxTween) -> PxTween:
@@ -226,15 +223,16 @@ def advance(root: Handle, dt: float) -> None:
     """Step every tween of a tree. One that raises is stopped; the others go on, and then the error is raised."""
     if not roles.has_members(tree_for(root), TWEENED):
         return
-    steps, errors = tweening.pass_time(layout.run(root), dt), list[Exception]()
+    (steps, due), errors = tweening.pass_time(layout.run(root), dt), list[Exception]()
     while steps:  # again for the next steps of sequences, which inherit the time left over
-        steps = _pass(steps, errors)
+        steps = _pass(steps, due, errors)
+        due = tweening.due_to_start(steps)
     if errors:
         raise errors[0]
 
 
-def _pass(steps: list[Progress], errors: list[Exception]) -> list[Progress]:
-    for step in tweening.due_to_start(steps):
+def _pass(steps: list[Progress], due: list[Progress], errors: list[Exception]) -> list[Progress]:
+    for step in due:
         _attempt(step, errors, PxTween._read_start)
     ended, moving, shares, curves = tweening.sort_out(steps)
     for curve in np.bincount(curves).nonzero()[0].tolist():

@@ -64,7 +64,11 @@ void make_box(inout Quad quad, Node node, vec2 size, uint frame, uint style) {
 #endif
     quad.low = vec2(0.0);
     quad.high = size;
+#if defined(DECOR) || defined(IMAGES) || defined(USER_EFFECT)
     v_shape = vec4(size, border, node.opacity);
+#else
+    quad.to_point = 1.0 / size;  // a plain box is a unit square, which saves passing its size
+#endif
 #ifdef DECOR
     v_detail = min(F(style_at(style, 0)), 0.5 * min(size.x, size.y));
     if (has(colors.w, 1u)) {

@@ -44,7 +44,10 @@ float clip_coverage() {
 
 void main() {
     vec2 dx = dFdx(v_point), dy = dFdy(v_point);
-#if defined(BOXES) && defined(GLYPHS)
+#if defined(BOXES) && defined(GLYPHS) && !defined(FIELDS)
+    // A raster needs no derivatives. All of a quad takes the same branch, so a box can work them out there.
+    vec4 color = has(v_kind, IS_GLYPH) ? glyph_color(dx, dy) : box_color(dFdx(v_point), dFdy(v_point));
+#elif defined(BOXES) && defined(GLYPHS)
     vec4 color = has(v_kind, IS_GLYPH) ? glyph_color(dx, dy) : box_color(dx, dy);
 #elif defined(GLYPHS)
     vec4 color = glyph_color(dx, dy);

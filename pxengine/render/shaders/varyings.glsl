@@ -5,7 +5,7 @@ VARYING vec2 v_point;         // box: pixels from its top left; field: texels fr
 flat                          // there are no gradients
 #endif
 VARYING vec4 v_color;         // premultiplied
-#if defined(BOXES) || defined(FIELDS)
+#if defined(DECOR) || defined(IMAGES) || defined(USER_EFFECT) || defined(FIELDS)
 flat VARYING vec4 v_shape;    // box: width, height, border, opacity; glyph: its tile's centre in UVs, and half size
 #endif
 flat VARYING uint v_kind;     // bits, as below
