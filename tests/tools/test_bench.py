@@ -86,24 +86,23 @@ def test_a_peer_that_is_not_installed_is_reported(bench, monkeypatch, capsys):
 
 
 def test_targets_are_met_and_missed(bench):
-    results = [result("labels", peer, ms, 1000) for peer, ms in {"pxengine": 1, "pyglet": 150, "skia": 3.5}.items()]
+    results = [result("labels", peer, ms, 1000) for peer, ms in {"pxengine": 1, "pyglet": 150, "imgui": 0.8}.items()]
     verdicts = [(v["target"], v["measured"], v["verdict"]) for v in bench("targets").judge(results)]
     assert verdicts == [
         ("100x faster than pyglet", "150.0x", "met"),
-        ("200x faster than pyglet", "150.0x", "missed"),
-        ("3x faster than skia", "3.5x", "met"),
+        ("at most 0.9x imgui", "1.25x", "missed"),
     ]
 
 
 def test_a_software_renderer_has_its_own_targets(bench):
-    times = {"pxengine-arrays": 30, "pyglet": 20, "imgui": 10, "pygame": 1}
+    times = {"pxengine": 30, "pyglet": 20, "gl": 10, "pygame": 1}
     (verdict,) = bench("targets").judge([result("static", peer, ms, 2000, "llvmpipe") for peer, ms in times.items()])
-    assert verdict["target"].startswith("at most 2.5x imgui")
+    assert verdict["target"].startswith("at most 1.4x gl")
     assert (verdict["measured"], verdict["verdict"]) == ("3.00x", "missed")
 
 
-def test_rounds_keep_each_lowest_time_and_any_failure(bench):
-    best = bench("run").best
-    one, two = {"frame_ms": 2, "update_ms": None, "p99_ms": 3}, {"frame_ms": 1, "update_ms": None, "p99_ms": 9}
-    assert best(best(None, one), two) == {"frame_ms": 1, "update_ms": None, "p99_ms": 3}
-    assert best(one, {"error": "no"}) == best({"error": "no"}, two) == {"error": "no"}
+def test_rounds_give_the_median_of_each_time_and_any_failure(bench):
+    middle = bench("run").middle
+    rounds = [{"frame_ms": frame, "update_ms": None, "p99_ms": p99} for frame, p99 in ((2, 3), (1, 9), (7, 4))]
+    assert middle(rounds) == {"frame_ms": 2, "update_ms": None, "p99_ms": 4}
+    assert middle([*rounds, {"error": "no"}]) == {"error": "no"}

@@ -9,7 +9,7 @@
   added MB    growth of resident memory from before the build to after the timed frames, the driver's included (Linux).
   likeness    correlation of the blurred picture with the first peer's: near 1 when they drew the same scene.
 
-A shared machine runs slow for seconds at a time, so each time is the lowest of the rounds, for every peer alike. The
+A shared machine runs slow for seconds at a time, so each time is the median of the rounds, for every peer alike. The
 JSON also has cpu_ms, which is the frame without the wait. Check the renderers in the report: EGL and wgpu can fall back
 to the CPU. Targets set for a GPU are judged only on one, and those for a software renderer only on that.
 """
@@ -45,7 +45,7 @@ def parse(argv: list[str] | None) -> argparse.Namespace:
     add("--peers", nargs="+", choices=PEERS, default=list(PEERS), metavar="PEER", help=", ".join(PEERS))
     add("--workloads", nargs="+", choices=WORKLOADS, default=list(WORKLOADS), metavar="NAME", help=", ".join(WORKLOADS))
     add("--seconds", type=float, default=1.0, metavar="S", help="of timed frames in each case (default: 1)")
-    add("--rounds", type=int, default=2, metavar="N", help="times through all cases (default: 2)")
+    add("--rounds", type=int, default=3, metavar="N", help="times through all cases (default: 3)")
     add("--n", type=int, help="how many rects or labels, in place of each workload's own number")
     add("--font", type=Path, metavar="FILE", help="a TTF or OTF (default: DejaVu Sans, if it is installed)")
     add("--timeout", type=float, default=300, metavar="S", help="give a case up after this long (default: 300)")
@@ -76,17 +76,20 @@ def parse(argv: list[str] | None) -> argparse.Namespace:
     return args
 
 
-def installed_font() -> Path | None:
+def installed_font(name: str = "DejaVuSans.ttf") -> Path | None:
     from find_system_fonts_filename import get_system_fonts_filename
 
-    return next((path for path in map(Path, get_system_fonts_filename()) if path.name == "DejaVuSans.ttf"), None)
+    return next((path for path in map(Path, get_system_fonts_filename()) if path.name == name), None)
 
 
 def run_case(peer: str, workload: str, n: int, picture: Path, args: argparse.Namespace) -> Result:
     if find_spec(PEERS[peer].needs) is None:
         return {"skipped": "not installed; pxengine's `bench` extra has it"}
+    own = WORKLOADS[workload].font
+    if (font := installed_font(own) if "." in own else args.font) is None:
+        return {"skipped": f"{own} is not installed"}
     print(f"{workload}: {peer}", file=sys.stderr, flush=True)
-    command = [sys.executable, "-m", "bench.case", *map(str, (peer, workload, n, args.seconds, args.font, picture))]
+    command = [sys.executable, "-m", "bench.case", *map(str, (peer, workload, n, args.seconds, font, picture))]
     paths = os.pathsep.join(filter(None, [str(ROOT / "tools"), str(ROOT), os.environ.get("PYTHONPATH")]))
     try:
         done = subprocess.run(
@@ -108,18 +111,17 @@ def likeness(first: Path, second: Path) -> float:
     return round(float(np.corrcoef(a, b)[0, 1]), 3) if a.std() and b.std() else 0.0
 
 
-def best(earlier: Result | None, result: Result) -> Result:
-    """Of two rounds of one case, each measure's lower figure. A failure stands."""
-    if earlier is None or "frame_ms" not in result:
-        return result
-    if "frame_ms" not in earlier:
-        return earlier
-    timed = (name for name, value in result.items() if name.endswith("_ms") and value is not None)
-    return result | {name: min(result[name], earlier[name]) for name in timed}
+def middle(rounds: list[Result]) -> Result:
+    """Of the rounds of one case, the median of each time. A failure stands."""
+    if failed := [result for result in rounds if "frame_ms" not in result]:
+        return failed[0]
+    timed = (name for name, value in rounds[0].items() if name.endswith("_ms") and value is not None)
+    return rounds[0] | {name: float(np.median([result[name] for result in rounds])) for name in timed}
 
 
 def run_all(args: argparse.Namespace, folder: Path) -> list[Result]:
     results: dict[tuple[str, str], Result] = {}
+    rounds: dict[tuple[str, str], list[Result]] = {}
     for name in [*dict.fromkeys(args.workloads)] * args.rounds:
         workload, first = WORKLOADS[name], None
         for peer in dict.fromkeys(args.peers):
@@ -129,7 +131,8 @@ def run_all(args: argparse.Namespace, folder: Path) -> list[Result]:
                 if "frame_ms" in result:
                     result |= {"likeness": likeness(first, picture)} if first else {}
                     first = first or picture
-                results[name, peer] = best(results.get((name, peer)), result)
+                rounds.setdefault((name, peer), []).append(result)
+                results[name, peer] = middle(rounds[name, peer])
                 if args.json:
                     cases = list(results.values())
                     record = {"font": args.font.name, "results": cases, "targets": list(judge(cases))}

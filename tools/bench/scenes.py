@@ -25,10 +25,16 @@ class Workload(NamedTuple):
     n: int
     summary: str
     peers: tuple[str, ...] = ()
-    font: str = "file"  # --font as it is; or "baked" from it; or pxengine's "default"
+    font: str = "file"  # --font as it is; or "baked" from it; or pxengine's "default"; or an installed file's name
 
 
 SETTERS, ARRAYS = ("pxengine",), ("pxengine-arrays",)
+SHAPERS = (*SETTERS, "skia")
+# What labels say, with a number in the middle.
+PHRASES = {
+    "arabic": [("الصحة", "نقطة"), ("الذهب", "قطعة"), ("المستوى", "جديد"), ("الضرر", "مضاعف")],
+    "japanese": [("体力", "回復"), ("残り", "ポイント"), ("経験値", "を獲得"), ("敵に", "のダメージ")],
+}
 WORKLOADS = {
     "rects": Workload("rects", 10_000, "{n:,} rects moved, turned and scaled"),
     "labels": Workload("labels", 1_000, "{n:,} new strings a frame"),
@@ -36,13 +42,16 @@ WORKLOADS = {
     "zoom": Workload("zoom", 200, "{n:,} labels growing from 8 to 96 px"),
     "labels-default": Workload("labels", 1_000, "{n:,} new strings, default font", SETTERS + ARRAYS, "default"),
     "labels-baked": Workload("labels", 1_000, "{n:,} new strings, baked atlas", SETTERS + ARRAYS, "baked"),
+    "arabic": Workload("arabic", 1_000, "{n:,} new strings in Arabic", SHAPERS, "NotoSansArabic-Regular.ttf"),
+    "japanese": Workload("japanese", 1_000, "{n:,} new strings in Japanese", SHAPERS, "NotoSansCJK-Regular.ttc"),
     "waving": Workload("waving", 1_000, "{n:,} outlined, waving labels", SETTERS),
     "churn": Workload("churn", 10_000, f"{CHURN} labels made and dropped among {{n:,}} nodes", SETTERS),
     "churn-large": Workload("churn", 100_000, f"{CHURN} labels made and dropped among {{n:,}} nodes", SETTERS),
-    "scale-nodes": Workload("rects", 500_000, "{n:,} animated nodes", ARRAYS),
+    "scale-nodes": Workload("rects", 1_000_000, "{n:,} animated nodes", ARRAYS),
     "scale-labels": Workload("labels", 20_000, "{n:,} changing labels", ARRAYS),
     "scale-glyphs": Workload("glyphs", 20_000, "{n:,} still labels of 50 glyphs", ARRAYS),
     "hud": Workload("hud", 1, "the RPG HUD, ten labels and ten fills changing", SETTERS),
+    "hud-split": Workload("split", 1, "the same, with split_draws", SETTERS),
     "hud-idle": Workload("idle", 1, "the RPG HUD, left alone", SETTERS),
     "hud-fight": Workload("fight", 1, "the RPG HUD as the demo plays it: particles, tweens, damage numbers", SETTERS),
 }
@@ -95,6 +104,10 @@ class Scene:
         return np.asarray(boxes[:, None, :2] + QUAD * boxes[:, None, 2:])
 
     def scores(self, k: int) -> list[str]:
+        if phrases := PHRASES.get(self.kind):
+            gap = " " * (self.kind == "arabic")
+            numbers = (f"{gap}{(k * 137 + i * 7919) % 10_000}{gap}" for i in range(self.n))
+            return [number.join(phrases[(k + i) % len(phrases)]) for i, number in enumerate(numbers)]
         return [f"HP {(k * 137 + i * 7919) % 100_000:05d}/{i % 10**4:04d}" for i in range(self.n)]
 
     def frame(self, k: int) -> Frame:
@@ -104,13 +117,13 @@ class Scene:
             xy = self.pos + 20 * np.column_stack([c, s])
             corners = (QUAD - 0.5) @ (np.array([[c, s], [-s, c]]) * side).transpose(2, 0, 1) + xy[:, None]
             return Frame(np.column_stack([xy, np.degrees(a), side]).astype("f4"), corners.astype("f4"))
-        if self.kind == "labels":
+        if self.kind == "labels" or self.kind in PHRASES:
             return Frame(texts=self.scores(k))
         if self.kind == "churn":
             return Frame(texts=[str((k * 137 + i * 7919) % 10_000) for i in range(CHURN)])
         if self.kind == "zoom":
             return Frame(sizes=(52 + 44 * np.sin(a)).tolist())
-        if self.kind == "hud":
+        if self.kind in ("hud", "split"):
             shares = (0.5 + 0.49 * np.sin(k * 0.05 + np.arange(10))).tolist()
             counts = [(k * 7 + 311 * i) % 5000 for i in range(10)]
             return Frame(

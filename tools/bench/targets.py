@@ -9,8 +9,6 @@ from bench.scenes import WORKLOADS
 
 Result = dict[str, Any]
 SETTERS, ARRAYS = "pxengine", "pxengine-arrays"
-LIBRARIES = ("pyglet", "pyglet-shapes", "arcade", "pygame", "imgui", "skia", "pygfx")
-GL_PEERS = ("pyglet", "pyglet-shapes", "arcade", "imgui", "skia")
 MEASURES = {"update_ms": "update cost", "frame_ms": "whole frame", "cpu_ms": "CPU time", "draw_calls": "draw calls"}
 
 
@@ -34,21 +32,19 @@ TARGETS = [
     Target("labels-default", SETTERS, "update_ms", 1.5, (SETTERS,), "any", "labels-baked"),
     Target("labels-default", ARRAYS, "update_ms", 1.5, (ARRAYS,), "any", "labels-baked"),
     Target("waving", SETTERS, "draw_calls", 1, on="any"),
-    Target("labels", SETTERS, "frame_ms", 1 / 200, ("pyglet",)),
-    Target("labels", SETTERS, "frame_ms", 1 / 3, ("skia",)),
-    Target("labels", ARRAYS, "frame_ms", 1, ("imgui",)),
-    Target("rects", ARRAYS, "frame_ms", 3, ("gl",)),
-    Target("rects", ARRAYS, "frame_ms", 1 / 8, ("imgui",)),
-    Target("rects", SETTERS, "frame_ms", 1 / 3, ("arcade",)),
-    Target("rects", SETTERS, "frame_ms", 0.7, ("imgui",)),
-    Target("static", ARRAYS, "frame_ms", 1, LIBRARIES),
-    Target("zoom", ARRAYS, "frame_ms", 1, LIBRARIES),
-    *(Target(name, ARRAYS, "frame_ms", 1000 / 60) for name in ("scale-nodes", "scale-labels", "scale-glyphs")),
+    Target("rects", SETTERS, "frame_ms", 0.5, ("imgui",)),
+    Target("rects", ARRAYS, "frame_ms", 2, ("gl",)),
+    Target("labels", SETTERS, "frame_ms", 0.9, ("imgui",)),
+    Target("zoom", SETTERS, "frame_ms", 1, ("imgui",)),
+    Target("static", SETTERS, "frame_ms", 1, ("pyglet",)),
+    *(Target(name, SETTERS, "frame_ms", 1, ("skia",)) for name in ("arabic", "japanese")),
+    *(Target(name, ARRAYS, "frame_ms", 1000 / 60) for name in ("scale-nodes", "scale-glyphs")),
+    Target("scale-labels", ARRAYS, "frame_ms", 1000 / 120),
     Target("hud", SETTERS, "cpu_ms", 0.5),
     Target("hud-idle", SETTERS, "cpu_ms", 0.1),
     Target("churn", SETTERS, "frame_ms", 3),
     Target("churn-large", SETTERS, "frame_ms", 6),
-    *(Target(name, ARRAYS, "frame_ms", 2.5, GL_PEERS, "software") for name in ("rects", "labels", "static", "zoom")),
+    *(Target(name, SETTERS, "frame_ms", 1.4, ("gl",), "software") for name in ("labels", "static")),
 ]
 
 

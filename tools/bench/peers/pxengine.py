@@ -52,7 +52,7 @@ class Setters(GLPeer):
             self.canvas.root.add(px.PxRectNode(position=(x, y), size=(w, h), color=color))
 
     def rows(self, f: Frame) -> list[Any]:
-        return [((x, y), angle, side / SIDE) for x, y, angle, side in f.motion.tolist()]
+        return [((x, y), angle, (side / SIDE, side / SIDE)) for x, y, angle, side in f.motion.tolist()]
 
     def rects(self, s: Scene) -> Draw:
         nodes = [self.canvas.root.add(px.PxRectNode(size=(SIDE, SIDE), pivot=(0.5, 0.5), color=c)) for c in s.colors]
@@ -71,6 +71,8 @@ class Setters(GLPeer):
                 label.text = text
 
         return draw
+
+    arabic = japanese = labels
 
     def static(self, s: Scene) -> Draw:
         self.backgrounds(s)
@@ -131,6 +133,11 @@ class Setters(GLPeer):
 
         return draw
 
+    def split(self, s: Scene) -> Draw:
+        draw = self.hud(s)
+        self.canvas.split_draws = True
+        return draw
+
     def idle(self, s: Scene) -> Draw:
         self.stilled()
         return lambda f: None
@@ -153,8 +160,8 @@ class Arrays(Setters):
         )
 
     def rows(self, f: Frame) -> list[Any]:
-        motion = f.motion.astype(float)
-        return [motion[:, :2].copy(), motion[:, 2].copy(), motion[:, 3] / SIDE]
+        motion = f.motion / np.array([1, 1, 1, SIDE], np.float32)  # columns of one array, as hand-written GL is given
+        return [motion[:, :2], motion[:, 2], motion[:, 3]]
 
     def rects(self, s: Scene) -> Draw:
         nodes = px.PxNodeArray.rects(self.canvas.root, s.n, size=(SIDE, SIDE), pivot=(0.5, 0.5), color=s.rgba)

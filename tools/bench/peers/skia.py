@@ -57,6 +57,20 @@ class Skia(GLPeer):
 
         return draw
 
+    def arabic(self, s: Scene, left_to_right: bool = False) -> Draw:
+        font = self.sk.Font(self.typeface, LABEL_PX)
+        ascent = font.getMetrics().fAscent  # a shaped blob is placed by its top
+
+        def draw(f: Frame) -> None:
+            put, shape = self.canvas.drawTextBlob, self.sk.TextBlob.MakeFromShapedText
+            for text, (x, y) in zip(f.texts, s.xy, strict=False):
+                put(shape(text, font, left_to_right), x, y + ascent, self.white)
+
+        return draw
+
+    def japanese(self, s: Scene) -> Draw:
+        return self.arabic(s, left_to_right=True)
+
     def static(self, s: Scene) -> Draw:
         sk = self.sk
         font, recorder = sk.Font(self.typeface, STATIC_PX), sk.PictureRecorder()
