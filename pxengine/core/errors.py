@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import difflib
 import logging
 from collections.abc import Collection, Hashable, Iterable
 
@@ -45,6 +44,8 @@ def forget_warnings() -> None:
 def suggest(name: object, known: Iterable[str]) -> str:
     """Return `"; did you mean 'x'?"` for the known names nearest to `name`, or an empty string."""
     by_folded = {k.casefold(): k for k in known}
+    import difflib  # only mistakes need it
+
     near = difflib.get_close_matches(str(name)[:200].casefold(), by_folded, n=3, cutoff=0.6)
     return f"; did you mean {' or '.join(repr(by_folded[k]) for k in near)}?" if near else ""
 

@@ -259,9 +259,8 @@ class GlyphAtlas:
         left, top, right, bottom = (round(side * size) for side in self.table.data["plane"][raster].tolist())
         width, height = right - left + 1, bottom - top + 1
         tile = np.zeros((height + 2 * _GUTTER, width + 2 * _GUTTER, 4), np.uint8)
-        tile[_GUTTER:-_GUTTER, _GUTTER:-_GUTTER, 3] = painter.raster(
-            local, rasters.Grid(size, left, top, width, height)
-        )
+        coverage = painter.raster(local, rasters.Grid(size, left, top, width, height))
+        tile.view(np.uint32)[_GUTTER:-_GUTTER, _GUTTER:-_GUTTER, 0] = coverage * np.uint32(0x01010101)  # each channel
         return Picture(tile, (_GUTTER + 0.5, _GUTTER + 0.5, _GUTTER + width - 0.5, _GUTTER + height - 0.5))
 
     def _keep(self, tiles: dict[int, Array], boxes: dict[int, tuple[float, float, float, float]]) -> None:

@@ -18,6 +18,7 @@ from pxengine.kernel.roles import has_members, rows_with, set_role, take_role
 from pxengine.kernel.schema import Handle, Tree
 from pxengine.render.rects import piece_features
 from pxengine.text.records import Typeset
+from pxengine.text.templates import templates_of
 from pxengine.text.typeset import typeset
 
 _BATCH = 2048  # labels shaped together; the arrays of many more would outgrow the processor's cache
@@ -73,9 +74,23 @@ def _shape(jobs: list[ShapingJob]) -> None:
             _finish([job], job.block[1].px_typeset())
         else:
             by_style.setdefault(id(job.style), []).append(job)
-    for group in by_style.values():
+    for all_of_style in by_style.values():
+        group = _fill_templates(all_of_style)
         for start in range(0, len(group), _BATCH):
             _shape_together(group[start : start + _BATCH])
+
+
+def _fill_templates(jobs: list[ShapingJob]) -> list[ShapingJob]:
+    """Returns the jobs that have none."""
+    style, others = jobs[0].style, []
+    templates = templates_of(style)
+    templates.may_learn = True
+    for job in jobs:
+        if template := templates.find(job.text, style, job.font_size, job.width, job.height):
+            job.finish(*template.measures, template.glyphs(job.text), 0)
+        else:
+            others.append(job)
+    return others
 
 
 def _shape_together(jobs: list[ShapingJob]) -> None:
