@@ -316,3 +316,16 @@ def test_public_names_resolve_and_are_documented(name):
     assert inspect.isclass(value) or inspect.isfunction(value)
     assert (value.__doc__ or "").strip()
     assert not value.__doc__.startswith(f"{value.__name__}("), "that is a generated signature, not a docstring"
+
+
+def test_play_never_waits_for_numpy_to_import_its_masked_arrays():
+    run("""
+import sys, pxengine as px
+canvas = px.PxCanvas2D(200, 200)
+field = canvas.root.add(px.PxTextField("one two"))
+px.PxDialog("Quit?", buttons=["Yes", "No"]).open(canvas)
+for key in ("tab", "escape", "tab", "left"):
+    canvas.input.key_down(key)
+    px.PxOffscreen(8, 8).draw(canvas)
+assert field.focused and "numpy.ma" not in sys.modules
+""")

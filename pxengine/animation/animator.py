@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 
 from pxengine.animation import playback
 from pxengine.core import bulk, check
-from pxengine.core.arrays import Array
+from pxengine.core.arrays import Array, distinct
 from pxengine.core.errors import PxError, suggest
 from pxengine.images.clip import PxClip
 from pxengine.images.sheet import PxSpriteSheet
@@ -76,7 +76,7 @@ class PxSpriteAnimator:
         loop = None if loop is None else check.flag("loop", loop)
 
         rows = _rows_of(target)  # again, as reading the arguments may have run users' code
-        if len(rows) > 1 and len(np.unique(rows)) < len(rows):
+        if len(rows) > 1 and len(distinct(rows)) < len(rows):
             raise ValueError("target must not hold a node twice")
         if first is not None:
             players.check_borders(rows, playback.timeline_of(first))

@@ -30,6 +30,19 @@ def greatest(array: Array) -> Any:
     return np.maximum.reduce(array, None)
 
 
+def distinct(values: Any) -> Array:
+    """`np.unique`, which would stall a frame to import `numpy.ma` the first time."""
+    ordered = np.sort(values, axis=None)
+    return ordered[np.append(True, ordered[1:] != ordered[:-1])] if len(ordered) else ordered
+
+
+def among(values: Array, members: Any) -> Array:
+    """`np.isin`, likewise."""
+    ordered = np.sort(members, axis=None)
+    found: Array = ordered.searchsorted(values, "right") > ordered.searchsorted(values)
+    return found
+
+
 def grown(array: Array, length: int, fill: Any = 0) -> Array:
     """A copy of `array` lengthened to `length` rows with `fill`."""
     result = np.zeros((length, *array.shape[1:]), array.dtype)  # zeros cost no memory until written

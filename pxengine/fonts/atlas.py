@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 import numpy as np
 
-from pxengine.core.arrays import Array, grown
+from pxengine.core.arrays import Array, distinct, grown
 from pxengine.core.packing import ShelfPacker
 from pxengine.fonts import rasters, stand_ins
 from pxengine.fonts.records import GLYPH_RECORD, RASTER
@@ -176,7 +176,7 @@ class GlyphAtlas:
                 if worthwhile and self._wasted * 4 > self._texels(self._resident()):
                     self._repack(self._resident())
                 if self._queue:
-                    ids = _distinct(np.concatenate(self._queue))
+                    ids = distinct(np.concatenate(self._queue))
                     ids = ids[~self.holds(ids) & (self._painter[ids] != 0)]
                     self._make(self._sketch(ids) if hurried else ids)
                     self._queue.clear()  # only now, so that a failed flush can be tried again
@@ -333,10 +333,6 @@ class GlyphAtlas:
                 self.pages.layers[layer][y : y + height, x : x + width] = tile
                 return layer, x, y, width, height
             layer += 1
-
-
-def _distinct(ids: Array) -> Array:
-    return np.bincount(ids).nonzero()[0]  # np.unique would import numpy.ma, which the first frame can do without
 
 
 ATLAS = GlyphAtlas()

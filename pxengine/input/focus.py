@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pxengine.core.arrays import Array
+from pxengine.core.arrays import Array, among
 from pxengine.core.errors import PxError
 from pxengine.input import spatial
 from pxengine.input.bookmark import Bookmark
@@ -142,7 +142,7 @@ class Focus:
         if bookmark is None or ((scope := bookmark.scope(stage)) is None and not bookmark.went_alone(stage)):
             return 0
         if scope is not None and direction in spatial.DIRECTIONS:
-            rows = rows[np.isin(rows, stage.focusable(scope))]  # none, if a modal has opened since
+            rows = rows[among(rows, stage.focusable(scope))]  # none, if a modal has opened since
         return int(rows[bookmark.choose(stage, _boxes(rows), direction)]) if len(rows) else 0
 
     def neighbour_within(self, scope: PxNode2D, direction: str) -> PxNode2D | None:

@@ -8,6 +8,7 @@ from typing import Any, Final
 import cython
 import numpy as np
 
+from pxengine.core.arrays import among
 from pxengine.kernel.c_types import Doubles, Ints, Numbers, Public
 from pxengine.kernel.flags import OWN_BORDERS, PLAYS
 from pxengine.kernel.pictures import Picture, check_picture, show_picture
@@ -36,7 +37,7 @@ class Timeline:
         self.pictures = [Picture(image) for image in clip.frames]
         self.count, self.passes = len(self.pictures), clip.repeat or inf
         self.ends = np.cumsum(clip.durations, dtype=np.float64).data
-        self.events = np.isin(np.arange(-1, self.count), list(clip.events)).cumsum(dtype=np.int32).data
+        self.events = among(np.arange(-1, self.count), list(clip.events)).cumsum(dtype=np.int32).data
         self.length = self.ends[self.count - 1]
 
     @cython.cfunc

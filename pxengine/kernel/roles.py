@@ -5,8 +5,8 @@ from __future__ import annotations
 from typing import Any
 
 import cython
-import numpy as np
 
+from pxengine.core.arrays import distinct
 from pxengine.kernel.flags import NAMED
 from pxengine.kernel.lists import allow_finalizers, hold_finalizers
 from pxengine.kernel.schema import Record, Tree
@@ -93,7 +93,7 @@ def members(tree: Tree, role: int) -> list[int]:
 
 def in_tree_order(tree: Tree, rows: Any) -> list[int]:
     """Some nodes of a tree, each once, sorted."""
-    return _in_tree_order(tree, np.unique(rows).tolist())
+    return _in_tree_order(tree, distinct(rows).tolist())
 
 
 @cython.cfunc

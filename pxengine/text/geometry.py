@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from pxengine.core.arrays import Array
+from pxengine.core.arrays import Array, distinct
 from pxengine.fonts.atlas import ATLAS
 from pxengine.text import traits
 from pxengine.text.emit import image_boxes, keyed, marks_of
@@ -126,7 +126,7 @@ class Geometry:
         flow = self.layout.flow
         carets = self._starts.searchsorted(segment.word_starts(flow.text))
         inked = carets[flow.bits[carets] & traits.SPACE == 0]
-        return np.unique(np.concatenate([inked, flow.paragraph_starts, flow.paragraph_ends]))
+        return distinct(np.concatenate([inked, flow.paragraph_starts, flow.paragraph_ends]))
 
     def _boxes(self, key: Array) -> tuple[Array, list[Box]]:
         graphemes, left, right = self.layout.stretches(key)

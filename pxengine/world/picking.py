@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pxengine.core import affine
-from pxengine.core.arrays import Array
+from pxengine.core.arrays import Array, among
 from pxengine.core.vector import Vec2
 from pxengine.kernel import bulk, flags, hierarchy, hit, queries, roles
 from pxengine.kernel.order import draw_order
@@ -65,7 +65,7 @@ def _copy_steps(tree: Tree, rows: Array) -> Array:
     for top in roles.rows_with(tree, flags.OPENS_VIEW):
         if any((view := queries.view_around(top)).period):
             own = [row for row in hierarchy.subtree_rows(top)[1:] if queries.view_around(row) is view]
-            at, copies = np.isin(rows, own).nonzero()[0], copy_steps(view)
+            at, copies = among(rows, own).nonzero()[0], copy_steps(view)
             steps[at] = copies.repeat(len(at) // len(copies))
     return steps
 

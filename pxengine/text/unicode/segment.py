@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 import unicode_segmentation_rs as rules
 
-from pxengine.core.arrays import Array
+from pxengine.core.arrays import Array, among
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
 # Anything but common characters that are always a grapheme by themselves: Latin, Greek, Cyrillic, punctuation, CJK.
@@ -57,7 +57,7 @@ def line_breaks(text: str) -> Array:
     offsets = _ends(icu.LineBreaker(text, "en") if icu else rules.line_break_units(text))
     if not text.isascii() and _QUOTE.search(text):
         inside = [match.end() for pattern in _INSIDE_QUOTES for match in pattern.finditer(text)]
-        offsets = offsets[~np.isin(offsets, inside)] if inside else offsets
+        offsets = offsets[~among(offsets, inside)] if inside else offsets
     return _between_graphemes(text, offsets)
 
 

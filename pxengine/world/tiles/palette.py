@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from pxengine.core.arrays import Array, grown
+from pxengine.core.arrays import Array, distinct, grown
 from pxengine.core.errors import suggest
 from pxengine.world.tiles.grid import Grid, Rect
 from pxengine.world.tiles.tileset import MAX_TILES, Edits, PxTile, PxTileset
@@ -131,7 +131,7 @@ class Palette:
 
     def _learn(self, numbers: Array) -> None:
         known = self._known.take(numbers)
-        for number in () if known.all() else np.unique(numbers[~known]).tolist():
+        for number in () if known.all() else distinct(numbers[~known]).tolist():
             tile = self.tile(number)
             if tile is not None and tile.image is not None:
                 self.frames[number], self._size[number] = tile.image.px_id, complex(*tile.image.size)

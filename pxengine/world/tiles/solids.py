@@ -8,7 +8,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from pxengine.core import affine, check
-from pxengine.core.arrays import Array
+from pxengine.core.arrays import Array, distinct
 from pxengine.world.tiles import colliders
 from pxengine.world.tiles.cells import Cells, Key, chunk_span
 from pxengine.world.tiles.colliders import PxCollider
@@ -66,7 +66,7 @@ class Solids:
         for cells in (self._cells, self._values):
             x, y, codes = cells.filled([key] if key in cells.chunks else [])
             corners = self._grid.corners(x, y, exact=True)
-            for code in np.unique(codes).tolist():
+            for code in distinct(codes).tolist():
                 if cells is self._cells:
                     shapes = colliders.tile_shapes(code, self._grid, self._palette, self.all_tiles)
                     placed += [(shape, corners[codes == code], 0) for shape in shapes]

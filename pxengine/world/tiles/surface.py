@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pxengine.core import pieces
-from pxengine.core.arrays import NO_ROWS, Array, ranges
+from pxengine.core.arrays import NO_ROWS, Array, among, ranges
 from pxengine.core.color import WHITE, Rgba
 from pxengine.core.errors import warn_once
 from pxengine.gpu.layouts import F_BOXES, F_IMAGES, F_PIECES
@@ -144,7 +144,7 @@ class Surface:
         keys, corners = grid.order(x, y), grid.corners(x, y)
         at = inside(corners)
         if len(loose):
-            at = at[~np.isin(keys[at], grid.order(loose["x"], loose["y"]))]
+            at = at[~among(keys[at], grid.order(loose["x"], loose["y"]))]
         at = at.take(keys.take(at).argsort(kind="stable"))
         keys, codes, corners, alphas = keys.take(at), codes.take(at), corners.take(at), None
         if len(loose):
