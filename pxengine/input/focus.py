@@ -168,9 +168,9 @@ class Focus:
         # From outside, prefer what can be seen of another list.
         middles = zip(rows.tolist(), ((boxes[:, :2] + boxes[:, 2:]) / 2).tolist(), strict=True)
         seen = np.array([hit.in_nearest_clip(row, x, y) for row, (x, y) in middles], bool)
-        for among in (seen, ~seen):
-            if (best := spatial.nearest(origin, boxes[among], direction)) is not None:
-                return int(rows[among][best])
+        for chosen in (seen, ~seen):
+            if (best := spatial.nearest(origin, boxes[chosen], direction)) is not None:
+                return int(rows[chosen][best])
         return 0
 
     def cancel(self) -> bool:

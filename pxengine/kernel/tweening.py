@@ -100,7 +100,8 @@ def due_to_start(steps: list[Any]) -> list[Progress]:
 
 def sort_out(steps: list[Any]) -> Any:
     """Those that have ended, each with how long ago; those under way; and of those, each one's share and curve."""
-    ended, moving = [], []
+    ended: list[Any] = []
+    moving: list[Any] = []
     shares: Doubles = np.empty(len(steps)).data
     curves: Ints = np.empty(len(steps), np.int32).data
     for each in steps:

@@ -31,12 +31,8 @@ class Template:
     """One layout, and for each glyph that shows a digit: its word in the records, its character, and its ids."""
 
     def __init__(self, laid: Typeset, digits: list[tuple[int, int, dict[str, int]]]) -> None:
-        self.measures = (
-            *laid.size[0].tolist(),
-            laid.baseline[0].item(),
-            laid.font_size[0].item(),
-            bool(laid.elastic[0]),
-        )
+        (width, height), baseline, em = laid.size[0].tolist(), float(laid.baseline[0]), float(laid.font_size[0])
+        self.measures = width, height, baseline, em, bool(laid.elastic[0])
         self._glyphs, self._digits = laid.glyphs[: laid.counts[0]].tobytes(), digits
 
     def glyphs(self, text: str) -> Array:
