@@ -15,6 +15,7 @@ from typing import Any
 
 from hud_art import backdrop, picture
 from hud_tree import BAG_SLOTS, BOLD, GOLD, INK, tree
+from models import sword
 
 import pxengine as px
 
@@ -96,6 +97,7 @@ class Bag:
     """Items move by drag and drop; or, for keys and gamepads, by choosing one slot and then another."""
 
     def __init__(self, panel: Any) -> None:
+        self.models: dict[str, px.PxMeshView] = {}  # by icon: what is shown in its place
         self.slots, self.chosen = [panel.find(f"item{index}") for index in range(BAG_SLOTS)], None
         for slot, item in zip(self.slots, ITEMS + [None] * BAG_SLOTS, strict=False):
             self.put(slot, item)
@@ -108,7 +110,17 @@ class Bag:
         icon, name, count, text = item or (None, "", 0, "")
         slot.data, slot.drag_payload, slot.tooltip = item, item and slot, item and tooltip(name, text)
         slot.find("icon").image, slot.find("icon").opacity = icon and picture(icon), bool(item)
+        if model := self.models.get(icon or ""):
+            slot.find("icon").image = None
+            slot.find("icon").add(model)
         slot.find("count").text = str(count) if count > 1 else ""
+
+    def show_model(self, icon: str, mesh: px.PxMesh) -> None:
+        """Have an item turn in its slot."""
+        self.models[icon] = view = px.PxMeshView(mesh, dock="fill", margin=-5, roll=-45, pitch=10, zoom=1.25, yaw=20)
+        view.tween(4, yaw=380, loop=True)
+        for slot in self.slots:
+            self.put(slot, slot.data)
 
     def lift(self, event: Any) -> None:
         if event.payload is not None:
@@ -282,8 +294,9 @@ def stage(scene: bool = False) -> px.PxCanvas2D:
 
 
 def build(scene: bool = False) -> tuple[px.PxCanvas2D, Callable[[float], None]]:
-    canvas = stage(scene)
-    return canvas, Game(canvas).update
+    game = Game(stage(scene))
+    game.bag.show_model("sword", sword())
+    return game.canvas, game.update
 
 
 def main() -> None:
@@ -294,7 +307,9 @@ def main() -> None:
     px.PxInspector(app.canvas)  # F12
     if scene:
         px.watch(app.canvas.root)
-    app.run(Game(app.canvas, app.stop).update)
+    game = Game(app.canvas, app.stop)
+    game.bag.show_model("sword", sword())
+    app.run(game.update)
 
 
 if __name__ == "__main__":

@@ -1,14 +1,14 @@
 #!/usr/bin/env python3
-"""Canvases in a 3D scene that plain pyglet draws: a working menu on a wall, and health bars over moving robots.
+"""A canvas in a 3D scene: a working menu on a wall, instanced props and robots, and health bars over those.
 
-Click the menu, or a health bar to hit its robot. Drag to orbit; the wheel zooms.
+Plain pyglet draws the floor. Click the menu, or a robot or its health bar to hit it. Drag to orbit; the wheel zooms.
 """
 
 import math
 from collections.abc import Callable
-from typing import Any
 
 import numpy as np
+from models import block, gem
 from pyglet.math import Mat4, Vec3
 
 import pxengine as px
@@ -16,39 +16,33 @@ import pxengine as px
 NAMES = ["Ada", "Bolt", "Cog", "Dynamo", "Echo", "Flux", "Gizmo"]
 COLORS = ["#ff7a6b", "#ffc857", "#7ee081", "#4fd6d2", "#6cc4ff", "#b79cff", "#ff9ed2"]
 NIGHT = (0.05, 0.06, 0.1)
-STONE, STEEL, LAMP = (0.25, 0.29, 0.44, 0), (0.42, 0.46, 0.58, 0), (0.45, 0.95, 0.92, 1)
+STONE, STEEL, LAMP = "#465080", "#7c86a8", "#73f2eb"
 THEME = px.PxTheme(font_size=30, colors={"control": "#2f3b6e"}, styles={"button": {"radius": 14}})
 VERTEX = """#version 330 core
-in vec3 position, normal;
-uniform mat4 model, view_projection;
-out vec3 place, facing;
+in vec2 position;
+uniform mat4 view_projection;
+out vec2 place;
 void main() {
-    place = (model * vec4(position, 1.0)).xyz;
-    facing = normalize(mat3(model) * normal);
-    gl_Position = view_projection * vec4(place, 1.0);
+    place = position;
+    gl_Position = view_projection * vec4(place.x, 0.0, place.y, 1.0);
 }"""
 FRAGMENT = f"""#version 330 core
-in vec3 place, facing;
-uniform vec4 color;  // alpha says how much it glows
+in vec2 place;
 uniform vec2 robots[{len(NAMES)}];
 out vec4 result;
-void main() {{
-    vec2 gap = abs(fract(place.xz) - 0.5) / fwidth(place.xz);
-    vec3 lit = color.rgb * (0.66 + 0.45 * dot(facing, normalize(vec3(0.35, 0.8, 0.5))));
-    if (place.y < 0.001 && facing.y > 0.5) {{  // the floor: a grid, the menu's light, the track, and shadows
-        lit += 0.08 * (1.0 - min(min(gap.x, gap.y), 1.0));
-        float track = abs(abs(length((place.xz - vec2(0.0, 0.2)) / vec2(3.4, 2.3)) - 1.0) - 0.2);
-        float spill = exp(-length((place.xz - vec2(0.0, -3.9)) * vec2(0.25, 0.6)));
-        lit += vec3(0.1, 0.42, 0.42) * (0.7 * spill + exp(-120.0 * track) + 0.2 * exp(-14.0 * track));
-        for (int i = 0; i < {len(NAMES)}; i++)
-            lit *= 0.45 + 0.55 * smoothstep(0.15, 0.5, distance(place.xz, robots[i]));
-    }}
-    result = vec4(mix(mix(lit, vec3{NIGHT}, smoothstep(4.0, 12.0, length(place.xz))), color.rgb, color.a), 1.0);
+void main() {{  // the floor: a grid, the menu's light, the track, and shadows
+    vec2 gap = abs(fract(place) - 0.5) / fwidth(place);
+    vec3 lit = vec3(0.13, 0.15, 0.24) + 0.08 * (1.0 - min(min(gap.x, gap.y), 1.0));
+    float track = abs(abs(length((place - vec2(0.0, 0.2)) / vec2(3.4, 2.3)) - 1.0) - 0.2);
+    float spill = exp(-length((place - vec2(0.0, -3.9)) * vec2(0.25, 0.6)));
+    lit += vec3(0.1, 0.42, 0.42) * (0.7 * spill + exp(-120.0 * track) + 0.2 * exp(-14.0 * track));
+    for (int i = 0; i < {len(NAMES)}; i++) lit *= 0.45 + 0.55 * smoothstep(0.15, 0.5, distance(place, robots[i]));
+    result = vec4(mix(lit, vec3{NIGHT}, smoothstep(4.0, 12.0, length(place))), 1.0);
 }}"""
 
 
 class Arena:
-    """The robots, the camera, and the one canvas that holds both the menu and the health bars."""
+    """The robots, the camera, and the one canvas that holds them, the props, the menu and the health bars."""
 
     def __init__(self) -> None:
         wall = Mat4.from_translation(Vec3(0, 2.45, -3.89))  # a centimetre off the wall, so the two don't fight
@@ -57,6 +51,8 @@ class Arena:
         self.angles, self.marching = np.linspace(0, math.tau, len(NAMES), endpoint=False), True
         self.yaw, self.pitch, self.distance, self.aspect = 0.4, 0.26, 9.0, 16 / 9
         self.add_menu()
+        self.add_props()
+        self.add_robots()
         self.boards = [self.add_plate(index) for index in range(len(NAMES))]
         self.plates = px.PxBillboardArray(self.boards)
         self.bars = px.PxNodeArray(bar for plate in self.boards if (bar := plate.find("bar")))
@@ -76,6 +72,49 @@ class Arena:
         grid = panel.add(px.PxGrid(columns=2, gap=20, position=(36, 146), theme=THEME))
         for label, action in actions.items():
             grid.add(px.PxButton(label, on_click=action, size=(274, 80), name=label))
+
+    def add_props(self) -> None:
+        canvas, join = self.canvas, px.PxMesh.join
+        canvas.mesh_light = px.PxMeshLight((0.35, 0.8, 0.5), ambient="#8088a8")
+        strip = block((0, 0.4, 0.21), (5.8, 0.05, 0.04), LAMP, unlit=True)
+        px.PxMeshArray(canvas, join([block((0, 2.3, 0), (6.6, 4.6, 0.4), STONE), strip]), location=(0, 0, -4.1))
+        stones = [(1.2, (0.44, 2.4, 0.44)), (0.12, (0.7, 0.24, 0.7)), (2.75, (0.56, 0.1, 0.56))]
+        lamp = block((0, 2.55, 0), (0.32, 0.3, 0.32), LAMP, unlit=True)
+        pillar = join([lamp, *(block((0, y, 0), size, STONE) for y, size in stones)])
+        px.PxMeshArray(canvas, pillar, 2, location=[(-4.4, 0, -3.4), (4.4, 0, -3.4)])
+        bands = [block((x, 0.5, 0), (0.12, 1.04, 1.04), STEEL) for x in (-0.3, 0.3)]
+        crates = px.PxMeshArray(canvas, join([block((0, 0.5, 0), (1, 1, 1), "#b07a48"), *bands]), 5)
+        crates.location = [(-5.5, 0, -2.2), (-5.45, 0.8, -2.2), (-5.2, 0, -1.2), (4.9, 0, -2), (4.3, 0, -2.5)]
+        crates.scale, crates.orientation = [0.8, 0.55, 0.6, 0.7, 0.45], np.outer([10, 40, -20, 25, 70], (1, 0, 0))
+        self.gems = px.PxMeshArray(canvas, gem((0, 0, 0), 0.12, emission="#555"), 3 * len(COLORS), color=COLORS * 3)
+
+    def add_robots(self) -> None:
+        """The paint of each is its instance's colour; what isn't painted is a second array."""
+        canvas, join, count = self.canvas, px.PxMesh.join, len(NAMES)
+        body = join([block((0, 0.4, 0), (0.38, 0.32, 0.28)), block((0, 0.78, 0), (0.54, 0.38, 0.46))])
+        fittings = [
+            block((0, 0.78, 0), (0.62, 0.14, 0.14), STEEL),
+            block((0, 0.42, -0.18), (0.26, 0.22, 0.1), STEEL),
+            block((0, 1.02, 0), (0.04, 0.12, 0.04), STEEL),
+            block((0, 0.79, 0.22), (0.42, 0.2, 0.05), "#0d0f1a"),
+            *(block((x, 0.79, 0.24), (0.07, 0.1, 0.03), LAMP, unlit=True) for x in (-0.1, 0.1)),
+        ]
+        self.bodies = px.PxMeshArray(canvas, body, count, color=COLORS, pickable=True)
+        self.fittings = px.PxMeshArray(canvas, join(fittings), count)
+        self.limbs = px.PxMeshArray(canvas, block((0, -0.13, 0), (0.11, 0.27, 0.13), STEEL), 4 * count)
+
+    def move_meshes(self) -> None:
+        turns = np.outer(-np.degrees(self.angles), (1, 0, 0))
+        for array in (self.bodies, self.fittings):
+            array.location, array.orientation = self.places, turns
+        sideways = np.column_stack([np.cos(self.angles), 0 * self.angles, np.sin(self.angles)])
+        joints = [(-0.1, 0.26), (0.1, 0.26), (0.25, 0.54), (-0.25, 0.54)]  # hips and shoulders
+        self.limbs.location = np.concatenate([self.places + x * sideways + (0, y, 0) for x, y in joints])
+        swing = np.outer(35 * np.sin(self.angles * 14), (0, 1, 0))
+        self.limbs.orientation = np.concatenate([turns + way * swing for way in (1, -1, -1, 1)])
+        around = np.linspace(0, math.tau, len(self.gems), endpoint=False) - 0.4 * self.canvas.time
+        self.gems.location = np.column_stack([np.cos(around), 0.4 + 0.1 * np.sin(3 * around), 0.2 + np.sin(around)])
+        self.gems.orientation = np.outer(200 * around, (1, 0, 0))
 
     def add_plate(self, index: int) -> px.PxBillboard:
         plate = self.canvas.root.add(px.PxBillboard(size=(104, 44), pivot=(0.5, 1), pixels_per_unit=110))
@@ -100,6 +139,7 @@ class Arena:
         self.angles += 0.3 * dt * self.marching
         hop = 0.06 * np.abs(np.sin(self.angles * 14)) * self.health
         self.places = np.column_stack([3.4 * np.cos(self.angles), hop, 0.2 + 2.3 * np.sin(self.angles)])
+        self.move_meshes()
         self.plates.location = np.add(self.places, (0, 1.15, 0))
         self.bars.size = np.column_stack([98 * self.health, np.full(len(NAMES), 10)])
         levels = ((255, 255, 110), (84, 200, 224), (84, 87, 129))
@@ -110,49 +150,6 @@ class Arena:
         self.view = Mat4.look_at(eye + Vec3(0, 1.25, -0.5), Vec3(0, 1.25, -0.5), Vec3(0, 1, 0))
         self.projection = Mat4.perspective_projection(self.aspect, 0.1, 100, fov=42)
         self.canvas.view, self.canvas.projection = self.view, self.projection
-
-    def boxes(self) -> list[tuple[Mat4, tuple[float, ...]]]:
-        """The scene: a matrix and a colour for each cube."""
-
-        def box(place: tuple[float, ...], size: tuple[float, ...]) -> Mat4:
-            return Mat4.from_translation(Vec3(*place)) @ Mat4.from_scale(Vec3(*size))
-
-        found: list[tuple[Mat4, tuple[float, ...]]] = [(box((0, -0.5, 0), (40, 1, 40)), (0.13, 0.15, 0.24, 0))]
-        found += [(box((0, 2.2, -4.1), (6.6, 4.4, 0.4)), STONE), (box((0, 0.3, -3.89), (5.8, 0.05, 0.04)), LAMP)]
-        for x, z in ((-4.4, -3.4), (4.4, -3.4)):
-            found += [(box((x, 1.2, z), (0.44, 2.4, 0.44)), STONE), (box((x, 0.12, z), (0.7, 0.24, 0.7)), STONE)]
-            found += [(box((x, 2.55, z), (0.32, 0.3, 0.32)), LAMP), (box((x, 2.75, z), (0.56, 0.1, 0.56)), STONE)]
-        for place, angle, color in zip(self.places, self.angles, COLORS, strict=True):
-            pose = Mat4.from_translation(Vec3(*place)) @ Mat4.from_rotation(-angle, Vec3(0, 1, 0))
-            paint = (*(channel / 255 for channel in bytes.fromhex(color[1:])), 0)
-            parts: list[tuple[tuple[float, ...], ...]] = [
-                ((0, 0.4, 0), (0.38, 0.32, 0.28), paint),
-                ((0, 0.78, 0), (0.54, 0.38, 0.46), paint),
-                ((0, 0.78, 0), (0.62, 0.14, 0.14), STEEL),
-                ((0, 0.79, 0.22), (0.42, 0.2, 0.05), (*NIGHT, 1)),
-                ((0, 0.42, -0.18), (0.26, 0.22, 0.1), STEEL),
-                ((0, 1.02, 0), (0.04, 0.12, 0.04), STEEL),
-            ]
-            for side in (-1, 1):
-                swing = side * 0.1 * math.sin(angle * 14)
-                parts.append(((side * 0.1, 0.79, 0.24), (0.07, 0.1, 0.03), LAMP))
-                parts.append(((side * 0.1, 0.12, swing), (0.13, 0.24, 0.16), STEEL))
-                parts.append(((side * 0.24, 0.4, -swing), (0.09, 0.26, 0.11), STEEL))
-            found += [(pose @ box(middle, size), tint) for middle, size, tint in parts]
-        return found
-
-
-def cube(program: Any) -> Any:
-    """A unit cube as a pyglet vertex list."""
-    from pyglet import gl
-
-    faces = [
-        (sign * np.eye(3)[axis], np.eye(3)[axis - 1], np.eye(3)[axis - 2]) for axis in range(3) for sign in (1, -1)
-    ]
-    steps = [(-1, -1), (1, -1), (1, 1), (-1, -1), (1, 1), (-1, 1)]
-    corners = np.array([((normal + a * u + b * v) / 2, normal) for normal, u, v in faces for a, b in steps])
-    position, normal = (("f", corners[:, i].ravel().tolist()) for i in (0, 1))
-    return program.vertex_list(len(corners), gl.GL_TRIANGLES, position=position, normal=normal)
 
 
 def build() -> tuple[px.PxCanvas3D, Callable[[float], None]]:
@@ -167,7 +164,8 @@ def main() -> None:
 
     window = pyglet.window.Window(1120, 630, "pxengine: canvases in 3D", resizable=True)
     program = ShaderProgram(Shader(VERTEX, "vertex"), Shader(FRAGMENT, "fragment"))
-    arena, mesh = Arena(), cube(program)
+    floor = program.vertex_list(4, gl.GL_TRIANGLE_STRIP, position=("f", (-20, -20, 20, -20, -20, 20, 20, 20)))
+    arena = Arena()
     arena.canvas.attach(window)
 
     def on_draw() -> None:
@@ -177,9 +175,12 @@ def main() -> None:
         program.use()
         program["view_projection"] = arena.projection @ arena.view
         program["robots"] = [(x, z) for x, _, z in arena.places]
-        for program["model"], program["color"] in arena.boxes():
-            mesh.draw(gl.GL_TRIANGLES)
+        floor.draw(gl.GL_TRIANGLE_STRIP)
         arena.canvas.draw()
+
+    def on_mouse_press(x: int, y: int, button: int, modifiers: int) -> None:
+        if robot := arena.canvas.pick_mesh(*arena.canvas.window_ray((x, y))):
+            arena.hurt(robot.instance, 0.25)
 
     def on_mouse_drag(x: int, y: int, dx: int, dy: int, buttons: int, modifiers: int) -> None:
         arena.yaw, arena.pitch = arena.yaw - dx / 200, min(max(arena.pitch - dy / 200, 0.02), 1.4)
@@ -192,7 +193,7 @@ def main() -> None:
         arena.update(dt)
         arena.canvas.update(dt)
 
-    window.push_handlers(on_draw, on_mouse_drag, on_mouse_scroll)
+    window.push_handlers(on_draw, on_mouse_press, on_mouse_drag, on_mouse_scroll)
     pyglet.clock.schedule_interval(update, 1 / 60)
     pyglet.app.run()
 

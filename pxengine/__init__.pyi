@@ -100,6 +100,11 @@ from .world.billboard import PxBillboard as PxBillboard
 from .world.billboard import PxBillboardArray as PxBillboardArray
 from .world.camera import PxCamera2D as PxCamera2D
 from .world.layer import PxLayer as PxLayer
+from .world.meshes.array import PxMeshArray as PxMeshArray
+from .world.meshes.array import PxMeshPick as PxMeshPick
+from .world.meshes.mesh import PxMesh as PxMesh
+from .world.meshes.parts import PxMeshLight as PxMeshLight
+from .world.meshes.view import PxMeshView as PxMeshView
 from .world.picking import PxPick as PxPick
 from .world.tiles.colliders import PxCollider as PxCollider
 from .world.tiles.layer import PxImageLayer as PxImageLayer

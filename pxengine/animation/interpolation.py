@@ -6,7 +6,7 @@ import math
 import reprlib
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
-from typing import TYPE_CHECKING, Any, Unpack
+from typing import TYPE_CHECKING, Any, Protocol, TypeGuard, Unpack
 
 import numpy as np
 
@@ -23,6 +23,13 @@ if TYPE_CHECKING:
     from pxengine.animation.keywords import PxFixedStepNodeKeywords
 
 
+class MeshArray(Protocol):
+    """A `PxMeshArray`, which blends its own columns."""
+
+    def px_glide(self, stepper: PxFixedStepNode | None) -> None: ...
+    def px_snapshot(self) -> None: ...
+
+
 class PxFixedStepNode(PxNode2D):
     """Calls `on_step(dt)` at a steady `rate`, and draws the nodes that it tracks between their last two steps.
 
@@ -31,7 +38,7 @@ class PxFixedStepNode(PxNode2D):
     If you have a fixed loop of your own, give no `on_step`, call `snapshot` before each step, and set `alpha`.
     """
 
-    __slots__ = ("_alpha", "_glides", "_max_steps", "_on_step", "_rate")
+    __slots__ = ("_alpha", "_glides", "_max_steps", "_meshes", "_on_step", "_rate")
 
     def __init__(
         self, on_step: Callable[[float], object] | None = None, **properties: Unpack[PxFixedStepNodeKeywords]
@@ -45,12 +52,14 @@ class PxFixedStepNode(PxNode2D):
         self._on_step: Callable[[float], object] | None = None
         self._rate, self._max_steps, self._alpha = 60.0, 8, 0.0
         self._glides = gliding.Glides(self.px_row)
+        self._meshes: set[MeshArray] = set()
         self.px_set_ticking(True)
         roles.set_role(self.px_row, flags.STEPS, True)
 
     def px_release(self) -> None:
         super().px_release()
         self._glides.clear()
+        self._meshes.clear()
         self._on_step = None
 
     @property
@@ -90,21 +99,36 @@ class PxFixedStepNode(PxNode2D):
     def alpha(self, value: float) -> None:
         self._alpha = check.fraction("alpha", value)
 
-    def track(self, target: PxNode2D | PxNodeArray) -> None:
-        """Interpolate a node, or an array of them, from the next step on. Children come along with their parent."""
-        self._own_glides().track(_rows_of(target))
+    def track(self, target: PxNode2D | PxNodeArray | MeshArray) -> None:
+        """Interpolate a node with its children, an array of nodes or a `PxMeshArray`, from the next step on."""
+        glides = self._own_glides()
+        if not _is_mesh_array(target):
+            glides.track(_rows_of(target))
+        elif target not in self._meshes:
+            target.px_glide(self)
+            self._meshes.add(target)
 
-    def untrack(self, target: PxNode2D | PxNodeArray) -> None:
+    def untrack(self, target: PxNode2D | PxNodeArray | MeshArray) -> None:
         """Draw it where it is again."""
-        self._own_glides().untrack(_rows_of(target))
+        glides = self._own_glides()
+        if not _is_mesh_array(target):
+            glides.untrack(_rows_of(target))
+        elif target in self._meshes:
+            target.px_glide(None)
+            self._meshes.remove(target)
 
-    def teleport(self, target: PxNode2D | PxNodeArray) -> None:
+    def teleport(self, target: PxNode2D | PxNodeArray | MeshArray) -> None:
         """Let it jump in this step rather than glide. Call it before or after moving it."""
-        gliding.teleport(_rows_of(target))
+        if not _is_mesh_array(target):
+            gliding.teleport(_rows_of(target))
+        elif target in self._meshes:
+            target.px_glide(self)
 
     def snapshot(self) -> None:
         """Note where the tracked nodes are, as a step begins. It is done for you before each `on_step`."""
         self._own_glides().snapshot()
+        for meshes in self._meshes:
+            meshes.px_snapshot()
 
     def _own_glides(self) -> gliding.Glides:
         row_of(self)
@@ -123,12 +147,16 @@ class PxFixedStepNode(PxNode2D):
                 self.on_step(1 / self._rate)
 
 
+def _is_mesh_array(target: object) -> TypeGuard[MeshArray]:
+    return hasattr(target, "px_glide")
+
+
 def _rows_of(target: object) -> Array:
     if isinstance(target, PxNodeArray):
         return target.px_rows()
     if isinstance(target, PxNode2D):
         return np.array([target.px_row], np.int32)
-    raise TypeError(f"target must be a node or a PxNodeArray, not {reprlib.repr(target)}")
+    raise TypeError(f"target must be a node, a PxNodeArray or a PxMeshArray, not {reprlib.repr(target)}")
 
 
 def between_steps(root: PxNode2D, canvas: Any) -> AbstractContextManager[None]:

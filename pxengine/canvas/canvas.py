@@ -62,6 +62,7 @@ class PxCanvas2D:
         self._attachment: Attachment | None = None
         self.px_probe: Probe | None = None
         self._reference_size: Vec2 | None = None
+        self._pixel_ratio, self._about_to_paint = 1.0, False
         self.reference_fit = reference_fit
         self.reference_size = reference_size
 
@@ -218,6 +219,7 @@ class PxCanvas2D:
         """Compile all the engine's shaders now, as behind a loading screen, so that no later frame waits for one.
 
         They serve every canvas in the same window. Your own effects and deformers compile when they are first drawn.
+        Those of meshes are left out until the program has made a mesh.
         """
         from pxengine.canvas.shaders import prepare_shaders  # it loads the field generator
 
@@ -241,7 +243,7 @@ class PxCanvas2D:
 
     def _draw(self) -> None:
         if self.px_probe is None:
-            self.px_prepare()
+            self.px_prepare(True)
             self.px_paint()
         else:
             self.px_probe.draw()
@@ -278,8 +280,18 @@ class PxCanvas2D:
     def _is_frosted(self) -> bool:
         return any(push.group.options.backdrop_blur for push in self.px_frame.renderer.draw_list.pushes)
 
-    def px_prepare(self) -> None:
+    def px_pixel_ratio(self) -> float:
+        """During `px_prepare`: device pixels in one of the canvas's, as in the last draw if there is no telling."""
+        if self._about_to_paint:
+            context = gpu.current()
+            self._pixel_ratio = context.get4(context.gl.GL_VIEWPORT)[2] / (self._size.x or 1)
+        elif self._attachment is not None:
+            self._pixel_ratio = self._attachment.host.get_framebuffer_size()[0] / (self._size.x or 1)
+        return self._pixel_ratio
+
+    def px_prepare(self, about_to_paint: bool = False) -> None:
         """All of a draw that needs no GL."""
+        self._about_to_paint = about_to_paint
         if self._attachment is not None:
             self._attachment.refresh()
         self.px_frame.prepare()

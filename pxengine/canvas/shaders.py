@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import sys
+
 import pathops
 
 from pxengine.fonts.generator import generate
@@ -14,6 +16,18 @@ from pxengine.render.renderer import Renderer, pixel_projection
 _SIDE = 16
 
 
+def _prepare_meshes(context: gpu.Context) -> None:
+    from pxengine.gpu.solid import multisampled, solid
+    from pxengine.world.meshes.drawing import prepare_programs
+
+    with solid(context) as state:
+        prepare_programs(state)
+    with Framebuffer(context, _SIDE, _SIDE).bound(), solid(context) as state:
+        prepare_programs(state)
+    with multisampled(context, _SIDE, _SIDE) as (state, _):
+        prepare_programs(state)
+
+
 def prepare_shaders() -> None:
     """For the current context. A software renderer compiles again for each kind of target, so this draws into both."""
     context, renderer = gpu.current(), Renderer()
@@ -24,6 +38,8 @@ def prepare_shaders() -> None:
         renderer.take(layout.run(group), (0, 0, _SIDE, _SIDE))
         renderer.draw(pixel_projection(_SIDE, _SIDE), 0.0)
         group.destroy()
+    if "pxengine.world.meshes.mesh" in sys.modules:
+        _prepare_meshes(context)
     triangle = pathops.Path()
     triangle.moveTo(0, 0)
     triangle.lineTo(8, 0)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import reprlib
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -17,8 +17,12 @@ from pxengine.gpu import context as gpu
 from pxengine.kernel import boxes, bulk, hit, queries
 from pxengine.kernel.flags import PLANE_STRIDE
 from pxengine.render.groups import Box
-from pxengine.world.billboard import heading, vectors
+from pxengine.world.billboard import Vec3, heading, vectors
 from pxengine.world.placement import Placement
+
+if TYPE_CHECKING:
+    from pxengine.world.meshes.array import MeshScene, PxMeshPick
+    from pxengine.world.meshes.parts import PxMeshLight
 
 _MISSED = complex(math.nan, math.nan)
 
@@ -56,7 +60,7 @@ def _crossings(planes: Array, origin: Array, direction: Array) -> tuple[Array, A
 
 
 class PxCanvas3D(PxCanvas2D):
-    """A canvas on a plane of your 3D scene, and any `PxBillboard` nodes that you add to it.
+    """A canvas on a plane of your 3D scene, and any `PxBillboard` nodes and `PxMeshArray`s that you add to it.
 
     The plane is centred on the origin of `model`, with x to the right and y up, and faces +z. A matrix is 16 numbers
     in column order, such as pyglet's `Mat4`, or a (4, 4) array that multiplies column vectors.
@@ -75,6 +79,7 @@ class PxCanvas3D(PxCanvas2D):
         self.model = np.eye(4) if model is None else model
         self.view = self.projection = np.eye(4)
         self._viewport = (0.0, 0.0, 1.0, 1.0)  # as last drawn: left, bottom, width and height, in parts of the window
+        self.px_meshes: MeshScene | None = None
         super().__init__(width, height)
         self._billboards = Placement(self._root)
         self._screen_height = self._size.y or 1.0
@@ -102,7 +107,7 @@ class PxCanvas3D(PxCanvas2D):
 
     @property
     def depth_test(self) -> bool:
-        """Whether what is nearer in the depth buffer hides the canvas. The canvas never writes depth."""
+        """Whether what is nearer in the depth buffer hides the canvas. Only meshes write depth."""
         return self._depth_test
 
     @depth_test.setter
@@ -136,6 +141,26 @@ class PxCanvas3D(PxCanvas2D):
     def projection(self, value: ArrayLike) -> None:
         self._projection = _matrix("projection", value)
 
+    @property
+    def mesh_light(self) -> PxMeshLight:
+        """What lights its `PxMeshArray`s, with a direction in the scene."""
+        return self.px_own_meshes().light
+
+    @mesh_light.setter
+    def mesh_light(self, value: PxMeshLight) -> None:
+        self.px_own_meshes().set_light(value)
+
+    def px_own_meshes(self) -> MeshScene:
+        from pxengine.world.meshes.array import MeshScene  # a canvas may never need meshes
+
+        self.px_meshes = self.px_meshes or MeshScene()
+        return self.px_meshes
+
+    def pick_mesh(self, origin: Any, direction: Any) -> PxMeshPick | None:
+        """The first instance of a `pickable` `PxMeshArray` whose triangles a ray of the scene meets, or None."""
+        start, way = vectors("origin", origin), heading("direction", direction)
+        return self.px_meshes and self.px_meshes.pick(start, way, self._view)
+
     def draw(self, model: Any = None, view: Any = None, projection: Any = None) -> None:
         """Draw into the current viewport, after your opaque geometry. Matrices that you give are kept."""
         self._model, self._view, self._projection = (
@@ -151,9 +176,15 @@ class PxCanvas3D(PxCanvas2D):
     def _draw(self) -> None:
         self._measure_screen()
         self.px_prepare()
+        calls, sent = (0, 0) if self.px_meshes is None else self.px_meshes.draw(self._view, self._projection)
         self.px_frame.renderer.draw(self._canvas_to_clip(), self.time, depth_test=self._depth_test)
+        if calls:
+            self.stats.draw_calls += calls
+            self.stats.bytes_uploaded += sent
 
     def px_would_differ(self) -> bool:
+        if self.px_meshes is not None and self.px_meshes.would_differ(self._view, self._projection):
+            return True
         return self.px_frame.renderer.would_differ(self._canvas_to_clip(), self.time, self._depth_test)
 
     def px_limit(self) -> Box:
@@ -226,8 +257,12 @@ class PxCanvas3D(PxCanvas2D):
         return next((i for i in nearest_first if self.hit_test((points[i].real, points[i].imag)) is not None), 0)
 
     def _pointer_from_window(self, point: tuple[float, float]) -> Any:
+        return self.from_ray(*self.window_ray(point))
+
+    def window_ray(self, point: Any) -> tuple[Vec3, Vec3]:
+        """The origin and direction of the ray of the scene under a point, as the window's mouse events give it."""
         left, bottom, width, height = self._viewport_in_window()
-        place = self._attached().upwards(complex(*point))
+        place = self._attached().upwards(complex(*check.point("point", point)))
         x, y = 2 * (place.real - left) / width - 1, 2 * (place.imag - bottom) / height - 1
         inverse, camera = np.linalg.inv(self._projection), np.linalg.inv(self._view)
         if self._projection[3, :3].any():
@@ -236,7 +271,8 @@ class PxCanvas3D(PxCanvas2D):
         else:
             ends = inverse @ (x, y, -1, 1), inverse @ (x, y, 1, 1)
             origin, direction = max(ends, key=lambda end: end[2]), np.array([0.0, 0, -1])
-        return self.from_ray((camera @ origin)[:3], camera[:3, :3] @ direction / np.linalg.norm(direction))
+        way = camera[:3, :3] @ direction / np.linalg.norm(direction)
+        return tuple((camera @ origin)[:3].tolist()), tuple(way.tolist())
 
     def _viewport_in_window(self) -> tuple[float, float, float, float]:
         width, height = (max(side, 1) for side in self._attached().host.get_size())

@@ -47,6 +47,26 @@ def points(name: str, value: Any, count: int, low: float = -LIMIT, *, uniform: b
     return result.view(np.complex128).reshape(count)
 
 
+def rows(name: str, value: Any, count: int | None, width: int) -> Array:
+    """Finite numbers of shape (count, width), of any length if `count` is None. Only read it."""
+    array = _numeric(name, value)
+    if array.ndim != 2 or array.shape[1] != width or count not in (None, len(array)):
+        raise ValueError(f"{name} must have shape ({'n' if count is None else count}, {width}), not {array.shape}")
+    _within(name, array, -LIMIT, LIMIT)
+    return array
+
+
+def triples(name: str, value: Any, count: int, low: float = -LIMIT, *, uniform: bool = False) -> Array:
+    """A new (count, 3) float32 array, from one triple or `count` of them; if `uniform`, also from numbers."""
+    array = _numeric(name, value)
+    if uniform and array.shape != (3,) and array.shape in ((), (count,), (count, 1)):
+        array = array.reshape(-1, 1)
+    elif array.shape not in ((3,), (count, 3)):
+        raise ValueError(f"{name} must be three numbers or have shape ({count}, 3), not {array.shape}")
+    _within(name, np.asarray(array, np.float32) if array.dtype == np.float16 else array, low, LIMIT)
+    return np.array(np.broadcast_to(array, (count, 3)), np.float32, order="C")
+
+
 def _spread(name: str, array: Array, count: int, uniform: bool) -> Array:
     result = np.empty((count, 2))
     if array.shape in ((2,), (count, 2)):

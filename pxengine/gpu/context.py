@@ -53,6 +53,7 @@ class Context:
         self.max_target_size = min(self.max_texture_size, *self.get4(gl.GL_MAX_VIEWPORT_DIMS)[:2])
         self.max_layers = self.get(gl.GL_MAX_ARRAY_TEXTURE_LAYERS)
         self.draw_calls = self.quads = self.bytes_uploaded = 0  # running totals
+        self.target: Any = None  # the `Framebuffer` of the innermost `bound` block
         self._thread = threading.current_thread()  # not its number, which a later thread may be given
         self._objects: set[tuple[str, int]] = set()
         self._doomed: list[tuple[str, int]] = []

@@ -27,7 +27,7 @@ class Framebuffer:
         gl = context.gl
         self.context, self.width, self.height, self._floats = context, width, height, floats
         self._texture, self._name = context.create("Textures", self), context.create("Framebuffers", self)
-        self._copier = 0
+        self._copier = self._depth = 0
         with Borrowed(context), self.bound():
             self.bind_texture(TABLE_UNITS[0])
             internal = gl.GL_RGBA32F if floats else gl.GL_RGBA8
@@ -43,15 +43,28 @@ class Framebuffer:
     @contextmanager
     def bound(self) -> Iterator[None]:
         """Draw into the whole of this target for a while."""
-        gl = self.context.gl
-        with Retargeted(self.context):
+        context, gl, outer = self.context, self.context.gl, self.context.target
+        with Retargeted(context):
             gl.glBindFramebuffer(gl.GL_FRAMEBUFFER, self._name)
             gl.glViewport(0, 0, self.width, self.height)
+            if self._depth and outer is not self:
+                clear_depth(context)
             Framebuffer.in_use += 1
+            context.target = self
             try:
                 yield
             finally:
                 Framebuffer.in_use -= 1
+                context.target = outer
+
+    def add_depth(self) -> None:
+        """If it is being drawn into, give it a depth buffer, which each `bound` block then finds empty."""
+        context, gl = self.context, self.context.gl
+        if not self._depth and context.get(gl.GL_DRAW_FRAMEBUFFER_BINDING) == self._name:
+            self._depth = context.create("Renderbuffers", self)
+            attach_storage(context, self._depth, gl.GL_DEPTH_ATTACHMENT, (self.width, self.height))
+            with Retargeted(context):
+                clear_depth(context)
 
     def bind_texture(self, unit: int) -> None:
         """Let a shader `texelFetch` the picture as a `sampler2D`. Use inside `Borrowed`, on a `TABLE_UNITS` unit."""
@@ -100,6 +113,29 @@ def clear(context: Context, rgba: tuple[float, float, float, float]) -> None:
     gl.glClearColor(*rgba)
     gl.glClear(gl.GL_COLOR_BUFFER_BIT)  # Mesa's glClearBuffer leaves a headless window as it was
     gl.glClearColor(*before)
+
+
+def clear_depth(context: Context) -> None:
+    """Make the bound target's depth the farthest, whichever way the host counts it."""
+    gl, before = context.gl, (ctypes.c_double * 1)()
+    mask, test = context.get_all((gl.GL_DEPTH_WRITEMASK, gl.GL_DEPTH_FUNC))
+    gl.glGetDoublev(gl.GL_DEPTH_CLEAR_VALUE, before)
+    gl.glDepthMask(True)
+    gl.glClearDepth(test not in (gl.GL_GREATER, gl.GL_GEQUAL))
+    gl.glClear(gl.GL_DEPTH_BUFFER_BIT)
+    gl.glClearDepth(before[0])
+    gl.glDepthMask(mask)
+
+
+def attach_storage(context: Context, name: int, attachment: int, size: tuple[int, int], samples: int = 0) -> None:
+    """Allocate a renderbuffer, as the colour or the depth of the bound target."""
+    gl, before = context.gl, context.get(context.gl.GL_RENDERBUFFER_BINDING)
+    internal = gl.GL_DEPTH_COMPONENT24 if attachment == gl.GL_DEPTH_ATTACHMENT else gl.GL_RGBA8
+    gl.glBindRenderbuffer(gl.GL_RENDERBUFFER, name)
+    gl.glRenderbufferStorageMultisample(gl.GL_RENDERBUFFER, samples, internal, *size)
+    gl.glBindRenderbuffer(gl.GL_RENDERBUFFER, before)
+    context.check_memory(4 * size[0] * size[1] * max(samples, 1))
+    gl.glFramebufferRenderbuffer(gl.GL_DRAW_FRAMEBUFFER, attachment, gl.GL_RENDERBUFFER, name)
 
 
 def read_pixels(

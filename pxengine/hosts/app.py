@@ -173,6 +173,8 @@ class PxApp:
         if window.context is not None:
             window.switch_to()
             framebuffer.clear(gpu.current(), premultiplied(self._background))
+            if getattr(self._canvas, "px_meshes", None):
+                framebuffer.clear_depth(gpu.current())
             self._canvas.draw()
 
     def _closing(self) -> bool:

@@ -47,7 +47,7 @@ def read_pixels(source: Any, premultiplied: bool = False) -> Array:
     if (pygame := sys.modules.get("pygame")) and isinstance(source, pygame.Surface):
         return _from_surface(pygame, source)
     if is_file(source):
-        return _from_file(locate(source))
+        return decode_pixels(read_bytes(file := locate(source)), file)
     raise TypeError(
         f"an image must be a path, a Pillow image, a pygame surface or a numpy array, not {reprlib.repr(source)}"
     )
@@ -78,13 +78,13 @@ def size_problem(width: int, height: int) -> str | None:
     return None
 
 
-def _from_file(file: Traversable) -> Array:
+def decode_pixels(data: bytes, file: Any) -> Array:
+    """The pixels of an image file's bytes. Errors name `file`."""
     from PIL import Image, UnidentifiedImageError
 
     from pxengine.images.formats.ase_draw import Painter
     from pxengine.images.formats.ase_file import Sprite, is_aseprite
 
-    data = read_bytes(file)
     if is_aseprite(data):
         sprite = Sprite(data, file)
         if problem := size_problem(sprite.width, sprite.height):

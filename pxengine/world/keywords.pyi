@@ -6,6 +6,7 @@ from pxengine.core.color import Color
 from pxengine.core.vector import Pair, SidesLike
 from pxengine.nodes.node import PxNode2D, Theme
 from pxengine.render.effects import PxDeformer, PxEffect
+from pxengine.world.meshes.parts import PxMeshLight
 
 class _AlignSelfBillboard(TypedDict, total=False):
     align_self: str | tuple[str, str] | None
@@ -58,6 +59,9 @@ class _NameBillboard(TypedDict, total=False):
 class _ParallaxOriginLayer(TypedDict, total=False):
     parallax_origin: Pair
 
+class _ZoomCamera2D(TypedDict, total=False):
+    zoom: float
+
 class PxBillboardKeywords(_AlignSelfBillboard, _NameBillboard, total=False):
     constant_size: bool
     direction: Pair
@@ -65,7 +69,7 @@ class PxBillboardKeywords(_AlignSelfBillboard, _NameBillboard, total=False):
     pixels_per_unit: float | None
     up: Pair
 
-class PxCamera2DKeywords(_AlignSelfBillboard, _NameBillboard, total=False):
+class PxCamera2DKeywords(_AlignSelfBillboard, _NameBillboard, _ZoomCamera2D, total=False):
     bounds: Sequence[float] | None
     damping: float
     dead_zone: Pair
@@ -77,13 +81,33 @@ class PxCamera2DKeywords(_AlignSelfBillboard, _NameBillboard, total=False):
     pixels_per_unit: float
     priority: int
     reference_size: Pair | None
-    zoom: float
 
 class PxLayerKeywords(_AlignSelfBillboard, _ParallaxOriginLayer, total=False):
     order: int
     parallax: float | Pair
     repeat: Pair | None
     screen_fixed: bool
+
+class PxMeshViewKeywords(_AlignSelfBillboard, _NameBillboard, _ZoomCamera2D, total=False):
+    border_color: Color
+    border_width: float
+    color: Color
+    draggable: bool
+    fill_amount: float
+    fill_clockwise: bool
+    fill_mode: str | None
+    fill_origin: str | None
+    gradient: Color | None
+    gradient_angle: float
+    light: PxMeshLight
+    pitch: float
+    radius: SidesLike
+    roll: float
+    shadow_blur: float
+    shadow_color: Color
+    shadow_offset: Pair
+    shadow_spread: float
+    yaw: float
 
 class PxTilemapKeywords(_AlignSelfBillboard, _NameBillboard, _ParallaxOriginLayer, total=False):
     background_color: Color | None

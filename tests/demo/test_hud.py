@@ -64,6 +64,15 @@ def test_the_mouse_casts_and_moves_items(hud):
     assert player.find("item1").find("icon").opacity == 1
 
 
+def test_the_sword_turns_in_whichever_slot_it_is(hud):
+    player = Player(hud)
+    player.game.bag.show_model("sword", hud.sword())
+    player.game.bag.swap(player.find("item0"), player.find("item2"))
+    player.wait(1)
+    (view,) = player.find("item2").find("icon").children
+    assert view.yaw == pytest.approx(110) and not player.find("item0").find("icon").children
+
+
 def test_typing_in_the_chat_casts_nothing(hud):
     player = Player(hud)
     player.keys("t 1 i")

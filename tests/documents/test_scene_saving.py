@@ -102,7 +102,9 @@ EXAMPLES = {
 NODE_TYPES = [
     name
     for name in px.__all__
-    if isinstance(kind := getattr(px, name), type) and issubclass(kind, px.PxNode2D) and kind is not px.PxScene
+    if isinstance(kind := getattr(px, name), type)
+    and issubclass(kind, px.PxNode2D)
+    and kind not in (px.PxScene, px.PxMeshView)
 ]
 
 

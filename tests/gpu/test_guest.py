@@ -216,6 +216,32 @@ def test_no_entry_harms_the_picture_or_is_changed(names, expected):
     assert np.abs(picture(canvas) - expected).max() <= 2
 
 
+def scene_with_meshes(spatial):
+    """Two that cross, with their hidden sides last; and a view between two runs, whose tables it must leave bound."""
+    noise = np.random.default_rng(1).integers(0, 256, (7, 5, 3), np.uint8)
+    corners = np.array([(1, 1, 1), (1, -1, -1), (-1, 1, -1), (-1, -1, 1)]) / 2
+    mesh = px.PxMesh(corners, [(0, 1, 2), (0, 3, 1), (0, 2, 3), (1, 3, 2)], uvs=corners[:, :2], image=noise)
+    canvas = px.PxCanvas3D(*SIZE, pixels_per_unit=48) if spatial else px.PxCanvas2D(*SIZE)
+    canvas.root.children = px.PxMeshView(mesh, size=(40, 40), yaw=20), px.PxRectNode(size=(9, 9), x=50, color="red")
+    if spatial:
+        px.PxMeshArray(canvas, mesh, 2, location=[(0.3, 0, 0), (0.5, 0, 0.1)], orientation=(30, 10, 0), scale=0.8)
+    return canvas
+
+
+@pytest.mark.parametrize("names", hands(ENTRIES, 3), ids=lambda names: names[0])
+def test_nor_with_meshes(names):
+    """In a 3D scene, the host's conventions for depth hold."""
+    kinds = [False] if any(name.startswith(("glDepthRange", "glClipControl")) for name in names) else [False, True]
+    expected, units = [picture(scene_with_meshes(spatial)) for spatial in kinds], "texture units" in names
+    with fresh_window():
+        for name in names:
+            ENTRIES[name]()
+        before = state(units=units), query(gl.GL_DEPTH_CLEAR_VALUE)
+        pictures = [picture(scene_with_meshes(spatial)) for spatial in (False, True)]
+        assert gl.glGetError() == 0 and (state(units=units), query(gl.GL_DEPTH_CLEAR_VALUE)) == before
+    assert np.abs(np.subtract(pictures[: len(kinds)], expected)).max() <= 2
+
+
 MUST_BE_PUT_BACK = ("transform feedback", "glClipControl", "glDrawBuffer", "glReadBuffer")
 
 

@@ -54,6 +54,10 @@ CONSTANTS = {
     "a scene:": "documents.document:MAX_BYTES; MAX_NODES; MAX_DEPTH; MAX_NESTING",
     "a scene's": "documents.assets:MAX_ASSETS; documents.build:MAX_MAPS; MAX_ITEMS",
     "a scene with": "documents.constants:MAX_VALUES; MAX_CHARACTERS",
+    "a model: bytes": "world.meshes.gltf:MAX_BYTES; MAX_JSON_BYTES; MAX_TEXELS",
+    "a model: vertices": "world.meshes.parts:MAX_VERTICES; MAX_TRIANGLES; world.meshes.gltf:MAX_NODES; MAX_MATERIALS",
+    "instances in": "world.meshes.array:MAX_INSTANCES",
+    "a side of a mesh view": "world.meshes.view:MAX_SIDE",
     "a binding": "documents.bindings:MAX_FIELDS; MAX_WIDTH",
 }
 

@@ -1,0 +1,1 @@
+"""Instanced meshes. Nothing outside imports this package until a program makes one."""
