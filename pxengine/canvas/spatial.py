@@ -159,7 +159,7 @@ class PxCanvas3D(PxCanvas2D):
     def pick_mesh(self, origin: Any, direction: Any) -> PxMeshPick | None:
         """The first instance of a `pickable` `PxMeshArray` whose triangles a ray of the scene meets, or None."""
         start, way = vectors("origin", origin), heading("direction", direction)
-        return self.px_meshes and self.px_meshes.pick(start, way, self._view)
+        return None if self.px_meshes is None else self.px_meshes.pick(start, way, self._view)
 
     def draw(self, model: Any = None, view: Any = None, projection: Any = None) -> None:
         """Draw into the current viewport, after your opaque geometry. Matrices that you give are kept."""

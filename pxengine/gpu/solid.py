@@ -17,7 +17,7 @@ _SAMPLES = 4  # which OpenGL 3.3 promises
 
 
 class Solid(_Changes):
-    """Inside `Borrowed`: depth is tested and written. It puts back even our own textures, as a run may be using them."""
+    """Inside `Borrowed`: depth is tested and written. Even our own textures are put back, as a run may use them."""
 
     def __enter__(self) -> Solid:
         context, gl = self.context, self.context.gl
@@ -51,6 +51,7 @@ class Solid(_Changes):
         gl, span = self.context.gl, (ctypes.c_double * 2)()
         gl.glGetDoublev(c.GL_DEPTH_RANGE, span)
         self._undo.append(partial(gl.glDepthRange, *span))
+        self._switch_off((c.GL_LINE_SMOOTH,))  # with it, Mesa may not multisample triangles
         gl.glDepthRange(0, 1)
         gl.glDepthFunc(c.GL_LEQUAL)
         if not gl.glIsEnabled(c.GL_MULTISAMPLE):

@@ -1,4 +1,4 @@
-// glTF's metal and roughness, under one sun. Colours are multiplied as they are stored, and then made linear.
+// glTF's metal and roughness, under one sun. Colours are linear, but for those of textures and the result.
 in vec3 v_place, v_normal;
 in vec4 v_color;
 
@@ -9,14 +9,12 @@ uniform float u_perspective;
 
 out vec4 result;
 
-const float GAMMA = 2.2;
-
-vec3 linear(vec3 color) { return pow(max(color, 1e-6), vec3(GAMMA)); }
-
 #ifdef MAPPED
 in vec2 v_uv;
 uniform sampler2D u_maps[4];  // colour, normals, metal and roughness, emission
 uniform float u_normal_scale;
+
+vec4 linear(vec4 color) { return vec4(pow(color.rgb, vec3(GAMMA)), color.a); }
 
 // The tangents come from how the texture runs across the screen, so a mesh needs none.
 vec3 bumped(vec3 normal, vec3 across, vec3 up) {
@@ -38,15 +36,15 @@ void main() {
     vec3 emission = u_emission * v_color.rgb;
     float metallic = u_surface.x, roughness = u_surface.y;
 #ifdef MAPPED
-    color *= texture(u_maps[0], v_uv);
+    color *= linear(texture(u_maps[0], v_uv));
     normal = bumped(normal, across, up);
     vec4 surface = texture(u_maps[2], v_uv);
     metallic *= surface.b;
     roughness *= surface.g;
-    emission *= texture(u_maps[3], v_uv).rgb;
+    emission *= linear(texture(u_maps[3], v_uv)).rgb;
     if (color.a < u_surface.z) discard;
 #endif
-    vec3 base = linear(color.rgb), diffuse = base * (1.0 - metallic), specular = mix(vec3(0.04), base, metallic);
+    vec3 diffuse = color.rgb * (1.0 - metallic), specular = mix(vec3(0.04), color.rgb, metallic);
 
     // GGX, with visibility and Fresnel folded into one term.
     vec3 halfway = normalize(eye + u_sun + 1e-6);
@@ -57,6 +55,6 @@ void main() {
 
     // Metal would be flat with nothing to reflect, so it sees more of the ambient light on the sun's side.
     float sky = 1.2 + (1.0 - 0.6 * roughness) * dot(reflect(-eye, normal), u_sun);
-    light += (diffuse + specular * sky) * u_ambient + linear(emission);
-    result = vec4(u_surface.w > 0.0 ? color.rgb : pow(max(light, 1e-9), vec3(1.0 / GAMMA)), 1.0);
+    light += (diffuse + specular * sky) * u_ambient + emission;
+    result = vec4(pow(max(u_surface.w > 0.0 ? color.rgb : light, 1e-9), vec3(1.0 / GAMMA)), 1.0);
 }

@@ -54,8 +54,10 @@ class PxMeshArray:
     )
 
     mesh: Field[PxMesh] = Field(None, checked_mesh, "The model.")  # type: ignore[arg-type]
-    visible = Field(True, check.flag, "Whether it is drawn, and can be picked. A `scale` of 0 hides one instance.")
-    pickable = Field(False, check.flag, "Whether `PxCanvas3D.pick_mesh` looks at it; False at first.")
+    visible = Field[bool](
+        True, check.flag, "Whether it is drawn, and can be picked. A `scale` of 0 hides one instance."
+    )
+    pickable = Field[bool](False, check.flag, "Whether `PxCanvas3D.pick_mesh` looks at it; False at first.")
     facing = Field(None, _facing, "None; or +z turns to the screen, wholly (`camera`) or about `up` (`upright`).")
     up: Field[Vec3, ArrayLike] = Field((0.0, 1.0, 0.0), _up, "Where +y points while `facing` is `upright`.")
 

@@ -15,7 +15,7 @@ from pxengine.gpu.program import Program
 from pxengine.gpu.solid import MAP_UNITS, Solid
 from pxengine.render.programs import shader_source
 from pxengine.world.meshes.mesh import PxMesh
-from pxengine.world.meshes.parts import GAMMA, VERTEX, Material, PxMeshLight, Texture, fractions
+from pxengine.world.meshes.parts import GAMMA, VERTEX, Material, PxMeshLight, Texture, linear
 
 COLUMNS = ("location", "orientation", "scale", "color")  # the shader's attributes, after those of `VERTEX`
 _WHITE = Texture(np.full((1, 1, 4), 255, np.uint8))
@@ -64,8 +64,7 @@ def _uniform(matrix: Array) -> tuple[float, ...]:
 
 @lru_cache(maxsize=16)
 def _light_uniforms(light: PxMeshLight) -> dict[str, Any]:
-    colors = {"u_sun_color": light.color, "u_ambient": light.ambient}
-    return {name: tuple(part**GAMMA for part in fractions(color, name)[:3]) for name, color in colors.items()}
+    return {"u_sun_color": linear(light.color, "color")[:3], "u_ambient": linear(light.ambient, "ambient")[:3]}
 
 
 class _Programs(dict[bool, Program]):
@@ -73,9 +72,10 @@ class _Programs(dict[bool, Program]):
 
 
 def _use(context: Context, material: Material) -> Program:
-    gl, programs, mapped = context.gl, context.mirror(_Programs, _Programs), any(material.maps)
-    if (mapped := mapped or material.alpha_cutoff > 0) not in programs:
-        sources = ("#define MAPPED\n" * mapped + shader_source(f"mesh.{stage}.glsl") for stage in ("vert", "frag"))
+    gl, programs = context.gl, context.mirror(_Programs, _Programs)
+    if (mapped := any(material.maps) or material.alpha_cutoff > 0) not in programs:
+        defines = f"#define GAMMA {GAMMA}\n" + "#define MAPPED\n" * mapped
+        sources = (defines + shader_source(f"mesh.{stage}.glsl") for stage in ("vert", "frag"))
         programs[mapped] = Program(context, next(sources), next(sources))
     program = programs[mapped]
     program.use()

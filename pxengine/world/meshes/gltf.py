@@ -27,7 +27,7 @@ MAX_NODES = 1 << 14
 MAX_MATERIALS = 1 << 10
 MAX_TEXELS = 1 << 27
 _LIMITS = {
-    "bytes": MAX_BYTES, "vertices": MAX_VERTICES, "triangles": MAX_TRIANGLES, 
+    "bytes": MAX_BYTES, "vertices": MAX_VERTICES, "triangles": MAX_TRIANGLES,
     "primitives": MAX_NODES, "materials": MAX_MATERIALS, "pixels of images": MAX_TEXELS,
 }  # fmt: skip
 _EXTENSIONS = (
@@ -145,7 +145,7 @@ class _Reader:
         def attribute(name: str, *widths: int) -> Array:
             if len(values := self._accessor(given[name], widths, MAX_VERTICES)) != count:
                 raise given[name].error(f"there are {len(values):,} of these, for {count:,} positions")
-            return np.nan_to_num(values.astype(float), posinf=0, neginf=0)
+            return np.where(np.isfinite(values), values, 0).astype(float)
 
         cofactors = np.cross(linear[[1, 2, 0]], linear[[2, 0, 1]])  # turns normals, and needs no inverse
         mirrored = cofactors[0] @ linear[0] < 0
@@ -251,15 +251,15 @@ class _Reader:
                 pbr["metallicRoughnessTexture"],
                 given["emissiveTexture"],
             )
-            *color, alpha = np.clip(pbr.get("baseColorFactor", [1, 1, 1, 1]).numbers(4), 0, 1).tolist()
+            color = np.clip(pbr.get("baseColorFactor", [1, 1, 1, 1]).numbers(4), 0, 1).tolist()
             strength = more["KHR_materials_emissive_strength"].get("emissiveStrength", 1).number(0)
             emission = (np.clip(given.get("emissiveFactor", [0, 0, 0]).numbers(3), 0, 1) * strength).tolist()
             opaque = given.get("alphaMode", "opaque").choice(("opaque", "mask", "blend")) == "opaque"
             material = Material(
-                (*(channel ** (1 / GAMMA) for channel in color), alpha),
+                tuple(color),
                 min(pbr.get("metallicFactor", 1).number(0), 1.0),
                 min(pbr.get("roughnessFactor", 1).number(0), 1.0),
-                tuple(channel ** (1 / GAMMA) for channel in emission),
+                tuple(emission),
                 0.0 if opaque else given.get("alphaCutoff", 0.5).number(0),
                 given["doubleSided"].flag(),
                 bool(more["KHR_materials_unlit"]),

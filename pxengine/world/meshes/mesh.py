@@ -16,7 +16,7 @@ from pxengine.core.files import Source, locate
 from pxengine.gpu.framebuffer import straight_pixels
 from pxengine.images.image import ImageLike, as_image
 from pxengine.world.meshes.gltf import read_gltf
-from pxengine.world.meshes.parts import MAX_TRIANGLES, MAX_VERTICES, VERTEX, Material, Part, Texture, fractions
+from pxengine.world.meshes.parts import MAX_TRIANGLES, MAX_VERTICES, VERTEX, Material, Part, Texture, linear
 
 
 class PxMesh:
@@ -60,10 +60,10 @@ class PxMesh:
         words = pack_many("white" if colors is None else colors, len(points), "colors")
         vertices["color"] = np.array(words, "<u4", ndmin=1).view(np.uint8).reshape(-1, 4)
         material = Material(
-            fractions(color, "color"),
+            linear(color, "color"),
             check.fraction("metallic", metallic),
             check.fraction("roughness", roughness),
-            fractions(emission, "emission")[:3],
+            linear(emission, "emission")[:3],
             check.fraction("alpha_cutoff", alpha_cutoff),
             check.flag("double_sided", double_sided),
             check.flag("unlit", unlit),

@@ -16,7 +16,7 @@ from pxengine.world.billboard import heading
 
 MAX_VERTICES = 1 << 22
 MAX_TRIANGLES = 1 << 22
-GAMMA = 2.2  # as in mesh.frag.glsl. A pure power lets colours be multiplied before they are made linear.
+GAMMA = 2.2  # from the colours of vertices, instances and textures to linear light
 # A normal of zero leaves each triangle flat.
 VERTEX = np.dtype([("position", "f4", 3), ("normal", "f4", 3), ("uv", "f4", 2), ("color", "u1", 4)])
 
@@ -29,10 +29,10 @@ class Texture:
 
 
 class Material(NamedTuple):
-    color: tuple[float, ...]  # sRGB and alpha, from 0 to 1
+    color: tuple[float, ...]  # linear, and alpha
     metallic: float
     roughness: float
-    emission: tuple[float, ...]  # sRGB
+    emission: tuple[float, ...]  # linear
     alpha_cutoff: float
     double_sided: bool
     unlit: bool
@@ -69,8 +69,9 @@ def checked_light(name: str, value: Any) -> PxMeshLight:
     return value
 
 
-def fractions(color: Color, name: str) -> tuple[float, ...]:
-    return tuple(channel / 255 for channel in parse_color(color, name))
+def linear(color: Color, name: str) -> tuple[float, ...]:
+    *channels, alpha = parse_color(color, name)
+    return *((channel / 255) ** GAMMA for channel in channels), alpha / 255
 
 
 def rotation(axis: int, degrees: float) -> Array:

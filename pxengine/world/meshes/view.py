@@ -48,12 +48,14 @@ class PxMeshView(PxRectNode):
     px_makes = flags.IMAGE
 
     mesh = Field[PxMesh | None](None, check.optional(checked_mesh), "The model, or None.")
-    yaw = Field(0.0, check.coordinate, "Degrees that the mesh is turned about its own y; its front goes right.")
-    pitch = Field(0.0, check.coordinate, "Degrees that its top then leans towards you.")
-    roll = Field(0.0, check.coordinate, "Degrees that it is then turned anticlockwise on the screen.")
-    zoom = Field(1.0, _zoom, "How much larger than fits it is shown. The box cuts off the rest.")
+    yaw = Field[float](0.0, check.coordinate, "Degrees that the mesh is turned about its own y; its front goes right.")
+    pitch = Field[float](0.0, check.coordinate, "Degrees that its top then leans towards you.")
+    roll = Field[float](0.0, check.coordinate, "Degrees that it is then turned anticlockwise on the screen.")
+    zoom = Field[float](1.0, _zoom, "How much larger than fits it is shown. The box cuts off the rest.")
     light = Field[PxMeshLight](PxMeshLight(), checked_light, "For it, x is to the right, y up and z towards you.")
-    draggable = Field(False, check.flag, "Whether dragging changes `yaw` and `pitch`. True makes it `interactive`.")
+    draggable = Field[bool](
+        False, check.flag, "Whether dragging changes `yaw` and `pitch`. True makes it `interactive`."
+    )
 
     def __init__(self, mesh: PxMesh | None = None, **properties: Unpack[PxMeshViewKeywords]) -> None:
         self.mesh = mesh
@@ -74,10 +76,9 @@ class PxMeshView(PxRectNode):
         if name == "draggable" and self.draggable:
             self.interactive = True
 
-    def px_handle(self, event: PxEvent) -> bool:
-        if super().px_handle(event):
-            return True
-        if self.destroyed or not self.draggable or event.target is not self or event.type not in ("drag_start", "drag"):
+    def on_event(self, event: PxEvent) -> bool | None:
+        """Turns a `draggable` one, so call this from your own."""
+        if not self.draggable or event.target is not self or event.type not in ("drag_start", "drag"):
             return False
         if event.type == "drag":
             self.cancel_tweens("yaw", "pitch")
