@@ -27,6 +27,7 @@ class Solid(_Changes):
             gl.glActiveTexture(c.GL_TEXTURE0 + unit)
             textures.append(context.get(c.GL_TEXTURE_BINDING_2D))
         self._undo.append(partial(self._restore, textures, *found))
+        self._switch_off((c.GL_LINE_SMOOTH,))  # with it, Mesa may not multisample triangles
         gl.glEnable(c.GL_DEPTH_TEST)
         gl.glDepthMask(True)
         gl.glDepthFunc(c.GL_GEQUAL if found[1] in (c.GL_GREATER, c.GL_GEQUAL) else c.GL_LEQUAL)
@@ -51,7 +52,6 @@ class Solid(_Changes):
         gl, span = self.context.gl, (ctypes.c_double * 2)()
         gl.glGetDoublev(c.GL_DEPTH_RANGE, span)
         self._undo.append(partial(gl.glDepthRange, *span))
-        self._switch_off((c.GL_LINE_SMOOTH,))  # with it, Mesa may not multisample triangles
         gl.glDepthRange(0, 1)
         gl.glDepthFunc(c.GL_LEQUAL)
         if not gl.glIsEnabled(c.GL_MULTISAMPLE):

@@ -96,7 +96,7 @@ class PxMeshArray:
 
     @location.setter
     def location(self, value: ArrayLike) -> None:
-        self._replace("location", bulk.triples("location", value, self._count))
+        self._set_column("location", bulk.triples("location", value, self._count))
 
     @property
     def orientation(self) -> Array:
@@ -105,7 +105,7 @@ class PxMeshArray:
 
     @orientation.setter
     def orientation(self, value: ArrayLike) -> None:
-        self._replace("orientation", bulk.triples("orientation", value, self._count))
+        self._set_column("orientation", bulk.triples("orientation", value, self._count))
 
     @property
     def scale(self) -> Array:
@@ -114,7 +114,7 @@ class PxMeshArray:
 
     @scale.setter
     def scale(self, value: ArrayLike) -> None:
-        self._replace("scale", bulk.triples("scale", value, self._count, 0, uniform=True))
+        self._set_column("scale", bulk.triples("scale", value, self._count, 0, uniform=True))
 
     @property
     def color(self) -> Array:
@@ -124,9 +124,9 @@ class PxMeshArray:
     @color.setter
     def color(self, value: Any) -> None:
         words = np.full(self._count, pack_many(value, self._count), "<u4")
-        self._replace("color", words.view(np.uint8).reshape(-1, 4))
+        self._set_column("color", words.view(np.uint8).reshape(-1, 4))
 
-    def _replace(self, name: str, column: Array) -> None:
+    def _set_column(self, name: str, column: Array) -> None:
         if self._scene is None:
             raise PxError("this PxMeshArray has been destroyed")
         self._columns = self._columns | {name: column}

@@ -216,7 +216,7 @@ def test_a_view_lays_out_clips_and_fades():
         view.size = size
         pixels = render(canvas)[..., 0]
         assert view.local_size == pytest.approx(laid) and pixels[5, 5] in (127, 128)
-        assert pixels.sum() == int(pixels[5, 5]) * 200
+        assert np.ptp(pixels[:20, :10]) <= 1 and np.count_nonzero(pixels) == 200
 
 
 @pytest.mark.parametrize("cache", [False, True])
