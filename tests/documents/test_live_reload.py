@@ -316,7 +316,7 @@ def test_only_its_own_canvas_reloads_a_scene_and_shows_its_error(write):
 
 
 def test_editing_the_huds_file_changes_the_running_game(tmp_path):
-    for file in (ROOT / "demo").glob("hud*.*"):
+    for file in (*(ROOT / "demo").glob("hud*.*"), ROOT / "demo" / "models.py"):
         shutil.copy(file, tmp_path)
     original = (path := tmp_path / "hud.toml").read_text(encoding="utf-8")
 
