@@ -40,9 +40,12 @@ from .nodes.events import PxEvent as PxEvent
 from .nodes.fps import PxFpsTextNode as PxFpsTextNode
 from .nodes.group import PxGroup as PxGroup
 from .nodes.image import PxImageNode as PxImageNode
+from .nodes.line import PxLine as PxLine
 from .nodes.node import PxNode2D as PxNode2D
 from .nodes.particles import PxParticleNode as PxParticleNode
+from .nodes.path import PxPath as PxPath
 from .nodes.rect import PxRectNode as PxRectNode
+from .nodes.svg import PxSvgNode as PxSvgNode
 from .nodes.text import PxTextNode as PxTextNode
 from .nodes.tweens import PxTween as PxTween
 from .render.effects import PxDeformer as PxDeformer
@@ -83,6 +86,7 @@ from .ui.widgets.menu import PxMenu as PxMenu
 from .ui.widgets.menu import PxMenuItem as PxMenuItem
 from .ui.widgets.number_field import PxNumberField as PxNumberField
 from .ui.widgets.panel import PxPanel as PxPanel
+from .ui.widgets.plot import PxPlot as PxPlot
 from .ui.widgets.ranges import PxDial as PxDial
 from .ui.widgets.ranges import PxProgressBar as PxProgressBar
 from .ui.widgets.slider import PxSlider as PxSlider
@@ -96,6 +100,8 @@ from .ui.widgets.toggles import PxSwitch as PxSwitch
 from .ui.widgets.tree import PxTree as PxTree
 from .ui.widgets.window import PxWindow as PxWindow
 from .ui.widgets.zoom_view import PxZoomView as PxZoomView
+from .vectors.gradient import PxGradient as PxGradient
+from .vectors.svg import PxSvg as PxSvg
 from .world.billboard import PxBillboard as PxBillboard
 from .world.billboard import PxBillboardArray as PxBillboardArray
 from .world.camera import PxCamera2D as PxCamera2D

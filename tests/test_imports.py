@@ -17,7 +17,7 @@ from tests.support import ROOT
 # A package may import only those after it.
 ORDER = [
     "cli", "devtools", "documents", "canvas", "hosts", "ui", "world", "input", "animation", "nodes", "render", "kernel",
-    "text", "fonts", "images", "gpu", "core",
+    "text", "fonts", "images", "vectors", "gpu", "core",
 ]  # fmt: skip
 # Of the kernel's schema, other packages may hold these, and use their `Public` fields.
 HELD = {"Handle", "NodeClass", "Tree", "View", "Label", "BoxStyle"}

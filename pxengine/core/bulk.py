@@ -11,7 +11,7 @@ from pxengine.core.arrays import Array, greatest, least
 from pxengine.core.check import LIMIT
 
 
-def _numeric(name: str, value: Any) -> Array:
+def numeric(name: str, value: Any) -> Array:
     try:
         array = np.asarray(value)
     except ValueError:
@@ -30,7 +30,7 @@ def _within(name: str, array: Array, low: float, high: float) -> None:
 
 def numbers(name: str, value: Any, count: int, low: float = -LIMIT, high: float = LIMIT) -> Array:
     """A (count,) float64 array, from one number or `count` of them. It may be `value` itself: only read it."""
-    array = _numeric(name, value)
+    array = numeric(name, value)
     if array.shape not in ((), (count,)):
         raise ValueError(f"{name} must be one number or have shape ({count},), not {array.shape}")
     result = array.astype(float, copy=False) if array.shape else np.full(count, array, float)
@@ -40,7 +40,7 @@ def numbers(name: str, value: Any, count: int, low: float = -LIMIT, high: float 
 
 def points(name: str, value: Any, count: int, low: float = -LIMIT, *, uniform: bool = False) -> Array:
     """A (count,) complex array, from one pair or `count` of them; if `uniform`, also from numbers. Only read it."""
-    array = _numeric(name, value)
+    array = numeric(name, value)
     ready = array.shape == (count, 2) and array.flags.c_contiguous
     result = array.astype(float, copy=False) if ready else _spread(name, array, count, uniform)
     _within(name, result, low, LIMIT)

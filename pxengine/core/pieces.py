@@ -8,17 +8,17 @@ PIECE = np.dtype(
     [
         ("axes", "f4", 4),  # where the piece's x axis and y axis point: (xx, xy, yx, yy)
         ("origin", "f4", 2),
-        ("picture", "u4"),  # a glyph id or a frame id
+        ("picture", "u4"),  # a glyph id, a frame id, or the address of a drawing
         ("color", "u4"),  # packed by core.color.pack
         ("flags", "u4"),  # a kind, plus options
         ("cluster", "u4"),  # in text: the ordinal of its grapheme, for reveal and animation
         ("weight", "f4"),  # in text: ems added to each side of a stroke (synthetic bold)
-        ("spare", "u4"),
+        ("serial", "u4"),  # tells a drawing from others that had its address
     ]
 )
 
-# Kinds. SOLID and FRAME fill the unit square from `origin`; a GLYPH has its pen at `origin` and one em along each axis.
-SOLID, GLYPH, FRAME = 0, 1, 2
+# Kinds. A GLYPH has its pen at `origin` and one em along each axis; the others fill the unit square from `origin`.
+SOLID, GLYPH, FRAME, VECTOR = 0, 1, 2, 3
 
 OWN_COLOR = 4  # in text: `color` replaces the label's colour (whose alpha still applies)
 BEHIND = 8  # in text: drawn under shadows and outlines, as a highlight is; such pieces come first

@@ -134,6 +134,8 @@ class Library:
         return call("a sheet", cut, table, self.file(table, "image"))
 
     def _image(self, table: dict[str, Any]) -> Any:
+        if table.get("file", "").lower().endswith(".svg"):
+            return call("an SVG", px.PxSvg, table, self.file(table))
         _only("an image", table, ("file", "sheet", "frame", "region", "filter", "mipmaps", "premultiplied", *_OWN_CUT))
         if "sheet" in table:
             image = self.get("sheets", table["sheet"])[table.get("frame", 0)]

@@ -163,6 +163,8 @@ class Builder:
             tables = (each if isinstance(each, dict) else {"text": each} for each in value)
             inside = (table | {"items": self.convert(kind, name, table.get("items", []))} for table in tables)
             return [call("a menu's item", px.PxMenuItem, table) for table in inside]
+        if name in ("gradient", "fill", "stroke") and isinstance(value, dict) and "stops" in value:
+            return call("a gradient", px.PxGradient, value)
         if name == "deformer":
             table = value if isinstance(value, dict) else {"kind": value}
             return library.cached("deformers", table, lambda options: call("a deformer", px.PxDeformer, options))

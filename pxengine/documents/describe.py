@@ -24,7 +24,7 @@ from pxengine.images.pixels import encode_png
 from pxengine.text.content import Verbatim
 from pxengine.world.tiles.formats import native_write
 
-_COLORS = ("color", "gradient", "highlight", "color_over_life")
+_COLORS = ("color", "gradient", "highlight", "color_over_life", "colors", "fill", "stroke", "stops")
 
 
 class Unsavable(Exception):
@@ -50,6 +50,8 @@ class Describer:
             return {}
         if name in ("text", "title", "tooltip") and isinstance(value, Verbatim):
             return [_plain(value)]  # a span is never markup
+        if isinstance(value, np.ndarray) and name in ("points", "widths", "colors", "values"):
+            value = value.tolist()
         if name == "skin":
             value = as_image(value)  # a theme keeps a path as it was given
         if name.endswith(_COLORS) and isinstance(value, tuple) and len(value) == 4 and isinstance(value[0], int):
@@ -57,12 +59,14 @@ class Describer:
         if isinstance(value, float) and value.is_integer() and abs(value) < 1e15:
             return int(value)
         if isinstance(value, Mapping):
-            return {_key(key): self.value(key, item) for key, item in value.items()}
+            return {_key(key): self.value(name if name == "values" else key, item) for key, item in value.items()}
         if isinstance(value, (list, tuple)):
             return [self.value(name, item) for item in value]
         makers: dict[type, Callable[[Any], Any]] = {
             px.PxMsdfFont: self._font,
             px.PxImage: self._image,
+            px.PxSvg: self._svg,
+            px.PxGradient: self._record,
             px.PxEffect: self._effect,
             px.PxMsdfTextMaterial: self._material,
             px.PxDeformer: self._deformer,
@@ -152,6 +156,18 @@ class Describer:
         pixels = image.to_array()
         digest = hashlib.sha256(repr(pixels.shape).encode() + pixels.tobytes()).hexdigest()[:10]
         return escape(self._saving.beside(f"{digest}.png", encode_png(pixels)))
+
+    def _svg(self, svg: px.PxSvg) -> str:
+        """Its file; or a copy beside the scene, if no file has it."""
+        source, file = svg.px_source, svg.px_file
+        if isinstance(file, Path) and file.suffix.lower() == ".svg" and file.is_file() and file.read_bytes() == source:
+            name = self._reference(file)
+        else:
+            data = source.encode() if isinstance(source, str) else source
+            name = escape(self._saving.beside(f"{hashlib.sha256(data).hexdigest()[:10]}.svg", data))
+        return (
+            self._declare("images", Path(name).stem, {"file": name, "monochrome": True}) if svg.px_monochrome else name
+        )
 
     def tilemap(self, tilemap: px.PxTilemap) -> str:
         """Write a map, as it now is, beside the scene."""

@@ -60,6 +60,7 @@ _BUILT_IN: tuple[Kind, ...] = (
     px.PxTabs, px.PxTextArea, px.PxTextField, px.PxTextNode, px.PxTilemap, px.PxTooltip, px.PxVirtualList, px.PxWidget,
     px.PxStick, px.PxWindow, px.PxWorld,
     px.PxKeyButton, px.PxMenu, px.PxNumberField, px.PxTable, px.PxToast, px.PxToggleButton, px.PxTree, px.PxZoomView,
+    px.PxLine, px.PxPath, px.PxPlot, px.PxSvgNode,
 )  # fmt: skip
 _NAMED = {short_name(kind): kind for kind in _BUILT_IN}
 
@@ -105,7 +106,7 @@ def properties(kind: Kind) -> tuple[str, ...]:
 
 def section_of(name: str) -> str | None:
     """The kind of asset that a property takes, going by its name."""
-    word = name.rpartition("_")[2].replace("icon", "image").replace("mask", "image")
+    word = name.rpartition("_")[2].replace("icon", "image").replace("mask", "image").replace("svg", "image")
     return f"{word}s" if word in ("font", "image", "effect", "material", "theme") else None
 
 
@@ -133,7 +134,7 @@ def same(a: Any, b: Any) -> bool:
     if isinstance(a, (list, tuple)) and isinstance(b, (list, tuple)):
         return len(a) == len(b) and all(map(same, a, b))
     if isinstance(a, np.ndarray) or isinstance(b, np.ndarray):
-        return np.array_equal(a, b)
+        return np.array_equal(a, b, equal_nan=all(np.asarray(each).dtype.kind == "f" for each in (a, b)))
     return bool(a == b)
 
 

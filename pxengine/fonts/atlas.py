@@ -15,9 +15,10 @@ import numpy as np
 from pxengine.core.arrays import Array, distinct, grown
 from pxengine.core.packing import ShelfPacker
 from pxengine.fonts import rasters, stand_ins
-from pxengine.fonts.records import GLYPH_RECORD, RASTER
+from pxengine.fonts.records import CURVES, GLYPH_RECORD, RASTER
 from pxengine.gpu.pages import Pages
 from pxengine.gpu.table import Table
+from pxengine.vectors.drawing import Drawing
 
 if TYPE_CHECKING:
     from pxengine.fonts.generator import Field
@@ -41,6 +42,7 @@ class Painter(Protocol):
     def sketch(self, local: int, size: int) -> Picture | None: ...
     def has_rasters(self, local: int) -> bool: ...
     def raster(self, local: int, grid: rasters.Grid) -> Array: ...
+    def drawing(self, local: int) -> Drawing | None: ...
 
 
 class User(Protocol):
@@ -52,7 +54,8 @@ class User(Protocol):
 class GlyphAtlas:
     """Gives out glyph ids, and keeps the tiles of those in use in `pages`. Only `flush` needs a GL context.
 
-    A raster has an id and a record too, so it is required, drawn and evicted as any glyph is.
+    A raster has an id and a record too, so it is required, drawn and evicted as any glyph is. So have a glyph's
+    curves, which count as a raster of the size `rasters.CURVES`, but need no tile.
     """
 
     def __init__(self) -> None:
@@ -80,6 +83,7 @@ class GlyphAtlas:
         self._painters: dict[int, weakref.ref[Painter]] = {}
         self._keys: weakref.WeakKeyDictionary[Painter, int] = weakref.WeakKeyDictionary()
         self._next_key = 1
+        self._drawings: dict[int, Drawing] = {}  # by id
         self._users: weakref.WeakValueDictionary[int, User] = weakref.WeakValueDictionary()
         self._free: list[int] = []
         self._wasted = 0  # texels in the pages that belonged to dropped fonts
@@ -124,6 +128,10 @@ class GlyphAtlas:
         """Give ids to some rasters. Each place is `size * stride + glyph`."""
         with self._lock:
             sizes, glyphs = np.divmod(places, stride)
+            self._add_curves(glyphs[sizes == rasters.CURVES])
+            sizes, glyphs = sizes[sizes != rasters.CURVES], glyphs[sizes != rasters.CURVES]
+            if not len(glyphs):
+                return
             records, keys, local = self.table.data[glyphs], self._painter[glyphs], self._local[glyphs]
             planes = rasters.planes(records["ink"], sizes)
             fit = (planes[:, 2:] - planes[:, :2]).max(axis=1) < rasters.MAX_SIDE
@@ -133,6 +141,18 @@ class GlyphAtlas:
             self._glyph_of[ids], self._size[ids] = glyphs[fit], sizes[fit]
             self._raster_of[sizes, glyphs] = glyphs
             self._raster_of[sizes[fit], glyphs[fit]] = ids
+
+    def _add_curves(self, glyphs: Array) -> None:
+        for glyph, (painter, local) in zip(glyphs.tolist(), self._painted(glyphs), strict=True):
+            made = glyph
+            if painter is not None and (drawing := painter.drawing(local)) is not None:
+                record = self.table.data[[glyph]]
+                record["mode"], record["layer"] = CURVES, drawing.address % 4096
+                record["range"] = drawing.address // 4096
+                made = int(self._add(self._painter[[glyph]], self._local[[glyph]], record)[0])
+                self._glyph_of[made], self._size[made], self._absent[made] = glyph, rasters.CURVES, False
+                self._drawings[made] = drawing
+            self._raster_of[rasters.CURVES, glyph] = made
 
     def require(self, ids: Array) -> None:
         """Have these glyphs in the pages after the next `flush`."""
@@ -229,6 +249,8 @@ class GlyphAtlas:
         self._raster_of[sizes, ids[at]] = 0
         self._painter[ids] = self._room[ids] = self._absent[ids] = self.table.data[ids] = 0
         self._glyph_of[ids] = self._size[ids] = 0
+        for each in self._drawings.keys() & ids.tolist():
+            del self._drawings[each]
         self._free += ids[::-1].tolist()
 
     def _resident(self) -> Array:

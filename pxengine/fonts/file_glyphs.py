@@ -14,6 +14,8 @@ from pxengine.fonts import color_glyphs, rasters
 from pxengine.fonts.atlas import ATLAS, Picture
 from pxengine.fonts.face import FontFile
 from pxengine.fonts.glyphs import BOX_ADVANCE, Box, Glyphs, missing_box, outline_picture, outline_record
+from pxengine.vectors.drawing import Drawing, Fill, Paint
+from pxengine.vectors.shape import Shape
 
 _CODEPOINTS = 0x110000
 
@@ -99,6 +101,12 @@ class FileGlyphs(Glyphs):
 
     def raster(self, local: int, grid: rasters.Grid) -> Array:
         return rasters.of_outline(self.file, local, grid)
+
+    def drawing(self, local: int) -> Drawing | None:
+        if not self.has_rasters(local) or self.file.strike:
+            return None
+        ems = self.file.outline(local).transform(1 / self.file.upem, 0, 0, -1 / self.file.upem)
+        return Drawing([Fill(Shape.of(ems), Paint(current=True))])
 
     def sketch(self, local: int, size: int) -> Picture | None:
         if not self.has_rasters(local):

@@ -15,6 +15,7 @@ from pxengine.fonts.baked import PxFontMetrics
 from pxengine.fonts.generator import Field, Outline
 from pxengine.fonts.rasters import Grid
 from pxengine.fonts.records import GLYPH_RECORD, INSIDE, MTSDF, OUTSIDE
+from pxengine.vectors.drawing import Drawing
 
 BOX_ADVANCE = 0.6
 
@@ -55,6 +56,10 @@ class Glyphs(ABC):
 
     def sketch(self, local: int, size: int) -> Picture | None:
         """For a glyph whose field is costly to make: its coverage over the same plane, at `size` texels an em."""
+        return None
+
+    def drawing(self, local: int) -> Drawing | None:
+        """The glyph's curves in ems, if it has any."""
         return None
 
     def kerning(self, left: Array, right: Array) -> Array:

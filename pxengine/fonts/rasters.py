@@ -16,6 +16,8 @@ from pxengine.fonts.face import FontFile
 
 TEXELS = 4  # to a pixel. A raster's *size* is the texels in its em, so sizes go in quarters of a pixel.
 SMALLEST, LARGEST = 2 * TEXELS, 32 * TEXELS
+CURVES = 1  # in place of a size: the glyph's own curves, which serve at any
+CURVES_FROM = 200  # device pixels in an em. Below that a field's corners are as good, and cost less.
 MAX_SIDE = 512  # texels; a glyph that would be larger keeps to its field
 _FINE = 18 * TEXELS  # rasterisers cut curves into fewer lines at small sizes, which shows in text below this
 _REACH = TEXELS // 2  # from a pixel's centre to its edge

@@ -22,6 +22,7 @@ MTSDF = 1  # and alpha is the true distance
 COVERAGE = 2  # alpha is coverage
 COLOR = 3  # premultiplied RGBA
 RASTER = 4  # alpha is coverage, made for one size on screen: see `rasters`
+CURVES = 5  # it has no tile, and its drawing's address is `4096 * range + layer`, which floats hold exactly
 
 # Ems of distance that generated tiles hold. Eight bits must cover both, so the inside, which effects hardly use,
 # gets no more than anti-aliasing needs; the outside holds an outline of 0.15 and its own anti-aliasing.

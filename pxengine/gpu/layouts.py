@@ -38,6 +38,8 @@ class Box(Structure):
 
 # `Box.flags`.
 OWN_SPACE, OWN_COLOR, FLIP_X, FLIP_Y, IS_TEXT, ADDITIVE, OPAQUE = 1, 2, 4, 8, 16, 32, 64
+OWN_PIXELS = 128  # its pieces count up where y does, as its children do
+CONTAINED = 1 << 12  # its pieces are drawn as large as its box allows
 ALIGN_X_SHIFT, ALIGN_Y_SHIFT = 8, 10  # two bits each: the alignment point of text, in halves of the box
 
 
@@ -105,7 +107,8 @@ class Style(Structure):
         *_fields(c_uint32, "border_color gradient shadow_color flags"),  # bit 0: gradient; 1-2: fill mode; 3-5: fit
         *_fields(c_float, "border_width gradient_angle shadow_x shadow_y shadow_blur shadow_spread fill_from fill_to"),
         *_fields(c_float, "slice0 slice1 slice2 slice3 repeat_x repeat_y scroll_x scroll_y"),
-        *_fields(c_float, "alpha_cutoff texel_size spare0 spare1"),
+        *_fields(c_float, "alpha_cutoff texel_size"),
+        *_fields(c_uint32, "drawing serial"),  # of a `PxGradient`
     ]
 
 
@@ -130,10 +133,11 @@ NOTHING, ONE_BOX, GLYPH_QUADS, PIECE_QUADS = range(4)  # kinds
 # Shader features. A run of quads is drawn by a program that has those of its nodes, and few others.
 FEATURES = (
     "BOXES", "DECOR", "SHADOWS", "IMAGES", "FILLS", "GLYPHS", "EFFECTS", "PIECES", "CLIPS", "CHAINS", "VIEWS",
-    "FIELDS", "FADES", "MIPMAPS",
+    "FIELDS", "FADES", "MIPMAPS", "VECTORS",
 )  # fmt: skip
 F_BOXES, F_DECOR, F_SHADOWS, F_IMAGES, F_FILLS, F_GLYPHS, F_EFFECTS = (1 << bit for bit in range(7))
 F_PIECES, F_CLIPS, F_CHAINS, F_VIEWS, F_FIELDS, F_FADES, F_MIPMAPS = (1 << bit for bit in range(7, 14))
+F_VECTORS = 1 << 14
 
 # `Source.needs`, above the features.
 FEATURE_BITS, NEEDS_KIND_SHIFT, NEEDS_PASSES_SHIFT, KEYED, PAINTED = (1 << 20) - 1, 20, 22, 1 << 26, 1 << 27

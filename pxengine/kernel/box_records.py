@@ -7,7 +7,7 @@ from typing import Final
 
 import cython
 
-from pxengine.gpu.layouts import F_BOXES, F_DECOR, F_FILLS, F_SHADOWS
+from pxengine.gpu.layouts import F_BOXES, F_DECOR, F_FILLS, F_SHADOWS, F_VECTORS
 from pxengine.kernel.c_types import Point
 from pxengine.kernel.flags import (
     ALPHA_CUTOFF,
@@ -53,7 +53,10 @@ def _has_shadow(style: BoxStyle) -> bool:
 @cython.cfunc
 def is_decorated(style: BoxStyle | None) -> bool:
     """Whether a box shows even if its colour is clear."""
-    return style is not None and (style.values[BORDER_WIDTH] > 0 or style.values[GRADIENT] >= 0 or _has_shadow(style))
+    if style is None:
+        return False
+    fades: bool = style.values[GRADIENT] >= 0 or style.gradient is not None
+    return fades or style.values[BORDER_WIDTH] > 0 or _has_shadow(style)
 
 
 @cython.cfunc
@@ -69,7 +72,8 @@ def _only_fits(style: BoxStyle) -> bool:
 def style_features(style: BoxStyle) -> int:
     if _only_fits(style):
         return F_BOXES
-    return F_BOXES | F_DECOR | (F_SHADOWS if _has_shadow(style) else 0) | (F_FILLS if style.values[FILL_MODE] else 0)
+    features = F_BOXES | F_DECOR | (F_VECTORS if style.gradient is not None else 0)
+    return features | (F_SHADOWS if _has_shadow(style) else 0) | (F_FILLS if style.values[FILL_MODE] else 0)
 
 
 @cython.ccall
@@ -140,6 +144,9 @@ def _write(tables: DrawTables, style: BoxStyle, slot: int) -> None:
     at[slot].scroll_x = v[UV_SCROLL] - floor(v[UV_SCROLL])
     at[slot].scroll_y = v[UV_SCROLL + 1] - floor(v[UV_SCROLL + 1])
     at[slot].alpha_cutoff, at[slot].texel_size = v[ALPHA_CUTOFF], v[TEXEL_SIZE]
+    at[slot].drawing = at[slot].serial = 0
+    if style.gradient is not None:
+        at[slot].drawing, at[slot].serial = style.gradient.px_flood.address, style.gradient.px_flood.serial
     tables.styles.end(slot)
 
 

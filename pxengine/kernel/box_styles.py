@@ -25,6 +25,7 @@ from pxengine.kernel.values import (
     sides,
     vec2,
 )
+from pxengine.vectors.gradient import PxGradient
 
 # What a field holds.
 _LENGTH: Final = 0
@@ -33,7 +34,7 @@ _FRACTION: Final = 2
 _POSITIVE: Final = 3
 _FLAG: Final = 4
 _COLOR: Final = 5
-_OPTIONAL_COLOR: Final = 6
+_GRADIENT: Final = 6  # a colour, a `PxGradient` or None
 _CHOICE: Final = 7
 _POINT: Final = 8
 _SIDES: Final = 9
@@ -78,8 +79,10 @@ class Field:
             return sides(name, value, 0.0)
         if holds == _POINT:
             x, y = pair(name, value, -LIMIT)
-        elif holds == _COLOR or holds == _OPTIONAL_COLOR:
-            x = -1 if value is None and holds == _OPTIONAL_COLOR else color_word(name, value)
+        elif holds == _GRADIENT and (value is None or isinstance(value, PxGradient)):
+            x = -1
+        elif holds == _COLOR or holds == _GRADIENT:
+            x = color_word(name, value)
         elif holds == _CHOICE:
             x = 0 if value is None else choice(name, value, self.options) + 1
         elif holds == _FLAG:
@@ -99,6 +102,8 @@ class Field:
             return False
         if count > 2 and (style.values[at + 2] != numbers[2] or style.values[at + 3] != numbers[3]):
             return False
+        if self.holds == _GRADIENT:
+            return style.gradient is (value if numbers[0] < 0 else None)
         return at != RADIUS or style.values[RADIUS + 4] == isinstance(value, (tuple, list))
 
     @cython.cfunc
@@ -109,6 +114,8 @@ class Field:
             style.values[at + 1] = numbers[1]
         if self.count > 2:
             style.values[at + 2], style.values[at + 3] = numbers[2], numbers[3]
+        if self.holds == _GRADIENT:
+            style.gradient = value if numbers[0] < 0 else None
         if at == RADIUS:
             uneven = not numbers[0] == numbers[1] == numbers[2] == numbers[3]
             style.values[RADIUS + 4] = uneven or isinstance(value, (tuple, list))
@@ -120,8 +127,8 @@ class Field:
             return first, style.values[at + 1], style.values[at + 2], style.values[at + 3]
         if holds == _POINT:
             return vec2(first, style.values[at + 1])
-        if holds == _COLOR or holds == _OPTIONAL_COLOR:
-            return None if first < 0 else rgba(int(first))
+        if holds == _COLOR or holds == _GRADIENT:
+            return style.gradient if first < 0 else rgba(int(first))
         if holds == _CHOICE:
             return self.options[int(first) - 1] if first else None
         if holds == _FLAG:
@@ -140,6 +147,7 @@ def _copy(old: BoxStyle) -> BoxStyle:
         new.values = [0.0] * STYLE_VALUES
     for index in range(STYLE_VALUES):
         new.values[index] = old.values[index]
+    new.gradient = old.gradient
     return new
 
 
@@ -188,7 +196,8 @@ _ALL: list[Any] = [
      "Corner radius: one number, or four clockwise from the top left. At most half the shorter side."),
     ("border_width", flags.BORDER_WIDTH, _LENGTH, 0, "The width of the border, which lies inside the box."),
     ("border_color", flags.BORDER_COLOR, _COLOR, (255, 255, 255), "The border's colour."),
-    ("gradient", flags.GRADIENT, _OPTIONAL_COLOR, None, "The colour that `color` fades to across the box, or None."),
+    ("gradient", flags.GRADIENT, _GRADIENT, None,
+     "The colour that `color` fades to across the box; or a `PxGradient`, which takes the place of both; or None."),
     ("gradient_angle", flags.GRADIENT_ANGLE, _COORDINATE, 90,
      "Degrees clockwise: 0 runs left to right, 90 top to bottom."),
     ("shadow_color", flags.SHADOW_COLOR, _COLOR, (0, 0, 0, 160), "The shadow's colour; translucent black by default."),

@@ -6,7 +6,7 @@ from typing import Final
 
 import cython
 
-from pxengine.gpu.layouts import IS_TEXT, PIECE_QUADS
+from pxengine.gpu.layouts import F_VECTORS, IS_TEXT, PIECE_QUADS
 from pxengine.kernel.boxes import grow, holds, intersect, is_empty
 from pxengine.kernel.c_types import Doubles, Rect
 from pxengine.kernel.draw_list import Run
@@ -34,7 +34,8 @@ def _find_hidden(extents: Extents, first: int, stop: int, canvas: Rect, hidden: 
         extents.visit(at)
         following = extents.next_node(at)
         # Tiles and aggregates make only the pieces that are in sight, and particles never hold still to be measured.
-        if extents.kind != PIECE_QUADS or extents.tables.box_at[extents.slot].flags & IS_TEXT:
+        vector: bool = extents.tables.source_at[extents.slot].needs & F_VECTORS != 0
+        if extents.kind != PIECE_QUADS or vector or extents.tables.box_at[extents.slot].flags & IS_TEXT:
             box, window = extents.whole_box(), grow(intersect(extents.window, canvas), _MARGIN)
             if is_empty(intersect(box, window)):
                 _hide(hidden, at, following)

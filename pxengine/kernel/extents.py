@@ -19,6 +19,7 @@ from pxengine.gpu.layouts import (
     MAX_RECORDS,
     ONE_BOX,
     OPAQUE,
+    OWN_PIXELS,
     OWN_SPACE,
     Y_UP,
 )
@@ -119,7 +120,7 @@ class Extents:
         to_canvas = self.space_to_canvas
         if not flags & OWN_SPACE:
             to_canvas = compose(to_canvas, self._own_transform(slot))
-        if view & Y_UP:
+        if view & Y_UP and not flags & OWN_PIXELS:
             to_canvas = turn_over(to_canvas, tables.box_at[slot].height)
         self.reach = 0.0
         if self.kind != ONE_BOX:

@@ -10,6 +10,7 @@ import numpy as np
 
 from pxengine.gpu.layouts import (
     ADDITIVE,
+    CONTAINED,
     F_BOXES,
     F_EFFECTS,
     F_GLYPHS,
@@ -259,6 +260,8 @@ def _write_box(tables: DrawTables, node: Record, slot: int) -> bool:
     tables.box_at[slot].width, tables.box_at[slot].height = width, height
     tables.box_at[slot].space, tables.box_at[slot].style = space_slot, style
     tables.box_at[slot].unit = 1.0 if label is None else label.em
+    if flags & CONTAINED:
+        tables.box_at[slot].unit = min(width / node.content[0], height / node.content[1])
     tables.box_at[slot].flags = flags if node.space is None else flags | OWN_SPACE
     tables.boxes.end(slot)
     return True

@@ -9,6 +9,7 @@ from math import nan
 
 import cython
 
+from pxengine.gpu.layouts import OWN_PIXELS
 from pxengine.kernel.affine import apply, invert
 from pxengine.kernel.c_types import Ints, Points, Rect
 from pxengine.kernel.clips import corner_radii
@@ -17,7 +18,7 @@ from pxengine.kernel.lists import IntList
 from pxengine.kernel.order import update_order
 from pxengine.kernel.schema import Clip, Record, Space, Tree
 from pxengine.kernel.store import STORE, governing_space, is_within, record_at
-from pxengine.kernel.transforms import content_transform, plane_offset, space_transform
+from pxengine.kernel.transforms import canvas_transform, content_transform, plane_offset, space_transform
 
 
 def topmost_interactive(tree: Tree, x: float, y: float, within: int, ignored: int) -> int:
@@ -62,7 +63,7 @@ def _topmost(rows: Ints, count: int, x: float, y: float, within: int, ignored: i
     for index in range(count - 1, -1, -1):
         row: int = rows[index]
         node: Record = s.records[row]
-        if node.space is None and node.parent is not None:
+        if node.space is None and node.parent is not None and not node.box_flags & OWN_PIXELS:
             # Most leaves are too far from the point to hold it, however they are turned.
             if node.parent.space is not outer:
                 outer = node.parent.space
@@ -82,6 +83,9 @@ def _topmost(rows: Ints, count: int, x: float, y: float, within: int, ignored: i
 
 @cython.cfunc
 def _holds(node: Record, x: float, y: float) -> bool:
+    if node.box_flags & OWN_PIXELS:
+        across, down = apply(invert(canvas_transform(node)), x, y)
+        return _unclipped(node, x, y) and node.extras.holds_point(across, down)
     across, down = apply(invert(content_transform(node)), x, y)
     radii: Rect = (0.0, 0.0, 0.0, 0.0)
     if not node.flags & WEARS_PAINT:

@@ -141,6 +141,7 @@ class Extras:
     callback: Any = None  # draws instead of the node; it must not keep the handle alive
     pieces: Any = None  # the records of an aggregate, an emitter or a part of a tile layer
     piece_features: int = 0
+    holds_point: Any = None  # says whether a point of its own pixels is on a path or a line
     few_change: bool = False  # from one frame to the next
     seen_size: Point  # as its watchers know it
     bulk_class: Any = None  # what its handle will be
@@ -163,6 +164,7 @@ class BoxStyle:
 
     shared: bool = False
     values: Values
+    gradient: Any = None  # a `PxGradient`, which is painted in place of the colour
 
 
 @cython.final

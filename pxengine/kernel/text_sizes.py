@@ -1,4 +1,4 @@
-"""Which labels are small, upright and not zooming. Their quads name rasters; those of the rest name fields."""
+"""What each label's quads name: rasters if it is small, upright and not zooming; curves if very large; else fields."""
 
 from __future__ import annotations
 
@@ -13,6 +13,7 @@ from pxengine.gpu.layouts import (
     F_FADES,
     F_FIELDS,
     F_GLYPHS,
+    F_VECTORS,
     GLYPH_QUADS,
     KEYED,
     NEEDS_KIND_SHIFT,
@@ -44,6 +45,10 @@ _LARGEST: Final[int] = rasters.LARGEST
 _WEIGHT_WORD: Final[int] = pieces.PIECE.fields["weight"][1] // 4  # type: ignore[index]
 _FIELDED: Final = 1
 _FADING: Final = 2
+_CURVED: Final = 4
+_CURVES: Final[int] = rasters.CURVES
+_CURVES_FROM: Final[int] = rasters.CURVES_FROM
+_HUGE: Final = 1048576.0  # stands for any em from there up, upright or not
 
 
 @cython.final
@@ -62,6 +67,7 @@ class TextSizes:
     needs: Bytes
     fielded: int  # labels with each of those needs
     fading: int
+    curved: int
 
     atlas_version: int  # and the atlas's columns of the same names:
     glyph_of: Words
@@ -75,6 +81,7 @@ class TextSizes:
 
     def __init__(self, tables: DrawTables) -> None:
         self.tables, self.features, self.zooming, self.fielded, self.fading = tables, 0, False, 0, 0
+        self.curved = 0
         self.ems, self.changed_at, self.assigned = zeros(0, "f4"), zeros(0, "i4"), zeros(0, "f4")
         self.zooms, self.needs, self.atlas_version, self.required = zeros(0, "u1"), zeros(0, "u1"), -1, IntList()
 
@@ -102,6 +109,7 @@ class TextSizes:
                     break
                 atlas.add_rasters(np.array(sorted(self.unmade)), len(self.glyph_of))
             self.features = (F_FIELDS if self.fielded else 0) | (F_FADES if self.fading else 0)
+            self.features |= F_VECTORS if self.curved else 0
         except BaseException:
             for slot in range(tables.sources.used):
                 tables.note_text(slot, REWRITTEN)
@@ -152,9 +160,11 @@ class TextSizes:
             material: int = tables.box_at[slot].style if needs & PAINTED else 0
             bent: bool = reshaped[material] or (needs & KEYED != 0 and _is_deformed(tables.keys[slot]))
             em = -1.0 if bent else self._em(slot, to_screen)
+            if em == _HUGE and passes[material] != _FILL:  # a shadow finds what covers it in the fields
+                em = -1.0
             waits = self._is_zooming(slot, em, clock, final) and 0 < em * _TEXELS < 2 * _LARGEST  # spans may be smaller
             em = -1.0 if self.zooms[slot] else self.ems[slot]
-            fielded: int = self.needs[slot] & _FIELDED
+            fielded: int = self.needs[slot] & (_FIELDED | _CURVED)
             if marks & REWRITTEN or em != self.assigned[slot]:
                 fielded, self.assigned[slot] = self._assign(slot, em), em
             fades: bool = passes[material] != _FILL and self._opacity(slot, space) < 1
@@ -170,6 +180,7 @@ class TextSizes:
         old: int = self.needs[slot]
         self.fielded += (needs & _FIELDED) - (old & _FIELDED)
         self.fading += (needs & _FADING) - (old & _FADING)
+        self.curved += (needs & _CURVED) - (old & _CURVED)
         self.needs[slot] = needs
 
     @cython.cfunc
@@ -194,10 +205,11 @@ class TextSizes:
             across: float = motion.scale_x
             down: float = motion.scale_y
             to_screen = compose(to_screen, (cosine * across, sine * across, -sine * down, cosine * down, 0.0, 0.0))
-        em: float = (
-            _upright_scale(to_screen[0], to_screen[1], to_screen[2], to_screen[3]) * self.tables.box_at[slot].unit
-        )
-        return em if 0 < em < 1e9 else -1.0
+        unit: float = self.tables.box_at[slot].unit
+        if abs(to_screen[0] * to_screen[3] - to_screen[1] * to_screen[2]) * unit * unit >= _CURVES_FROM * _CURVES_FROM:
+            return _HUGE
+        em: float = _upright_scale(to_screen[0], to_screen[1], to_screen[2], to_screen[3]) * unit
+        return em if em > 0 else -1.0
 
     @cython.cfunc
     def _opacity(self, slot: int, space: int) -> float:
@@ -219,21 +231,23 @@ class TextSizes:
 
     @cython.cfunc
     def _assign(self, slot: int, em: float) -> int:
-        """Returns `_FIELDED` if any of the label's quads needs more than a raster's one tap, and -1 if one waits."""
+        """Returns what the label's quads need beyond a raster's one tap, or -1 if one of them waits."""
         tables = self.tables
         start: int = tables.source_at[slot].start
         stop: int = start + tables.source_at[slot].count
         outcome: int = 0
         if tables.source_at[slot].needs >> NEEDS_KIND_SHIFT & 3 == GLYPH_QUADS:
+            if em == _HUGE:
+                return self._assign_plain(start, stop, _CURVES) | _CURVED
             return self._assign_plain(start, stop, _size_for(em))
         words, values = tables.pieces.words, self.piece_values
         for record in range(start, stop):
             at = record * PIECE_WORDS
             if words[at + FLAGS_WORD] & 3 == GLYPH_PIECE and words[at + PICTURE_WORD]:
                 scale = _upright_scale(values[at], values[at + 1], values[at + 2], values[at + 3])
-                size = 0 if values[at + _WEIGHT_WORD] else _size_for(em * scale)
+                size = 0 if values[at + _WEIGHT_WORD] else _CURVES if em == _HUGE else _size_for(em * scale)
                 picture = self._picture(words[at + PICTURE_WORD], size)
-                outcome |= self._use(picture)
+                outcome |= self._use(picture) | (_CURVED if size == _CURVES else 0)
                 if picture and picture != words[at + PICTURE_WORD]:
                     words[at + PICTURE_WORD], tables.pieces.marks[record] = picture, 1
         return outcome

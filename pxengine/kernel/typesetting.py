@@ -71,7 +71,8 @@ class Typesetter:
 
     def __init__(self, style: Any) -> None:
         self.font, self.shaping, self.others = style.chain[0], style.shaping, {}
-        self.latin = None if style.direction == "rtl" else Pairs(pairs.table_for(self.font, self.shaping, "Latn"))
+        shaped = style.direction == "rtl" or style.text_path is not None
+        self.latin = None if shaped else Pairs(pairs.table_for(self.font, self.shaping, "Latn"))
         self.markup, self.wraps, self.justifies = style.markup, style.wrap, style.align == "justify"
         self.minds_height = style.minds_height or style.max_lines is not None
         self.shrinks, self.elastic, self.spacing = style.min_font_size is not None, style.elastic, style.letter_spacing

@@ -10,6 +10,7 @@ from pxengine.kernel import appearance, flags
 from pxengine.kernel.box_styles import FIELDS
 from pxengine.nodes.node import PxNode2D, Sides
 from pxengine.nodes.properties import Property
+from pxengine.vectors.gradient import PxGradient
 
 if TYPE_CHECKING:
     from pxengine.nodes.keywords import PxRectNodeKeywords
@@ -27,7 +28,7 @@ class PxRectNode(PxNode2D):
     radius: Property[Sides, SidesLike] = STYLED["radius"]
     border_width: Property[float] = STYLED["border_width"]
     border_color: Property[Rgba, Color] = STYLED["border_color"]
-    gradient: Property[Rgba | None, Color | None] = STYLED["gradient"]
+    gradient: Property[Rgba | PxGradient | None, Color | PxGradient | None] = STYLED["gradient"]
     gradient_angle: Property[float] = STYLED["gradient_angle"]
     shadow_color: Property[Rgba, Color] = STYLED["shadow_color"]
     shadow_offset: Property[Vec2, Pair] = STYLED["shadow_offset"]

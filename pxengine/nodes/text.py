@@ -15,7 +15,7 @@ from pxengine.nodes.properties import Property
 from pxengine.render.text_block import PxTextBlock
 from pxengine.text.content import Text
 from pxengine.text.material import PxMsdfTextMaterial
-from pxengine.text.properties import BlockProperties, LineProperties, Painted, names_of
+from pxengine.text.properties import BlockProperties, LineProperties, Option, Painted, names_of
 
 if TYPE_CHECKING:
     from pxengine.nodes.keywords import PxTextNodeKeywords
@@ -40,6 +40,8 @@ class PxTextNode(PxNode2D, BlockProperties):
     text: Property[Any, Text] = Property(text_properties.get_text, text_properties.set_text)
     font_size: Property[float] = Property(text_properties.get_font_size, text_properties.set_font_size)
     color: Property[Rgba, Color] = Property(text_properties.get_color, text_properties.set_color)
+    text_path = Option[str | None]()
+    text_path_offset = Option[float]()
     px_text_style = text_properties.text_style
     px_restyle = text_properties.restyle_text
 

@@ -18,7 +18,7 @@ PARTS = {"position": ("x", "y"), "size": ("width", "height")}
 _CHECKS = {"x": check.coordinate, "y": check.coordinate, "rotation": check.coordinate, "opacity": check.fraction}
 _OWN_SETTERS = {geometry.set_x, geometry.set_y, geometry.set_rotation, geometry.set_scale, appearance.set_opacity}
 _OWN_SETTERS |= {appearance.set_color, text_properties.set_color}
-_COLOR_WORDS = ("color", "colour", "tint", "gradient")
+_COLOR_WORDS = ("color", "colour", "tint", "gradient", "fill", "stroke")
 
 
 @functools.lru_cache(maxsize=512)

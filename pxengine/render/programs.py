@@ -17,6 +17,7 @@ from pxengine.gpu.state import PAGE_UNITS, TABLE_UNITS
 from pxengine.images.records import FRAME_RECORD
 from pxengine.render.effects import Snippet
 from pxengine.text.material import MATERIAL
+from pxengine.vectors import table as vectors
 
 _SAMPLERS = ("u_tables", "u_stream", "u_assets", "u_glyph_pages", "u_image_pages")
 UNITS = dict(zip(_SAMPLERS, TABLE_UNITS + PAGE_UNITS, strict=True))
@@ -37,6 +38,7 @@ def _layouts() -> str:
     strides = {f"{name}_TEXELS": np.dtype(record).itemsize // 16 for name, record in _RECORDS.items()}  # type: ignore[call-overload]
     constants = {name: value for name, value in vars(layouts).items() if type(value) is int and name[:2] != "F_"}
     constants |= {f"PIECE_{name}": value for name, value in vars(pieces).items() if type(value) is int}
+    constants |= {f"VECTOR_{name}": value for name, value in vars(vectors).items() if type(value) is int}
     lines = [f"const int {name} = {value};" for name, value in strides.items()]
     return "\n".join([*lines, *(f"const uint {name} = {value}u;" for name, value in constants.items())])
 

@@ -20,6 +20,7 @@ from pxengine.kernel.tables import DrawTables
 from pxengine.render.programs import UNITS
 
 _NO_PAGES = Pages(1, 1)  # for a program that could draw images, and is given none
+_NEEDS = {pieces.FRAME: layouts.F_IMAGES, pieces.GLYPH: layouts.F_GLYPHS, pieces.VECTOR: layouts.F_VECTORS}
 
 
 class Rects(NamedTuple):
@@ -41,8 +42,7 @@ class Rects(NamedTuple):
 def piece_features(records: Array) -> int:
     """The shader features that drawing these pieces takes."""
     kinds = records["flags"] & 3
-    images, glyphs = (bool((kinds == kind).any()) for kind in (pieces.FRAME, pieces.GLYPH))
-    return layouts.F_PIECES | layouts.F_BOXES | images * layouts.F_IMAGES | glyphs * layouts.F_GLYPHS
+    return layouts.F_PIECES | layouts.F_BOXES | sum(needs for kind, needs in _NEEDS.items() if (kinds == kind).any())
 
 
 class RectBatcher:

@@ -33,6 +33,7 @@ from pxengine.render.rects import RectBatcher
 from pxengine.render.snapshot import Snapshot
 from pxengine.render.variants import VARIANTS, Variants
 from pxengine.text.material import MATERIALS
+from pxengine.vectors.table import VECTORS
 
 Matrix = tuple[float, ...]  # 16 floats, column after column
 Stopwatch = Callable[[], AbstractContextManager[None]]  # the inspector's
@@ -224,7 +225,7 @@ class Renderer:
         _, tables, stream, assets = self._textures
         tables.bind(UNITS["u_tables"], self.tables.uploaded)
         stream.bind(UNITS["u_stream"], (self.draw_list.entries.table,))
-        assets.bind(UNITS["u_assets"], (MATERIALS, ATLAS.table, FRAMES.table))
+        assets.bind(UNITS["u_assets"], (MATERIALS, ATLAS.table, FRAMES.table, VECTORS))
         return {"u_rows": tables.bases[:4], "u_records": tables.bases[4:], "u_shared": assets.bases}
 
     def _features(self, run: Run) -> int:

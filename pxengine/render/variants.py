@@ -23,6 +23,7 @@ from pxengine.gpu.layouts import (
     F_MIPMAPS,
     F_PIECES,
     F_SHADOWS,
+    F_VECTORS,
     F_VIEWS,
 )
 from pxengine.render.effects import Snippet
@@ -47,6 +48,9 @@ VARIANTS = (  # the cheapest first
     _INTERFACE | F_FIELDS | F_FILLS,
     _NEARLY_ALL,
     _NEARLY_ALL | F_FADES | F_MIPMAPS,
+    F_VECTORS | F_BOXES | F_PIECES | F_VIEWS | F_CLIPS,
+    F_VECTORS | _INTERFACE | F_FIELDS,
+    F_VECTORS | _NEARLY_ALL | F_FADES | F_MIPMAPS,
 )
 
 

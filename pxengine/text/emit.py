@@ -15,6 +15,7 @@ from pxengine.text import traits
 from pxengine.text.looks import Look, grouped
 from pxengine.text.place import Placement
 from pxengine.text.records import GLYPH_QUAD, Typeset
+from pxengine.vectors.svg import PxSvg
 
 _TEXT_COLOR = -1
 
@@ -183,11 +184,14 @@ def image_boxes(placed: Placement, graphemes: Array) -> tuple[Array, Array, Arra
 
 
 def _images(placed: Placement, graphemes: Array) -> Array:
-    pieces = _boxes(_blank(placed, graphemes, kinds.FRAME), *image_boxes(placed, graphemes))
-    spans = [placed.flow.looks[number].span for number in placed.flow.look[graphemes].tolist()]
-    pieces["picture"] = [span.image.px_id for span in spans if span.image]
-    pieces["color"] = 0xFFFFFFFF  # an image keeps its own colours, whatever the text's
-    pieces["flags"] |= kinds.OWN_COLOR
+    pieces = _boxes(_blank(placed, graphemes, kinds.SOLID), *image_boxes(placed, graphemes))
+    for number, places in grouped(placed.flow.look[graphemes]):
+        image = placed.flow.looks[number].span.image
+        if isinstance(image, PxSvg):
+            pieces[places] = image.px_fill(pieces[places])
+        elif image is not None:  # it keeps its own colours, whatever the text's
+            pieces["picture"][places], pieces["color"][places] = image.px_id, 0xFFFFFFFF
+            pieces["flags"][places] |= kinds.FRAME | kinds.OWN_COLOR
     return pieces
 
 

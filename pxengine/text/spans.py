@@ -9,7 +9,7 @@ from dataclasses import dataclass, fields
 from pxengine.core import check
 from pxengine.core.color import Color, Rgba, parse_color
 from pxengine.fonts.font import PxMsdfFont
-from pxengine.images.image import ImageLike, PxImage, as_image
+from pxengine.images.icon import Icon, IconLike, as_icon
 from pxengine.text.style import font_chain
 
 OBJECT = "\ufffc"  # the character that stands for an inline image
@@ -21,8 +21,8 @@ class PxSpan:
     """A stretch of text, or one inline image, in one style. Whatever is None or False comes from the label.
 
     `font_size` is the em in pixels; `font` is a font or a fallback chain; `highlight` is a colour behind the text;
-    `script` is `"super"` or `"sub"`; `link` is any string that identifies a link. With an `image`, the text is U+FFFC.
-    Spans are immutable, and equal when their text and style are.
+    `script` is `"super"` or `"sub"`; `link` is any string that identifies a link. With an `image`, which may be
+    an SVG, the text is U+FFFC. Spans are immutable, and equal when their text and style are.
     """
 
     text: str
@@ -36,7 +36,7 @@ class PxSpan:
     highlight: Rgba | None
     script: str | None
     link: str | None
-    image: PxImage | None
+    image: Icon | None
     wave: bool
     shake: bool
     rainbow: bool
@@ -55,7 +55,7 @@ class PxSpan:
         highlight: Color | None = None,
         script: str | None = None,
         link: str | None = None,
-        image: ImageLike | None = None,
+        image: IconLike | None = None,
         wave: bool | None = False,
         shake: bool | None = False,
         rainbow: bool | None = False,
@@ -74,7 +74,7 @@ class PxSpan:
             highlight=None if highlight is None else parse_color(highlight, "highlight"),
             script=None if script is None else check.choice("script", script, ("super", "sub")),
             link=None if link is None else check.string("link", link),
-            image=None if image is None else as_image(image),
+            image=None if image is None else as_icon(image),
             wave=wave is not None and check.flag("wave", wave),
             shake=shake is not None and check.flag("shake", shake),
             rainbow=rainbow is not None and check.flag("rainbow", rainbow),

@@ -13,7 +13,8 @@ from typing import Any, TypeAlias
 from pxengine.core import check
 from pxengine.fonts.features import read_features
 from pxengine.fonts.font import PxMsdfFont
-from pxengine.images.image import as_image
+from pxengine.images.icon import as_icon
+from pxengine.vectors import path_data
 
 _ALIGN = {"left": 0.0, "center": 0.5, "right": 1.0, "justify": 0.0, "start": 0.0, "end": 1.0}
 _VALIGN = {"top": 0.0, "center": 0.5, "bottom": 1.0}
@@ -110,10 +111,12 @@ _CHECKS: dict[str, Callable[[str, Any], Any]] = {
     "system_fallback": check.flag,
     "markup": check.flag,
     "fonts": partial(_named, _fonts),
-    "images": partial(_named, lambda _, value: as_image(value)),
+    "images": partial(_named, lambda _, value: as_icon(value)),
     "max_lines": check.optional(partial(check.integer, low=1)),
     "ellipsis": check.optional(_ellipsis),
     "min_font_size": check.optional(check.positive),
+    "text_path": check.optional(path_data.checked),
+    "text_path_offset": check.coordinate,
 }
 
 # For the properties that blocks and nodes make of these fields.
@@ -136,6 +139,8 @@ OPTION_DOCS = {
     "max_lines": "The most lines to show, or None.",
     "ellipsis": 'What ends text cut to fit the box: True for "…", or a string. None: "…" only with `max_lines`.',
     "min_font_size": "If set, the text shrinks from `font_size` down to this size to fit its box.",
+    "text_path": "SVG path data, in the label's pixels, for the baseline to follow; or None. `align` is along it.",
+    "text_path_offset": "How many pixels further along its `text_path` the text lies.",
 }
 
 
@@ -161,6 +166,8 @@ class TextStyle:
     max_lines: int | None = None
     ellipsis: bool | str | None = None
     min_font_size: float | None = None
+    text_path: str | None = None
+    text_path_offset: float = 0.0
 
     def __post_init__(self) -> None:
         values = self.__dict__
@@ -180,6 +187,8 @@ class TextStyle:
     @cached_property
     def align_point(self) -> tuple[float, float]:
         """The point of a label's box, as fractions of it, that its records are measured from."""
+        if self.text_path is not None:
+            return 0.0, 0.0
         return self.align_x(self.direction == "rtl"), _VALIGN[self.valign]
 
     def align_x(self, rtl: bool) -> float:

@@ -4,7 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from pxengine.core.arrays import Array
+from pxengine.text.bending import bend
 from pxengine.text.emit import emit
 from pxengine.text.layout import lay_out, parsed
 from pxengine.text.looks import Content
@@ -17,4 +20,7 @@ def typeset(texts: Sequence[Content], style: TextStyle, font_size: Array, box: A
 
     A label's records depend on the height of its box only if `style.minds_height`. Content never raises.
     """
-    return emit(lay_out([parsed(text, style) for text in texts], style, font_size, box))
+    contents = [parsed(text, style) for text in texts]
+    if style.text_path is None:
+        return emit(lay_out(contents, style, font_size, box))
+    return bend(emit(lay_out(contents, style, font_size, np.full_like(box, np.inf))), style, style.text_path)

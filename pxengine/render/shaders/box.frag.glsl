@@ -35,13 +35,12 @@ float fill_coverage(vec2 p, vec2 dx, vec2 dy) {
 }
 #endif
 
-vec4 box_color(vec2 dx, vec2 dy) {
+vec4 box_color(vec4 color, vec2 dx, vec2 dy) {
 #if defined(DECOR) || defined(IMAGES) || defined(USER_EFFECT)
     vec2 p = v_point, size = v_shape.xy;
 #else
     vec2 p = v_point, size = vec2(1.0);
 #endif
-    vec4 color = v_color;
 #ifdef IMAGES
     if (has(v_kind, HAS_IMAGE)) color *= image_color(p, dx, dy);
     if (has(v_kind, IS_OPAQUE)) color.a = v_color.a;

@@ -76,6 +76,9 @@ void make_box(inout Quad quad, Node node, vec2 size, uint frame, uint style) {
         quad.color_to = premultiplied(colors.y);
         quad.fade_angle = more.y;
     }
+#ifdef VECTORS
+    v_drawing = style_at(style, 6).z;
+#endif
 #endif
 #if defined(SHADOWS) || defined(FILLS)
     vec4 rest = F(style_at(style, 3));

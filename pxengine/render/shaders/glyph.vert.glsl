@@ -83,6 +83,12 @@ void make_glyph(inout Quad quad, uint id, uint pass, Paint paint, float extra_we
     vec4 plane = F(glyph_at(id, 0)), atlas = F(glyph_at(id, 1));
     uvec4 field = glyph_at(id, 3);
     quad.hidden = quad.hidden || id == 0u;
+#ifdef VECTORS
+    if (field.w == MODE_CURVES) {
+        make_vector(quad, 4096u * uint(F(field.y)) + uint(F(field.x)));
+        return;
+    }
+#endif
     quad.to_point = (atlas.zw - atlas.xy) / (plane.zw - plane.xy);
     quad.point_offset = atlas.xy - plane.xy * quad.to_point;
     quad.low = plane.xy;

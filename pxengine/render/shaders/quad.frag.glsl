@@ -14,6 +14,9 @@ float shape = 1.0;  // how much of the pixel the box or glyph covers, whatever i
 #ifdef GLYPHS
 #include "glyph.frag.glsl"
 #endif
+#ifdef VECTORS
+#include "vector.frag.glsl"
+#endif
 
 #ifdef USER_EFFECT
 #include "effect.frag.glsl"
@@ -44,15 +47,21 @@ float clip_coverage() {
 
 void main() {
     vec2 dx = dFdx(v_point), dy = dFdy(v_point);
+    vec4 color = v_color;
+#ifdef VECTORS
+    if (v_drawing != 0u) color = vector_color(dx, dy);
+    if (has(v_kind, IS_VECTOR)) shape = color.a / max(v_shape.w, 1e-9);
+    else
+#endif
 #if defined(BOXES) && defined(GLYPHS) && !defined(FIELDS)
     // A raster needs no derivatives. All of a quad takes the same branch, so a box can work them out there.
-    vec4 color = has(v_kind, IS_GLYPH) ? glyph_color(dx, dy) : box_color(dFdx(v_point), dFdy(v_point));
+    color = has(v_kind, IS_GLYPH) ? glyph_color(dx, dy) : box_color(color, dFdx(v_point), dFdy(v_point));
 #elif defined(BOXES) && defined(GLYPHS)
-    vec4 color = has(v_kind, IS_GLYPH) ? glyph_color(dx, dy) : box_color(dx, dy);
+    color = has(v_kind, IS_GLYPH) ? glyph_color(dx, dy) : box_color(color, dx, dy);
 #elif defined(GLYPHS)
-    vec4 color = glyph_color(dx, dy);
+    color = glyph_color(dx, dy);
 #else
-    vec4 color = box_color(dx, dy);
+    color = box_color(color, dx, dy);
 #endif
 #ifdef USER_EFFECT
     color = apply_effect(color, dx, dy);

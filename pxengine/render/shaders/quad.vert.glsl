@@ -41,6 +41,9 @@ Quad blank_quad(Node node) {
 #ifdef BOXES
 #include "box.vert.glsl"
 #endif
+#ifdef VECTORS
+#include "vector.vert.glsl"
+#endif
 #ifdef GLYPHS
 #include "glyph.vert.glsl"
 #endif
@@ -121,6 +124,9 @@ void main() {
     Node node = read_node(entry.x, is_box);
     Quad quad = blank_quad(node);
     v_kind = 0u;
+#ifdef VECTORS
+    v_drawing = 0u;
+#endif
 #ifdef BOXES
     if (is_box) {
         v_kind = (has(node.flags, FLIP_X) ? MIRROR_X : 0u) | (has(node.flags, FLIP_Y) ? MIRROR_Y : 0u);

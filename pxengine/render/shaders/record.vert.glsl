@@ -73,6 +73,12 @@ void make_record(inout Quad quad, Node node, uint word) {
         return;
     }
 #endif
+#ifdef VECTORS
+    if ((record.options & 3u) == PIECE_VECTOR) {
+        make_vector_piece(quad, record.picture, pass);
+        return;
+    }
+#endif
 #ifdef PIECES
     make_piece(quad, node, record, word, pass);
 #endif

@@ -3,7 +3,7 @@
 uniform usampler2D u_tables, u_stream, u_assets;
 uniform ivec4 u_rows;     // where motion, boxes, spaces and clips start in u_tables
 uniform ivec4 u_records;  // and views, glyph quads, pieces and box styles
-uniform ivec3 u_shared;   // where text materials, glyphs and frames start in u_assets
+uniform ivec4 u_shared;   // where text materials, glyphs, frames and vectors start in u_assets
 uniform float u_glyph_texel;  // 1 / the side of a glyph page
 
 #define F(bits) uintBitsToFloat(bits)
@@ -22,10 +22,11 @@ uvec4 style_at(uint row, int k) { return table_at(u_records.w, row, STYLE_TEXELS
 uvec4 material_at(uint row, int k) { return asset_at(u_shared.x, row, MATERIAL_TEXELS, k); }
 uvec4 glyph_at(uint row, int k) { return asset_at(u_shared.y, row, GLYPH_TEXELS, k); }
 uvec4 frame_at(uint row, int k) { return asset_at(u_shared.z, row, FRAME_TEXELS, k); }
+uvec4 vector_at(uint address) { return asset_at(u_shared.w, address, 1, 0); }
 uvec4 glyph_quad_at(uint row) { return table_at(u_records.y, row, GLYPH_QUAD_TEXELS, 0); }
 
 const uint PASS_SHADOW = 0u, PASS_GLOW = 1u, PASS_OUTLINE = 2u, PASS_FILL = 3u;
-const uint MODE_MTSDF = 1u, MODE_COVERAGE = 2u, MODE_COLOR = 3u, MODE_RASTER = 4u;
+const uint MODE_MTSDF = 1u, MODE_COVERAGE = 2u, MODE_COLOR = 3u, MODE_RASTER = 4u, MODE_CURVES = 5u;
 const uint FIT_CONTAIN = 1u, FIT_COVER = 2u, FIT_TILE = 3u, FIT_SLICE = 4u;
 const uint FRAME_ROTATED = 1u, FRAME_NEAREST = 2u, FRAME_PYRAMID = 4u;
 

@@ -33,6 +33,9 @@ flat VARYING vec4 v_covers[4];
 flat VARYING vec2 v_fade;     // glyph: the label's opacity, and its outline's alpha
 #define v_slice_scale v_fade.x
 #endif
+#ifdef VECTORS
+flat VARYING uint v_drawing;  // a vector's, or that of a box's gradient; else 0
+#endif
 #ifdef CLIPS
 VARYING vec2 v_clip_point;    // in the first clip's own pixels; with CHAINS, on the canvas
 flat VARYING vec4 v_clip_box;
@@ -46,3 +49,4 @@ flat VARYING vec4 v_node;     // its size, time and opacity
 // Kind bits. A glyph keeps its mode in bits 1-3, its pass in 4-5 and its page from 17 on; a box its fill mode and its fit.
 const uint IS_GLYPH = 1u, HAS_IMAGE = 64u, IS_HARD = 128u, IS_ROTATED = 256u, IS_NEAREST = 512u, WRAPS = 1024u;
 const uint MIRROR_X = 2048u, MIRROR_Y = 4096u, IS_ADDITIVE = 8192u, IS_OPAQUE = 16384u, IS_PYRAMID = 32768u;
+const uint IS_VECTOR = 65536u;

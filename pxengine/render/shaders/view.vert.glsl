@@ -18,7 +18,7 @@ void enter_view(inout Node node, uint space, uint view) {
     mat2 linear = axes(space_at(space, 0));
     vec4 origin = F(space_at(space, 1));
 #ifdef VIEWS
-    if (has(view, Y_UP)) {  // the box counts up from its bottom, and the picture down from its top
+    if (has(view, Y_UP) && !has(node.flags, OWN_PIXELS)) {  // the box counts up from its bottom, and the picture down from its top
         node.origin += node.linear[1] * node.size.y;
         node.linear[1] = -node.linear[1];
     }

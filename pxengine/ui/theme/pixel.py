@@ -133,6 +133,7 @@ def styles(font: Any) -> dict[str, dict[str, Any]]:
         "toast": _skin(card, 2, color="$popup", padding=(16, 8, 16, 10)),
         **{f"toast_{kind}": {"color": f"${kind}", "border_width": 0} for kind in ("success", "warning", "danger")},
         "zoom_view": _skin(sunken, 3, color="$well", padding=4),
+        "plot": _skin(sunken, 3, color="$well", padding=(10, 6)),
         "scrollbar": plain | {"color": "#00000050"},
         "scrollbar_thumb": _skin("wwwf wffs wffs fsss", 1, color="$outline"),
     }

@@ -66,6 +66,7 @@ _GREYS = {"disabled": {"color": "$disabled"}}
 _FLOATS = {"color": "$popup", "shadow_blur": 28, "shadow_offset": (0, 10)}
 _LIT = {"checked": {"color": "$accent", "text_color": "$on_accent"}}
 _ROUND = 999
+_SERIES = ("$accent", "$success", "$warning", "$danger", "#a779e9", "$muted")
 
 
 def _like(parent: str, **values: Any) -> dict[str, Any]:
@@ -221,6 +222,10 @@ STYLES: dict[str, dict[str, Any]] = {
     "toast_warning": _like("toast", border_width=2, border_color="$warning"),
     "toast_danger": _like("toast", border_width=2, border_color="$danger"),
     "zoom_view": _new(color="$well", radius=8, padding=3, size=(320, 200), **_EDGE),
+    "plot": _like("label_caption", color="$well", radius=8, padding=(10, 6), gap=6, size=(300, 140), **_EDGE),
+    "plot_grid": _new(color="#80808038", size=(0, 1)),
+    "plot_series": _new(border_width=2),
+    **{f"plot_series_{n}": _new(color=color) for n, color in enumerate(_SERIES, 1)},
     "scrollbar": _new(color="#8080801c", radius=_ROUND, size=8),
     "scrollbar_thumb": _new(color="$outline", radius=_ROUND, hovered={"color": "$muted"}, pressed={"color": "$muted"}),
 }

@@ -5,9 +5,10 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING, Any, Unpack
 
-from pxengine.images.image import ImageLike, PxImage
+from pxengine.images.icon import Icon, IconLike, as_icon
 from pxengine.nodes.events import PxEvent
 from pxengine.nodes.image import PxImageNode
+from pxengine.nodes.svg import PxSvgNode
 from pxengine.nodes.text import PxTextNode
 from pxengine.text.content import Text
 from pxengine.ui.property import PxProperty
@@ -16,6 +17,7 @@ from pxengine.ui.theme.themed import PxTextOptions
 from pxengine.ui.widget import PxWidget
 from pxengine.ui.widgets.checks import words_in
 from pxengine.ui.widgets.toggles import checked_property
+from pxengine.vectors.svg import PxSvg
 
 if TYPE_CHECKING:
     from pxengine.ui.keywords import PxButtonKeywords, PxToggleButtonKeywords
@@ -31,7 +33,7 @@ class PxButton(PxWidget, PxTextOptions):
 
     on_click = PxProperty.callback("Called with no arguments when the user presses the button; or None.")
 
-    __icon: PxImageNode | None = None
+    __icon: PxImageNode | PxSvgNode | None = None
     __wordy = False
 
     def __init__(self, text: Text = "", **properties: Unpack[PxButtonKeywords]) -> None:
@@ -52,6 +54,8 @@ class PxButton(PxWidget, PxTextOptions):
             fitted = options.get("min_font_size") or options.get("ellipsis")
             if (wrap := self.__wordy and (not fitted or "max_lines" in options)) != label.wrap:
                 label.wrap = wrap
+        if isinstance(self.__icon, PxSvgNode):
+            self.animate_part(self.__icon, color=style.text_color)
         if self.__icon is not None:
             self.__icon.height = min(style.line_height, 2 * round(style.font_size * 0.65))
             self.animate_part(self.__icon, opacity=0.4 if self.disabled else 1.0)
@@ -80,16 +84,25 @@ class PxButton(PxWidget, PxTextOptions):
             self.restyle()
 
     @property
-    def icon(self) -> PxImage | None:
-        """A picture before the text, about as high as a line of it; or None."""
+    def icon(self) -> Icon | None:
+        """A picture before the text, about as high as a line of it; or None. An SVG's `currentColor` is the text's."""
+        if isinstance(self.__icon, PxSvgNode):
+            return self.__icon.svg
         return None if self.__icon is None else self.__icon.image
 
     @icon.setter
-    def icon(self, value: ImageLike | None) -> None:
-        if self.__icon is not None:
-            self.__icon.image, self.__icon.visible = value, value is not None
-        elif value is not None:
-            self.__icon = self.insert_part(0, PxImageNode(value, opacity=0.4 if self.disabled else 1.0))
+    def icon(self, value: IconLike | None) -> None:
+        icon, node = None if value is None else as_icon(value), self.__icon
+        if isinstance(node, PxSvgNode) and (icon is None or isinstance(icon, PxSvg)):
+            node.svg, node.visible = icon, icon is not None
+        elif isinstance(node, PxImageNode) and not isinstance(icon, PxSvg):
+            node.image, node.visible = icon, icon is not None
+        elif icon is not None:
+            made = PxSvgNode(icon, color=self.active_style.text_color) if isinstance(icon, PxSvg) else PxImageNode(icon)
+            made.opacity = 0.4 if self.disabled else 1.0
+            if node is not None:
+                node.destroy()
+            self.__icon = self.insert_part(0, made)
             self.restyle()
 
 
