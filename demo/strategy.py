@@ -5,11 +5,10 @@ Drag and zoom the map. Right-click the stores. L, Q, I and C open windows, E end
 settings, where those keys can be changed. Tab or a gamepad works it all too.
 """
 
-import math
 from collections.abc import Callable
 from functools import partial
 
-from strategy_art import GOLD, MAP_SIZE, icon, land
+from strategy_art import GOLD, MAP_SIZE, PAPER, icon, land, road
 from strategy_game import Item, Realm, Skill, Town
 
 import pxengine as px
@@ -81,7 +80,15 @@ class Screen:
         self.options = self.settings()
         desk = px.PxNode2D(dock="fill", margin=(0, 52, 0, 0), children=[*self.windows.values()])
         self.canvas.theme = THEME
-        self.canvas.root.children = [self.map(), self.commands(), self.turn(), desk, self.bar(), self.options]
+        self.canvas.root.children = [
+            self.map(),
+            self.commands(),
+            self.turn(),
+            self.treasury(),
+            desk,
+            self.bar(),
+            self.options,
+        ]
         self.canvas.root.on("key_down", self.hotkey)
 
     def hotkey(self, event: px.PxEvent) -> bool:
@@ -117,7 +124,14 @@ class Screen:
             )
 
         picture = px.PxImageNode(land([town.place for town in realm.towns]), size=MAP_SIZE)
-        view = px.PxZoomView(picture, pan=(250, 205), min_zoom=0.8, max_zoom=2, color="#0d2233", padding=0)
+        capital = realm.towns[0].place
+        roads = [px.PxLine(road(capital, town.place), color=PAPER, stroke_width=3, dash=(0, 9)) for town in realm.towns]
+        route = px.PxLine(color=GOLD, stroke_width=4, dash=(10, 9), name="route")
+        route.tween(0.8, dash_offset=-19, loop=True)
+        route.bind(points=lambda: road(capital, (realm.chosen or realm.towns[1]).place))
+        view = px.PxZoomView(
+            picture, *roads[1:], route, pan=(250, 205), min_zoom=0.8, max_zoom=2, color="#0d2233", padding=0
+        )
         view.focusable, view.accessible_name = False, "Map"
         return view.bind_children(lambda: realm.towns, banner)
 
@@ -126,10 +140,10 @@ class Screen:
 
         def stock(name: str, picture: str, text: Callable[[], str]) -> px.PxNode2D:
             figures = px.PxColumn(caption(name), px.PxLabel(font_size=15).bind(text=text), min_width=96)
-            return px.PxRow(px.PxImageNode(icon(picture), size=(28, 28)), figures, gap=8, align="center")
+            return px.PxRow(px.PxSvgNode(icon(picture), size=(28, 28)), figures, gap=8, align="center")
 
         return px.PxPanel(
-            px.PxImageNode(icon("shield"), size=(34, 34)),
+            px.PxSvgNode(icon("shield"), size=(34, 34)),
             px.PxLabel("The Northern Marches", style="heading", color=GOLD, width="grow"),
             stock("Gold", "coin", lambda: f"{realm.gold:,}  +{realm.income:,}"),
             stock("Grain", "grain", lambda: f"{realm.grain:,}"),
@@ -171,6 +185,12 @@ class Screen:
         table.bind_value(realm, "chosen")
         return px.PxWindow("Ledger", table, footer, position=(16, 16), size=(420, 384), align="stretch", resizable=True)
 
+    def treasury(self) -> px.PxNode2D:
+        chart = px.PxPlot(kind="area", colors=[GOLD, "#8fd19e"], size=(232, 150), accessible_name="Treasury")
+        return px.PxPanel(
+            chart.bind(values=lambda: self.realm.history), dock="bottom-right", margin=(0, 0, 16, 84), padding=11
+        )
+
     def quests(self) -> px.PxWindow:
         tree = px.PxTree().bind(items=lambda: self.realm.quests)
         tree.selected = "The crown", "The broken circlet", "Find the smith"
@@ -191,7 +211,7 @@ class Screen:
         def slot(item: Item) -> px.PxNode2D:
             menu = px.PxMenu(choices(item), context_menu=True)
             count = caption(dock="bottom-right", margin=(4, 1), color="white").bind(text=lambda: str(item.count))
-            inside = [px.PxImageNode(icon(item.icon), size=(36, 36)), count, menu]
+            inside = [px.PxSvgNode(icon(item.icon), size=(36, 36)), count, menu]
             button = px.PxButton(style="slot", children=inside, tooltip=item.name, size=(52, 52))
             button.on_click = lambda: menu.open(at=button)
             return button
@@ -212,14 +232,14 @@ class Screen:
 
         def link(start: Skill, end: Skill) -> px.PxNode2D:
             (x, y), (to_x, to_y) = start.place, end.place
-            line = px.PxRectNode(position=(x, y), size=(math.dist(start.place, end.place), 3), pivot=(0, 0.5))
-            line.rotation = math.degrees(math.atan2(to_y - y, to_x - x))
-            return line.bind(color=lambda: GOLD if end.known else "#7d7458" if start.known else "#343a49")
+            middle = (x + to_x) / 2
+            curve = px.PxPath(stroke_width=3).move_to((x, y)).cubic_to((middle, y), (middle, to_y), (to_x, to_y))
+            return curve.bind(stroke=lambda: GOLD if end.known else "#7d7458" if start.known else "#343a49")
 
         def card(skill: Skill) -> px.PxNode2D:
             button = SkillCard(skill.name, position=skill.place, pivot=(0.5, 0.5), size=(124, 88))
             button.set_vertical(True)
-            button.insert_part(0, px.PxImageNode(icon(skill.icon), size=(32, 32)))
+            button.insert_part(0, px.PxSvgNode(icon(skill.icon), size=(32, 32)))
             button.add(caption().bind(text=lambda: "Adopted" if skill.known else f"{skill.cost} renown"))
             button.on_click = partial(learn, skill)
             return button.bind(

@@ -5,7 +5,7 @@ from functools import cache
 from typing import Any
 
 import numpy as np
-from PIL import Image, ImageDraw
+from PIL import Image
 
 import pxengine as px
 
@@ -39,15 +39,27 @@ TERRAIN = {  # by height
 
 
 @cache
-def icon(name: str) -> px.PxImage:
-    pen = ImageDraw.Draw(picture := Image.new("RGBA", (256, 256)))
-    for color, *numbers in ICONS[name]:
-        (pen.ellipse if len(numbers) == 4 else pen.polygon)([16 * number for number in numbers], fill=color)
-    return px.PxImage(picture.resize((64, 64), Image.Resampling.LANCZOS), mipmaps=True)
+def icon(name: str) -> px.PxSvg:
+    def shape(color: str, *numbers: float) -> str:
+        if len(numbers) > 4:
+            return f'<polygon points="{" ".join(map(str, numbers))}" fill="{color}"/>'
+        left, top, right, bottom = numbers
+        rx, ry = (right - left) / 2, (bottom - top) / 2
+        return f'<ellipse cx="{left + rx}" cy="{top + ry}" rx="{rx}" ry="{ry}" fill="{color}"/>'
+
+    return px.PxSvg(f'<svg viewBox="0 0 16 16">{"".join(shape(*each) for each in ICONS[name])}</svg>')
+
+
+@cache
+def road(start: tuple[int, int], end: tuple[int, int]) -> Any:
+    """Points that wind from one town to another."""
+    part = np.linspace(0, 1, 48)
+    points = complex(*start) + (complex(*end) - complex(*start)) * (part + 0.05j * np.sin(part * 2 * np.pi))
+    return np.column_stack([points.real, points.imag])
 
 
 def land(towns: Sequence[tuple[int, int]]) -> px.PxImage:
-    """Shaded noise: an island under the towns, ridges between them, and roads from the first to the rest."""
+    """Shaded noise: an island under the towns, and ridges between them."""
     random, (width, height) = np.random.default_rng(7), (side * 3 // 4 for side in MAP_SIZE)
     y, x = (axis.astype(np.float32) * 4 / 3 for axis in np.ogrid[:height, :width])
 
@@ -64,10 +76,4 @@ def land(towns: Sequence[tuple[int, int]]) -> px.PxImage:
     inks = np.array([tuple(bytes.fromhex(color[1:])) for color in TERRAIN.values()])
     colors = np.stack([np.interp(heights, list(TERRAIN), channel) for channel in inks.T], -1)
     light = 1 + np.tanh(sum(np.gradient(heights.clip(0))) * 12) * 0.55
-    pen = ImageDraw.Draw(picture := Image.fromarray((colors * light[..., None]).clip(0, 255).astype(np.uint8)))
-    for town in towns[1:]:
-        start, run = complex(*towns[0]), complex(*town) - complex(*towns[0])
-        for part in np.arange(0, 1, 9 / abs(run)):
-            at = (start + run * complex(part, 0.05 * np.sin(part * 2 * np.pi))) * 0.75
-            pen.ellipse((at.real - 1, at.imag - 1, at.real + 1, at.imag + 1), fill=PAPER)
-    return px.PxImage(picture)
+    return px.PxImage((colors * light[..., None]).clip(0, 255).astype(np.uint8))

@@ -48,6 +48,10 @@ class Settings:
 class Realm:
     def __init__(self) -> None:
         self.turn, self.gold, self.grain, self.renown = 9, 2450, 860, 14
+        self.history = {  # by turn
+            "Gold": [600, 940, 820, 1310, 1150, 1620, 2080, 1870, 2190, self.gold],
+            "Grain": [900, 970, 1040, 780, 850, 920, 990, 730, 790, self.grain],
+        }
         self.settings = Settings()
         self.chosen: Town | None = None
         self.towns = [
@@ -99,6 +103,7 @@ class Realm:
     def end_turn(self) -> None:
         self.turn, self.gold, self.renown = self.turn + 1, self.gold + self.income, self.renown + 2
         self.grain = max(self.grain + (-260 if self.turn % 4 == 3 else 70), 0)
+        self.history = {"Gold": [*self.history["Gold"], self.gold], "Grain": [*self.history["Grain"], self.grain]}
         for town in self.towns:
             town.loyalty = min(max(town.loyalty + (15 - self.settings.tax) / 200, 0), 1)
             town.trade += round(town.trade * (town.loyalty - 0.6) / 8)

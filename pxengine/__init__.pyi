@@ -63,6 +63,7 @@ from .ui.description import PxDescription as PxDescription
 from .ui.editing.fields import PxTextArea as PxTextArea
 from .ui.editing.fields import PxTextField as PxTextField
 from .ui.label import PxLabel as PxLabel
+from .ui.plot import PxPlot as PxPlot
 from .ui.popup import PxPopup as PxPopup
 from .ui.property import PxProperty as PxProperty
 from .ui.scrolling.chat_log import PxChatLog as PxChatLog
@@ -86,7 +87,6 @@ from .ui.widgets.menu import PxMenu as PxMenu
 from .ui.widgets.menu import PxMenuItem as PxMenuItem
 from .ui.widgets.number_field import PxNumberField as PxNumberField
 from .ui.widgets.panel import PxPanel as PxPanel
-from .ui.widgets.plot import PxPlot as PxPlot
 from .ui.widgets.ranges import PxDial as PxDial
 from .ui.widgets.ranges import PxProgressBar as PxProgressBar
 from .ui.widgets.slider import PxSlider as PxSlider

@@ -1,4 +1,4 @@
-"""Sorting a line's segments into a grid, so that a pixel looks only at those near it. `shaders/line.frag.glsl` reads it."""
+"""Sorting a line's segments into a grid, so that a pixel looks only at those near it. `line.frag.glsl` reads it."""
 
 from __future__ import annotations
 

@@ -81,7 +81,7 @@ class TextSizes:
 
     def __init__(self, tables: DrawTables) -> None:
         self.tables, self.features, self.zooming, self.fielded, self.fading = tables, 0, False, 0, 0
-        self.curved = 0
+        self.curved, self.piece_values = 0, zeros(0, "f4")
         self.ems, self.changed_at, self.assigned = zeros(0, "f4"), zeros(0, "i4"), zeros(0, "f4")
         self.zooms, self.needs, self.atlas_version, self.required = zeros(0, "u1"), zeros(0, "u1"), -1, IntList()
 

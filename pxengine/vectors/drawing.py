@@ -15,7 +15,7 @@ from pxengine.vectors import table
 from pxengine.vectors.shape import Box
 from pxengine.vectors.table import Block
 
-MAX_NESTING = 8  # groups that are open at once: the shader's stack
+MAX_NESTING = 7  # groups that are open at once. The shader's stack has one more place, for the innermost's mask.
 NO_PIECES = np.zeros(0, pieces.PIECE)
 
 _LAYER = np.dtype([("box", "f4", 4), ("kind", "u4"), ("target", "u4"), ("color", "u4"), ("ramp", "u4")])
@@ -77,8 +77,8 @@ def _rows_of(layer: Fill | Group, depth: int) -> list[_Row]:
         if geometry.block is None or not color[3]:
             return []
         return [(geometry.box, geometry.kind | table.CURRENT * current, geometry.block.address, *paint)]
-    if depth + (layer.mask is not None) >= MAX_NESTING:
-        raise ValueError(f"groups with an opacity, a clip path or a mask are nested more than {MAX_NESTING - 1} deep")
+    if depth >= MAX_NESTING:
+        raise ValueError(f"groups with an opacity, a clip path or a mask are nested more than {MAX_NESTING} deep")
     box, rows = _listed(layer.layers, depth + 1)
     if layer.mask is not None:
         window, mask = _listed(layer.mask, depth + 2)

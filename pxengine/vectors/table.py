@@ -46,7 +46,8 @@ class Block:
     __slots__ = ("_returns_to", "address", "serial")
 
     def __init__(self, *parts: Array) -> None:
-        texels = -(-sum(part.size for part in parts) // 4)
+        parts = tuple(part.reshape(-1).view(np.uint32) for part in parts)
+        texels = -(-sum(map(len, parts)) // 4)
         step = 1 << max(texels.bit_length() - 3, 0)  # few sizes, so that freed room is used again
         size = -(-texels // step) * step
         with _lock:
@@ -55,9 +56,10 @@ class Block:
             VECTORS.reserve(self.address + size)
             words, at = VECTORS.data.view(np.uint32), 4 * self.address
             for part in parts:
-                words[at : at + part.size] = part.reshape(-1).view(np.uint32)
-                at += part.size
+                words[at : at + len(part)] = part
+                at += len(part)
             VECTORS.touch(slice(self.address, self.address + texels))
 
     def __del__(self) -> None:
-        self._returns_to.append(self.address)
+        if hasattr(self, "_returns_to"):  # a subclass may have raised first
+            self._returns_to.append(self.address)

@@ -4,17 +4,18 @@ import importlib
 import subprocess
 import sys
 
+import numpy as np
 import pytest
 
 import pxengine as px
-from tests.support import ROOT, program, xvfb
+from tests.support import ROOT, program, render, xvfb
 
 
 @pytest.fixture
 def game(monkeypatch, caplog):
     monkeypatch.syspath_prepend(ROOT / "demo")
     strategy = importlib.import_module("strategy")
-    monkeypatch.setattr(strategy, "land", lambda towns: strategy.icon("coin"))  # the map takes a second to paint
+    monkeypatch.setattr(strategy, "land", lambda towns: np.zeros((1, 1), np.uint8))  # the map takes a second to paint
     realm = strategy.Realm()
     yield realm, px.PxTester(strategy.Screen(realm).canvas)
     assert caplog.get_records("call") == []
@@ -47,6 +48,15 @@ def test_a_rebound_key_opens_the_skills(game):
     ui.press("l"), ui.scroll("Skills", 4), ui.click("Empire"), ui.click("Levies")
     assert (realm.skills["Levies"].known, realm.skills["Empire"].known, realm.renown) == (True, False, 10)
     assert ui.get("Skills").zoom > 1.8 and "ready" in ui.get("Knighthood").active_states
+
+
+def test_the_route_and_the_chart_follow_the_game_in_one_draw_call(game):
+    realm, ui = game
+    ui.click("Ravenhold on the map"), ui.click("End turn"), ui.press("c")
+    assert ui.canvas.root.find("route").points[-1] == pytest.approx(realm.chosen.place)
+    assert ui.get("Treasury").describe().value == (realm.gold, realm.grain)
+    render(ui.canvas, scale=0.1)
+    assert ui.canvas.stats.draw_calls == 1
 
 
 def test_in_a_real_window_escape_opens_the_settings_and_doesn_t_quit():

@@ -452,8 +452,7 @@ def test_time_goes_to_the_stage_that_took_it(desk, monkeypatch):
     rows.refresh()
     desk.target.draw(desk.canvas)
     assert desk.inspector._probe.timings.stages[-1] == pytest.approx([1, 2, 3, 4])
-    heights = desk.panel.frame.bars.size[-4:, 1]
-    assert heights / heights[0] == pytest.approx([1, 2, 3, 4])
+    assert desk.panel.frame.graph.values[:, -1] == pytest.approx([1, 2, 3, 4])
 
 
 def test_the_atlas_page_shows_the_games_pictures_and_adds_none(desk):

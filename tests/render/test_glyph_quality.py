@@ -89,7 +89,21 @@ def test_small_text_from_fields_is_nearly_as_exact(font, size, most):
 
 
 def test_large_text_has_freetypes_outline(font):
-    assert soft_iou(font, 256) >= 0.995
+    assert soft_iou(font, 256) >= (0.999 if font.px_file else 0.995)
+
+
+def test_very_large_text_keeps_its_corners_when_turned_and_is_small_again_afterwards():
+    canvas, font = px.PxCanvas2D(64, 64), px.PxMsdfFont.load(system_font("DejaVuSans.ttf"))
+    label = canvas.root.add(px.PxTextNode("I", font=font, font_size=16, color="red"))
+    small = render(canvas)
+    # The foot of the stem starts at 201 of 2,048 units. That corner goes to the middle of the canvas.
+    label.font_size, label.rotation = 20480, 90
+    label.position = 32 + label.block.lines[0].baseline, 32 - 2010
+    expected = np.zeros((64, 64))
+    expected[32:, 32:] = 255
+    assert render(canvas)[..., 0] == pytest.approx(expected, abs=3)
+    label.font_size, label.rotation, label.position = 16, 0, (0, 0)
+    assert np.array_equal(render(canvas), small)
 
 
 def test_ink_is_steady_across_sub_pixel_offsets(font):

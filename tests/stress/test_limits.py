@@ -19,6 +19,13 @@ CONSTANTS = {
     "nodes from one": "nodes.array:MAX_BULK",
     "`max_particles`": "nodes.particles:MAX_PARTICLES",
     "rows of a virtual": "ui.scrolling.recycler:MAX_ROWS",
+    "a number in path": "vectors.path_data:LIMIT",
+    "characters of path": "vectors.path_data:MAX_CHARACTERS; nodes.line:MAX_POINTS; vectors.gradient:MAX_STOPS; "
+    "ui.plot:MAX_SERIES",
+    "dashes": "vectors.outlines:MAX_DASHES",
+    "an SVG:": "vectors.svg:MAX_BYTES; vectors.svg_document:MAX_RULES; core.xml:MAX_NESTING",
+    "an SVG,": "vectors.svg_document:MAX_ELEMENTS; MAX_CHARACTERS; vectors.svg_reader:MAX_CURVES",
+    "an SVG's": "vectors.drawing:MAX_NESTING",
     "glyphs on one canvas": "gpu.layouts:MAX_RECORDS",
     "a side of a generated": "fonts.generator.passes:_MAX_TILE",
     "copies of a repeated": "kernel.views:MAX_COPIES",

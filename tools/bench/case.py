@@ -29,6 +29,10 @@ def measure(peer: Peer, scene: Scene, seconds: float, picture: Path) -> dict[str
         frame = scene.frame(k)
         if scene.kind == "rects":
             frame.rows = peer.rows(frame)
+        elif scene.kind == "chart":
+            frame.rows = peer.points(frame)
+        elif scene.kind == "icons":
+            frame.rows = frame.motion.tolist()
         start = perf_counter()
         peer.begin()
         draw(frame)

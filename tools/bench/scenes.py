@@ -13,6 +13,18 @@ W, H = 1280, 720
 SIDE, LABEL_PX, STATIC_PX, ZOOM_PX = 6, 14, 10, range(8, 97)
 BOX_W, BOX_H = 316, 12  # a static label's background
 CHURN = 200  # labels made and dropped each frame
+ICON_PX, ICON_STROKE, CHART_STROKE = 24, 2, 1.5
+# Stroked with round joins and caps, on a grid of 24: a circle's centre and radius, or the points of a polyline.
+ICONS: list[list[tuple[float, ...]]] = [
+    [(11, 11, 8), (21, 21, 16.7, 16.7)],
+    [(12, 12, 10), (12, 6, 12, 12, 16, 14)],
+    [(3, 10, 12, 2, 21, 10, 21, 22, 3, 22, 3, 10), (9, 22, 9, 13, 15, 13, 15, 22)],
+    [(12, 2, 15, 8.3, 22, 9.3, 17, 14, 18, 21, 12, 17.8, 6, 21, 7, 14, 2, 9.3, 9, 8.3, 12, 2)],
+    [(18, 5, 3), (6, 12, 3), (18, 19, 3), (8.6, 13.5, 15.4, 17.5), (15.4, 6.5, 8.6, 10.5)],
+    [(14.5, 17.5, 3, 6, 3, 3, 6, 3, 17.5, 14.5), (13, 19, 19, 13), (16, 16, 20, 20), (19, 21, 21, 19)],
+    [(12, 12, 10), (12, 12, 6), (12, 12, 2)],
+    [(13, 2, 3, 14, 12, 14, 11, 22, 21, 10, 12, 10, 13, 2)],
+]
 WHITE = (255, 255, 255, 255)
 QUAD = np.array([(0, 0), (1, 0), (1, 1), (0, 1)], "f4")
 Array = NDArray[Any]
@@ -40,6 +52,8 @@ WORKLOADS = {
     "labels": Workload("labels", 1_000, "{n:,} new strings a frame"),
     "static": Workload("static", 2_000, "{n:,} still labels of 50 glyphs, on boxes"),
     "zoom": Workload("zoom", 200, "{n:,} labels growing from 8 to 96 px"),
+    "icons": Workload("icons", 2_000, "{n:,} icons moving, and zooming from 16 to 48 px"),
+    "chart": Workload("chart", 10_000, "a line of {n:,} new points a frame"),
     "labels-default": Workload("labels", 1_000, "{n:,} new strings, default font", SETTERS + ARRAYS, "default"),
     "labels-baked": Workload("labels", 1_000, "{n:,} new strings, baked atlas", SETTERS + ARRAYS, "baked"),
     "arabic": Workload("arabic", 1_000, "{n:,} new strings in Arabic", SHAPERS, "NotoSansArabic-Regular.ttf"),
@@ -63,6 +77,7 @@ class Frame:
 
     motion: Array = field(default_factory=lambda: np.empty(0))  # (n, 4): x, y, degrees, side
     corners: Array = field(default_factory=lambda: np.empty(0))  # (n, 4, 2)
+    points: Array = field(default_factory=lambda: np.empty(0))  # (n, 2)
     rows: list[Any] = field(default_factory=list)  # Peer.rows(frame)
     texts: list[str] = field(default_factory=list)
     sizes: list[float] = field(default_factory=list)
@@ -82,7 +97,7 @@ class Scene:
         self.rgba = np.column_stack([rgb, np.full(n, 255)]).astype("u1")
         self.colors = [tuple(c) for c in self.rgba.tolist()]
         self.pos: Array
-        if kind in ("rects", "churn"):
+        if kind in ("rects", "churn", "icons", "chart"):
             self.pos, self.texts = rng.uniform((30, 30), (W - 30, H - 30), (n, 2)), []
         elif kind == "zoom":
             self.pos = rng.integers((0, 80), (200, H - 20), (n, 2))
@@ -117,6 +132,13 @@ class Scene:
             xy = self.pos + 20 * np.column_stack([c, s])
             corners = (QUAD - 0.5) @ (np.array([[c, s], [-s, c]]) * side).transpose(2, 0, 1) + xy[:, None]
             return Frame(np.column_stack([xy, np.degrees(a), side]).astype("f4"), corners.astype("f4"))
+        if self.kind == "icons":
+            xy = self.pos + 20 * np.column_stack([np.cos(a), np.sin(a)])
+            return Frame(np.column_stack([xy, np.zeros(self.n), 32 + 16 * np.sin(2 * a)]).astype("f4"))
+        if self.kind == "chart":
+            x = np.linspace(20, W - 20, self.n)
+            y = H / 2 + 180 * np.sin(x / 150 + k * 0.05) + 70 * np.sin(x / 23 - k * 0.11) + 12 * np.sin(a)
+            return Frame(points=np.column_stack([x, y]))
         if self.kind == "labels" or self.kind in PHRASES:
             return Frame(texts=self.scores(k))
         if self.kind == "churn":

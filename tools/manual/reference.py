@@ -22,6 +22,7 @@ PAGES = {  # file: title, and the packages that it covers
     "nodes": ("Nodes", ("nodes", "animation")),
     "text": ("Text and fonts", ("text", "fonts")),
     "images": ("Images and sheets", ("images",)),
+    "vectors": ("Paths, lines and SVG", ("vectors",)),
     "interface": ("Containers, input, widgets and themes", ("ui", "input")),
     "world": ("Cameras, layers and tilemaps", ("world",)),
     "authoring": ("Scene files and the inspector", ("devtools", "documents")),
@@ -38,6 +39,8 @@ or by its own static methods."""
 def _page_of(value: Any) -> str:
     if value.__module__.endswith(("text_block", "text_line")):
         return "text"
+    if value.__module__.endswith(("nodes.line", "nodes.path", "nodes.svg")):
+        return "vectors"
     if value.__module__.endswith("containers"):
         return "interface"
     return next(page for page, (_, packages) in PAGES.items() if value.__module__.split(".")[1] in packages)

@@ -9,23 +9,21 @@ import numpy as np
 
 from pxengine.canvas.canvas import PxCanvas2D
 from pxengine.core.arrays import Array
-from pxengine.core.color import parse_color
 from pxengine.devtools.inspector import look, nodes
-from pxengine.devtools.inspector.timings import FRAMES, STAGES, Timings
+from pxengine.devtools.inspector.timings import STAGES, Timings
 from pxengine.kernel import inspection
 from pxengine.kernel.draw_list import Run
 from pxengine.kernel.hierarchy import node_at
 from pxengine.nodes import layout
-from pxengine.nodes.array import PxNodeArray
 from pxengine.nodes.containers import PxColumn, PxRow
-from pxengine.nodes.node import PxNode2D
 from pxengine.nodes.rect import PxRectNode
 from pxengine.text.spans import PxSpan
 from pxengine.ui.label import PxLabel
+from pxengine.ui.plot import PxPlot
 from pxengine.ui.scrolling.lists import PxVirtualList
 
 _HEIGHT = 120
-_TOPS = (0.5, 1, 2, 4, 8, 16.7, 33.3, 66.7, 100, 200, 500, 1000)  # of the graph, in ms
+_TOPS = (0.5, 1, 2, 4, 10, 20, 40, 100, 200, 400, 1000)  # of the graph, in ms
 
 
 class Call(NamedTuple):
@@ -109,14 +107,7 @@ class FramePage:
     def __init__(self, canvas: PxCanvas2D, timings: Timings, choose: Callable[[nodes.Target], None]) -> None:
         self._canvas, self._timings, self._choose = canvas, timings, choose
         self._pointed: _CallLine | None = None
-        self._top = 16.7
-
-        self._graph = PxRectNode(height=_HEIGHT, color=look.WELL, radius=6, clip=True)
-        self._graph.add(PxRectNode(dock="center-wide", height=1, color=look.LINE))
-        colors = np.tile([parse_color(color) for color in look.STAGE_COLORS], (FRAMES, 1))
-        self.bars = PxNodeArray.rects(self._graph.add(PxNode2D()), len(colors), pivot=(0, 1), color=colors)
-        self._scale = PxLabel(style="caption")
-        self._graph.add(PxRow(self._scale, position=(3, 3), padding=(4, 1), radius=4, color=look.WELL + "d0"))
+        self.graph = PxPlot(kind="bar", stacked=True, colors=look.STAGE_COLORS, min=0, max=20, height=_HEIGHT, radius=6)
 
         self._stages = [PxLabel() for _ in STAGES]
         legend = [
@@ -129,8 +120,8 @@ class FramePage:
         self._total = PxLabel(style="caption")
         self.calls = PxVirtualList(0, self._bind, create_row=self._create, row_height=42, size="grow", padding=(6, 0))
         head = PxColumn(
-            PxRow(PxLabel("FRAME TIME", style="section"), self._total, justify="space-between"),
-            self._graph,
+            PxRow(PxLabel("FRAME TIME, MS", style="section"), self._total, justify="space-between"),
+            self.graph,
             PxRow(legend),
             PxLabel("LAST FRAME", style="section", margin=(0, 10, 0, 0)),
             PxRow(tiles),
@@ -140,18 +131,12 @@ class FramePage:
         self.node = PxColumn(head, self.calls, size="grow", align="stretch")
 
     def plot(self) -> None:
-        heights = np.minimum(self._timings.stages / self._top, 2.0) * _HEIGHT
-        step = self._graph.local_size.x / FRAMES
-        x = (np.arange(FRAMES + 1) * step).round()
-        bottoms = _HEIGHT - (heights.cumsum(axis=1) - heights)
-        self.bars.position = np.column_stack([x[:-1].repeat(len(STAGES)), bottoms.ravel()])
-        self.bars.size = np.column_stack([np.diff(x).repeat(len(STAGES)), heights.ravel()])
+        self.graph.values = self._timings.stages.T
 
     def refresh(self) -> None:
         timings, stats = self._timings, self._canvas.stats
         peak = np.percentile(timings.stages[-max(timings.frames, 1) :].sum(axis=1), 90) * 1.15
-        self._top = next((top for top in _TOPS if top >= peak), _TOPS[-1])
-        self._scale.text = f"{self._top:g} ms"
+        self.graph.max = next((top for top in _TOPS if top >= peak), _TOPS[-1])
         times, rate = timings.typical()
         self._total.text = f"{sum(times):.2f} ms  ·  {rate:.0f} fps"
         for label, time in zip(self._stages, times, strict=True):

@@ -50,8 +50,7 @@ void main() {
     vec4 color = v_color;
 #ifdef VECTORS
     if (v_drawing != 0u) color = vector_color(dx, dy);
-    if (has(v_kind, IS_VECTOR)) shape = color.a / max(v_shape.w, 1e-9);
-    else
+    if (!has(v_kind, IS_VECTOR))
 #endif
 #if defined(BOXES) && defined(GLYPHS) && !defined(FIELDS)
     // A raster needs no derivatives. All of a quad takes the same branch, so a box can work them out there.

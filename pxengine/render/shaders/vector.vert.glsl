@@ -5,9 +5,6 @@ void make_vector(inout Quad quad, uint drawing) {
     vec4 box = F(vector_at(drawing));
     quad.low = box.xy;
     quad.high = box.zw;
-    // Only some layers take the colour, but its alpha fades them all.
-    float alpha = quad.color.a;
-    v_shape = vec4(0.0, 0.0, 0.0, quad.opacity * alpha);
     v_drawing = drawing;
     v_kind = IS_VECTOR;
 }

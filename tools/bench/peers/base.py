@@ -24,6 +24,10 @@ class Peer:
         """Untimed: the rects' motion, as the plain values that this library takes."""
         return []
 
+    def points(self, f: Frame) -> list[Any]:
+        """Untimed: the chart's points, if this library takes a list of its own kind of point."""
+        return []
+
     def begin(self) -> None:
         """Clear the picture."""
 

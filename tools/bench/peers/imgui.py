@@ -4,8 +4,26 @@ from __future__ import annotations
 
 from typing import Any
 
+from PIL import Image, ImageDraw
+
 from bench.peers.base import GLPeer
-from bench.scenes import LABEL_PX, STATIC_PX, Draw, Frame, H, Scene, W
+from bench.scenes import CHART_STROKE, ICON_PX, ICON_STROKE, ICONS, LABEL_PX, STATIC_PX, Draw, Frame, H, Scene, W
+
+
+def icon_sheet(side: int) -> Image.Image:
+    """The icons in a row, white on clear."""
+    unit = 4 * side / ICON_PX
+    pen, width = ImageDraw.Draw(alpha := Image.new("L", (4 * side * len(ICONS), 4 * side))), round(ICON_STROKE * unit)
+    for index, icon in enumerate(ICONS):
+        for part in icon:
+            points = [((x + index * ICON_PX) * unit, y * unit) for x, y in zip(part[::2], part[1::2], strict=False)]
+            if len(part) == 3:
+                pen.circle(points[0], part[2] * unit + width / 2, outline=255, width=width)
+            else:
+                pen.line(points, 255, width, "curve")
+    sheet = Image.new("RGBA", (side * len(ICONS), side), "white")
+    sheet.putalpha(alpha.reduce(4))
+    return sheet
 
 
 class ImGui(GLPeer):
@@ -77,6 +95,25 @@ class ImGui(GLPeer):
                 add(self.imfont, px * self.line, vec(x, y - px * self.ascent), 0xFFFFFFFF, text)
 
         return draw
+
+    def icons(self, s: Scene) -> Draw:
+        sheet, vec, count = icon_sheet(48), self.im.ImVec2, len(ICONS)
+        self.texture = self.pg.image.ImageData(*sheet.size, "RGBA", sheet.tobytes()).get_texture()
+        picture = self.im.ImTextureRef(self.texture.id)
+        drawn = [(vec(i % count / count, 0), vec((i % count + 1) / count, 1), c) for i, c in enumerate(self.packed(s))]
+
+        def draw(f: Frame) -> None:
+            add = self.list.add_image
+            for (low, high, color), (x, y, _, side) in zip(drawn, f.rows, strict=True):
+                add(picture, vec(x - side / 2, y - side / 2), vec(x + side / 2, y + side / 2), low, high, color)
+
+        return draw
+
+    def points(self, f: Frame) -> list[Any]:
+        return list(map(self.im.ImVec2, *f.points.T.tolist()))
+
+    def chart(self, s: Scene) -> Draw:
+        return lambda f: self.list.add_polyline(f.rows, 0xFFFFFFFF, thickness=CHART_STROKE, flags=0)
 
     def begin(self) -> None:
         super().begin()

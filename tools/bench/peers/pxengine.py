@@ -11,10 +11,38 @@ import numpy as np
 
 import pxengine as px
 from bench.peers.base import GLPeer
-from bench.scenes import BOX_H, BOX_W, LABEL_PX, SIDE, STATIC_PX, Draw, Frame, H, Scene, W
+from bench.scenes import (
+    BOX_H,
+    BOX_W,
+    CHART_STROKE,
+    ICON_PX,
+    ICON_STROKE,
+    ICONS,
+    LABEL_PX,
+    SIDE,
+    STATIC_PX,
+    Draw,
+    Frame,
+    H,
+    Scene,
+    W,
+)
 from pxengine.gpu import context
 
 HUD = Path(__file__).resolve().parents[3] / "demo" / "hud.py"
+
+
+def as_svg(icon: list[tuple[float, ...]]) -> px.PxSvg:
+    parts = (
+        '<circle cx="{}" cy="{}" r="{}"/>'.format(*part)
+        if len(part) == 3
+        else f'<polyline points="{str(part)[1:-1]}"/>'
+        for part in icon
+    )
+    look = (
+        f'fill="none" stroke="currentColor" stroke-width="{ICON_STROKE}" stroke-linecap="round" stroke-linejoin="round"'
+    )
+    return px.PxSvg(f'<svg viewBox="0 0 {ICON_PX} {ICON_PX}" {look}>{"".join(parts)}</svg>')
 
 
 class Setters(GLPeer):
@@ -85,6 +113,27 @@ class Setters(GLPeer):
         def draw(f: Frame) -> None:
             for label, size in zip(labels, f.sizes, strict=True):
                 label.font_size = size
+
+        return draw
+
+    def pictures(self, s: Scene) -> list[px.PxSvgNode]:
+        pictures, add = [as_svg(icon) for icon in ICONS], self.canvas.root.add
+        return [add(px.PxSvgNode(pictures[i % len(ICONS)], pivot=(0.5, 0.5), color=c)) for i, c in enumerate(s.colors)]
+
+    def icons(self, s: Scene) -> Draw:
+        nodes = self.pictures(s)
+
+        def draw(f: Frame) -> None:
+            for node, (x, y, _, side) in zip(nodes, f.rows, strict=True):
+                node.position, node.scale = (x, y), side / ICON_PX
+
+        return draw
+
+    def chart(self, s: Scene) -> Draw:
+        line = self.canvas.root.add(px.PxLine(stroke_width=CHART_STROKE))
+
+        def draw(f: Frame) -> None:
+            line.points = f.points
 
         return draw
 
@@ -168,6 +217,14 @@ class Arrays(Setters):
 
         def draw(f: Frame) -> None:
             nodes.position, nodes.rotation, nodes.scale = f.rows
+
+        return draw
+
+    def icons(self, s: Scene) -> Draw:
+        nodes = px.PxNodeArray(self.pictures(s))
+
+        def draw(f: Frame) -> None:
+            nodes.position, nodes.scale = f.motion[:, :2], f.motion[:, 3] / ICON_PX
 
         return draw
 

@@ -8,7 +8,7 @@ import numpy as np
 from PIL import Image
 
 from bench.peers.base import GLPeer
-from bench.scenes import LABEL_PX, SIDE, STATIC_PX, Draw, Frame, H, Scene, W
+from bench.scenes import CHART_STROKE, ICON_PX, ICON_STROKE, ICONS, LABEL_PX, SIDE, STATIC_PX, Draw, Frame, H, Scene, W
 
 
 class Skia(GLPeer):
@@ -99,6 +99,38 @@ class Skia(GLPeer):
                 canvas.restore()
 
         return draw
+
+    def pen(self, width: float, color: int) -> Any:
+        paint = self.sk.Paint
+        round_ends = {"StrokeCap": paint.kRound_Cap, "StrokeJoin": paint.kRound_Join}
+        return paint(Color=color, AntiAlias=True, Style=paint.kStroke_Style, StrokeWidth=width, **round_ends)
+
+    def icons(self, s: Scene) -> Draw:
+        sk = self.sk
+        paths = [sk.Path() for _ in ICONS]
+        for path, icon in zip(paths, ICONS, strict=True):
+            for part in icon:
+                if len(part) == 3:
+                    path.addCircle(*part)
+                else:
+                    path.addPoly(list(map(sk.Point, part[::2], part[1::2])), False)
+        drawn = [(paths[i % len(paths)], self.pen(ICON_STROKE, sk.Color(*c))) for i, c in enumerate(s.colors)]
+
+        def draw(f: Frame) -> None:
+            canvas, matrix = self.canvas, sk.Matrix()
+            for (path, pen), (x, y, _, side) in zip(drawn, f.rows, strict=True):
+                matrix.setScaleTranslate(side / ICON_PX, side / ICON_PX, x - side / 2, y - side / 2)
+                canvas.setMatrix(matrix)
+                canvas.drawPath(path, pen)
+
+        return draw
+
+    def points(self, f: Frame) -> list[Any]:
+        return list(map(self.sk.Point, *f.points.T.tolist()))
+
+    def chart(self, s: Scene) -> Draw:
+        pen = self.pen(CHART_STROKE, 0xFFFFFFFF)
+        return lambda f: self.canvas.drawPath(self.sk.Path.Polygon(f.rows, False, isVolatile=True), pen)
 
     def begin(self) -> None:
         self.canvas.clear(0xFF000000)
