@@ -25,41 +25,49 @@ def svg(body, head='viewBox="0 0 32 32"'):
     return f'<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" {head}>{body}</svg>'
 
 
-STOPS = '<stop stop-color="red"/><stop offset="40%" stop-color="#0f0" stop-opacity=".3"/><stop offset="1" stop-color="blue"/>'
+STOPS = '<stop stop-color="red"/><stop offset="40%" stop-color="#0f0" stop-opacity=".3"/>'
+STOPS += '<stop offset="1" stop-color="blue"/>'
 BOX = '<rect x="4" y="6" width="22" height="18" {}/>'.format
 DISC = '<circle cx="20" cy="20" r="10" {}/>'.format
 TWO = BOX('fill="red"') + DISC('fill="blue"')
+NAMED, VISIBLE, CLIPPED = DISC('id="a"'), DISC('visibility="visible"'), DISC('clip-path="url(#a)"')
 FEATURES = {
-    "shapes": BOX('rx="5" fill="teal"') + '<ellipse cx="9" cy="25" rx="8" ry="4"/><polygon points="20,1 31,2 25-1 30 9"/>',
+    "shapes": BOX('rx="5" fill="teal"') + '<ellipse cx="9" cy="25" rx="8" ry="4"/><polygon points="20,1 25-1 30 9"/>',
     "strokes": '<g stroke="red" stroke-width="3" fill="none"><polyline points="3 3 28 8 5 16" stroke-linejoin="bevel"/>'
-    '<line x1="3" y1="25" x2="90%" y2="28" stroke-dasharray="3 1 2" stroke-dashoffset="1" stroke-linecap="square"/></g>',
+    '<line y1="25" x2="90%" y2="28" stroke-dasharray="3 1 2" stroke-dashoffset="1" stroke-linecap="square"/></g>',
     "paint order": BOX('fill="red" stroke="blue" stroke-width="6" paint-order="stroke" stroke-opacity=".5"'),
     "transforms": f'<g transform="translate(3) rotate(20 16 16),skewX(10) scale(.8 .6) matrix(1 .2 0 1 0 2)">{TWO}</g>',
-    "colours": BOX('fill="rgb(100%, 20%, 0%)"') + DISC('fill="hsla(200, 80%, 40%, .5)" stroke="currentColor" color="gold"'),
-    "css": '<style>/* a */ #b{fill:blue} .a,circle{fill:red;opacity:.5} rect{fill:lime}</style>'
-    + BOX('class="z a" fill="black"') + DISC('id="b" style="opacity: 1 !important"'),
-    "use": f'<defs>{DISC("id=%r" % "a")}</defs><use href="#a" x="-9" fill="red"/><use xlink:href="#a" y="-9"/>',
+    "colours": BOX('fill="rgb(100%, 20%, 0%)"')
+    + DISC('fill="hsla(200, 80%, 40%, .5)" stroke="currentColor" color="gold"'),
+    "css": "<style>/* a */ #b{fill:blue} .a,circle{fill:red;opacity:.5} rect{fill:lime}</style>"
+    + BOX('class="z a" fill="black"')
+    + DISC('id="b" style="opacity: 1 !important"'),
+    "use": f'<defs>{NAMED}</defs><use href="#a" x="-9" fill="red"/><use xlink:href="#a" y="-9"/>',
     "symbol": f'<symbol id="a" viewBox="8 8 16 16">{TWO}</symbol><use href="#a" x="2" width="20" height="30"/>',
     "nested": f'<svg x="4" width="20" height="10" viewBox="0 0 32 32" preserveAspectRatio="xMinYMax slice">{TWO}</svg>',
-    "hidden": BOX('display="none"') + f'<g visibility="hidden">{TWO}{DISC("visibility=%r" % "visible")}</g>',
+    "hidden": BOX('display="none"') + f'<g visibility="hidden">{TWO}{VISIBLE}</g>',
     "group opacity": f'<g opacity=".5">{TWO}<g opacity=".5" transform="scale(.6)">{TWO}</g></g>',
-    "linear": f'<linearGradient id="a" x2=".4" y2=".2" spreadMethod="reflect">{STOPS}</linearGradient>' + BOX('fill="url(#a)"'),
-    "inherited gradient": f'<linearGradient id="a" gradientUnits="userSpaceOnUse">{STOPS}</linearGradient><linearGradient '
-    'id="b" href="#a" gradientTransform="rotate(30)"/>' + DISC('fill="url(#no) gold" stroke="url(#b)" stroke-width="4"'),
+    "linear": f'<linearGradient id="a" x2=".4" y2=".2" spreadMethod="reflect">{STOPS}</linearGradient>'
+    + BOX('fill="url(#a)"'),
+    "inherited gradient": f'<linearGradient id="a" gradientUnits="userSpaceOnUse">{STOPS}</linearGradient>'
+    '<linearGradient id="b" href="#a" gradientTransform="rotate(30)"/>'
+    + DISC('fill="url(#no) gold" stroke="url(#b)" stroke-width="4"'),
     "radial": f'<radialGradient id="a" fx=".3" fy=".4">{STOPS}</radialGradient>' + BOX('fill="url(#a)"'),
-    "clip": f'<clipPath id="a"><circle cx="18" cy="18" r="9"/><path d="M0 0h9v32H0z"/></clipPath><g clip-path="url(#a)" opacity=".7">{TWO}</g>',
+    "clip": '<clipPath id="a"><circle cx="18" cy="18" r="9"/><path d="M0 0h9v32H0z"/></clipPath>'
+    f'<g clip-path="url(#a)" opacity=".7">{TWO}</g>',
     "clip by box": '<clipPath id="a" clipPathUnits="objectBoundingBox"><circle cx=".5" cy=".5" r=".4"/></clipPath>'
     f'<g clip-path="url(#a)" transform="rotate(9)">{TWO}</g>',
     "clipped clip": f'<clipPath id="b">{BOX("")}</clipPath><clipPath id="a" clip-path="url(#b)">{DISC("")}</clipPath>'
     '<path d="M0 0h32v32H0z" clip-path="url(#a)"/>',
-    "mask": f'<mask id="a"><path d="M0 0h20v32z" fill="#fff"/><circle cx="18" cy="18" r="9" fill="gray"/></mask><g mask="url(#a)">{TWO}</g>',
-    "many layers": "".join(f'<circle cx="{n % 10 * 3}" cy="{n // 10 * 3}" r="1.1" fill="#{n}0"/>' for n in range(10, 99)),
-}  # fmt: skip
+    "mask": '<mask id="a"><path d="M0 0h20v32z" fill="#fff"/><circle cx="18" cy="18" r="9" fill="gray"/></mask>'
+    f'<g mask="url(#a)">{TWO}</g>',
+    "many layers": "".join(f'<path d="M{n % 10 * 3} {n // 10 * 3}h2v2z" fill="#{n}0"/>' for n in range(10, 99)),
+}
 
 
 @pytest.mark.parametrize("feature", FEATURES)
 def test_each_feature_draws_as_resvg_does(feature, errors, caplog):
-    assert max(errors(svg(FEATURES[feature]))) < (2 if feature == "many layers" else 0.7)
+    assert max(errors(svg(FEATURES[feature]))) < 0.7
     assert not caplog.records
 
 
@@ -136,7 +144,7 @@ REFUSED = {
     "is not a transform": svg('<g transform="spin(3)"/>'),
     "is not a viewBox": svg("", 'viewBox="0 0 0 0"'),
     "<g> refers to itself": svg('<g id="a"><use href="#a"/></g>'),
-    "<clipPath> refers to itself": svg(f'<clipPath id="a">{DISC("clip-path=%r" % "url(#a)")}</clipPath>' + BOX('clip-path="url(#a)"')),
+    "<clipPath> refers to itself": svg(f'<clipPath id="a">{CLIPPED}</clipPath>{CLIPPED}'),
     "without end": svg('<linearGradient id="a" href="#a"/>' + BOX('fill="url(#a)"')),
     "counting each use": svg(BOMB),
     "10,000 elements": svg("<g/>" * 10_001),
@@ -156,6 +164,7 @@ def test_a_broken_cyclic_or_huge_file_is_refused(cause, tmp_path):
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_files_load_as_editors_save_them(encoding, tmp_path):
-    text = '<?xml version="1.0"?>\r\n<s:svg xmlns:s="http://www.w3.org/2000/svg" xmlns:e="x">\r\n<e:rect width="90" height="90"/>'
+    text = '<?xml version="1.0"?>\r\n<s:svg xmlns:s="http://www.w3.org/2000/svg" xmlns:e="x">\r\n'
+    text += '<e:rect width="90" height="90"/>'
     (tmp_path / "it.svg").write_bytes(f'{text}<s:rect width=" 5PX " height="7"/></s:svg>'.encode(encoding))
     assert px.PxSvg(tmp_path / "it.svg").size == (5, 7)

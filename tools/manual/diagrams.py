@@ -185,4 +185,25 @@ def easings() -> px.PxCanvas2D:
     return sheet(cells, 7)
 
 
-ALL = (anchors, docks, rects, containers, effects, markup, fits, easings)
+def vectors() -> px.PxCanvas2D:
+    glow, along = px.PxGradient([ANCHOR, PIVOT, NODE], center=(0.5, 0.55), radius=0.6), np.linspace(0, 1, 120)
+    wave, arch = np.column_stack([200 * along, 65 + 50 * np.sin(12 * along)]), "M0 120 Q100 -30 200 120"
+    sword = '<svg viewBox="0 0 24 24" stroke="currentColor" stroke-width="2" stroke-linecap="round">{}</svg>'
+    blade = sword.format('<path d="M20 4 8 16M5 13l6 6M4 20l3-3"/>')
+    crossing = [(20, 110), (70, 20), (130, 110), (185, 55), (15, 55)]
+    values = {"Gold": [6, 9, 8, 13, 11, 16], "Grain": [9, 10, 7, 8, 5, 6]}
+    cells = {
+        "PxPath": px.PxPath("M100 8 137 122 40 51 160 51 63 122z", fill=glow, stroke=INK, stroke_width=3, join="round"),
+        "PxLine, with widths and colors": px.PxLine(wave, widths=[0.3, 12], colors=[NODE, PIVOT, ANCHOR]),
+        "a translucent line": px.PxLine(crossing, stroke_width=16, color=ANCHOR + "90", join="miter", cap="butt"),
+        "PxSvgNode": px.PxRow([px.PxSvgNode(blade, width=side) for side in (16, 48, 120)], align="center"),
+        "text_path": px.PxPath(arch, stroke=DIM, dash=(4, 4)),
+        "PxPlot": px.PxPlot(values, kind="area"),
+    }
+    cells["text_path"].add(px.PxTextNode("The Northern Marches", text_path=arch, align="center", font_size=20))
+    for node in cells.values():
+        node.size = 200, 130
+    return sheet(((node, name) for name, node in cells.items()), 3)
+
+
+ALL = (anchors, docks, rects, containers, effects, markup, fits, easings, vectors)
