@@ -32,5 +32,5 @@ def show_contained(handle: Handle, pieces: Any, width: float, height: float) -> 
 
 
 def _show(handle: Handle, pieces: Any, width: float, height: float) -> None:
-    set_pieces(handle, pieces, F_BOXES | F_PIECES | F_VECTORS if len(pieces) else F_BOXES, False)
+    set_pieces(handle, pieces, F_BOXES | F_PIECES | (F_VECTORS if len(pieces) else 0), False)
     set_content_size(handle, width, height)

@@ -11,6 +11,7 @@ from pxengine.render.effects import PxDeformer, PxEffect
 from pxengine.text.content import Text
 from pxengine.text.material import PxMsdfTextMaterial
 from pxengine.text.style import Features, Fonts
+from pxengine.vectors.gradient import PxGradient
 
 class _AlignFpsTextNode(TypedDict, total=False):
     align: str
@@ -23,6 +24,7 @@ class _AlignFpsTextNode(TypedDict, total=False):
     fonts: Mapping[str, Any] | None
     glow_color: Color
     glow_radius: float
+    gradient: Color | None
     images: Mapping[str, Any] | None
     kerning: bool
     language: str | None
@@ -41,6 +43,8 @@ class _AlignFpsTextNode(TypedDict, total=False):
     shake: float
     system_fallback: bool
     tab_size: float
+    text_path: str | None
+    text_path_offset: float
     valign: str
     wave: float
     weight: float
@@ -102,8 +106,16 @@ class _BorderColorColumn(TypedDict, total=False):
     fill_clockwise: bool
     fill_mode: str | None
     fill_origin: str | None
+    gradient: Color | PxGradient | None
     radius: SidesLike
     shadow_spread: float
+
+class _CapLine(TypedDict, total=False):
+    cap: str
+    dash: Sequence[float] | None
+    dash_offset: float
+    join: str
+    stroke_width: float
 
 class _ColorAggregateNode(TypedDict, total=False):
     color: Color
@@ -112,8 +124,7 @@ class _GapColumn(TypedDict, total=False):
     gap: SidesLike
     justify: str
 
-class _GradientColumn(TypedDict, total=False):
-    gradient: Color | None
+class _GradientAngleColumn(TypedDict, total=False):
     gradient_angle: float
     shadow_blur: float
     shadow_color: Color
@@ -131,14 +142,14 @@ class PxColumnKeywords(
     _BorderColorColumn,
     _ColorAggregateNode,
     _GapColumn,
-    _GradientColumn,
+    _GradientAngleColumn,
     _WrapColumn,
     total=False,
 ): ...
 class PxCustomDrawNodeKeywords(_AlignSelfAggregateNode, total=False): ...
 
 class PxFpsTextNodeKeywords(
-    _AlignFpsTextNode, _AlignSelfAggregateNode, _ColorAggregateNode, _GradientColumn, _WrapColumn, total=False
+    _AlignFpsTextNode, _AlignSelfAggregateNode, _ColorAggregateNode, _GradientAngleColumn, _WrapColumn, total=False
 ):
     decimals: int
     interval: float
@@ -152,13 +163,13 @@ class PxGridKeywords(
     _BorderColorColumn,
     _ColorAggregateNode,
     _GapColumn,
-    _GradientColumn,
+    _GradientAngleColumn,
     total=False,
 ):
     columns: int
 
 class PxGroupKeywords(
-    _AlignColumn, _AlignSelfAggregateNode, _BorderColorColumn, _ColorAggregateNode, _GradientColumn, total=False
+    _AlignColumn, _AlignSelfAggregateNode, _BorderColorColumn, _ColorAggregateNode, _GradientAngleColumn, total=False
 ):
     backdrop_blur: float
     blur: float
@@ -166,7 +177,7 @@ class PxGroupKeywords(
     mask: ImageLike | None
 
 class PxImageNodeKeywords(
-    _AlignSelfAggregateNode, _BorderColorColumn, _ColorAggregateNode, _GradientColumn, total=False
+    _AlignSelfAggregateNode, _BorderColorColumn, _ColorAggregateNode, _GradientAngleColumn, total=False
 ):
     alpha_cutoff: float
     filter: str | None
@@ -177,6 +188,12 @@ class PxImageNodeKeywords(
     use_frame_pivot: bool
     uv_repeat: float | Pair
     uv_scroll: Pair
+
+class PxLineKeywords(_AlignSelfAggregateNode, _CapLine, _ColorAggregateNode, total=False):
+    closed: bool
+    colors: Any
+    progress: float
+    widths: Any
 
 class PxNode2DKeywords(_AlignSelfAggregateNode, total=False): ...
 
@@ -201,8 +218,14 @@ class PxParticleNodeKeywords(_AlignSelfAggregateNode, _ColorAggregateNode, total
     spin: SidesLike
     spread: float
 
+class PxPathKeywords(_AlignSelfAggregateNode, _CapLine, total=False):
+    fill: Color | PxGradient | None
+    fill_rule: str
+    miter_limit: float
+    stroke: Color | PxGradient | None
+
 class PxRectNodeKeywords(
-    _AlignSelfAggregateNode, _BorderColorColumn, _ColorAggregateNode, _GradientColumn, total=False
+    _AlignSelfAggregateNode, _BorderColorColumn, _ColorAggregateNode, _GradientAngleColumn, total=False
 ): ...
 class PxRowKeywords(
     _AlignColumn,
@@ -210,13 +233,14 @@ class PxRowKeywords(
     _BorderColorColumn,
     _ColorAggregateNode,
     _GapColumn,
-    _GradientColumn,
+    _GradientAngleColumn,
     _WrapColumn,
     total=False,
 ): ...
 class PxStackKeywords(
-    _AlignColumn, _AlignSelfAggregateNode, _BorderColorColumn, _ColorAggregateNode, _GradientColumn, total=False
+    _AlignColumn, _AlignSelfAggregateNode, _BorderColorColumn, _ColorAggregateNode, _GradientAngleColumn, total=False
 ): ...
+class PxSvgNodeKeywords(_AlignSelfAggregateNode, _ColorAggregateNode, total=False): ...
 class PxTextNodeKeywords(
-    _AlignFpsTextNode, _AlignSelfAggregateNode, _ColorAggregateNode, _GradientColumn, _WrapColumn, total=False
+    _AlignFpsTextNode, _AlignSelfAggregateNode, _ColorAggregateNode, _GradientAngleColumn, _WrapColumn, total=False
 ): ...

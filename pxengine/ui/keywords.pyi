@@ -4,13 +4,14 @@ from typing import Any, Literal, TypedDict
 
 from pxengine.core.color import Color
 from pxengine.core.vector import Pair, SidesLike
-from pxengine.images.image import ImageLike
+from pxengine.images.icon import IconLike
 from pxengine.nodes.node import PxNode2D, Theme
 from pxengine.render.effects import PxDeformer, PxEffect
 from pxengine.text.content import Text
 from pxengine.text.material import PxMsdfTextMaterial
 from pxengine.text.style import Features, Fonts
 from pxengine.ui.widgets.checks import Labels
+from pxengine.vectors.gradient import PxGradient
 
 class _AccessibleNameButton(TypedDict, total=False):
     accessible_name: str | None
@@ -86,6 +87,7 @@ class _BarWidthChatLog(TypedDict, total=False):
     border_width: float
     color: Color
     drag_to_scroll: bool
+    gradient: Color | PxGradient | None
     padding: SidesLike
     radius: SidesLike
     shadow_spread: float
@@ -99,6 +101,7 @@ class _CheckedCheckbox(TypedDict, total=False):
 
 class _ColorButton(TypedDict, total=False):
     color: Color | None
+    gradient: Color | None
     wrap: bool
 
 class _DirectionButton(TypedDict, total=False):
@@ -152,9 +155,6 @@ class _GapChatLog(TypedDict, total=False):
     gap: float
     stick_to_end: bool
 
-class _GradientButton(TypedDict, total=False):
-    gradient: Color | None
-
 class _GradientAngleChatLog(TypedDict, total=False):
     gradient_angle: float
     shadow_blur: float
@@ -162,7 +162,7 @@ class _GradientAngleChatLog(TypedDict, total=False):
     shadow_offset: Pair
 
 class _IconButton(TypedDict, total=False):
-    icon: ImageLike | None
+    icon: IconLike | None
     on_click: Callable[..., object] | None
 
 class _IndexDropdown(TypedDict, total=False):
@@ -228,7 +228,6 @@ class PxButtonKeywords(
     _FillAmountButton,
     _FillClockwiseButton,
     _FontButton,
-    _GradientButton,
     _IconButton,
     _JustifyButton,
     _MarkupButton,
@@ -246,7 +245,6 @@ class PxChatLogKeywords(
     _FillClockwiseButton,
     _FontButton,
     _GapChatLog,
-    _GradientButton,
     _GradientAngleChatLog,
     _MarkupChatLog,
     _ScrollChatLog,
@@ -266,7 +264,6 @@ class PxCheckboxKeywords(
     _FillAmountButton,
     _FillClockwiseButton,
     _FontButton,
-    _GradientButton,
     _JustifyButton,
     _MarkupButton,
     _OnChangeCheckbox,
@@ -284,7 +281,6 @@ class PxDialKeywords(
     _FillAmountButton,
     _FillClockwiseButton,
     _FontButton,
-    _GradientButton,
     _JustifyButton,
     _MarkupButton,
     _StyleButton,
@@ -301,7 +297,6 @@ class PxDialogKeywords(
     _FillAmountButton,
     _FillClockwiseButton,
     _FontButton,
-    _GradientButton,
     _JustifyButton,
     _LabelsDialog,
     _MarkupButton,
@@ -319,7 +314,6 @@ class PxDropdownKeywords(
     _FillAmountButton,
     _FillClockwiseButton,
     _FontButton,
-    _GradientButton,
     _IndexDropdown,
     _JustifyButton,
     _LabelsDialog,
@@ -341,7 +335,6 @@ class PxKeyButtonKeywords(
     _FillAmountButton,
     _FillClockwiseButton,
     _FontButton,
-    _GradientButton,
     _IconButton,
     _JustifyButton,
     _LabelsDialog,
@@ -362,7 +355,6 @@ class PxLabelKeywords(
     _ColorButton,
     _EllipsisButton,
     _FontButton,
-    _GradientButton,
     _GradientAngleChatLog,
     _MarkupChatLog,
     _StyleButton,
@@ -385,6 +377,8 @@ class PxLabelKeywords(
     shake: float
     system_fallback: bool
     tab_size: float
+    text_path: str | None
+    text_path_offset: float
     valign: str
     wave: float
     weight: float
@@ -398,7 +392,6 @@ class PxMenuKeywords(
     _FillAmountButton,
     _FillClockwiseButton,
     _FontButton,
-    _GradientButton,
     _JustifyButton,
     _LabelsDialog,
     _MarkupButton,
@@ -419,7 +412,6 @@ class PxNumberFieldKeywords(
     _FillAmountButton,
     _FillClockwiseButton,
     _FontButton,
-    _GradientButton,
     _JustifyButton,
     _MarkupButton,
     _OnChangeCheckbox,
@@ -437,13 +429,34 @@ class PxPanelKeywords(
     _FillAmountButton,
     _FillClockwiseButton,
     _FontButton,
-    _GradientButton,
     _JustifyButton,
     _StyleButton,
     _TextColorButton,
     _VerticalPanel,
     total=False,
 ): ...
+
+class PxPlotKeywords(
+    _AccessibleNameButton,
+    _AlignSelfButton,
+    _ColorButton,
+    _FillAmountButton,
+    _FillClockwiseButton,
+    _FontButton,
+    _JustifyButton,
+    _StyleButton,
+    _TextColorButton,
+    total=False,
+):
+    axes: bool
+    colors: Any
+    format: str
+    kind: str
+    labels: Any
+    max: float | None
+    min: float | None
+    stacked: bool
+
 class PxProgressBarKeywords(
     _AccessibleNameButton,
     _AlignSelfButton,
@@ -454,7 +467,6 @@ class PxProgressBarKeywords(
     _FillAmountButton,
     _FillClockwiseButton,
     _FontButton,
-    _GradientButton,
     _JustifyButton,
     _MarkupButton,
     _StyleButton,
@@ -471,7 +483,6 @@ class PxRadioGroupKeywords(
     _FillAmountButton,
     _FillClockwiseButton,
     _FontButton,
-    _GradientButton,
     _IndexDropdown,
     _JustifyButton,
     _LabelsDialog,
@@ -490,7 +501,6 @@ class PxScrollViewKeywords(
     _BarWidthChatLog,
     _FillAmountButton,
     _FillClockwiseButton,
-    _GradientButton,
     _GradientAngleChatLog,
     _JustifyButton,
     _ScrollChatLog,
@@ -507,7 +517,6 @@ class PxSliderKeywords(
     _FillAmountButton,
     _FillClockwiseButton,
     _FontButton,
-    _GradientButton,
     _JustifyButton,
     _OnChangeCheckbox,
     _StyleButton,
@@ -526,7 +535,6 @@ class PxStickKeywords(
     _FillAmountButton,
     _FillClockwiseButton,
     _FontButton,
-    _GradientButton,
     _JustifyButton,
     _OnChangeCheckbox,
     _StyleButton,
@@ -546,7 +554,6 @@ class PxSwitchKeywords(
     _FillAmountButton,
     _FillClockwiseButton,
     _FontButton,
-    _GradientButton,
     _JustifyButton,
     _MarkupButton,
     _OnChangeCheckbox,
@@ -564,7 +571,6 @@ class PxTableKeywords(
     _FillAmountButton,
     _FillClockwiseButton,
     _FontButton,
-    _GradientButton,
     _IndexDropdown,
     _JustifyButton,
     _LabelsDialog,
@@ -592,7 +598,6 @@ class PxTabsKeywords(
     _FillAmountButton,
     _FillClockwiseButton,
     _FontButton,
-    _GradientButton,
     _JustifyButton,
     _LabelsDialog,
     _MarkupButton,
@@ -613,7 +618,6 @@ class PxTextAreaKeywords(
     _FillAmountButton,
     _FillClockwiseButton,
     _FontButton,
-    _GradientButton,
     _JustifyButton,
     _MarkupButton,
     _MaxLengthTextArea,
@@ -635,7 +639,6 @@ class PxTextFieldKeywords(
     _FillAmountButton,
     _FillClockwiseButton,
     _FontButton,
-    _GradientButton,
     _JustifyButton,
     _MarkupButton,
     _MaxLengthTextArea,
@@ -656,7 +659,6 @@ class PxToastKeywords(
     _FillAmountButton,
     _FillClockwiseButton,
     _FontButton,
-    _GradientButton,
     _JustifyButton,
     _MarkupButton,
     _StyleButton,
@@ -675,7 +677,6 @@ class PxToggleButtonKeywords(
     _FillAmountButton,
     _FillClockwiseButton,
     _FontButton,
-    _GradientButton,
     _IconButton,
     _JustifyButton,
     _MarkupButton,
@@ -706,7 +707,6 @@ class PxTreeKeywords(
     _FillAmountButton,
     _FillClockwiseButton,
     _FontButton,
-    _GradientButton,
     _JustifyButton,
     _LabelsDialog,
     _MarkupButton,
@@ -726,7 +726,6 @@ class PxVirtualListKeywords(
     _FillAmountButton,
     _FillClockwiseButton,
     _GapChatLog,
-    _GradientButton,
     _GradientAngleChatLog,
     _ScrollChatLog,
     total=False,
@@ -741,7 +740,6 @@ class PxWidgetKeywords(
     _FillAmountButton,
     _FillClockwiseButton,
     _FontButton,
-    _GradientButton,
     _JustifyButton,
     _StyleButton,
     _TextColorButton,
@@ -757,7 +755,6 @@ class PxWindowKeywords(
     _FillAmountButton,
     _FillClockwiseButton,
     _FontButton,
-    _GradientButton,
     _JustifyButton,
     _MarkupButton,
     _OnCloseDialog,
@@ -776,7 +773,6 @@ class PxZoomViewKeywords(
     _FillAmountButton,
     _FillClockwiseButton,
     _FontButton,
-    _GradientButton,
     _JustifyButton,
     _OnChangeCheckbox,
     _StyleButton,

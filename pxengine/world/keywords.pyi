@@ -6,6 +6,7 @@ from pxengine.core.color import Color
 from pxengine.core.vector import Pair, SidesLike
 from pxengine.nodes.node import PxNode2D, Theme
 from pxengine.render.effects import PxDeformer, PxEffect
+from pxengine.vectors.gradient import PxGradient
 from pxengine.world.meshes.parts import PxMeshLight
 
 class _AlignSelfBillboard(TypedDict, total=False):
@@ -97,7 +98,7 @@ class PxMeshViewKeywords(_AlignSelfBillboard, _NameBillboard, _ZoomCamera2D, tot
     fill_clockwise: bool
     fill_mode: str | None
     fill_origin: str | None
-    gradient: Color | None
+    gradient: Color | PxGradient | None
     gradient_angle: float
     light: PxMeshLight
     pitch: float

@@ -72,9 +72,12 @@ vec4 drawing_color(uint drawing, vec2 p, vec2 dx, vec2 dy, vec4 current) {
 
 // A vector's colour, or the paint of a box with a `PxGradient`. Only some layers take v_color, but its alpha fades all.
 vec4 vector_color(vec2 dx, vec2 dy) {
-    bool whole = has(v_kind, IS_VECTOR);
-    vec4 current = vec4(clamp(v_color.rgb / max(v_color.a, 1e-9), 0.0, 1.0), 1.0);
-    vec4 color = drawing_color(v_drawing, whole ? v_point : v_point / v_shape.xy, dx, dy, current);
-    if (whole) shape = color.a;
-    return color * (whole ? clamp(v_color.a, 0.0, 1.0) : v_shape.w);
+    vec2 p = v_point;
+    float opacity = clamp(v_color.a, 0.0, 1.0);
+#ifdef DECOR
+    if (!has(v_kind, IS_VECTOR)) { p /= v_shape.xy; opacity = v_shape.w; }
+#endif
+    vec4 color = drawing_color(v_drawing, p, dx, dy, vec4(clamp(v_color.rgb / max(v_color.a, 1e-9), 0.0, 1.0), 1.0));
+    if (has(v_kind, IS_VECTOR)) shape = color.a;
+    return color * opacity;
 }
