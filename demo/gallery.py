@@ -179,6 +179,7 @@ class Gallery:
         pages = {
             "Towns": px.PxTable(["Town", *figures], towns, index=1, sorted_by="Town"),
             "Bestiary": px.PxTree(beasts, selected=("Beasts", "Wolves", "Mill warg")),
+            "People": px.PxPlot([town[1] for town in towns[:8]], kind="bar", labels=REGIONS[:8]),
             "Map": px.PxZoomView(places, zoom=0.8, pan=(-16, -16)),
         }
         tabs = px.PxTabs(pages, size="grow")

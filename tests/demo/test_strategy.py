@@ -53,10 +53,11 @@ def test_a_rebound_key_opens_the_skills(game):
 def test_the_route_and_the_chart_follow_the_game_in_one_draw_call(game):
     realm, ui = game
     ui.click("Ravenhold on the map"), ui.click("End turn"), ui.press("c")
-    assert ui.canvas.root.find("route").points[-1] == pytest.approx(realm.chosen.place)
+    canvas = ui.get("Treasury").canvas
+    assert canvas.root.find("route").points[-1] == pytest.approx(realm.chosen.place)
     assert ui.get("Treasury").describe().value == (realm.gold, realm.grain)
-    render(ui.canvas, scale=0.1)
-    assert ui.canvas.stats.draw_calls == 1
+    render(canvas, scale=0.1)
+    assert canvas.stats.draw_calls == 1
 
 
 def test_in_a_real_window_escape_opens_the_settings_and_doesn_t_quit():
