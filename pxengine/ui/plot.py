@@ -12,7 +12,7 @@ import numpy as np
 
 from pxengine.core import check
 from pxengine.core.arrays import Array
-from pxengine.core.color import Rgba, parse_color
+from pxengine.core.color import Rgba, checked
 from pxengine.core.vector import Vec2
 from pxengine.kernel.vectors import show_shape
 from pxengine.nodes.line import PxLine, with_gaps
@@ -50,7 +50,7 @@ def _series(name: str, value: Any) -> Array | dict[str, Array]:
 def _listed(clean: Any, name: str, value: Any) -> tuple[Any, ...]:
     if isinstance(value, str) or not hasattr(value, "__iter__"):
         raise TypeError(f"{name} must be a list, not {reprlib.repr(value)}")
-    return tuple(map(clean, value))
+    return tuple(clean(name, each) for each in value)
 
 
 def _format(name: str, value: Any) -> str:
@@ -92,10 +92,12 @@ class PxPlot(PxWidget):
     max: PxProperty[float | None] = PxProperty(None, check.optional(check.coordinate), "Likewise, at the top.")
     format = PxProperty(",.10g", _format, 'How the scale\'s numbers are written, such as `".0%"`.')
     labels: PxProperty[Any] = PxProperty(
-        (), partial(_listed, str), "Texts spread evenly along the bottom. Those that would collide are left out."
+        (),
+        partial(_listed, check.string),
+        "Texts spread evenly along the bottom. Those that would collide are left out.",
     )
     colors: PxProperty[Any] = PxProperty(
-        (), partial(_listed, parse_color), "The colours of the first series; the rest take the theme's."
+        (), partial(_listed, checked), "The colours of the first series; the rest take the theme's."
     )
 
     __values: Array | dict[str, Array] = np.zeros(0)

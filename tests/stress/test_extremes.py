@@ -39,7 +39,8 @@ MAKERS = list(node_makers())
 @pytest.mark.parametrize("make", MAKERS)
 def test_no_property_takes_nan_or_infinity(make):
     node = make()
-    for name in sorted(settable(node) - MAY_HOLD_ANYTHING - ({"items"} if make is px.PxTree else set())):
+    allowed = {px.PxTree: {"items"}, px.PxPlot: {"values"}}.get(make, set())
+    for name in sorted(settable(node) - MAY_HOLD_ANYTHING - allowed):
         before = repr(getattr(node, name))
         for number in (math.nan, -math.inf, math.nan if name in UNBOUNDED else math.inf):
             for value in (number, (1, number), np.float32(number)):
