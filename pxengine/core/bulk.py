@@ -49,7 +49,7 @@ def points(name: str, value: Any, count: int, low: float = -LIMIT, *, uniform: b
 
 def rows(name: str, value: Any, count: int | None, width: int) -> Array:
     """Finite numbers of shape (count, width), of any length if `count` is None. Only read it."""
-    array = _numeric(name, value)
+    array = numeric(name, value)
     if array.ndim != 2 or array.shape[1] != width or count not in (None, len(array)):
         raise ValueError(f"{name} must have shape ({'n' if count is None else count}, {width}), not {array.shape}")
     _within(name, array, -LIMIT, LIMIT)
@@ -58,7 +58,7 @@ def rows(name: str, value: Any, count: int | None, width: int) -> Array:
 
 def triples(name: str, value: Any, count: int, low: float = -LIMIT, *, uniform: bool = False) -> Array:
     """A new (count, 3) float32 array, from one triple or `count` of them; if `uniform`, also from numbers."""
-    array = _numeric(name, value)
+    array = numeric(name, value)
     if uniform and array.shape != (3,) and array.shape in ((), (count,), (count, 1)):
         array = array.reshape(-1, 1)
     elif array.shape not in ((3,), (count, 3)):
