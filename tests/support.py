@@ -1,6 +1,7 @@
 """Finding what tests need from outside the repository. Where it is absent they skip, or fail under CI=true."""
 
 import contextlib
+import ctypes
 import functools
 import gc
 import importlib.util
@@ -40,6 +41,24 @@ def _installed_fonts():
 def system_font(file_name):
     """An installed font, such as DejaVuSans.ttf."""
     return _installed_fonts().get(file_name) or unavailable(f"{file_name} is not installed; .ci/run names its package")
+
+
+def listed_font(file_name):
+    """An installed font that the system also lists, as Wine doesn't one that has only bitmaps."""
+    from find_system_fonts_filename import get_system_fonts_filename
+
+    system_font(file_name)
+    if os.name == "nt" and not any(file_name.lower() in path.lower() for path in get_system_fonts_filename()):
+        pytest.skip(f"the system doesn't list {file_name}")
+
+
+def needs_xinput():
+    """Importing arcade on Windows does."""
+    try:
+        if os.name == "nt":
+            ctypes.WinDLL("xinput1_4")[108]
+    except AttributeError:
+        pytest.skip("importing arcade needs a function of XInput that Wine 8 lacks")
 
 
 def program(name):

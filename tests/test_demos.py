@@ -9,7 +9,7 @@ import sys
 import numpy as np
 import pytest
 
-from tests.support import ROOT, program, render, system_font, xvfb
+from tests.support import ROOT, listed_font, program, render, xvfb
 
 DEMOS = ROOT / "demo"
 FONTS_FOR_TEXT = ("NotoSansArabic-Regular.ttf", "NotoSansCJK-Regular.ttc", "NotoColorEmoji.ttf")
@@ -22,7 +22,7 @@ def has_build(path):
 @pytest.mark.parametrize("path", list(filter(has_build, sorted(DEMOS.glob("*.py")))), ids=lambda path: path.stem)
 def test_demo_draws_without_warnings(path, tmp_path, monkeypatch, caplog):
     for font in FONTS_FOR_TEXT if path.stem == "text" else ():
-        system_font(font)
+        listed_font(font)
     monkeypatch.chdir(tmp_path)
     monkeypatch.syspath_prepend(DEMOS)
     canvas, update = runpy.run_path(str(path))["build"]()

@@ -20,7 +20,7 @@ import pytest
 
 import pxengine as px
 from pxengine.gpu import platform
-from tests.support import ROOT
+from tests.support import ROOT, needs_xinput
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 FENCE = re.compile(
@@ -105,6 +105,8 @@ def broken_links(page):
 
 @each_page
 def test_examples_run(page, run_page):
+    if "import arcade" in page.read_text(encoding="utf-8"):
+        needs_xinput()
     run_page(page)
 
 

@@ -19,7 +19,7 @@ from pxengine.fonts.font import PxMsdfFont
 from pxengine.fonts.system import fallback_for
 from tests.fonts import builder
 from tests.fonts import yardstick as ys
-from tests.support import ROOT, data, system_font
+from tests.support import ROOT, data, listed_font, system_font
 
 
 def test_measuring_needs_no_gl_and_no_heavy_library():
@@ -171,7 +171,7 @@ def test_installed_fonts():
 
 def test_fallback_to_installed_fonts():
     for name in ("NotoColorEmoji.ttf", "NotoSansCJK-Regular.ttc", "NotoSansArabic-Regular.ttf"):
-        system_font(name)
+        listed_font(name)
     system_font("NotoSansSymbols2-Regular.ttf")  # has the watch as text
     assert fallback_for("ع").name == "Noto Sans Arabic Regular"
     assert fallback_for("中") is fallback_for("文") and "Sans" in fallback_for("中").name

@@ -9,7 +9,7 @@ import pytest
 import pxengine as px
 from tests.hosts.games import GAMES
 from tests.hosts.xserver import PRELUDE
-from tests.support import ROOT, needs
+from tests.support import ROOT, needs, needs_xinput
 
 pytestmark = pytest.mark.skipif(sys.platform != "win32", reason="needs Windows, or Wine")
 
@@ -59,10 +59,7 @@ def test_a_key_has_its_name_and_its_place(app):
 def test_each_library_s_window_shows_the_canvas_and_has_the_clipboard(name):
     needs("arcade", "pygame", "glfw", "moderngl")
     if name == "Arcade":
-        try:
-            ctypes.WinDLL("xinput1_4")[108]
-        except AttributeError:
-            pytest.skip("importing arcade needs a function of XInput that Wine 8 lacks")
+        needs_xinput()
     source = f"""
 game = GAMES[{name!r}](canvas := form())
 game.run()
