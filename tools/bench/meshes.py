@@ -2,14 +2,15 @@
 """Time moving instances of a cube beside hand-written instancing, in median milliseconds a frame. It needs no display.
 
 Each gets a new location and orientation in every frame, from float32 arrays worked out beforehand. A frame is the
-upload, the draw and the wait for the GPU. The two take turns in one target, and must cover the same pixels.
+clear, the upload and the draw. It is timed with a wait for the GPU after each, and with the CPU running ahead as in a
+game. The two take turns in one target, and must cover the same pixels.
 The hand-written one checks nothing, restores no state, and has only diffuse light.
 """
 
 from __future__ import annotations
 
 import argparse
-import statistics
+import itertools
 import sys
 import time
 from collections.abc import Callable
@@ -28,14 +29,14 @@ Draw = Callable[[Array, Array], None]
 PROJECTION = np.array([(1.125, 0, 0, 0), (0, 2, 0, 0), (0, 0, -1.01, -2.01), (0, 0, -1, 0)])
 VERTEX = """
 layout(location = 0) in vec3 position; layout(location = 1) in vec3 normal;
-layout(location = 2) in vec3 location; layout(location = 3) in vec3 angles; layout(location = 4) in vec3 color;
+layout(location = 2) in vec3 place; layout(location = 3) in vec3 angles; layout(location = 4) in vec3 color;
 uniform mat4 projection; out vec3 v_normal, v_color;
 void main() {
     vec3 c = cos(radians(angles)), s = sin(radians(angles));
     mat3 turn = mat3(c.x, 0, -s.x, 0, 1, 0, s.x, 0, c.x) * mat3(1, 0, 0, 0, c.y, s.y, 0, -s.y, c.y)
         * mat3(c.z, s.z, 0, -s.z, c.z, 0, 0, 0, 1);
     v_normal = turn * normal; v_color = color;
-    gl_Position = projection * vec4(location + turn * position, 1.0);
+    gl_Position = projection * vec4(place + turn * position, 1.0);
 }"""
 FRAGMENT = """
 in vec3 v_normal, v_color; out vec4 result;
@@ -101,40 +102,38 @@ def hand_written(shape: tuple[Array, Array, Array], colors: Array) -> Draw:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--count", type=int, default=100_000)
-    parser.add_argument("--seconds", type=float, default=4, help="for both together")
+    parser.add_argument("--seconds", type=float, default=4, help="of timing, in all")
     args = parser.parse_args()
     rng, size = np.random.default_rng(0), (args.count, 3)
     home = rng.uniform((-40, -22, -90), (40, 22, -50), size)
-    poses = [((home + rng.normal(0, 0.1, size)).astype("f4"), rng.uniform(0, 360, size).astype("f4")) for _ in range(4)]
+    poses = itertools.cycle(np.array([(rng.normal(home, 0.1), rng.uniform(0, 360, size)) for _ in range(4)], "f4"))
     shape, colors = cube(0.25), rng.integers(90, 256, size, np.uint8)
     with px.PxOffscreen(1280, 720) as target:
         # The engine goes first, which gives the target its depth buffer.
         peers = {"pxengine": engine(shape, colors), "hand-written": hand_written(shape, colors)}
 
-        def frame(draw: Draw, number: int) -> tuple[float, float]:
-            with target.bound("black"):
-                start = time.perf_counter()
-                draw(*poses[number % len(poses)])
-                submitted = time.perf_counter()
-                gpu.current().finish()
-                return 1000 * (time.perf_counter() - start), 1000 * (submitted - start)
+        def frames(draw: Draw, count: int) -> float:
+            """Milliseconds for each, with one wait at the end."""
+            start = time.perf_counter()
+            for _ in range(count):
+                with target.bound("black"):
+                    draw(*next(poses))
+            target.finish()
+            return 1000 * (time.perf_counter() - start) / count
 
         covered = []
         for draw in peers.values():
-            frame(draw, 0)
+            frames(draw, 4)  # each ends on the same pose
             covered.append(target.read()[..., :3].any(axis=2))
         if not covered[0].any() or (covered[0] != covered[1]).sum() > 0.01 * covered[0].sum():
             sys.exit("the two drew different pictures")
-        times: dict[str, list[tuple[float, float]]] = {name: [] for name in peers}
-        end = time.perf_counter() + args.seconds
-        while not times["pxengine"] or time.perf_counter() < end:
-            for name, draw in peers.items():
-                times[name] += [frame(draw, number) for number in range(5)][1:]
         print(f"{target.renderer}; px.compiled = {px.compiled}; {args.count:,} cubes cover {covered[0].mean():.0%}")
-    medians = {name: [statistics.median(column) for column in zip(*rows, strict=True)] for name, rows in times.items()}
-    for name, (whole, submitting) in medians.items():
-        print(f"{name:13} {whole:8.3f} ms a frame, {submitting:.3f} of it before the wait ({len(times[name])} frames)")
-    print(f"pxengine takes {medians['pxengine'][0] / medians['hand-written'][0]:.2f} times as long; the target is 1.5")
+        for label, count in (("waiting for each frame", 1), ("waiting for every eighth", 8)):
+            rounds, end = list[list[float]](), time.perf_counter() + args.seconds / 2
+            while not rounds or time.perf_counter() < end:
+                rounds.append([frames(draw, count) for draw in peers.values()])
+            ours, theirs = np.median(rounds, axis=0)
+            print(f"{label}: pxengine {ours:.3f} ms, hand-written {theirs:.3f} ms, ratio {ours / theirs:.2f}")
 
 
 if __name__ == "__main__":

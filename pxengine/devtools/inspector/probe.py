@@ -40,7 +40,7 @@ class Probe:
     def draw(self) -> None:
         canvas, stage, context = self._canvas, self.timings.stage, gpu.current()
         with stage(LAYOUT):
-            canvas.px_prepare()
+            canvas.px_prepare(True)
         context.finish()  # what the host has drawn is not the canvas's time
         with stage(UPLOAD):
             ATLAS.flush()

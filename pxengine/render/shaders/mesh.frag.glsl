@@ -14,7 +14,7 @@ in vec2 v_uv;
 uniform sampler2D u_maps[4];  // colour, normals, metal and roughness, emission
 uniform float u_normal_scale;
 
-vec4 linear(vec4 color) { return vec4(pow(color.rgb, vec3(GAMMA)), color.a); }
+vec4 to_linear(vec4 color) { return vec4(pow(color.rgb, vec3(GAMMA)), color.a); }
 
 // The tangents come from how the texture runs across the screen, so a mesh needs none.
 vec3 bumped(vec3 normal, vec3 across, vec3 up) {
@@ -36,12 +36,12 @@ void main() {
     vec3 emission = u_emission * v_color.rgb;
     float metallic = u_surface.x, roughness = u_surface.y;
 #ifdef MAPPED
-    color *= linear(texture(u_maps[0], v_uv));
+    color *= to_linear(texture(u_maps[0], v_uv));
     normal = bumped(normal, across, up);
     vec4 surface = texture(u_maps[2], v_uv);
     metallic *= surface.b;
     roughness *= surface.g;
-    emission *= linear(texture(u_maps[3], v_uv)).rgb;
+    emission *= to_linear(texture(u_maps[3], v_uv)).rgb;
     if (color.a < u_surface.z) discard;
 #endif
     vec3 diffuse = color.rgb * (1.0 - metallic), specular = mix(vec3(0.04), color.rgb, metallic);

@@ -17,7 +17,7 @@ out vec4 v_color;  // linear
 out vec2 v_uv;
 #endif
 
-vec3 linear(vec3 color) { return pow(color, vec3(GAMMA)); }
+vec3 to_linear(vec3 color) { return pow(color, vec3(GAMMA)); }
 
 vec3 turned(vec3 p, vec3 c, vec3 s) {
     p.xy = vec2(c.z * p.x - s.z * p.y, s.z * p.x + c.z * p.y);
@@ -31,7 +31,7 @@ void main() {
     v_place = (u_view * vec4(i_location, 1.0)).xyz + turned(a_position * i_scale, c, s);
     v_normal = turned(a_normal / max(i_scale, 1e-9), c, s);
     v_color = a_color * i_color;
-    v_color.rgb = linear(v_color.rgb);
+    v_color.rgb = to_linear(v_color.rgb);
 #ifdef MAPPED
     v_uv = a_uv;
 #endif

@@ -27,8 +27,8 @@ MAX_NODES = 1 << 14
 MAX_MATERIALS = 1 << 10
 MAX_TEXELS = 1 << 27
 _LIMITS = {
-    "bytes": MAX_BYTES, "vertices": MAX_VERTICES, "triangles": MAX_TRIANGLES,
-    "primitives": MAX_NODES, "materials": MAX_MATERIALS, "pixels of images": MAX_TEXELS,
+    "bytes": MAX_BYTES, "vertices": MAX_VERTICES, "triangles": MAX_TRIANGLES, "primitives": MAX_NODES,
+    "materials": MAX_MATERIALS, "bytes of images": MAX_BYTES, "pixels of images": MAX_TEXELS,
 }  # fmt: skip
 _EXTENSIONS = (
     "KHR_materials_emissive_strength",
@@ -87,13 +87,14 @@ class _Reader:
         self._materials: dict[int | None, tuple[Material, Field]] = {}
 
     def parts(self) -> list[Part]:
-        found = []
-        for mesh, matrix in self._placed():
-            for primitive in mesh["primitives"].items(MAX_NODES):
-                self._spend("primitives", 1, primitive)
-                mode = primitive.get("mode", _TRIANGLES).whole(0, _FAN)
-                if mode >= _TRIANGLES and primitive["attributes"]["POSITION"]:
-                    found.append(self._part(primitive, mode, matrix))
+        placed, found = [], []
+        for mesh, matrix in self._placed():  # all are counted before any is read
+            placed += [(primitive, matrix) for primitive in mesh["primitives"].items(MAX_NODES)]
+            self._spend("primitives", len(placed) - self._spent["primitives"], mesh)
+        for primitive, matrix in placed:
+            mode = primitive.get("mode", _TRIANGLES).whole(0, _FAN)
+            if mode >= _TRIANGLES and primitive["attributes"]["POSITION"]:
+                found.append(self._part(primitive, mode, matrix))
         if not (found := [part for part in found if len(part.triangles)]):
             raise self._top.error("the scene has no triangles; points and lines are not drawn")
         return found
@@ -280,6 +281,7 @@ class _Reader:
                 if image["uri"]
                 else self._view(self._entry("bufferViews", image["bufferView"]))
             )
+            self._spend("bytes of images", len(data), image)  # many may name the same bytes
             with image.blame():
                 self._pictures[source] = pixels = decode_pixels(bytes(data), image["name"].value or "image")
             self._spend("pixels of images", pixels.size // 4, image)
