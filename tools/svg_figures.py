@@ -48,6 +48,7 @@ def main() -> None:
     parser.add_argument("--sizes", nargs="+", type=int, default=[24, 128, 1024], metavar="WIDTH")
     parser.add_argument("--worst", type=Path, metavar="FOLDER", help="save the worst of each, ours above resvg's")
     parser.add_argument("--finer", type=int, default=1, metavar="N", help="average N x N of resvg's pixels for each")
+    parser.add_argument("--every", type=int, default=1, metavar="N", help="take only every Nth file")
     args = parser.parse_args()
     logging.disable(logging.WARNING)
     pictures: dict[Path, px.PxSvg] = {}
@@ -56,7 +57,7 @@ def main() -> None:
         return both(pictures[file], file.read_text("utf-8"), size, args.finer)
 
     for folder in args.folders:
-        pictures = {file: px.PxSvg(file) for file in sorted(folder.glob("*.svg"))}
+        pictures = {file: px.PxSvg(file) for file in sorted(folder.glob("*.svg"))[:: args.every]}
         for size in args.sizes:
             found = {file: errors(*compared(file, size)) for file in pictures}
             alpha, color = np.array(list(found.values())).T

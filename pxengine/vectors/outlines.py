@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -57,6 +58,22 @@ def stroked(path: pathops.Path, stroke: Stroke) -> pathops.Path:
     cap, join = pathops.LineCap(CAPS.index(stroke.cap)), pathops.LineJoin(JOINS.index(stroke.join))
     area.stroke(stroke.width * factor, cap, join, stroke.miter_limit, dash or None, stroke.dash_offset * factor)
     return scaled(area, 1 / factor)
+
+
+def vertices(path: pathops.Path) -> list[tuple[complex, complex]]:
+    """Where a path's segments start and end, each with its direction there: halfway between the two, at a corner."""
+    found: list[list[complex]] = []  # a point, then the ways in and out
+    start = 0j
+    for verb, given in path:
+        points = [complex(*point) for point in given if isinstance(point, tuple)] or [start]
+        if verb is _MOVE:
+            found.append([start := points[0], 0j, 0j])
+        else:
+            legs = [b - a for a, b in pairwise([found[-1][0], *points]) if a != b] or [0j]
+            found[-1][2] = legs[0]
+            found.append([points[-1], legs[-1], 0j])
+    ways = (sum(leg / abs(leg) for leg in legs if leg) or legs[0] * 1j or 1 for _, *legs in found)
+    return [(point, way / abs(way)) for (point, _, _), way in zip(found, ways, strict=True)]
 
 
 def filled(path: pathops.Path) -> tuple[Array, bool]:

@@ -13,6 +13,7 @@ from pxengine.vectors.path_data import MAX_CHARACTERS
 
 MAX_ELEMENTS = 10_000  # counting each again wherever it is used
 MAX_RULES = 1_000
+MARKERS = ("marker-start", "marker-mid", "marker-end")
 
 _NAMESPACE = "http://www.w3.org/2000/svg"
 _COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)", re.S)
@@ -48,7 +49,7 @@ class Document:
         self._named = {node.values["id"]: node for node in reversed(self._nodes) if "id" in node.values}
         self._apply_styles()
         self._costs: dict[Node, tuple[int, int, int] | None] = {}
-        self._cost(self.root, 0)
+        self._spent = self._cost(self.root, 0)[:2]
 
     def error(self, node: Node, cause: str) -> PxAssetError:
         return PxAssetError(self.file, cause, f"line {node.line}")
@@ -130,7 +131,7 @@ class Document:
         """
         if node not in self._costs and depth <= MAX_NESTING:
             self._costs[node] = None
-            links = [self.linked(node, "clip-path"), self.linked(node, "mask")]
+            links = [self.linked(node, name) for name in ("clip-path", "mask", "marker", *MARKERS)]
             links += [self.target(node.values.get("href", ""))] if node.tag == "use" else []
             inner = [child for child in node.children if child.tag not in _NEVER_DRAWN]
             costs = [(0, 0, 0), *(self._cost(each, depth + 1) for each in (*inner, *links) if each is not None)]
@@ -138,10 +139,19 @@ class Document:
             own = sum(len(text) + 8 for name, text in node.values.items() if name != "href")
             self._costs[node] = 1 + sum(elements), own + sum(characters), 1 + max(heights)
         if (cost := self._costs.get(node, (0, 0, 1))) is None:
-            raise self.error(node, f"<{node.tag[:40]}> refers to itself, through use, clip-path or mask")
+            raise self.error(node, f"<{node.tag[:40]}> refers to itself, through use, clip-path, mask or marker")
         if depth + cost[2] > MAX_NESTING:
             raise self.error(node, f"elements and references are nested more than {MAX_NESTING} deep")
-        if cost[0] > MAX_ELEMENTS or cost[1] > MAX_CHARACTERS:
+        self._check(node, *cost[:2])
+        return cost
+
+    def repeat(self, marker: Node, times: int) -> None:
+        """Count the copies of a marker, before they are drawn."""
+        elements, characters, _ = self._cost(marker, 0)
+        self._spent = self._spent[0] + elements * times, self._spent[1] + characters * times
+        self._check(marker, *self._spent)
+
+    def _check(self, node: Node, elements: int, characters: int) -> None:
+        if elements > MAX_ELEMENTS or characters > MAX_CHARACTERS:
             limits = f"{MAX_ELEMENTS:,} elements or {MAX_CHARACTERS:,} characters of attributes"
             raise self.error(node, f"it draws more than the limit of {limits}, counting each use")
-        return cost

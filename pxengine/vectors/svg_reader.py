@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import cmath
 import math
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -16,7 +17,7 @@ from pxengine.vectors.drawing import Drawing, Fill, Group, Paint
 from pxengine.vectors.gradient import MAX_STOPS, SPREADS, ramp
 from pxengine.vectors.outlines import IDENTITY, Matrix, Stroke
 from pxengine.vectors.shape import Box, Shape
-from pxengine.vectors.svg_document import Document, Node
+from pxengine.vectors.svg_document import MARKERS, Document, Node
 from pxengine.vectors.svg_values import compose, shift
 
 MAX_CURVES = 300_000
@@ -25,13 +26,12 @@ _INHERITED = {
     "fill": "black", "fill-opacity": "1", "fill-rule": "nonzero", "clip-rule": "nonzero", "color": "currentColor",
     "stroke": "none", "stroke-opacity": "1", "stroke-width": "1", "stroke-linecap": "butt", "stroke-linejoin": "miter",
     "stroke-miterlimit": "4", "stroke-dasharray": "none", "stroke-dashoffset": "0", "paint-order": "normal",
-    "visibility": "visible",
+    "visibility": "visible", **dict.fromkeys(MARKERS, "none"),
 }  # fmt: skip
 _SHAPES = ("path", "rect", "circle", "ellipse", "line", "polyline", "polygon")
 _GRADIENTS = ("linearGradient", "radialGradient")
 _LEFT_OUT_TAGS = {"text": "text", "image": "images", "foreignObject": "foreign objects"}
 _LEFT_OUT = {"filter": "filters", "vector-effect": "vector effects", "mix-blend-mode": "blend modes"}
-_LEFT_OUT |= dict.fromkeys(("marker", "marker-start", "marker-mid", "marker-end"), "markers")
 
 Layers = list[Fill | Group]
 
@@ -44,6 +44,7 @@ class _State(NamedTuple):
     viewport: tuple[float, float]
     solid: bool = False
     monochrome: bool = False
+    in_marker: bool = False
 
     def moved(self, matrix: Matrix) -> _State:
         return self._replace(matrix=compose(self.matrix, matrix))
@@ -73,6 +74,8 @@ def read(source: str | bytes, file: object, monochrome: bool) -> tuple[Drawing, 
 
 def _style(outer: dict[str, str], node: Node) -> dict[str, str]:
     own = {name: node.values[name] for name in _INHERITED.keys() & node.values.keys()}
+    if "marker" in node.values:
+        own = dict.fromkeys(MARKERS, node.values["marker"]) | own
     if own.get("color", "").lower() == "currentcolor":
         del own["color"]
     return outer | {name: text for name, text in own.items() if text not in ("", "inherit", "unset")}
@@ -206,7 +209,7 @@ class _Reader:
             fitting = values.fitting(box, width, height, node.values.get("preserveAspectRatio", ""))
             inner = inner.moved(fitting)._replace(viewport=(box[2], box[3]))
         layers = self._all(node.children, inner)
-        if nested and node.values.get("overflow") not in ("visible", "auto"):
+        if layers and nested and node.values.get("overflow") not in ("visible", "auto"):
             return [Group(layers, mask=_window(x, y, width, height, state.matrix))]
         return layers
 
@@ -218,12 +221,12 @@ class _Reader:
                 layers, opacity = [Group(layers, opacity, self._cover(cover, state, first), by_alpha)], 1.0
         if opacity < 1 and len(layers) == 1 and isinstance(only := layers[0], Fill):
             return [Fill(only.geometry, only.paint._replace(color=_faded(only.paint.color, opacity)))]
-        return [Group(layers, opacity)] if opacity < 1 else layers
+        return [Group(layers, opacity)] if layers and opacity < 1 else layers
 
     def _cover(self, node: Node, user: _State, first: int) -> Layers:
         """The layers of a clip path or a mask."""
         self.node, clips, count = node, node.tag == "clipPath", len(self._drawn)
-        state = _State(_style_in_place(node), user.matrix, user.viewport, solid=clips)
+        state = user._replace(style=_style_in_place(node), solid=clips, monochrome=False)
         state = state.moved(values.transform(node.values.get("transform", "") if clips else ""))
         if node.values.get("clipPathUnits" if clips else "maskContentUnits") == "objectBoundingBox":
             back = values.invert(user.matrix) or IDENTITY
@@ -245,7 +248,33 @@ class _Reader:
             layers.append(self._fill(placed, paint))
         if not state.solid and (paint := self._paint("stroke", path, state)) is not None:
             layers.append(self._fill(outlines.stroked(path, _stroke(state)).transform(*state.matrix), paint))
-        return layers[::-1] if style["paint-order"].replace("markers", "").strip().startswith("stroke") else layers
+        if style["paint-order"].replace("markers", "").strip().startswith("stroke"):
+            layers.reverse()
+        marked = node.tag in ("path", "line", "polyline", "polygon") and not (state.solid or state.in_marker)
+        for name, part in zip(MARKERS, (slice(1), slice(1, -1), slice(-1, None)), strict=True):
+            link = values.url(style[name]) if marked else None
+            if link and (marker := self._document.target(link[0])) and marker.tag == "marker":
+                layers += self._markers(marker, outlines.vertices(path)[part], name == MARKERS[0], state)
+        return layers
+
+    def _markers(self, node: Node, vertices: list[tuple[complex, complex]], first: bool, user: _State) -> Layers:
+        self._document.repeat(node, len(vertices))
+        own, layers, count = node.values, Layers(), len(self._drawn)
+        width, height = (values.length(own.get(name, "3")) for name in ("markerWidth", "markerHeight"))
+        box = values.view_box(own.get("viewBox"))
+        fitting = values.fitting(box, width, height, own.get("preserveAspectRatio", "")) if box else IDENTITY
+        *_, x, y = compose(fitting, shift(*(values.length(own.get(name, "0")) for name in ("refX", "refY"))))
+        scale = 1.0 if own.get("markerUnits") == "userSpaceOnUse" else _stroke(user).width
+        for point, way in vertices:
+            if not (orient := own.get("orient", "0")).startswith("auto"):
+                way = cmath.rect(1, math.radians(values.length(orient)))
+            way *= -scale if first and orient == "auto-start-reverse" else scale
+            state = user.moved((way.real, way.imag, -way.imag, way.real, point.real, point.imag)).moved(shift(-x, -y))
+            drawn = self._all(node.children, state.moved(fitting)._replace(style=_style_in_place(node), in_marker=True))
+            cut = own.get("overflow") not in ("visible", "auto")
+            layers += [Group(drawn, mask=_window(0, 0, width, height, state.matrix))] if cut else drawn
+        del self._drawn[count:]
+        return layers
 
     def _fill(self, path: pathops.Path, paint: Paint) -> Fill:
         shape = Shape.of(path)
