@@ -13,7 +13,9 @@ from pxengine.vectors import table
 
 _STARTS: Final[int] = table.STARTS
 _ENDS: Final[int] = table.ENDS
-_INDEX: Final[int] = table.ENDS - 1
+_MORE_SHIFT: Final[int] = table.MORE_SHIFT
+_MOST_MORE: Final[int] = table.MOST_MORE
+_INDEX: Final[int] = (1 << table.MORE_SHIFT) - 1
 _MOST_CELLS: Final = 256  # on an axis
 
 
@@ -28,11 +30,12 @@ class Polyline:
     vertices: Public[Any]  # (n, 4) words: x, y, radius and colour
     grid: Public[Any]  # words: where each cell's entries start, row after row, and one more; then the entries
     box: Public[Any]
+    furthest: Public[Any]  # the greatest x and y of its points
     columns: Public[int]
     rows: Public[int]
 
     values: Floats
-    segments: Words  # the index of each one's first vertex, and whether a stretch starts or ends with it
+    segments: Words  # as the grid's entries
     count: int
     left: float
     top: float
@@ -44,11 +47,12 @@ class Polyline:
         self.vertices = np.empty((2 * len(points) + 2, 4), np.uint32)
         self.values = self.vertices.view(np.float32).reshape(-1).data
         self.segments, self.count = zeros(len(points) + 1, "u4"), 0
-        self.box, self.columns, self.rows = (0.0, 0.0, 0.0, 0.0), 0, 0
+        self.box, self.furthest, self.columns, self.rows = (0.0, 0.0, 0.0, 0.0), (0.0, 0.0), 0, 0
         self.vertices = self.vertices[: self._gather(points, radii, colors, closed)]
         if self.count:
             self._choose_cells(spike)
         if self.columns:
+            self._bundle()
             self._sort()
 
     @cython.cfunc
@@ -101,6 +105,7 @@ class Polyline:
             left, top, right, bottom = min(left, x, to_x), min(top, y, to_y), max(right, x, to_x), max(bottom, y, to_y)
             wide, tall = wide + abs(to_x - x), tall + abs(to_y - y)
             radius = max(radius, values[at + 2], values[at + 6])
+        self.furthest = right, bottom
         if radius < 1e-12:
             return
         reach = self.reach = radius * spike
@@ -115,6 +120,29 @@ class Polyline:
         excess: float = max(sqrt(columns * rows / (16.0 * self.count)), 1.0)
         self.columns, self.rows = max(_whole(columns / excess), 1), max(_whole(rows / excess), 1)
         self.across, self.down = self.columns / width, self.rows / height
+
+    @cython.cfunc
+    def _bundle(self) -> None:
+        """Make one entry of a few segments that keep to the same cells, as those of a dense chart do."""
+        values, segments = unchecked(self.values), unchecked(self.segments)
+        across, down, count, ends, most = self.across, self.down, self.count, _ENDS, _MOST_MORE
+        index: int = 0
+        kept: int = 0
+        while index < count:
+            entry: int = segments[index]
+            at: int = 4 * (entry & _INDEX)
+            x: float = values[at]
+            y: float = values[at + 1]
+            more: int = 0
+            while more < most and not segments[index + more] & ends and index + more + 1 < count:
+                wide: float = max(abs(values[at + 4] - x), abs(values[at + 8] - x)) * across
+                tall: float = max(abs(values[at + 5] - y), abs(values[at + 9] - y)) * down
+                if min(wide, tall) > 0.5 or max(wide, tall) > 3:
+                    break
+                more, at = more + 1, at + 4
+            segments[kept] = entry | more << _MORE_SHIFT | segments[index + more] & ends
+            index, kept = index + more + 1, kept + 1
+        self.count = kept
 
     @cython.cfunc
     def _sort(self) -> None:
@@ -133,18 +161,25 @@ class Polyline:
     @cython.cfunc
     @cython.cdivision(True)
     def _visit(self, all_words: Words, filling: bool) -> None:
-        """Count or enter each segment in every cell that it may touch."""
+        """Count or enter each entry in every cell that it may touch."""
         values, segments, words = unchecked(self.values), unchecked(self.segments), unchecked(all_words)
         columns, rows, reach_x, reach_y = self.columns, self.rows, self.reach * self.across, self.reach * self.down
         for index in range(self.count):
             at: int = 4 * (segments[index] & _INDEX)
-            x: float = (values[at] - self.left) * self.across
-            y: float = (values[at + 1] - self.top) * self.down
-            to_x: float = (values[at + 4] - self.left) * self.across
-            to_y: float = (values[at + 5] - self.top) * self.down
+            more: int = segments[index] >> _MORE_SHIFT & _MOST_MORE
+            x: float = values[at]
+            y: float = values[at + 1]
+            to_x: float = values[at + 4]
+            to_y: float = values[at + 5]
             if y > to_y:
                 x, y, to_x, to_y = to_x, to_y, x, y
-            slanted: bool = to_y - y > 1 and abs(to_x - x) > 1
+            for vertex in range(2, more + 2):  # a bundle is taken for its box
+                next_x: float = values[at + 4 * vertex]
+                next_y: float = values[at + 4 * vertex + 1]
+                x, to_x, y, to_y = min(x, to_x, next_x), max(x, to_x, next_x), min(y, next_y), max(to_y, next_y)
+            x, to_x = (x - self.left) * self.across, (to_x - self.left) * self.across
+            y, to_y = (y - self.top) * self.down, (to_y - self.top) * self.down
+            slanted: bool = not more and to_y - y > 1 and abs(to_x - x) > 1
             for row in range(_cell(y - reach_y, rows), _cell(to_y + reach_y, rows) + 1):
                 enters, leaves = x, to_x
                 if slanted:

@@ -124,5 +124,5 @@ class PxLine(Stroked):
         made = Polyline(points, radii, colors, closed, spike)
         line = Line(made, STYLES[self.join] | STYLES[self.cap])
         self.px_drawing = Drawing([Fill(line, Paint(current=True))])
-        width, height = (float(np.fmax.reduce(axis, initial=0.0)) for axis in self._points.T)
-        show_shape(self, self.px_drawing.pieces, width, height, line.holds)
+        right, bottom = made.furthest if points is self._points else np.fmax.reduce(self._points, initial=0.0)
+        show_shape(self, self.px_drawing.pieces, max(right, 0.0), max(bottom, 0.0), line.holds)

@@ -66,11 +66,14 @@ class Line:
             return False
         columns, rows = self._cells
         cell = int((y - top) / (bottom - top) * rows) * columns + int((x - left) / (right - left) * columns)
-        entries = self._grid[self._grid[cell] : self._grid[cell + 1]]
-        start, end = (self._vertices[entries % table.ENDS + step].view(np.float32)[:, :3].T for step in (0, 1))
-        run, point = complex(1) * (end[0] - start[0]) + 1j * (end[1] - start[1]), x - start[0] + 1j * (y - start[1])
+        entries = self._grid[self._grid[cell] : self._grid[cell + 1]].astype(np.intp)
+        first, counts = entries % (1 << table.MORE_SHIFT), (entries >> table.MORE_SHIFT & table.MOST_MORE) + 1
+        segments = ranges(first, counts)
+        start, end = (self._vertices[segments + step].view(np.float32)[:, :3].T for step in (0, 1))
+        run, point = end[0] - start[0] + 1j * (end[1] - start[1]), x - start[0] + 1j * (y - start[1])
         along = (point * run.conj()).real / np.maximum(abs(run) ** 2, 1e-30)
         near = abs(point - run * along.clip(0, 1)) <= start[2] + (end[2] - start[2]) * along.clip(0, 1)
         if self._style & table.BUTT:
-            near &= ~(((entries & table.STARTS != 0) & (along < 0)) | ((entries & table.ENDS != 0) & (along > 1)))
+            near &= (along >= 0) | ~np.isin(segments, first[entries & table.STARTS != 0])
+            near &= (along <= 1) | ~np.isin(segments, (first + counts - 1)[entries & table.ENDS != 0])
         return bool(near.any())

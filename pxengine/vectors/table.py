@@ -25,7 +25,8 @@ CURRENT = 8  # a layer or a stop takes the node's colour, with its own alpha
 EVEN_ODD, TRANSPOSED = 1, 2  # of a shape
 RADIAL, REPEAT, REFLECT, PREMULTIPLIED = 1, 2, 4, 16  # of a gradient
 MITER, BEVEL, BUTT, SQUARE = 1, 2, 4, 8  # of a line, whose joins and caps are otherwise round
-STARTS, ENDS = 1 << 30, 1 << 29  # of its segments
+# An entry of its grid is a vertex's index, then how many more segments follow the one from there, then these.
+MORE_SHIFT, MOST_MORE, ENDS, STARTS = 26, 7, 1 << 29, 1 << 30
 
 VECTORS = Table(np.dtype([("words", "u4", 4)]))
 VECTORS.reserve(2)  # address 0 means "none"

@@ -61,7 +61,7 @@ FEATURES = {
     '<path d="M0 0h32v32H0z" clip-path="url(#a)"/>',
     "mask": '<mask id="a"><path d="M0 0h20v32z" fill="#fff"/><circle cx="18" cy="18" r="9" fill="gray"/></mask>'
     f'<g mask="url(#a)">{TWO}</g>',
-    "markers": '<marker id="a" viewBox="0 0 4 4" refX="1" refY="2" orient="auto"><path d="M.5 .5l5 1.5-5 1.5"/></marker>'
+    "markers": '<marker id="a" viewBox="0 0 4 4" refX="1" refY="2" orient="auto"><path d="M1 1l5 1-5 1"/></marker>'
     '<marker id="b" orient="30" markerUnits="userSpaceOnUse"><path d="M.5 .5h9v2H.5" fill="red"/></marker>'
     '<path d="M4 4l20 3q4 9-4 14L8 24" fill="none" stroke-width="2" marker-mid="url(#a)" marker-end="url(#b)"/>',
     "many layers": "".join(f'<path d="M{n % 10 * 3} {n // 10 * 3}h2v2z" fill="#{n}0"/>' for n in range(10, 99)),

@@ -14,11 +14,10 @@ uint word_at(uint block, uint index) { return vector_at(block + (index >> 2))[in
 vec2 direction(vec2 v) { return dot(v, v) > 1e-30 ? normalize(v) : vec2(1.0, 0.0); }
 
 // A segment answers for the strip along it, its caps, and the wedge outside the join at its end.
-void try_segment(inout Nearest best, uint vertex, uint entry, uint style, vec2 p, float slack) {
+void try_segment(inout Nearest best, uint vertex, bvec2 capped, uint style, vec2 p, float slack) {
     uvec4 from = vector_at(vertex), to = vector_at(vertex + 1u);
     vec2 a = p - F(from.xy), b = p - F(to.xy), ahead = direction(F(to.xy) - F(from.xy));
     vec2 normal = vec2(-ahead.y, ahead.x), beyond = vec2(-dot(a, ahead), dot(b, ahead));
-    bvec2 capped = bvec2(has(entry, VECTOR_STARTS), has(entry, VECTOR_ENDS));
     float along = clamp(beyond.x / min(beyond.x + beyond.y, -1e-20), 0.0, 1.0), radius = mix(F(from.z), F(to.z), along);
     vec2 cuts = mix(vec2(UNCUT), beyond - (has(style, VECTOR_SQUARE) ? radius : 0.0), capped), from_line = b;
     bool answers = capped.x || beyond.x <= slack;
@@ -58,8 +57,12 @@ vec4 line_color(uint block, vec2 p, vec2 dx, vec2 dy) {
     for (uint row = cells.y; row <= cells.w; row++) {
         uint stop = word_at(grid, row * header.x + cells.z + 1u);
         for (uint at = word_at(grid, row * header.x + cells.x); at < stop; at++) {
-            uint entry = word_at(grid, at);
-            try_segment(best, block + 2u + (entry & (VECTOR_ENDS - 1u)), entry, header.w, p, slack);
+            uint entry = word_at(grid, at), first = block + 2u + (entry & ((1u << VECTOR_MORE_SHIFT) - 1u));
+            uint last = first + (entry >> VECTOR_MORE_SHIFT & VECTOR_MOST_MORE);
+            for (uint vertex = first; vertex <= last; vertex++) {
+                bvec2 capped = bvec2(vertex == first && has(entry, VECTOR_STARTS), vertex == last && has(entry, VECTOR_ENDS));
+                try_segment(best, vertex, capped, header.w, p, slack);
+            }
         }
     }
     vec2 sides = abs(vec2(dot(best.normal, dx), dot(best.normal, dy)));
