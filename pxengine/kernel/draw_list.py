@@ -290,3 +290,11 @@ class DrawList:
                 tables.grid_at[view.spare_slot].first_entry = first
                 tables.grid_at[view.spare_slot].entries_a_copy = found // int(view.copies[0] * view.copies[1])
                 tables.views.end(view.spare_slot)
+
+    def row_of_entry(self, tree: Tree, entry: int) -> Any:
+        """The row of the node that an entry draws, or 0."""
+        for index in range(tree.order.count if 0 <= entry < self.count else 0):
+            row: int = tree.order.items[index]
+            if row < STORE.capacity and STORE.tree[row] == tree.id and STORE.slot[row] == self.entry_at[entry].row:
+                return row
+        return 0

@@ -87,6 +87,8 @@ def _compile(context: Context, features: int | str, snippets: tuple[Snippet, ...
     for snippet in snippets:
         snippet.check()
         names.append(_SNIPPET_FEATURES[snippet.stage])
+    if "llvmpipe" not in context.renderer:  # it would run a shortcut and the long way round too
+        names.append("SHORTCUTS")
     defines = "".join(f"#define {name}\n" for name in names)
     vertex, fragment = (defines + shader_source(f"{shader}.{stage}.glsl") for stage in ("vert", "frag"))
     try:

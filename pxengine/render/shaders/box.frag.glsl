@@ -51,6 +51,12 @@ vec4 box_color(vec4 color, vec2 dx, vec2 dy) {
         return color;
     }
 #endif
+#if defined(DECOR) && defined(SHORTCUTS)
+    if (v_shape.z == 0.0 && v_paints.y == 0u && (v_kind & 6u) == 0u) {  // no border, shadow or partial fill
+        shape = rounded_coverage(p, vec2(0.0), size, v_detail, dx, dy);
+        return clamp(color, 0.0, 1.0) * shape;
+    }
+#endif
 #ifdef DECOR
     color = clamp(color, 0.0, 1.0);  // a gradient runs on past the box's edge
     float outer = rounded_coverage(p, vec2(0.0), size, v_detail, dx, dy), border = v_shape.z;
