@@ -144,7 +144,6 @@ def _arrange(tree: Tree) -> None:
 
 @cython.cfunc
 def _views(tree: Tree) -> bool:
-    tree.version += 1
     if not place_views(tree):
         return False
     tree.hit_version += 1
@@ -163,6 +162,7 @@ def _clips(tree: Tree) -> None:
         if belongs(row, tree):
             _tell_watchers(record_at(row))
     tree.regrown.count = 0
+    tree.version += 1
     waiting = tree.resized.count + tree.moved.count + tree.retext.count + tree.retext_last.count
     tree.busy = waiting > 0 or tree.views_moved
     tree.unsettled = bool(tree.members.get(SETTLES))
