@@ -233,13 +233,13 @@ class PxCanvas2D:
     def split_draws(self) -> bool:
         """Whether large nodes get draw calls of their own, with leaner shaders; False at first.
 
-        It makes a software renderer, which runs every branch of a shader, several times faster under a backdrop.
+        It makes a software renderer, which runs every branch of a shader, about twice as fast under a backdrop.
         """
         return self.px_frame.renderer.splits
 
     @split_draws.setter
     def split_draws(self, value: bool) -> None:
-        self.px_frame.renderer.splits = check.flag("split_draws", value)
+        self.px_frame.renderer.split(check.flag("split_draws", value))
 
     def _draw(self) -> None:
         if self.px_probe is None:

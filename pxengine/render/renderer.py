@@ -69,6 +69,10 @@ class Renderer:
         self._variants = Variants()
         self._start_afresh()
 
+    def split(self, on: bool) -> None:
+        if on != self.splits:
+            self.splits, self._variants = on, Variants()  # the leaner programs are worth waiting for
+
     def _start_afresh(self) -> None:
         tables = self.tables = DrawTables()
         self.rects, self.glyphs, self.draw_list = RectBatcher(tables), GlyphBatcher(tables), DrawList(tables)
@@ -174,6 +178,7 @@ class Renderer:
         else:
             self._compositor = None
             self._draw_plan(context, draw_list.runs, values, depth_test, uploading)
+        self._variants.end_draw()
         if self.glyphs.unfinished:  # asked now, as another canvas may finish them
             self.drafted = True
         elif self._fed:

@@ -39,6 +39,7 @@ VARIANTS = (  # the cheapest first
     F_BOXES,
     F_GLYPHS,
     _LABELS,
+    F_BOXES | F_IMAGES,
     _SPRITES,
     _PANELS,
     _LABELS | F_FIELDS,
@@ -63,14 +64,18 @@ class Variants:
     """Chooses programs for one renderer. A scene that has lost a node never waits for a leaner one to compile."""
 
     def __init__(self) -> None:
-        self._used: set[int] = set()
+        self._used: set[int] = set()  # by earlier draws
+        self._using: set[int] = set()
+
+    def end_draw(self) -> None:
+        self._used |= self._using
 
     def choose(self, context: Context, features: int, snippets: tuple[Snippet, ...]) -> int:
-        """The cheapest variant that will do and is compiled, if one that was used here will; else the cheapest."""
+        """The cheapest variant that will do and is compiled, if one that an earlier draw used will; else the cheapest."""
         fitting = _covering(features)
         chosen = fitting[0]
         if not is_compiled(context, chosen, snippets):
             ready = [variant for variant in fitting if is_compiled(context, variant, snippets)]
             chosen = ready[0] if self._used.intersection(ready) else chosen
-        self._used.add(chosen)
+        self._using.add(chosen)
         return chosen

@@ -29,7 +29,7 @@ from bench.scenes import (
 )
 from pxengine.gpu import context
 
-HUD = Path(__file__).resolve().parents[3] / "demo" / "hud.py"
+HUD = Path(px.__file__).resolve().parents[1] / "demo" / "hud.py"  # of the checkout that is being timed
 
 
 def as_svg(icon: list[tuple[float, ...]]) -> px.PxSvg:
