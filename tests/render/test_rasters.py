@@ -156,3 +156,17 @@ def test_split_draws_changes_the_calls_and_not_the_picture():
     assert abs(render(canvas).astype(int) - whole).max() <= 1 and canvas.stats.draw_calls == 3
     with pytest.raises(TypeError, match="split_draws"):
         canvas.split_draws = "yes"
+
+
+def test_the_shortcuts_that_gpus_take_draw_the_same_picture(tmp_path):
+    code = f"""
+canvas.root.children = px.PxRectNode(size=(50, 30), radius=6), px.PxTextNode("ab", y=30, color="red")
+canvas.root.add(px.PxTextNode("S", font_size=60, x=20, color="lime"))
+context.current().renderer = "{{}}"
+np.save({str(tmp_path / "picture.npy")!r}, target.render(canvas, clear="black"))
+"""
+    pictures = []
+    for renderer in ("llvmpipe", "a GPU"):
+        in_a_new_process(code.replace("{}", renderer))
+        pictures.append(np.load(tmp_path / "picture.npy").astype(int))
+    assert pictures[0][..., :3].any() and abs(pictures[0] - pictures[1]).max() <= 1
