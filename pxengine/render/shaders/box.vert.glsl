@@ -1,11 +1,5 @@
 // Rects and images.
 
-// The colour at `point` of a gradient that spans a box from corner to corner, as in CSS.
-vec4 gradient(vec4 from, vec4 to, float degrees, vec2 point, vec2 size) {
-    vec2 along = vec2(cos(radians(degrees)), sin(radians(degrees)));
-    return mix(from, to, dot(point - 0.5 * size, along) / max(dot(size, abs(along)), 1e-9) + 0.5);
-}
-
 #ifdef IMAGES
 // Sets up sampling of `frame`. To contain it, the box itself shrinks: `size` and `shift` say how.
 void set_image(uint frame, uint style, inout vec2 size, out vec2 shift) {

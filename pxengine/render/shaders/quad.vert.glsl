@@ -37,6 +37,12 @@ Quad blank_quad(Node node) {
     return Quad(mat2(1.0), vec2(0.0), vec2(0.0), vec2(0.0), vec2(1.0), vec2(0.0), node.color, node.color, node.opacity, 0.0, false, false);
 }
 
+// The colour at `point` of a gradient that spans a box from corner to corner, as in CSS.
+vec4 gradient(vec4 from, vec4 to, float degrees, vec2 point, vec2 size) {
+    vec2 along = vec2(cos(radians(degrees)), sin(radians(degrees)));
+    return mix(from, to, dot(point - 0.5 * size, along) / max(dot(size, abs(along)), 1e-9) + 0.5);
+}
+
 #include "view.vert.glsl"
 #ifdef BOXES
 #include "box.vert.glsl"
