@@ -247,6 +247,7 @@ class _Reader:
         if (paint := Paint() if state.solid else self._paint("fill", path, state)) is not None:
             layers.append(self._fill(placed, paint))
         if not state.solid and (paint := self._paint("stroke", path, state)) is not None:
+            self._spend(len(path.points))  # a stroke is several times its path, and Skia takes long over a huge one
             layers.append(self._fill(outlines.stroked(path, _stroke(state)).transform(*state.matrix), paint))
         if style["paint-order"].replace("markers", "").strip().startswith("stroke"):
             layers.reverse()
@@ -277,8 +278,10 @@ class _Reader:
         return layers
 
     def _fill(self, path: pathops.Path, paint: Paint) -> Fill:
+        least = len(path.points) // 3
+        self._spend(least)  # first, so that a huge one is refused before the work
         shape = Shape.of(path)
-        self._spend(shape.count)
+        self._spend(max(shape.count - least, 0))
         return Fill(shape, paint)
 
     def _spend(self, curves: int) -> None:

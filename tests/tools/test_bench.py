@@ -43,9 +43,9 @@ def test_pxengine_draws_what_pyglet_does(tmp_path, bench):
 
 
 def test_our_own_workloads_run(tmp_path):
-    results, _ = run(tmp_path, "--peers pxengine --workloads labels-baked waving churn --n 30")
-    assert [r["draw_calls"] for r in results] == [1, 1, 1]
-    assert [r["compiled"] for r in results] == [px.compiled] * 3
+    results, _ = run(tmp_path, "--peers pxengine --workloads labels-baked waving churn icons chart --n 30")
+    assert [r["draw_calls"] for r in results] == [1] * 5
+    assert [r["compiled"] for r in results] == [px.compiled] * 5
 
 
 def test_a_baseline_is_timed_from_its_own_files(tmp_path):
