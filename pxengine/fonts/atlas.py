@@ -15,7 +15,7 @@ import numpy as np
 from pxengine.core.arrays import Array, distinct, grown
 from pxengine.core.packing import ShelfPacker
 from pxengine.fonts import rasters, stand_ins
-from pxengine.fonts.records import CURVES, GLYPH_RECORD, RASTER
+from pxengine.fonts.records import COVERAGE, CURVES, GLYPH_RECORD, RASTER
 from pxengine.gpu.pages import Pages
 from pxengine.gpu.table import Table
 from pxengine.vectors.drawing import Drawing
@@ -64,6 +64,7 @@ class GlyphAtlas:
         self.page_size, self.budget = 1024, 64 << 20
         self.pages = Pages(self.page_size, self.page_size, fields=True)
         self.tiles_made = self.passes = self.sweeps = 0  # running totals
+        self.has_bitmaps = False  # some glyph is a picture, not a field
         self.version = 0  # moves when the `columns` are replaced
         self.rough: dict[int, None] = {}  # the ids whose tiles are stand-ins
         self._packers: list[ShelfPacker] = []
@@ -94,6 +95,7 @@ class GlyphAtlas:
     def register(self, painter: Painter, local: Array, records: Array) -> Array:
         """New ids for some glyphs of `painter`. `records` are complete but for `atlas` and `layer`."""
         with self._lock:
+            self.has_bitmaps |= bool((records["mode"] >= COVERAGE).any())
             return self._add(self._keys.get(painter) or self._adopt(painter), local, records)
 
     def _add(self, keys: Array | int, local: Array, records: Array) -> Array:

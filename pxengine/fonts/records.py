@@ -21,7 +21,7 @@ MSDF = 0  # median(r, g, b) is the distance; one-channel fields are stored in al
 MTSDF = 1  # and alpha is the true distance
 COVERAGE = 2  # alpha is coverage
 COLOR = 3  # premultiplied RGBA
-RASTER = 4  # alpha is coverage, made for one size on screen: see `rasters`
+RASTER = 4  # each channel is coverage, made for one size on screen: see `rasters`
 CURVES = 5  # it has no tile, and its drawing's address is `4096 * range + layer`, which floats hold exactly
 
 # Ems of distance that generated tiles hold. Eight bits must cover both, so the inside, which effects hardly use,

@@ -55,7 +55,8 @@ class GlyphBatcher:
     @property
     def features(self) -> int:
         """What the shader needs for these labels, as they were last prepared."""
-        return layouts.F_GLYPHS | self._sizes.features
+        bitmaps = ATLAS.has_bitmaps and self._sizes.features & layouts.F_FIELDS  # programs for pieces can draw those
+        return layouts.F_GLYPHS | layouts.F_PIECES * bool(bitmaps) | self._sizes.features
 
     @property
     def unfinished(self) -> bool:

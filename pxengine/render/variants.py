@@ -73,7 +73,7 @@ class Variants:
         self._used |= self._using
 
     def choose(self, context: Context, features: int, snippets: tuple[Snippet, ...]) -> int:
-        """The cheapest variant that will do and is compiled, if one that an earlier draw used will; else the cheapest."""
+        """The cheapest variant that will do; or the cheapest compiled one, if one from an earlier draw will do."""
         fitting = _covering(features)
         chosen = fitting[0]
         if not is_compiled(context, chosen, snippets):

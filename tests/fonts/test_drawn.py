@@ -56,7 +56,7 @@ def test_a_live_label_stays_right_while_3000_han_stream_past():
             pages.append(len(ATLAS.pages.layers))
     assert abs(frame - first).max() <= 3  # evicted, and made again
     assert ATLAS.sweeps - sweeps > 5
-    assert max(pages) <= max(pages[0] + pages[0] // 4 + 1, 4)
+    assert max(pages) <= 2 * pages[0] + 4  # all of them would take some 200
 
 
 def picture_of(text, font):

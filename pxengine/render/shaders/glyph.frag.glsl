@@ -10,6 +10,10 @@ vec4 glyph_color(vec2 dx, vec2 dy) {
 #endif
 }
 #else
+#ifdef PIECES
+#define BITMAPS  // picture emoji and bitmap fonts, which the leanest programs leave out
+#endif
+
 float median(vec3 v) { return max(min(v.r, v.g), min(max(v.r, v.g), v.b)); }
 
 #ifdef FADES
@@ -47,7 +51,11 @@ vec4 glyph_color(vec2 dx, vec2 dy) {
     // Away from the outline the true distance is smoother than the median, and it rounds corners.
     bool true_distance = mode == MODE_MTSDF && grow + softness > 0.0;
     // A picture has no distances, so its outline is the most that any tap finds in a disc.
+#ifdef BITMAPS
     bool dilates = has(v_kind, IS_GLYPH) && mode >= MODE_COVERAGE && grow > 0.0;
+#else
+    const bool dilates = false;
+#endif
     float middle = 0.0;
     if (dilates) cell = vec2(0.2);
 #endif
@@ -55,6 +63,7 @@ vec4 glyph_color(vec2 dx, vec2 dy) {
     sharpness = max(sharpness, 0.5 / max(min(reach - weight, range - reach), 5e-7));
 
     float gain = range * sharpness, bias = (weight - reach) * sharpness + 0.5, fill = 0.0;
+    if (mode == MODE_RASTER) { gain = 1.0; bias = 0.0; }  // its coverage is in every channel
     vec4 sum = vec4(0.0);
     vec2 first = 0.5 * cell - 0.5, at = first;
     do {
@@ -78,7 +87,11 @@ vec4 glyph_color(vec2 dx, vec2 dy) {
         at = at.x + cell.x < 0.5 ? vec2(at.x + cell.x, at.y) : vec2(first.x, at.y + cell.y);
     } while (at.y < 0.5);
 
-    vec4 paint = (mode == MODE_COLOR ? sum : vec4(mode >= MODE_COVERAGE ? sum.a : fill)) * (cell.x * cell.y);
+    vec4 paint = vec4(fill);
+#ifdef BITMAPS
+    if (mode >= MODE_COVERAGE) paint = mode == MODE_COLOR ? sum : sum.aaaa;
+#endif
+    paint *= cell.x * cell.y;
     shape = fill = paint.a;
 #ifdef EFFECTS
     if (pass != PASS_FILL) {
