@@ -2,16 +2,21 @@
 """A strategy game's whole interface, bound to the plain objects of strategy_game.py.
 
 Drag and zoom the map. Right-click the stores. L, Q, I and C open windows, E ends the turn, and Escape opens the
-settings, where those keys can be changed. Tab or a gamepad works it all too.
+settings, where the language and those keys can be changed. Tab or a gamepad works it all too.
 """
 
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 
 from strategy_art import GOLD, MAP_SIZE, PAPER, icon, land, road
 from strategy_game import Item, Realm, Skill, Town
 
 import pxengine as px
+from pxengine import tr
+
+LANGUAGES = {"en": "English", "de": "Deutsch", "ar": "العربية", "ja": "日本語"}
+TITLES = {str(text): text for text in (tr("Ledger"), tr("Quests"), tr("Stores"), tr("Council"), tr("End turn"))}
 
 THEME = px.PxTheme(
     colors={
@@ -31,6 +36,7 @@ THEME = px.PxTheme(
     },
     font_size=14,
     styles={
+        "default": {"system_fallback": True},  # a game would ship fonts, and name them in `locale_fonts`
         "button": {"radius": 4},
         "button_primary": {"color": "#c9962f", "gradient": "#8d6119", "border_color": GOLD, "font_weight": 650},
         "panel": {"radius": 5},
@@ -75,6 +81,8 @@ class Screen:
 
     def __init__(self, realm: Realm) -> None:
         self.realm, self.canvas = realm, px.PxCanvas2D(1280, 720, reference_size=(1280, 720))
+        px.load_translations(Path(__file__).with_name("strategy_locale"))
+        self.canvas.locale, self.canvas.root.layout_direction = "en", "locale"
         self.windows = {"Ledger": self.ledger(), "Quests": self.quests(), "Stores": self.stores()}
         self.windows["Council"] = self.council()
         self.options = self.settings()
@@ -108,19 +116,21 @@ class Screen:
     def end_turn(self) -> None:
         income = self.realm.income
         self.realm.end_turn()
-        self.canvas.toast(f"{self.realm.date}. Taxes bring {income:,} gold.", dock="top", margin=(0, 40, 0, 0))
+        news = tr("{date}. Taxes bring {gold:,} gold.", date=self.realm.date, gold=income)
+        self.canvas.toast(news, dock="top", margin=(0, 40, 0, 0))
 
     def map(self) -> px.PxNode2D:
         realm = self.realm
 
         def banner(town: Town) -> px.PxNode2D:
             button = px.PxButton(icon=icon("keep"), style="town", position=town.place, pivot=(0.5, 0.5))
-            button.focusable, button.accessible_name = False, f"{town.name} on the map"
+            button.focusable, button.accessible_name = False, tr("{town} on the map", town=town.name)
+            button.layout_direction = "locale"  # the map is an island, but its banners are not
             button.on_click = partial(setattr, realm, "chosen", town)
             return button.bind(
                 text=lambda: town.name if realm.settings.town_names else "",
                 border_color=lambda: GOLD if realm.chosen is town else None,
-                tooltip=lambda: f"{town.people:,} people, {town.loyalty:.0%} loyal",
+                tooltip=lambda: tr("{people:,} people, {loyal:.0%} loyal", people=town.people, loyal=town.loyalty),
             )
 
         picture = px.PxImageNode(land([town.place for town in realm.towns]), size=MAP_SIZE)
@@ -132,7 +142,7 @@ class Screen:
         view = px.PxZoomView(
             picture, *roads[1:], route, pan=(250, 205), min_zoom=0.8, max_zoom=2, color="#0d2233", padding=0
         )
-        view.focusable, view.accessible_name = False, "Map"
+        view.focusable, view.accessible_name = False, tr("Map")
         return view.bind_children(lambda: realm.towns, banner)
 
     def bar(self) -> px.PxNode2D:
@@ -144,17 +154,19 @@ class Screen:
 
         return px.PxPanel(
             px.PxSvgNode(icon("shield"), size=(34, 34)),
-            px.PxLabel("The Northern Marches", style="heading", color=GOLD, width="grow"),
-            stock("Gold", "coin", lambda: f"{realm.gold:,}  +{realm.income:,}"),
-            stock("Grain", "grain", lambda: f"{realm.grain:,}"),
-            stock("Renown", "crown", lambda: str(realm.renown)),
-            px.PxButton("Settings", style="flat", focusable="keys", on_click=lambda: self.options.open()),
+            px.PxLabel(tr("The Northern Marches"), style="heading", color=GOLD, width="grow"),
+            stock(tr("Gold"), "coin", lambda: f"{realm.gold:,}  +{realm.income:,}"),
+            stock(tr("Grain"), "grain", lambda: f"{realm.grain:,}"),
+            stock(tr("Renown"), "crown", lambda: str(realm.renown)),
+            px.PxButton(tr("Settings"), style="flat", focusable="keys", on_click=lambda: self.options.open()),
             style="bar", vertical=False, dock="top-wide", height=52, align="center", gap=14,
         )  # fmt: skip
 
     def commands(self) -> px.PxNode2D:
         def command(name: str, picture: str) -> px.PxNode2D:
-            button = px.PxToggleButton(name, icon=icon(picture), focusable="keys", on_change=partial(self.show, name))
+            button = px.PxToggleButton(
+                TITLES[name], icon=icon(picture), focusable="keys", on_change=partial(self.show, name)
+            )
             return button.bind(checked=lambda: self.windows[name].is_open)
 
         buttons = map(command, self.windows, ("coin", "scroll", "barrel", "crown"))
@@ -163,7 +175,7 @@ class Screen:
     def turn(self) -> px.PxNode2D:
         return px.PxPanel(
             px.PxLabel(style="heading", margin=(10, 0)).bind(text=lambda: self.realm.date),
-            px.PxButton("End turn", style="primary", focusable="keys", min_width=130, on_click=self.end_turn),
+            px.PxButton(tr("End turn"), style="primary", focusable="keys", min_width=130, on_click=self.end_turn),
             vertical=False, dock="bottom-right", margin=16, padding=8, align="center",
         )  # fmt: skip
 
@@ -173,39 +185,41 @@ class Screen:
 
         realm = self.realm
         columns = [
-            px.PxTableColumn("Town", "name", width=120),
-            px.PxTableColumn("People", "people", align="right", format=","),
-            px.PxTableColumn("Trade", "trade", align="right", format=","),
-            px.PxTableColumn("Loyalty", "loyalty", align="right", format=loyalty),
+            px.PxTableColumn(tr("Town"), "name", width=120),
+            px.PxTableColumn(tr("People"), "people", align="right", format=","),
+            px.PxTableColumn(tr("Trade"), "trade", align="right", format=","),
+            px.PxTableColumn(tr("Loyalty"), "loyalty", align="right", format=loyalty),
         ]
         table = px.PxTable(columns, sorted_by="Trade", descending=True).bind(rows=lambda: realm.towns)
         tax = px.PxNumberField(min=0, max=40).bind_value(realm.settings, "tax")
-        income = caption(width="grow", align="right").bind(text=lambda: f"{realm.income:,} gold a season")
-        footer = px.PxRow(px.PxLabel("Tax %"), tax, income, gap=10, align="center")
+        income = caption(width="grow", align="right").bind(text=lambda: tr("{gold:,} gold a season", gold=realm.income))
+        footer = px.PxRow(px.PxLabel(tr("Tax %")), tax, income, gap=10, align="center")
         table.bind_value(realm, "chosen")
-        return px.PxWindow("Ledger", table, footer, position=(16, 16), size=(420, 384), align="stretch", resizable=True)
+        return px.PxWindow(
+            tr("Ledger"), table, footer, position=(16, 16), size=(420, 384), align="stretch", resizable=True
+        )
 
     def treasury(self) -> px.PxNode2D:
-        chart = px.PxPlot(kind="area", colors=[GOLD, "#8fd19e"], size=(232, 150), accessible_name="Treasury")
-        return px.PxPanel(
-            chart.bind(values=lambda: self.realm.history), dock="bottom-right", margin=(0, 0, 16, 84), padding=11
-        )
+        chart = px.PxPlot(kind="area", colors=[GOLD, "#8fd19e"], size=(232, 150), accessible_name=tr("Treasury"))
+        names = {"Gold": tr("Gold"), "Grain": tr("Grain")}
+        chart.bind(values=lambda: {names[name]: each for name, each in self.realm.history.items()})
+        return px.PxPanel(chart, dock="bottom-right", margin=(0, 0, 16, 84), padding=11)
 
     def quests(self) -> px.PxWindow:
         tree = px.PxTree().bind(items=lambda: self.realm.quests)
         tree.selected = "The crown", "The broken circlet", "Find the smith"
-        return px.PxWindow("Quests", tree, dock="top-right", position=(-16, 16), size=(256, 270), resizable=True)
+        return px.PxWindow(tr("Quests"), tree, dock="top-right", position=(-16, 16), size=(256, 270), resizable=True)
 
     def stores(self) -> px.PxWindow:
         realm = self.realm
 
         def choices(item: Item) -> dict[str, object]:
             return {
-                "Use": partial(realm.use, item) if item.grain else None,
-                "Give to": {town.name: partial(realm.give, item, town) for town in realm.towns},
+                tr("Use"): partial(realm.use, item) if item.grain else None,
+                tr("Give to"): {town.name: partial(realm.give, item, town) for town in realm.towns},
                 "-": None,
-                f"Sell one for {item.price}": px.PxMenuItem(partial(realm.sell, item, 1), shortcut="s"),
-                "Sell all": px.PxMenuItem(lambda: realm.sell(item, item.count), shortcut="shift+s"),
+                tr("Sell one for {price}", price=item.price): px.PxMenuItem(partial(realm.sell, item, 1), shortcut="s"),
+                tr("Sell all"): px.PxMenuItem(lambda: realm.sell(item, item.count), shortcut="shift+s"),
             }
 
         def slot(item: Item) -> px.PxNode2D:
@@ -217,18 +231,26 @@ class Screen:
             return button
 
         grid = px.PxRow(gap=5, wrap=True, width="grow").bind_children(lambda: realm.items, slot)
-        worth = caption().bind(text=lambda: f"Worth {sum(item.price * item.count for item in realm.items):,} gold")
-        return px.PxWindow("Stores", grid, worth, position=(16, 416), width=420, align="stretch")
+        worth = caption()
+        worth.bind(text=lambda: tr("Worth {gold:,} gold", gold=sum(item.price * item.count for item in realm.items)))
+        return px.PxWindow(tr("Stores"), grid, worth, position=(16, 416), width=420, align="stretch")
 
     def council(self) -> px.PxWindow:
         realm = self.realm
 
+        def price(skill: Skill) -> str:
+            return tr("{n} renown", "{n} renown", n=skill.cost)
+
         def learn(skill: Skill) -> None:
             if realm.can_learn(skill):
                 realm.learn(skill)
-                self.canvas.toast(f"The council adopts {skill.name}.", style="success")
+                self.canvas.toast(tr("The council adopts {skill}.", skill=skill.name), style="success")
             elif not skill.known:
-                self.canvas.toast(f"That takes {' and '.join(skill.needs)}, and {skill.cost} renown.", style="warning")
+                names = [realm.skills[name].name for name in skill.needs]
+                needs = names[0] if len(names) == 1 else tr("{one} and {other}", one=names[0], other=names[1])
+                self.canvas.toast(
+                    tr("That takes {needs}, and {cost}.", needs=needs, cost=price(skill)), style="warning"
+                )
 
         def link(start: Skill, end: Skill) -> px.PxNode2D:
             (x, y), (to_x, to_y) = start.place, end.place
@@ -240,7 +262,7 @@ class Screen:
             button = SkillCard(skill.name, position=skill.place, pivot=(0.5, 0.5), size=(124, 88))
             button.set_vertical(True)
             button.insert_part(0, px.PxSvgNode(icon(skill.icon), size=(32, 32)))
-            button.add(caption().bind(text=lambda: "Adopted" if skill.known else f"{skill.cost} renown"))
+            button.add(caption().bind(text=lambda: tr("Adopted") if skill.known else price(skill)))
             button.on_click = partial(learn, skill)
             return button.bind(
                 status=lambda: "known" if skill.known else "ready" if realm.can_learn(skill) else "locked"
@@ -249,9 +271,9 @@ class Screen:
         skills = realm.skills.values()
         links = [link(realm.skills[name], skill) for skill in skills for name in skill.needs]
         view = px.PxZoomView(
-            *links, *map(card, skills), zoom=0.9, pan=(-90, -70), min_zoom=0.5, accessible_name="Skills"
+            *links, *map(card, skills), zoom=0.9, pan=(-90, -70), min_zoom=0.5, accessible_name=tr("Skills")
         )
-        return px.PxWindow("Council", view, position=(210, 50), size=(876, 510), resizable=True, visible=False)
+        return px.PxWindow(tr("Council"), view, position=(210, 50), size=(876, 510), resizable=True, visible=False)
 
     def settings(self) -> px.PxDialog:
         settings = self.realm.settings
@@ -260,22 +282,25 @@ class Screen:
             """A key does one thing."""
             settings.keys |= {other: None for other, has in settings.keys.items() if has == key and other != action}
 
-        ranks = {"squire": "Squire", "lord": "Lord", "king": "King"}
+        ranks = {"squire": tr("Squire"), "lord": tr("Lord"), "king": tr("King")}
         game = [
-            setting("Music", px.PxSlider(max=100, step=5).bind_value(settings, "music")),
-            setting("Effects", px.PxSlider(max=100, step=5).bind_value(settings, "effects")),
-            setting("Difficulty", px.PxDropdown(ranks, labels=ranks).bind_value(settings, "difficulty")),
-            setting("Town names", px.PxSwitch().bind_value(settings, "town_names")),
+            setting(tr("Language"), px.PxDropdown(LANGUAGES, labels=LANGUAGES).bind_value(self.canvas, "locale")),
+            setting(tr("Music"), px.PxSlider(max=100, step=5).bind_value(settings, "music")),
+            setting(tr("Effects"), px.PxSlider(max=100, step=5).bind_value(settings, "effects")),
+            setting(tr("Difficulty"), px.PxDropdown(ranks, labels=ranks).bind_value(settings, "difficulty")),
+            setting(tr("Town names"), px.PxSwitch().bind_value(settings, "town_names")),
         ]
         keys = [
-            setting(action, px.PxKeyButton(on_change=partial(rebound, action)).bind_value(settings.keys, action))
+            setting(
+                TITLES[action], px.PxKeyButton(on_change=partial(rebound, action)).bind_value(settings.keys, action)
+            )
             for action in settings.keys
         ]
         halves = [
             px.PxColumn(caption(title), *rows, width="50%", gap=6, align="stretch")
-            for title, rows in (("GAME", game), ("KEYS", keys))
+            for title, rows in ((tr("GAME"), game), (tr("KEYS"), keys))
         ]
-        return px.PxDialog("Settings", buttons=["Done"], children=[px.PxRow(halves, gap=32)])
+        return px.PxDialog(tr("Settings"), buttons=[tr("Done")], children=[px.PxRow(halves, gap=32)])
 
 
 def build() -> tuple[px.PxCanvas2D, Callable[[float], None] | None]:

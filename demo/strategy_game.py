@@ -1,8 +1,13 @@
-"""The rules of demo/strategy.py. These are plain objects, which know nothing of the interface."""
+"""The rules of demo/strategy.py. These are plain objects, which know nothing of the interface.
+
+Their names are marked with `tr`, and are strings all the same.
+"""
 
 from dataclasses import dataclass, field
 
-SEASONS = ("Spring", "Summer", "Autumn", "Winter")
+from pxengine import tr
+
+SEASONS = (tr("Spring"), tr("Summer"), tr("Autumn"), tr("Winter"))
 
 
 @dataclass(eq=False)
@@ -55,46 +60,52 @@ class Realm:
         self.settings = Settings()
         self.chosen: Town | None = None
         self.towns = [
-            Town("Highmarch", (1010, 560), 18400, 1260, 0.92),
-            Town("Saltgate", (790, 710), 9100, 1840, 0.71),
-            Town("Ravenhold", (1090, 370), 4300, 310, 0.48),
-            Town("Amberfen", (860, 470), 6250, 540, 0.83),
-            Town("Thornvale", (1170, 730), 7800, 720, 0.66),
-            Town("Mistmoor", (960, 790), 2900, 190, 0.37),
-            Town("Eastwatch", (1320, 610), 3600, 430, 0.79),
-            Town("Kingsferry", (760, 560), 11200, 1420, 0.88),
+            Town(tr("Highmarch"), (1010, 560), 18400, 1260, 0.92),
+            Town(tr("Saltgate"), (790, 710), 9100, 1840, 0.71),
+            Town(tr("Ravenhold"), (1090, 370), 4300, 310, 0.48),
+            Town(tr("Amberfen"), (860, 470), 6250, 540, 0.83),
+            Town(tr("Thornvale"), (1170, 730), 7800, 720, 0.66),
+            Town(tr("Mistmoor"), (960, 790), 2900, 190, 0.37),
+            Town(tr("Eastwatch"), (1320, 610), 3600, 430, 0.79),
+            Town(tr("Kingsferry"), (760, 560), 11200, 1420, 0.88),
         ]
         self.quests = {
-            "The crown": {"The broken circlet": ["Find the smith", "Bring him star iron"], "Win Ravenhold": None},
-            "The realm": {"A hard winter": ["Fill the granaries", "Mend the north road"], "Wolves at the mill": None},
-            "Rumours": ["The drowned bell", "Lights on Mistmoor"],
+            tr("The crown"): {
+                tr("The broken circlet"): [tr("Find the smith"), tr("Bring him star iron")],
+                tr("Win Ravenhold"): None,
+            },
+            tr("The realm"): {
+                tr("A hard winter"): [tr("Fill the granaries"), tr("Mend the north road")],
+                tr("Wolves at the mill"): None,
+            },
+            tr("Rumours"): [tr("The drowned bell"), tr("Lights on Mistmoor")],
         }
         self.items = [
-            Item("Seed grain", "grain", 6, 20, grain=120),
-            Item("Salt fish", "barrel", 3, 35, grain=200),
-            Item("Oak timber", "timber", 12, 15),
-            Item("Star iron", "gem", 1, 900),
-            Item("Longswords", "sword", 8, 60),
-            Item("Kite shields", "shield", 5, 45),
-            Item("Old charters", "scroll", 2, 140),
+            Item(tr("Seed grain"), "grain", 6, 20, grain=120),
+            Item(tr("Salt fish"), "barrel", 3, 35, grain=200),
+            Item(tr("Oak timber"), "timber", 12, 15),
+            Item(tr("Star iron"), "gem", 1, 900),
+            Item(tr("Longswords"), "sword", 8, 60),
+            Item(tr("Kite shields"), "shield", 5, 45),
+            Item(tr("Old charters"), "scroll", 2, 140),
         ]
         skills = [
-            Skill("Stewardship", "crown", (0, 170), 0, known=True),
-            Skill("Granaries", "grain", (190, 40), 3, ("Stewardship",), known=True),
-            Skill("Coinage", "coin", (190, 170), 4, ("Stewardship",)),
-            Skill("Levies", "sword", (190, 300), 4, ("Stewardship",)),
-            Skill("Breweries", "barrel", (380, 0), 5, ("Granaries",)),
-            Skill("Guilds", "scroll", (380, 115), 6, ("Granaries", "Coinage")),
-            Skill("Shipwrights", "timber", (380, 230), 6, ("Coinage",)),
-            Skill("Knighthood", "shield", (380, 345), 8, ("Levies",)),
-            Skill("Banking", "gem", (570, 115), 10, ("Guilds", "Shipwrights")),
-            Skill("Empire", "crown", (760, 230), 20, ("Banking", "Knighthood")),
+            Skill(tr("Stewardship"), "crown", (0, 170), 0, known=True),
+            Skill(tr("Granaries"), "grain", (190, 40), 3, ("Stewardship",), known=True),
+            Skill(tr("Coinage"), "coin", (190, 170), 4, ("Stewardship",)),
+            Skill(tr("Levies"), "sword", (190, 300), 4, ("Stewardship",)),
+            Skill(tr("Breweries"), "barrel", (380, 0), 5, ("Granaries",)),
+            Skill(tr("Guilds"), "scroll", (380, 115), 6, ("Granaries", "Coinage")),
+            Skill(tr("Shipwrights"), "timber", (380, 230), 6, ("Coinage",)),
+            Skill(tr("Knighthood"), "shield", (380, 345), 8, ("Levies",)),
+            Skill(tr("Banking"), "gem", (570, 115), 10, ("Guilds", "Shipwrights")),
+            Skill(tr("Empire"), "crown", (760, 230), 20, ("Banking", "Knighthood")),
         ]
         self.skills = {skill.name: skill for skill in skills}
 
     @property
     def date(self) -> str:
-        return f"{SEASONS[self.turn % 4]}, {1140 + self.turn // 4}"
+        return tr("{season}, {year}", season=SEASONS[self.turn % 4], year=1140 + self.turn // 4)
 
     @property
     def income(self) -> int:

@@ -23,6 +23,7 @@ from .fonts.font import PxMsdfFont as PxMsdfFont
 from .hosts.app import PxApp as PxApp
 from .hosts.host import PxHost as PxHost
 from .hosts.offscreen import PxOffscreen as PxOffscreen
+from .hosts.screen_reader import PxScreenReader as PxScreenReader
 from .images.clip import PxClip as PxClip
 from .images.image import PxImage as PxImage
 from .images.sheet import PxSpriteSheet as PxSpriteSheet
@@ -47,6 +48,7 @@ from .nodes.path import PxPath as PxPath
 from .nodes.rect import PxRectNode as PxRectNode
 from .nodes.svg import PxSvgNode as PxSvgNode
 from .nodes.text import PxTextNode as PxTextNode
+from .nodes.translations import load_translations as load_translations
 from .nodes.tweens import PxTween as PxTween
 from .render.effects import PxDeformer as PxDeformer
 from .render.effects import PxEffect as PxEffect
@@ -59,6 +61,8 @@ from .text.content import PxMarkup as PxMarkup
 from .text.markup import escape as escape
 from .text.material import PxMsdfTextMaterial as PxMsdfTextMaterial
 from .text.spans import PxSpan as PxSpan
+from .text.translation import PxMessage as PxMessage
+from .text.translation import tr as tr
 from .ui.description import PxDescription as PxDescription
 from .ui.editing.fields import PxTextArea as PxTextArea
 from .ui.editing.fields import PxTextField as PxTextField

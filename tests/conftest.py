@@ -10,6 +10,7 @@ from PIL import Image
 
 from pxengine.core.errors import forget_warnings
 from pxengine.gpu import context, system
+from pxengine.text.translation import LOADED
 from tests.support import ROOT
 
 os.environ.pop("DISPLAY", None)  # tests draw headless; those that need a window start their own X server
@@ -30,8 +31,9 @@ def pytest_configure():
 
 
 @pytest.fixture(autouse=True)
-def fresh_warnings():
+def fresh_warnings_and_catalogues():
     forget_warnings()
+    LOADED.clear()
 
 
 @pytest.fixture(autouse=True)

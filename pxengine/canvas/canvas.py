@@ -21,10 +21,12 @@ from pxengine.hosts.drawable import BACKGROUND
 from pxengine.hosts.host import Drawing
 from pxengine.input.router import PxInput
 from pxengine.kernel.hierarchy import spread_theme
+from pxengine.kernel.locales import set_locale
 from pxengine.nodes.node import PxNode2D
 from pxengine.render.groups import Box
 from pxengine.render.renderer import PxStats, pixel_projection
 from pxengine.text.content import Text
+from pxengine.text.translation import Locale
 from pxengine.ui.theme.theme import PxTheme
 
 if TYPE_CHECKING:
@@ -88,6 +90,21 @@ class PxCanvas2D:
     @theme.setter
     def theme(self, value: PxTheme | None) -> None:
         self._root.theme = value
+
+    @property
+    def locale(self) -> str | None:
+        """The language that `tr` texts show in, such as `"pt-BR"`; None, at first, for the source's.
+
+        It is also the `language` of text that has none. `"pseudo"` accents and lengthens the source.
+        """
+        locale: Locale | None = self._stage.tree.locale
+        return None if locale is None else locale.tag
+
+    @locale.setter
+    def locale(self, value: str | None) -> None:
+        locale = None if value is None else Locale(value)
+        if (locale and locale.tag) != self.locale:
+            set_locale(self._stage.tree, locale)
 
     @property
     def input(self) -> PxInput:

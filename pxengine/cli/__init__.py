@@ -12,6 +12,7 @@ from pxengine import __version__
 COMMANDS = {
     "demo": "run the stress test, and report its frame rate",
     "bake": "bake a font into a distance-field atlas",
+    "strings": "gather the texts to translate from code and scene files",
     "view": "show a scene, font, atlas, sheet or map, and reload it on save",
 }
 
@@ -40,7 +41,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _usage() -> str:
-    commands = "\n".join(f"  {name:<8}{summary}" for name, summary in COMMANDS.items())
+    commands = "\n".join(f"  {name:<9}{summary}" for name, summary in COMMANDS.items())
     return (
         f"usage: pxengine [--version] COMMAND [options]\n\n{commands}\n\n`pxengine COMMAND --help` lists its options."
     )

@@ -14,15 +14,18 @@ from functools import partial
 from typing import Any
 from weakref import WeakKeyDictionary
 
+from pxengine.core import check
 from pxengine.core.errors import nearest
 from pxengine.core.reader import place_name
 from pxengine.documents.build import construct
 from pxengine.documents.document import MAX_NODES, Document
 from pxengine.documents.kinds import section_of, short_name
+from pxengine.documents.messages import holds_texts, is_message
 from pxengine.documents.specs import Spec
 from pxengine.nodes.bindings import Binding, Children, OneWay, TwoWay, accessors
 from pxengine.nodes.node import PxNode2D
 from pxengine.nodes.subclasses import settable
+from pxengine.text import translation
 from pxengine.text.content import PxMarkup
 from pxengine.text.markup import escape
 from pxengine.ui.editing.fields import Editable
@@ -129,7 +132,7 @@ class Source:
 
     def __call__(self) -> Any:
         found = [look_up(self._values, key) for key in self._keys]
-        if self._parts is None:
+        if self._parts is None or (self._parts == [("", "")] and isinstance(found[0], translation.PxMessage)):
             return found[0]
         markup = self._has_tags and getattr(self._node, "markup", False)
         if self._last is None or markup != self._last[1] or not all(map(_unchanged, found, self._last[0])):
@@ -139,6 +142,30 @@ class Source:
                 pieces += [text, escape(field) if markup else field]
             self._last = found, markup, (PxMarkup if markup else str)("".join(pieces))
         return self._last[2]
+
+
+class MessageSource:
+    """A text to translate, whose names in braces are keys. With a plural, `n` is the key that decides the form."""
+
+    def __init__(self, name: str, table: dict[str, Any], values: Any) -> None:
+        if not (holds_texts(name) and is_message({key: each for key, each in table.items() if key != "n"})):
+            raise TypeError(
+                f'a binding to translate is for text, as in {{ tr = "HP {{hp}}" }}, not {reprlib.repr(table)}'
+            )
+        self._source = [check.optional(check.string)(key, table.get(key)) for key in ("tr", "plural", "context")]
+        names = (name for text in self._source[:2] for _, name, _ in translation.fields(text or "") if name is not None)
+        self._keys, self._values = {name: _key(name) for name in names}, values
+        if "plural" in table:
+            self._keys["n"] = _key(table.get("n", "n"))
+
+    def __call__(self) -> Any:
+        found = {name: look_up(self._values, key) for name, key in self._keys.items()}
+        text, plural, context = self._source
+        plain = {
+            name: each if isinstance(each, str | numbers.Number) else _formatted(each, "")
+            for name, each in found.items()
+        }
+        return translation.message(text or "", plural, context, plain)
 
 
 def _unchanged(new: Any, old: Any) -> bool:
@@ -206,7 +233,9 @@ class Binder:
             path = _key(spec.bind_value)
             return TwoWay(node, node.value_property, partial(look_up, values, path), partial(_store, values, path))
         name = what.removeprefix("bind.")
-        return OneWay(node, name, Source(node, name, spec.binds[name], values))
+        if isinstance(source := spec.binds[name], dict) and "tr" in source:
+            return OneWay(node, name, MessageSource(name, source, values))
+        return OneWay(node, name, Source(node, name, source, values))
 
     def _copy(self, spec: Spec) -> list[tuple[Spec, PxNode2D]]:
         """A new subtree, its top first."""

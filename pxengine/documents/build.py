@@ -8,7 +8,7 @@ from typing import Any
 import pxengine as px
 from pxengine.core import plain
 from pxengine.core.errors import PxError, nearest
-from pxengine.documents import kinds
+from pxengine.documents import kinds, messages
 from pxengine.documents.assets import Library, call
 from pxengine.documents.constants import Constants
 from pxengine.documents.document import MAX_NODES, Document
@@ -83,7 +83,7 @@ class Builder:
     def _build(self, spec: Spec) -> None:
         for name, value in spec.values.items():
             with self._document.at(spec.places[name]):
-                spec.values[name] = self.convert(spec.kind, name, value)
+                spec.values[name] = self.convert(spec.kind, name, messages.read(name, value))
         required = [name for name, needed in kinds.arguments(spec.kind).items() if needed]
         if missing := [name for name in required if name not in spec.values]:
             raise self._document.error(spec.place, f"{kinds.short_name(spec.kind)} needs {missing[0]} = ...")
@@ -151,6 +151,8 @@ class Builder:
                 return [library.get("images", item) for item in value]
         if section := kinds.section_of(name):
             return library.get(section, value)
+        if name == "locale_fonts" and isinstance(value, dict):
+            return {tag: library.get("fonts", item) for tag, item in value.items()}
         if name in ("fonts", "images") and isinstance(value, dict):
             return {key: library.get(name, item) for key, item in value.items()}
         if name == "animation" and issubclass(kind, px.PxImageNode):

@@ -26,6 +26,13 @@ def escape(text: str) -> str:
     return _SPECIAL.sub("$$", text)
 
 
+def unescaped(value: Any) -> Any:
+    """What a file's string stands for; or `...` if that depends on a constant."""
+    if not isinstance(value, str):
+        return value
+    return ... if any(match[0] != "$$" for match in _REFERENCE.finditer(value)) else _REFERENCE.sub("$", value)
+
+
 class Constants:
     """Fills in references, and counts all that results, so that a small file can't expand without end."""
 

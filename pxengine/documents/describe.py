@@ -16,7 +16,7 @@ import pxengine as px
 from pxengine.core import plain
 from pxengine.core.errors import PxAssetError
 from pxengine.core.saving import Saving
-from pxengine.documents import kinds
+from pxengine.documents import kinds, messages
 from pxengine.documents.constants import escape
 from pxengine.documents.document import ASSET_SECTIONS
 from pxengine.images.image import as_image
@@ -24,6 +24,7 @@ from pxengine.images.pixels import encode_png
 from pxengine.text.content import Verbatim
 from pxengine.world.tiles.formats import native_write
 
+_CHOSEN = ("value", "selected", "sorted_by")  # they name one of some texts, by its source
 _COLORS = ("color", "gradient", "highlight", "color_over_life", "colors", "fill", "stroke", "stops")
 
 
@@ -42,6 +43,10 @@ class Describer:
         """What to write for a property."""
         if name in kinds.FREE_FORM:
             return _plain(value)
+        if isinstance(value, px.PxMessage):
+            return self.value("", messages.table_of(value)) if name not in _CHOSEN else _plain(value.in_locale(None))
+        if name == "options" and isinstance(value, tuple) and any(isinstance(each, px.PxMessage) for each in value):
+            return [self.value(name, each) if isinstance(each, px.PxMessage) else _plain(each) for each in value]
         if name == "option" and value is not None:
             return plain.EMPTY if value == {} else _plain(value)
         if name in ("options", "rows", "expanded") and isinstance(value, (list, tuple)):

@@ -129,6 +129,10 @@ def read(node: PxNode2D, name: str) -> Any:
 def same(a: Any, b: Any) -> bool:
     if a is b:
         return True
+    if isinstance(a, px.PxMessage) and isinstance(b, px.PxMessage):  # in any locales
+        return a.px_source == b.px_source
+    if isinstance(a, px.PxSpan) and isinstance(b, px.PxSpan):
+        return same(vars(a), vars(b))
     if isinstance(a, Mapping) and isinstance(b, Mapping):
         return a.keys() == b.keys() and all(same(a[key], b[key]) for key in a)
     if isinstance(a, (list, tuple)) and isinstance(b, (list, tuple)):

@@ -232,9 +232,13 @@ class _Saver:
         lost += [f"its binding of {name}" for name, binding in bindings_of(node).items() if binding.origin is None]
         self.left_out += [f"{place_name(path)}, {what}" for what in lost]
         if (spec := self._specs.get(node)) is not None:
-            extras |= {"bind": {name: escape(source) for name, source in spec.binds.items()}} if spec.binds else {}
+            extras |= {"bind": {name: _escaped(source) for name, source in spec.binds.items()}} if spec.binds else {}
             extras |= {"bind_value": spec.bind_value} if spec.bind_value else {}
         return extras
+
+
+def _escaped(source: Any) -> Any:
+    return {key: escape(text) for key, text in source.items()} if isinstance(source, dict) else escape(source)
 
 
 def _is_own(handler: object) -> bool:
@@ -251,6 +255,8 @@ def _map_values(tilemap: px.PxTilemap) -> dict[str, Any]:
         values |= {"width": tilemap.width, "height": tilemap.height}
     if values.get("y_up") is False:
         del values["y_up"]
+    if values.get("layout_direction") == "ltr":
+        del values["layout_direction"]
     return values | ({"show_background": tilemap.show_background} if tilemap.background_color else {})
 
 

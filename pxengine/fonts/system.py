@@ -11,6 +11,7 @@ import uharfbuzz as hb
 
 from pxengine.core.errors import PxAssetError
 from pxengine.fonts import catalogue
+from pxengine.fonts.choosing import foreignness, regions_of
 from pxengine.fonts.font import PxMsdfFont, installed_font
 
 # Joiners, variation selectors and tags shape a cluster without needing glyphs.
@@ -21,14 +22,20 @@ _fonts: dict[catalogue.Entry, PxMsdfFont | None] = {}
 
 
 @functools.lru_cache(maxsize=4096)
-def fallback_for(cluster: str) -> PxMsdfFont | None:
-    """An installed font that covers a grapheme: a colour one for emoji, else the plainest sans face."""
-    needed = [ord(char) for char in set(_INVISIBLE.sub("", cluster))]
-    if not needed:
+def fallback_for(cluster: str, region: str | None = None) -> PxMsdfFont | None:
+    """An installed font that covers a grapheme: a colour one for emoji, else the plainest sans face.
+
+    With a `region`, one that was made for it comes first.
+    """
+    letters = _INVISIBLE.sub("", cluster)
+    if not letters:
         return None
+    forms = (unicodedata.normalize(form, letters[:32]) + letters[32:] for form in ("NFC", "NFD"))
+    spellings = {frozenset(map(ord, each)) for each in (letters, *forms)}
     emoji = _is_emoji(cluster)
-    for entry in sorted(_ranked(), key=lambda entry: entry.color != emoji):
-        if all(codepoint in _coverage(entry) for codepoint in needed) and (font := _open(entry)) is not None:
+    for entry in sorted(_ranked_for(region) if region else _ranked(), key=lambda entry: entry.color != emoji):
+        has = _coverage(entry)
+        if any(all(code in has for code in needed) for needed in spellings) and (font := _open(entry)) is not None:
             return font
     return None
 
@@ -53,6 +60,19 @@ def _ranked() -> list[catalogue.Entry]:
 
     # Apple's LastResort claims every character, and draws a placeholder for each.
     return sorted((e for e in catalogue.installed() if "lastresort" not in e.family.lower()), key=oddness)
+
+
+@functools.cache
+def _ranked_for(region: str) -> list[catalogue.Entry]:
+    return sorted(_ranked(), key=lambda entry: foreignness(_regions(entry), region))
+
+
+@functools.cache
+def _regions(entry: catalogue.Entry) -> frozenset[str]:
+    try:
+        return regions_of(hb.Face(catalogue.open_blob(entry.file), entry.index))
+    except (PxAssetError, OSError, hb.HarfBuzzError):
+        return frozenset()
 
 
 @functools.cache

@@ -26,6 +26,7 @@ class PxApp:
     `max_fps` caps the frame rate where `vsync` is off or not honoured; None leaves it free. `controllers` is as in
     `PxCanvas2D.attach`. Escape closes the window unless the UI uses it, or `quit_on_escape` is False. With
     `redraw="on-change"`, a frame that would look like the last is updated but not drawn, and the program sleeps.
+    `screen_reader` gives the window a `PxScreenReader`.
     """
 
     def __init__(
@@ -41,6 +42,7 @@ class PxApp:
         quit_on_escape: bool = True,
         controllers: Any = True,
         redraw: str = "always",
+        screen_reader: bool = False,
     ) -> None:
         check_canvas(canvas)
         self._canvas, self._background = canvas, parse_color(background, "background")
@@ -58,6 +60,8 @@ class PxApp:
         self._lazy = check.choice("redraw", redraw, ("always", "on-change")) == "on-change"
         self._shown: int | None = None  # which of the canvas's draws the window shows, if that is known
         self._shown_at = 0.0
+        self._speaks = check.flag("screen_reader", screen_reader)
+        self._reader: Any = None
         self._window: Any = None
         self._running = False
 
@@ -75,7 +79,7 @@ class PxApp:
         if self._window is None:
             _prefer_logical_pixels()
             width, height = (max(1, round(side)) for side in self._canvas.size)
-            self._window = platform.open_window(width, height, **self._options)
+            self._window = self._open_window(width, height)
             if self._fullscreen:
                 self._window.set_fullscreen(True)
             # While Windows drags the window, pyglet calls this too, and would show a buffer that we have not drawn.
@@ -87,6 +91,24 @@ class PxApp:
             if not self._quit_on_escape:  # pyglet's own handler is what closes it
                 self._window.on_key_press = lambda symbol, modifiers: None
         return self._window
+
+    def _open_window(self, width: int, height: int) -> Any:
+        if not self._speaks:
+            return platform.open_window(width, height, **self._options)
+        from pxengine.hosts.screen_reader import PxScreenReader  # it loads the widgets
+
+        window = platform.open_window(width, height, visible=False, **self._options)
+        handle = window._nswindow.ptr.value if hasattr(window, "_nswindow") else getattr(window, "_hwnd", None)
+        try:
+            self._reader = reader = PxScreenReader(self._canvas, window.caption, handle=handle)
+        except BaseException:
+            window.close()
+            raise
+        window.push_handlers(
+            on_activate=lambda: reader.set_window_focus(True), on_deactivate=lambda: reader.set_window_focus(False)
+        )
+        window.set_visible(True)
+        return window
 
     def run(self, update: Callable[[float], object] | None = None, *, frames: int | None = None) -> None:
         """Show the window until it is closed, `stop` is called or `frames` have passed; then close it.
@@ -136,6 +158,8 @@ class PxApp:
             pyglet.clock.unschedule(frame)
             self._running, self._window = False, None
             self._canvas.detach()
+            if self._reader is not None:
+                self._reader.close()
             window.close()
         if errors:
             raise errors[0]

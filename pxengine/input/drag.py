@@ -17,11 +17,14 @@ class Ghost:
     def __init__(self, node: PxNode2D, overlay: PxNode2D, grabbed_at: Vec2) -> None:
         self.node, self._home = node, node.parent
         self._index = child_rows(self._home.px_row).index(node.px_row) if self._home else 0  # among its parts too
-        self._holder = overlay.add(PxNode2D(z_index=2**31 - 1, position=overlay.from_canvas(grabbed_at)))
+        self._holder = overlay.add(PxNode2D(z_index=2**31 - 1, layout_direction="ltr"))
+        self.follow(grabbed_at)
         self._seat = self._holder.add(PxNode2D())  # stands in for its parent, so its own properties stay as they are
         if self._home is None or node.canvas is None:
+            self._seat.layout_direction = "rtl" if overlay.layout_mirrored else "ltr"
             self._seat.add(node)
         else:
+            self._seat.layout_direction = "rtl" if self._home.layout_mirrored else "ltr"
             origin, *axes = (overlay.from_canvas(self._home.to_canvas(point)) for point in ((0, 0), (1, 0), (0, 1)))
             middle, self._seat.size = node.to_canvas(node.local_size / 2), self._home.local_size
             self._seat.scale = [math.dist(origin, end) for end in axes]  # as under a camera
@@ -29,8 +32,9 @@ class Ghost:
             self._seat.position = overlay.from_canvas(middle) - overlay.from_canvas(node.to_canvas(node.local_size / 2))
 
     def follow(self, point: Vec2) -> None:
-        if self._holder.parent is not None:
-            self._holder.position = self._holder.parent.from_canvas(point)
+        if (overlay := self._holder.parent) is not None:
+            x, y = overlay.from_canvas(point)
+            self._holder.position = overlay.local_size.x - x if overlay.layout_mirrored else x, y
 
     def dismiss(self) -> None:
         """Put the node back where it came from, unless a handler has found it another place."""

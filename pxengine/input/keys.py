@@ -98,6 +98,12 @@ class Keyboard:
             self.events.bubble(node, "click", key=key, clicks=1, position=_middle(node))
 
     @guarded
+    def click(self, node: PxNode2D) -> None:
+        """As a screen reader does: on any node, wherever the pointer and the focus are."""
+        if self.events.reaches(node):
+            self.events.bubble(node, "click", clicks=1, position=_middle(node))
+
+    @guarded
     def _deactivate(self) -> None:
         activated, self._activated = self._activated, None
         if activated is not None:

@@ -286,6 +286,9 @@ class PxInput:
         events = self.px_events
         return events.run(lambda: (events.begin(source, **held) or release) and handle(*args))
 
+    def px_click(self, node: PxNode2D) -> None:
+        self._keyboard.click(node)
+
     def px_covers(self, point: Any) -> bool:
         """Whether a press at a canvas point would be the UI's."""
         return self.enabled and (self.modal is not None or self.px_stage.hit(point) is not None)

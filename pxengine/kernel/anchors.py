@@ -7,9 +7,20 @@ from typing import Final
 import cython
 
 from pxengine.kernel.c_types import Point
-from pxengine.kernel.flags import CONTAINER, FIT_X, FLEX_ITEM, GROW_X, HAS_SPACE, KEEPS_ASPECT, STALE_BOX, WATCHED
+from pxengine.kernel.flags import (
+    CONTAINER,
+    FIT_X,
+    FLEX_ITEM,
+    GROW_X,
+    HAS_SPACE,
+    KEEPS_ASPECT,
+    STALE_BOX,
+    UNDER_MIRROR,
+    WATCHED,
+)
 from pxengine.kernel.labels import offer_room
 from pxengine.kernel.marks import enqueue, mark_laid_out, mark_moved, mark_stale
+from pxengine.kernel.mirroring import reflected
 from pxengine.kernel.schema import Record, Space, Tree
 from pxengine.kernel.store import STORE, first_child, next_sibling, outer_space
 
@@ -97,12 +108,14 @@ def anchor(tree: Tree, node: Record) -> None:
     outer = outer_space(node)
     if outer is not None and not outer.has_anchored:
         outer.has_anchored = _follows_parent(node)
-    set_box(tree, node, width, height, _anchor_point(node, 0), _anchor_point(node, 1))
+    set_box(tree, node, width, height, reflected(node, _anchor_point(node, 0)), _anchor_point(node, 1))
 
 
 @cython.cfunc
 def _follows_parent(node: Record) -> bool:
     low_x, low_y = node.anchors.low[0], node.anchors.low[1]
+    if STORE.state[node.row] & UNDER_MIRROR:
+        return True
     return low_x != 0 or low_y != 0 or stretch_of(node, 0) != 0 or stretch_of(node, 1) != 0
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from pxengine.gpu.layouts import OWN_COLOR
 from pxengine.kernel.appearance import clip_to, color_to, fade_to, raise_to, show, space_to_edit
 from pxengine.kernel.c_types import Doubles, Ints, Numbers, Points, Words, unchecked
-from pxengine.kernel.flags import ALL_MARKS, CLIPS, HAS_SPACE, HIDDEN, IS_IMAGE, LAID_OUT, MOVED, THEMED
+from pxengine.kernel.flags import ALL_MARKS, CLIPS, HAS_SPACE, HIDDEN, IS_IMAGE, LAID_OUT, MOVED, THEMED, UNDER_MIRROR
 from pxengine.kernel.geometry import anchor_to, pivot_to, resize_to
 from pxengine.kernel.hierarchy import child_rows, destroy_row, free_dropped, move
 from pxengine.kernel.lists import IntList, allow_finalizers, hold_finalizers
@@ -18,7 +18,7 @@ from pxengine.kernel.marks import mark_moved
 from pxengine.kernel.pictures import Picture, check_picture, flip, show_picture
 from pxengine.kernel.schema import Handle, Record
 from pxengine.kernel.store import STORE, copy_extras, live, new_record, record_at, reserve_rows, tree_at
-from pxengine.kernel.text_properties import override_color, rewrite, zoom_to
+from pxengine.kernel.text_properties import override_color, rewrite, shown_text, zoom_to
 from pxengine.kernel.tree import link
 
 
@@ -62,6 +62,7 @@ def _copy(source: Record) -> Record:
     if source.space is not None:
         space = space_to_edit(node)
         space.y_choice, space.y_sort = source.space.y_choice, source.space.y_sort
+        space.direction = source.space.direction
         clip_to(node, source.flags & CLIPS != 0)
     return node
 
@@ -128,6 +129,8 @@ def read(rows: Ints, name: str) -> Any:
         return np.column_stack([np.asarray(s.x).take(at), np.asarray(s.y).take(at)])
     if name == "scale":
         return np.column_stack([np.asarray(s.scale_x).take(at), np.asarray(s.scale_y).take(at)])
+    if name == "mirrored":
+        return np.asarray(s.state).take(at) & UNDER_MIRROR != 0
     if name == "anchor_point":
         return np.column_stack([np.asarray(s.anchor_x).take(at), np.asarray(s.anchor_y).take(at)])
     if name == "visible":
@@ -282,7 +285,7 @@ def write_flips(rows: Ints, bit: int, values: Numbers) -> None:
 
 
 def read_texts(rows: Ints) -> list[Any]:
-    return [record_at(rows[index]).label.text for index in range(len(rows))]  # type: ignore[union-attr]
+    return [shown_text(record_at(rows[index])) for index in range(len(rows))]
 
 
 def write_texts(rows: Ints, contents: list[Any]) -> list[int]:

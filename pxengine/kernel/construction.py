@@ -71,6 +71,7 @@ def new_node(cls: Any, /, *args: Any, **keywords: Any) -> Any:
 def _make_label(node: Record) -> None:
     label = node.label = Label()
     label.text, label.style, label.font_size, label.edited = "", _DEFAULT_STYLE, 16.0, True
+    label.own_style = _DEFAULT_STYLE
     label.room = [inf, inf]
     label.ems = [0.0, 0.0]
     label.given_width = label.own_width = -1.0

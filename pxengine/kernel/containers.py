@@ -38,6 +38,7 @@ from pxengine.kernel.flags import (
 )
 from pxengine.kernel.labels import confine, offer_room
 from pxengine.kernel.marks import enqueue, mark_laid_out, mark_resized
+from pxengine.kernel.mirroring import reflected
 from pxengine.kernel.schema import Flex, Record, Space, Tree
 from pxengine.kernel.store import NO_ANCHORS, NO_NODE, STORE, first_child, next_sibling, outer_space
 from pxengine.kernel.tracks import Item, Track, share_out
@@ -402,6 +403,7 @@ def _fit_in_track(tree: Tree, item: Item, flex: Flex, axis: int) -> None:
 @cython.cfunc
 def _commit(tree: Tree, item: Item) -> None:
     node, row = item.node, item.node.row
+    item.point[0] = reflected(node, item.point[0])
     wider, taller = item.size[0] != node.local_size[0], item.size[1] != node.local_size[1]
     moved = abs(item.point[0] - STORE.anchor_x[row]) > _TINY or abs(item.point[1] - STORE.anchor_y[row]) > _TINY
     if wider or taller or moved or node.flags & UNPLACED:

@@ -47,12 +47,14 @@ from pxengine.kernel.flags import (
     OPENS_VIEW,
     STALE_BOX,
     STALE_MOTION,
+    UNDER_MIRROR,
     UNDER_Y_UP,
     WEARS_PAINT,
 )
 from pxengine.kernel.labels import box_width, setter_of, write_lines
 from pxengine.kernel.lists import allow_finalizers, hold_finalizers
 from pxengine.kernel.marks import mark_space
+from pxengine.kernel.mirroring import left_of_pivot, turns_back
 from pxengine.kernel.roles import rows_with
 from pxengine.kernel.schema import Clip, Label, Record, Space, Tree, View
 from pxengine.kernel.store import STORE, belongs, governing_space, next_under, record_at
@@ -164,7 +166,9 @@ def _write_moved_leaves(tables: DrawTables, tree: Tree) -> None:
         x: float = anchor_xs[row] + xs[row]
         y: float = anchor_ys[row] + ys[row]
         degrees: float = rotations[row]
-        plain = state & (DRAWS | STALE_MOTION | STALE_BOX | CONTAINER | HAS_LABEL) == DRAWS | STALE_MOTION
+        plain = (
+            state & (DRAWS | STALE_MOTION | STALE_BOX | CONTAINER | HAS_LABEL | UNDER_MIRROR) == DRAWS | STALE_MOTION
+        )
         slot: int = slots[row]
         plain = plain and not (textured and frames[row] != at[slot].frame)
         if not (plain and abs(x) <= FAR and abs(y) <= FAR and abs(degrees) <= _MANY_TURNS):
@@ -192,7 +196,7 @@ def _write_nodes(tables: DrawTables, tree: Tree) -> None:
         if not state & DRAWS:
             continue
         slot: int = s.slot[row]
-        x: float = s.anchor_x[row] + s.x[row]
+        x: float = s.anchor_x[row] + (-s.x[row] if state & UNDER_MIRROR else s.x[row])  # `pivot_x`, with no call
         y: float = s.anchor_y[row] + s.y[row]
         if (abs(x) > FAR or abs(y) > FAR) and not state & HAS_SPACE:
             compose_space(tree, give_space(record_at(row)))
@@ -222,7 +226,7 @@ def _write_motion(tables: DrawTables, row: int, slot: int, x: float, y: float) -
         _follow_texture(tables, tables.motion_at[slot].frame, frame)
     at = unchecked(tables.motion_at)
     at[slot].x, at[slot].y, at[slot].scale_x, at[slot].scale_y = x, y, s.scale_x[row], s.scale_y[row]
-    at[slot].rotation = -degrees if s.state[row] & UNDER_Y_UP else degrees
+    at[slot].rotation = -degrees if s.state[row] & (UNDER_Y_UP | UNDER_MIRROR) and turns_back(s.state[row]) else degrees
     at[slot].color, at[slot].opacity, at[slot].frame = s.color[row], s.opacity[row], frame
 
 
@@ -256,7 +260,7 @@ def _write_box(tables: DrawTables, node: Record, slot: int) -> bool:
     )
     width, height = node.local_size[0], node.local_size[1]
     tables.boxes.begin(slot)
-    tables.box_at[slot].left, tables.box_at[slot].top = -node.pivot[0] * width, -node.pivot[1] * height
+    tables.box_at[slot].left, tables.box_at[slot].top = -left_of_pivot(node), -node.pivot[1] * height
     tables.box_at[slot].width, tables.box_at[slot].height = width, height
     tables.box_at[slot].space, tables.box_at[slot].style = space_slot, style
     tables.box_at[slot].unit = 1.0 if label is None else label.em

@@ -12,6 +12,7 @@ MOVED, LAID_OUT = 1024, 2048  # in `Tree.moved`: its transform has changed; it o
 STALE_MOTION, STALE_BOX = 4096, 8192  # in `Tree.stale`: that record must be written again
 ALL_MARKS = RESIZED | MOVED | LAID_OUT | STALE_MOTION | STALE_BOX
 HAS_LABEL = 16384
+UNDER_MIRROR = 32768  # its parent lays out from right to left
 
 # `Record.flags`. The words "fit" and "grow" hold on an axis only while `size` is 0 there. Both mean a percentage.
 FIT_X, FIT_Y, GROW_X, GROW_Y = 1, 2, 4, 8
@@ -42,6 +43,7 @@ RELOADS = 15  # `px_reload` is called on what is attached, before each update
 GROUPED = 16  # it is drawn with its subtree as one picture; its options are attached
 UNSTYLED = 24  # `px_style` is called once, before the next layout
 BOUND = 25  # it has bindings, which `Hooks.bindings` holds
+MINDS_LOCALE = 26  # it becomes `UNSTYLED` when its locale or its direction changes
 ROLES = 32
 
 # What a node's class makes of it.
@@ -55,6 +57,8 @@ ALIGNS = ("start", "center", "end", "stretch", "baseline")
 START, CENTER, END, STRETCH, BASELINE = range(5)
 JUSTIFIES = ("start", "center", "end", "space-between", "space-around", "space-evenly")
 BETWEEN, AROUND, EVENLY = range(3, 6)
+DIRECTIONS = ("ltr", "rtl", "locale")
+LTR, RTL, BY_LOCALE = range(1, 4)
 BLENDS = ("alpha", "premultiplied", "additive", "multiply", "opaque")
 BLEND_ADDITIVE, BLEND_MULTIPLY, BLEND_OPAQUE = range(2, 5)
 FITS = ("stretch", "contain", "cover", "tile", "nine-slice")

@@ -13,7 +13,7 @@ from pxengine.gpu.layouts import OWN_PIXELS
 from pxengine.kernel.affine import apply, invert
 from pxengine.kernel.c_types import Ints, Points, Rect
 from pxengine.kernel.clips import corner_radii
-from pxengine.kernel.flags import INTERACTIVE, WEARS_PAINT
+from pxengine.kernel.flags import INTERACTIVE, UNDER_MIRROR, WEARS_PAINT
 from pxengine.kernel.lists import IntList
 from pxengine.kernel.order import update_order
 from pxengine.kernel.schema import Clip, Record, Space, Tree
@@ -68,7 +68,7 @@ def _topmost(rows: Ints, count: int, x: float, y: float, within: int, ignored: i
             if node.parent.space is not outer:
                 outer = node.parent.space
                 outer_x, outer_y = apply(invert(space_transform(outer)), x, y)
-            away_x: float = outer_x - s.x[row] - s.anchor_x[row]
+            away_x: float = outer_x - s.anchor_x[row] - (-s.x[row] if s.state[row] & UNDER_MIRROR else s.x[row])
             away_y: float = outer_y - s.y[row] - s.anchor_y[row]
             reach_x: float = (abs(node.pivot[0] - 0.5) + 0.5001) * node.local_size[0] * s.scale_x[row]
             reach_y: float = (abs(node.pivot[1] - 0.5) + 0.5001) * node.local_size[1] * s.scale_y[row]

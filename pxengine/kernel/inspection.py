@@ -13,12 +13,16 @@ from pxengine.kernel.c_types import Affine, Ints, Points
 from pxengine.kernel.draw_list import DrawList
 from pxengine.kernel.flags import FLEX_ITEM, IS_BOX, IS_IMAGE, NAMED
 from pxengine.kernel.hit import holds, unclipped
+from pxengine.kernel.labels import setter_of
 from pxengine.kernel.lists import IntList, allow_finalizers, hold_finalizers
+from pxengine.kernel.mirroring import left_of_pivot
 from pxengine.kernel.order import update_order
 from pxengine.kernel.schema import Clip, Handle, Record, Tree, View
 from pxengine.kernel.store import STORE, first_child, governing_space, next_under, outer_space, record_at
 from pxengine.kernel.transforms import content_transform
 from pxengine.kernel.views import around_box, repeats
+
+_SPILL = 1.0  # pixels that text may stick out by unnoticed
 
 
 def handle_at(row: int) -> Any:
@@ -195,4 +199,35 @@ def _has_point(node: Record, transform: Affine, x: float, y: float) -> bool:
         u, v = apply(invert((quads[at, 0], quads[at, 1], quads[at, 2], quads[at, 3], quads[at, 4], quads[at, 5])), x, y)
         if 0 <= u < 1 and 0 <= v < 1:
             return True
+    return False
+
+
+def overflowing(rows: Ints) -> Any:
+    """For each node: 1 if it is text that reaches past its box or a container around it; 2 if it may have been cut."""
+    found = np.zeros(len(rows), np.uint8)
+    for index in range(len(rows)):
+        node = record_at(rows[index])
+        label = node.label
+        if label is None or not label.text:
+            continue
+        spare = min(node.local_size[0] - label.ems[0] * label.em, node.local_size[1] - label.ems[1] * label.em)
+        if spare < -_SPILL or _spills(node):
+            found[index] = 1
+        elif not label.unbroken and setter_of(label).minds_height:
+            found[index] = 2
+    return found
+
+
+@cython.cfunc
+def _spills(node: Record) -> bool:
+    while node.flags & FLEX_ITEM and node.parent is not None:
+        outer = outer_space(node)
+        if outer is None or outer.flex is None or outer.flex.scrolls[0] or outer.flex.scrolls[1]:
+            return False
+        left: float = STORE.anchor_x[node.row] - left_of_pivot(node)
+        top: float = STORE.anchor_y[node.row] - node.pivot[1] * node.local_size[1]
+        right = node.parent.local_size[0] - left - node.local_size[0]
+        if min(left, top, right, node.parent.local_size[1] - top - node.local_size[1]) < -_SPILL:
+            return True
+        node = node.parent
     return False

@@ -7,14 +7,16 @@ from typing import Any
 
 import cython
 
-from pxengine.gpu.layouts import GLYPH_QUADS
+from pxengine.gpu.layouts import ALIGN_X_SHIFT, ALIGN_Y_SHIFT, GLYPH_QUADS
 from pxengine.kernel.c_types import Public
 from pxengine.kernel.flags import FLEX_ITEM, STALE_BOX
 from pxengine.kernel.marks import mark_glyphs, mark_laid_out, mark_resized, mark_stale, mark_text
+from pxengine.kernel.mirroring import mirrors
 from pxengine.kernel.schema import Label, Record, Tree
 from pxengine.kernel.store import STORE, tree_at
 from pxengine.kernel.tables import REWRITTEN, DrawTables
 from pxengine.kernel.typesetting import LINES, SLACK, Typesetter, set_plain, typesetter_for, write_glyphs
+from pxengine.text.translation import translated
 
 
 @cython.final
@@ -73,6 +75,39 @@ def edit_label(node: Record, label: Label, edited: bool) -> None:
 
 
 @cython.cfunc
+def apply_style(node: Record, label: Label) -> None:
+    """Set a label in its own style, as its locale and direction change that."""
+    align_x: float
+    align_y: float
+    style = label.own_style
+    if label.locale is not None or label.mirrored:
+        style = style.localised(None if label.locale is None else label.locale.language, label.mirrored)
+    if style is not label.style:
+        align_x, align_y = style.align_point
+        across: int = int(2 * align_x)  # in halves
+        down: int = int(2 * align_y)
+        if down != node.box_flags >> ALIGN_Y_SHIFT & 3:  # its baseline moves
+            mark_resized(node.row)
+        node.box_flags = node.box_flags & ~(15 << ALIGN_X_SHIFT) | across << ALIGN_X_SHIFT | down << ALIGN_Y_SHIFT
+        mark_stale(node.row, STALE_BOX)
+        edit_label(node, label, True)
+        label.typesetter, label.style = None, style
+
+
+@cython.cfunc
+def follow_locale(tree: Tree, node: Record, label: Label) -> None:
+    """Catch up with the locale and the direction. A message's values are plain, so no user's code runs."""
+    mirrored: bool = mirrors(node)
+    if label.locale is tree.locale and label.mirrored == mirrored:
+        return
+    if label.translated and label.locale is not tree.locale:
+        label.text = translated(label.text, tree.locale)
+        edit_label(node, label, True)
+    label.locale, label.mirrored = tree.locale, mirrored
+    apply_style(node, label)
+
+
+@cython.cfunc
 def offer_room(node: Record, label: Label, width: float, height: float) -> None:
     """Tell a label what it must fit, if no container says otherwise."""
     if width != label.room[0] or height != label.room[1]:
@@ -106,6 +141,7 @@ def _fits(label: Label) -> bool:
 @cython.cfunc
 def update_label(tree: Tree, node: Record, label: Label) -> ShapingJob | None:
     """Set and measure a marked label; or say what must be shaped first."""
+    follow_locale(tree, node, label)
     setter, size, baseline = setter_of(label), label.font_size, label.baseline * label.em
     if not label.edited and size != label.set_at and label.elastic and _fits(label):
         label.set_at = label.em = size

@@ -112,7 +112,7 @@ def paint_spacing(handle: Handle, style: Any) -> None:
 
 def paint_text(handle: Handle, style: Any) -> None:
     """Give a label a style's font, size and text colour."""
-    paint, text_style = _paint_of(style), label_of(handle).style
+    paint, text_style = _paint_of(style), label_of(handle).own_style
     if text_style.font is not paint.font:
         restyle_text(handle, _with_font(paint, text_style))
     label = label_of(handle)

@@ -9,6 +9,7 @@ import numpy as np
 
 from pxengine.kernel.c_types import Affine, Doubles, Ints
 from pxengine.kernel.flags import FOCUSABLE, HIDDEN, OFF, WATCHED
+from pxengine.kernel.mirroring import left_of_pivot, pivot_x
 from pxengine.kernel.order import update_order
 from pxengine.kernel.roles import attach, attached
 from pxengine.kernel.schema import Handle, Record, Tree
@@ -32,7 +33,14 @@ def local_size(handle: Handle) -> Any:
 def pivot_point(handle: Handle) -> Any:
     """Where the pivot is, in the parent's pixels."""
     row = live(handle).row
-    return vec2(STORE.anchor_x[row] + STORE.x[row], STORE.anchor_y[row] + STORE.y[row])
+    return vec2(pivot_x(row), STORE.anchor_y[row] + STORE.y[row])
+
+
+def top_left(handle: Handle) -> Any:
+    """In the parent's pixels, before rotation and scale."""
+    node = live(handle)
+    y: float = STORE.anchor_y[node.row] + STORE.y[node.row]
+    return vec2(pivot_x(node.row) - left_of_pivot(node), y - node.pivot[1] * node.local_size[1])
 
 
 def anchor_point(handle: Handle) -> Any:

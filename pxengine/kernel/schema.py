@@ -189,6 +189,7 @@ class Space:
     own_clip: Clip | None = None
     y_choice: int = 0  # 1 for up, -1 for down, 0 to do as the parent does
     y_sort: bool = False
+    direction: int = 0  # an index in `DIRECTIONS` plus one; 0 to do as the parent does
     sort_key: float = 0.0  # among siblings with the same z_index: a billboard's depth
 
     slot: int = 0
@@ -256,7 +257,11 @@ class Label:
     """What makes a node text."""
 
     text: Any
-    style: Public[Any]  # a `TextStyle`
+    own_style: Any  # a `TextStyle`, as it was set
+    style: Public[Any]  # the same, for:
+    locale: Any = None
+    mirrored: bool = False
+    translated: bool = False  # `text` is, or holds, a message in that locale
     typesetter: Any = None  # the style's, once it has been looked up
     font_size: float
     paint: Public[Any] = None  # its material
@@ -358,6 +363,8 @@ class Tree:
     peak: int = 0
     members: dict[int, dict[int, None]]  # by role: rows
     in_order: dict[int, Any]  # by role: the same in tree order, until they change
+    locale: Public[Any] = None  # its canvas's `Locale`
+    reads_rtl: bool = False  # that does
 
     busy: Public[bool] = False  # it has something to lay out
     broken: bool = False  # a pass was cut short, or work has piled up: start over

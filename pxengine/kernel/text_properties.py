@@ -8,16 +8,17 @@ from typing import Any, Final
 
 import cython
 
-from pxengine.gpu.layouts import ALIGN_X_SHIFT, ALIGN_Y_SHIFT, OWN_COLOR
+from pxengine.gpu.layouts import OWN_COLOR
 from pxengine.kernel.appearance import color_to
 from pxengine.kernel.flags import MAX_FONT_SIZE, STALE_BOX
-from pxengine.kernel.labels import box_width, edit_label
-from pxengine.kernel.marks import mark_resized, mark_stale
+from pxengine.kernel.labels import apply_style, box_width, edit_label, follow_locale
+from pxengine.kernel.marks import mark_stale
 from pxengine.kernel.schema import Handle, Label, Record
-from pxengine.kernel.store import STORE, live
+from pxengine.kernel.store import STORE, live, tree_at
 from pxengine.kernel.values import color_word, positive, rgba
 from pxengine.text.content import as_content
 from pxengine.text.style import TextStyle, shared_style
+from pxengine.text.translation import has_message, translated
 
 _styles: Final[dict[Any, Any]] = {}  # weak references, by the keywords that made each
 
@@ -31,8 +32,22 @@ def label_of(handle: Handle) -> Label:
 
 
 def get_text(handle: Handle, /) -> Any:
-    """A string, or a tuple of `PxSpan`. A string is plain text unless `markup` is on."""
-    return label_of(handle).text
+    """A string, or a tuple of `PxSpan`. A string is plain text unless `markup` is on.
+
+    What `tr` gave reads as it shows, in the canvas's locale.
+    """
+    label = label_of(handle)
+    return shown_text(handle.px_record) if label.translated else label.text
+
+
+@cython.cfunc
+def shown_text(node: Record) -> Any:
+    label, tree = node.label, tree_at(node.row)
+    if label is None:
+        return None
+    if label.translated and tree is not None:
+        follow_locale(tree, node, label)
+    return label.text
 
 
 def set_text(handle: Handle, value: Any, /) -> None:
@@ -51,9 +66,12 @@ def set_content(handle: Handle, value: Any) -> bool:
 @cython.cfunc
 def rewrite(node: Record, label: Label, content: Any) -> bool:
     old = label.text
-    if old is content or old == content:
+    translates: bool = type(content) is not str and has_message(content)
+    if translates:
+        content = translated(content, label.locale)
+    if translates == label.translated and (old is content or old == content):
         return False
-    label.text = content
+    label.text, label.translated = content, translates
     edit_label(node, label, True)
     return True
 
@@ -120,24 +138,14 @@ def style_for(options: dict[str, Any]) -> Any:
 
 
 def text_style(handle: Handle) -> Any:
-    return label_of(handle).style
+    return label_of(handle).own_style
 
 
 @cython.ccall
 def restyle_text(handle: Handle, style: Any) -> None:
-    align_x: float
-    align_y: float
-    align_x, align_y = style.align_point
-    label, node = label_of(handle), handle.px_record
-    if style is not label.style:
-        across: int = int(2 * align_x)  # in halves
-        down: int = int(2 * align_y)
-        if down != node.box_flags >> ALIGN_Y_SHIFT & 3:  # its baseline moves
-            mark_resized(node.row)
-        node.box_flags = node.box_flags & ~(15 << ALIGN_X_SHIFT) | across << ALIGN_X_SHIFT | down << ALIGN_Y_SHIFT
-        mark_stale(node.row, STALE_BOX)
-        edit_label(node, label, True)
-        label.typesetter, label.style = None, style
+    label = label_of(handle)
+    label.own_style = style
+    apply_style(handle.px_record, label)
 
 
 def use_material(handle: Handle, material: Any, owned: bool, borrowed: bool) -> None:

@@ -23,6 +23,7 @@ from pxengine.kernel.flags import (
 )
 from pxengine.kernel.lists import IntList
 from pxengine.kernel.marks import dequeue, enqueue, mark_order, mark_space, mark_stale
+from pxengine.kernel.mirroring import left_of_pivot, pivot_x, turns_back
 from pxengine.kernel.schema import Record, Space, Tree, View
 from pxengine.kernel.store import STORE, first_child, governing_space, next_sibling, outer_space, record_at
 from pxengine.kernel.tree import inherit_state
@@ -37,14 +38,14 @@ def local_transform(node: Record) -> Affine:
     s, row = STORE, node.row
     outer_up: bool = s.state[row] & UNDER_Y_UP != 0
     cosine, sine = turn(s.rotation[row])
-    if outer_up:  # still clockwise on screen
+    if turns_back(s.state[row]):
         sine = -sine
     xx: float = cosine * s.scale_x[row]
     xy: float = sine * s.scale_x[row]
     yx: float = -sine * s.scale_y[row]
     yy: float = cosine * s.scale_y[row]
-    across, down = node.pivot[0] * node.local_size[0], node.pivot[1] * node.local_size[1]
-    x: float = s.anchor_x[row] + s.x[row] - xx * across - yx * down
+    across, down = left_of_pivot(node), node.pivot[1] * node.local_size[1]
+    x: float = pivot_x(row) - xx * across - yx * down
     y: float = s.anchor_y[row] + s.y[row] - xy * across - yy * down
     if node.space is not None and node.space.y_up != outer_up:
         return turn_over((xx, xy, yx, yy, x, y), node.local_size[1])

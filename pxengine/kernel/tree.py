@@ -15,15 +15,19 @@ from pxengine.kernel.flags import (
     ALL_MARKS,
     FLEX_ITEM,
     HAS_SPACE,
+    MINDS_LOCALE,
     NAMED,
     ROLES,
     SETTLES,
     STALE_BOX,
+    UNDER_MIRROR,
     UNDER_Y_SORT,
     UNDER_Y_UP,
+    UNSTYLED,
 )
 from pxengine.kernel.lists import Allocator, IntList
-from pxengine.kernel.marks import mark_moved, mark_order, mark_resized, mark_stale, new_queue
+from pxengine.kernel.marks import mark_moved, mark_order, mark_resized, mark_stale, mark_text, new_queue
+from pxengine.kernel.mirroring import mirrors
 from pxengine.kernel.schema import Record, Space, Tree, View
 from pxengine.kernel.store import NO_EXTRAS, STORE, next_under, outer_space, tree_at, trim_store
 
@@ -194,6 +198,9 @@ def join(tree: Tree, top: Record) -> None:
         STORE.tree[row], STORE.slot[row] = tree.id, tree.slots.claim()
         STORE.state[row] |= ALL_MARKS
         inherit_state(row, outer_space(node))
+        turned: bool = _inherit_direction(node)
+        if node.roles >> MINDS_LOCALE & 1 and (turned or tree.locale is not None or mirrors(node)):
+            node.roles |= 1 << UNSTYLED
         tree.size += 1
         tree.resized.push(row)
         tree.moved.push(row)
@@ -222,6 +229,34 @@ def inherit_state(row: int, outer: Space | None) -> None:
 
 
 @cython.cfunc
+def _inherit_direction(node: Record) -> bool:
+    """Returns whether that changed it."""
+    under: bool = node.parent is not None and mirrors(node.parent)
+    if under == (STORE.state[node.row] & UNDER_MIRROR != 0):
+        return False
+    STORE.state[node.row] ^= UNDER_MIRROR
+    return True
+
+
+@cython.cfunc
+def spread_locale(tree: Tree, top: Record) -> None:
+    """Mark what a new locale or direction changes in a subtree."""
+    node: Record | None = top
+    while node is not None:
+        row = node.row
+        if _inherit_direction(node):
+            mark_resized(row)
+            mark_moved(row)
+        if node.label is not None:
+            mark_text(row, node.label, False)
+        if node.roles >> MINDS_LOCALE & 1:
+            node.roles |= 1 << UNSTYLED
+            enrol(tree, row, UNSTYLED)
+        node = next_under(node, top)
+    tree.busy = True
+
+
+@cython.cfunc
 def _join_space(tree: Tree, space: Space) -> None:
     outer = outer_space(space.node)
     space.slot, space.depth = tree.space_slots.claim(), 0 if outer is None else outer.depth + 1
@@ -242,6 +277,8 @@ def join_view(tree: Tree, view: View) -> None:
 def _moved_within(tree: Tree, top: Record) -> None:
     """A node that stays in its tree keeps its slots, so only the spaces under it need a visit."""
     inherit_state(top.row, outer_space(top))
+    if _inherit_direction(top):
+        spread_locale(tree, top)
     mark_resized(top.row)
     mark_moved(top.row)
     mark_stale(top.row, STALE_BOX)

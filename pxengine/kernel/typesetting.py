@@ -58,7 +58,7 @@ class Typesetter:
     others: dict[str, Pairs]  # kerning is by script, so each has a table
     markup: bool
     wraps: bool
-    justifies: bool
+    wraps_shaped: bool  # its lines can be broken only by the shaped path
     minds_height: bool
     shrinks: bool
     elastic: bool
@@ -73,7 +73,8 @@ class Typesetter:
         self.font, self.shaping, self.others = style.chain[0], style.shaping, {}
         shaped = style.direction == "rtl" or style.text_path is not None
         self.latin = None if shaped else Pairs(pairs.table_for(self.font, self.shaping, "Latn"))
-        self.markup, self.wraps, self.justifies = style.markup, style.wrap, style.align == "justify"
+        self.markup, self.wraps = style.markup, style.wrap
+        self.wraps_shaped = style.align == "justify" or style.hyphenate or style.word_break != "normal"
         self.minds_height = style.minds_height or style.max_lines is not None
         self.shrinks, self.elastic, self.spacing = style.min_font_size is not None, style.elastic, style.letter_spacing
         self.align_x, self.align_y = style.align_point
@@ -127,7 +128,7 @@ def set_plain(setter: Typesetter, content: Any, font_size: float, width: float, 
         stop: int = lines.breaks.items[paragraph] if paragraph < lines.breaks.count else len(text)
         end = _trimmed(text, start, stop)
         if setter.wraps and _reach(start, end) > most:
-            if setter.minds_height or setter.justifies:
+            if setter.minds_height or setter.wraps_shaped:
                 return False
             start = _wrap(text, start, end, most)
         _add_line(start, end)

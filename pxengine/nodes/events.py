@@ -98,7 +98,7 @@ class PxEvent:
 class Hooks:
     """What few nodes have. The node owns it, so a callback that refers to the node doesn't keep the tree alive."""
 
-    __slots__ = ("animator", "bindings", "handlers", "input", "payload", "tweens")
+    __slots__ = ("animator", "bindings", "handlers", "input", "payload", "tweens", "typewriter")
 
     def __init__(self) -> None:
         self.handlers: dict[str, tuple[Callable[[Any], object], ...]] = {}
@@ -106,6 +106,7 @@ class Hooks:
         self.payload: Any = None
         self.tweens: list[Any] = []
         self.bindings: dict[str, Any] = {}
+        self.typewriter: Any = None
         self.animator: object = None  # its callbacks, which last as long as the node and no longer
 
 

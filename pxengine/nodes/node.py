@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Literal, NoReturn, Self, TypeVa
 from pxengine.core import affine, check
 from pxengine.core.errors import PxError
 from pxengine.core.vector import Pair, SidesLike, Vec2
-from pxengine.kernel import appearance, construction, flags, geometry, hierarchy, queries, roles
+from pxengine.kernel import appearance, construction, flags, geometry, hierarchy, locales, queries, roles
 from pxengine.kernel.schema import Handle, NodeClass
 from pxengine.nodes import bindings, events, layout, tweens
 from pxengine.nodes.events import CURSORS, EVENTS, Hooks, PxEvent
@@ -139,8 +139,8 @@ class PxNode2D(Handle):
     @property
     def local_position(self) -> Vec2:
         """The top left after layout, in the parent's pixels, before rotation and scale. It is never stale."""
-        size, pivot = self.local_size, self.pivot
-        return queries.pivot_point(self) - (pivot.x * size.x, pivot.y * size.y)  # type: ignore[no-any-return]
+        layout.run(self)
+        return queries.top_left(self)  # type: ignore[no-any-return]
 
     def to_canvas(self, point: Any) -> Any:
         """A point in the node's pixels (or an (n, 2) array of them), in the canvas's."""
@@ -163,6 +163,8 @@ class PxNode2D(Handle):
     z_index: Property[int] = Property(appearance.get_z_index, appearance.set_z_index)
     y_sort: Property[bool] = Property(appearance.get_y_sort, appearance.set_y_sort)
     y_up: Property[bool | None] = Property(appearance.get_y_up, appearance.set_y_up)
+    layout_direction: Property[str | None] = Property(locales.get_layout_direction, locales.set_layout_direction)
+    layout_mirrored: Property[bool] = Property(locales.is_mirrored)
 
     def _set_effect(self, value: PxEffect | None) -> None:
         if value is not None and not isinstance(value, PxEffect):

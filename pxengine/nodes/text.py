@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import reprlib
 import weakref
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, Unpack
 
 from pxengine.core import check
@@ -12,6 +13,7 @@ from pxengine.kernel import construction, flags, roles, text_properties
 from pxengine.kernel.text_properties import label_of, use_material
 from pxengine.nodes.node import PxNode2D
 from pxengine.nodes.properties import Property
+from pxengine.nodes.typewriter import Typewriter
 from pxengine.render.text_block import PxTextBlock
 from pxengine.text.content import Text
 from pxengine.text.material import PxMsdfTextMaterial
@@ -111,6 +113,8 @@ class PxTextNode(PxNode2D, BlockProperties):
             if self.reveal_speed:
                 self.px_set_ticking(True)
                 roles.set_role(self.px_row, flags.PREPARES, True)
+            if writer := self.px_hooks and self.px_hooks.typewriter:
+                writer.waited, writer.told = 0.0, writer.told and value is None
 
     @property
     def reveal_speed(self) -> float:
@@ -122,21 +126,62 @@ class PxTextNode(PxNode2D, BlockProperties):
         speed = check.length("reveal_speed", value)
         if speed != self.reveal_speed:
             shown, label_of(self).reveal_speed = self.reveal, speed
+            writer = self.px_hooks and self.px_hooks.typewriter
+            progress = writer and shown is not None and (writer.waited, writer.told)
             self.reveal = 0 if shown is None and speed else shown
+            if progress:
+                writer.waited, writer.told = progress
+
+    @property
+    def on_revealed(self) -> Callable[[], object] | None:
+        """Called with no arguments, once for each text, when the typewriter has shown all of it or was skipped."""
+        writer: Typewriter | None = self.px_hooks and self.px_hooks.typewriter
+        return None if writer is None else writer.on_revealed
+
+    @on_revealed.setter
+    def on_revealed(self, value: Callable[[], object] | None) -> None:
+        if (value := check.optional(check.function)("on_revealed", value)) is not self.on_revealed:
+            _typewriter(self).on_revealed = value
+            if self.reveal_speed and not roles.has_role(self.px_row, flags.PREPARES):
+                self.reveal = self.reveal
 
     def px_tick(self, dt: float, rate: float) -> None:
-        _start_typing(self, dt * rate)
-        super().px_tick(dt, rate)
+        _type(self, dt * rate)
+        if not self.destroyed:
+            super().px_tick(dt, rate)
 
     def px_before_draw(self, canvas: Any) -> None:
-        _start_typing(self, 0.0)
+        if not _needs_typewriter(self):
+            _type(self, 0.0)
 
 
-def _start_typing(node: PxTextNode, ago: float) -> None:
-    """Hand the typewriter to the shader, now that the node has a canvas and so a time."""
-    if roles.has_role(node.px_row, flags.PREPARES):
-        roles.set_role(node.px_row, flags.PREPARES, False)
-        node.px_set_ticking(False)
-        material = node.px_own_material()
-        material.px_typing = (node.reveal_speed, node.px_time() - ago)
-        material.px_write()
+def _typewriter(node: PxTextNode) -> Typewriter:
+    hooks = node.px_own_hooks()
+    writer = hooks.typewriter = hooks.typewriter or Typewriter()
+    return writer
+
+
+def _needs_typewriter(node: PxTextNode) -> bool:
+    text = node.text
+    pauses = node.markup and "[pause" in text.lower() if isinstance(text, str) else any(span.pause for span in text)
+    return bool(node.reveal_speed) and (pauses or node.on_revealed is not None)
+
+
+def _type(node: PxTextNode, dt: float) -> None:
+    """The shader types by itself, once the node has a canvas and so a time, and nothing is left to wait for."""
+    if not roles.has_role(node.px_row, flags.PREPARES):
+        return
+    material, writer = node.px_own_material(), _typewriter(node) if _needs_typewriter(node) else None
+    if writer is not None and material.reveal is not None:
+        shown, done = writer.advance(node.text, node.px_text_style(), material.reveal, node.reveal_speed, dt)
+        material.px_values["reveal"], dt = shown, 0.0
+        if not done:
+            material.px_write()
+            return
+    roles.set_role(node.px_row, flags.PREPARES, False)
+    node.px_set_ticking(False)
+    material.px_typing = (node.reveal_speed, node.px_time() - dt)
+    material.px_write()
+    if writer is not None and writer.on_revealed is not None and not writer.told:
+        writer.told = True
+        writer.on_revealed()

@@ -8,13 +8,15 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from pxengine.core import pieces as kinds
-from pxengine.core.arrays import Array, ranges
+from pxengine.core.arrays import NO_ROWS, Array, ranges
 from pxengine.core.color import Rgba, pack
 from pxengine.core.pieces import PIECE
 from pxengine.text import traits
-from pxengine.text.looks import Look, grouped
+from pxengine.text.flow import Flow, Ruby
+from pxengine.text.looks import RUBY_RISE, Look, grouped
 from pxengine.text.place import Placement
 from pxengine.text.records import GLYPH_QUAD, Typeset
+from pxengine.text.wrap import Wrapper
 from pxengine.vectors.svg import PxSvg
 
 _TEXT_COLOR = -1
@@ -27,7 +29,7 @@ class Marks(NamedTuple):
     grapheme: Array
     x: Array
     y: Array
-    color: Array | None  # packed, or _TEXT_COLOR; None unless some are layers of a colour glyph
+    color: Array | None  # packed, or _TEXT_COLOR; None unless some have a colour apart from their grapheme's
 
 
 def marks_of(placed: Placement) -> Marks:
@@ -35,22 +37,23 @@ def marks_of(placed: Placement) -> Marks:
     flow, hyphens = placed.flow, placed.lines.hyphens
     index, grapheme, y = flow.glyph_index, flow.glyph_grapheme, flow.glyph_y
     x = placed.x.take(flow.glyph_anchor) + flow.glyph_x
+    color = _mark_colors(flow)
     if len(hyphens):
         faces = [flow.faces[number] for number in flow.face[hyphens].tolist()]
         found = {face: face.font.px_glyphs.lookup(traits.code_points("-"))[0] for face in set(faces)}
         extra: tuple[Any, ...] = (
             [found[face] for face in faces],
             hyphens,
-            placed.x[hyphens],
+            placed.x[hyphens] + flow.advance[hyphens] - flow.tail[hyphens + 1],
             [-face.rise for face in faces],
         )
         order = np.concatenate([grapheme, hyphens]).argsort(kind="stable")
         index, grapheme, x, y = (np.append(a, b)[order] for a, b in zip((index, grapheme, x, y), extra, strict=True))
+        color = None if color is None else np.append(color, np.full(len(hyphens), _TEXT_COLOR))[order]
     y = y + placed.baseline.take(placed.line.take(grapheme))
 
-    color = None
     if any(face.font.px_glyphs.is_color for face in flow.faces):
-        source, index, color = _layered(placed, index, flow.face.take(grapheme))
+        source, index, color = _layered(placed, index, flow.face.take(grapheme), color)
         grapheme, x, y = grapheme.take(source), x.take(source), y.take(source)
     if len(flow.faces) == 1:
         ids = flow.faces[0].font.px_glyphs.ids(index)
@@ -62,7 +65,17 @@ def marks_of(placed: Placement) -> Marks:
     return Marks(ids[kept], grapheme[kept], x[kept], y[kept], None if color is None else color[kept])
 
 
-def _layered(placed: Placement, index: Array, face: Array) -> tuple[Array, Array, Array | None]:
+def _mark_colors(flow: Flow) -> Array | None:
+    """By glyph, where a span starts inside a grapheme, as one that colours a vowel sign does."""
+    if flow.char_look is None or flow.count == len(flow.text):
+        return None
+    own = flow.char_look.take(flow.glyph_offset)
+    apart = own != flow.look.take(flow.glyph_grapheme)
+    colors = np.array([_TEXT_COLOR if look.span.color is None else pack(look.span.color) for look in flow.looks])
+    return np.where(apart, colors.take(own), _TEXT_COLOR) if apart.any() else None
+
+
+def _layered(placed: Placement, index: Array, face: Array, own: Array | None) -> tuple[Array, Array, Array | None]:
     """Replace layered colour glyphs by their layers: which glyph each came from, its index and its colour."""
     faces, found = placed.flow.faces, []
     colored = np.array([one.font.px_glyphs.is_color for one in faces]).take(face).nonzero()[0]
@@ -73,12 +86,12 @@ def _layered(placed: Placement, index: Array, face: Array) -> tuple[Array, Array
     for places, layers in found:
         counts[places] = len(layers)
     source, starts = np.arange(len(index)).repeat(counts), counts.cumsum() - counts
-    index, color = index.take(source), np.full(len(source), _TEXT_COLOR, np.int64)
+    index, color = index.take(source), np.full(len(source), _TEXT_COLOR, np.int64) if own is None else own[source]
     for places, layers in found:
         rows = ranges(starts[places], counts[places]).reshape(len(places), -1)
         index[rows] = [glyph for glyph, _ in layers]
         color[rows] = [_TEXT_COLOR if tint is None else pack(tint) for _, tint in layers]
-    return source, index, color if found else None
+    return source, index, color if found else own
 
 
 def emit(placed: Placement, line: int | None = None) -> Typeset:
@@ -122,6 +135,8 @@ def _pieces(placed: Placement, marks: Marks, wanted: Array, labels: Array) -> di
     if any(look.span.highlight for look in looks):
         parts.append(_highlights(placed, lined))
     parts.append(_glyphs(placed, marks, wanted))
+    if flow.ruby is not None and len(flow.ruby.first):
+        parts += _ruby(placed, flow.ruby, wanted)
     if len(flow.images):
         parts.append(_images(placed, flow.images[wanted[flow.images]]))
     if any(look.span.underline for look in looks):
@@ -173,6 +188,21 @@ def _glyphs(placed: Placement, marks: Marks, wanted: Array) -> Array:
         pieces["color"][tinted] = marks.color[rows][tinted]
         pieces["flags"][tinted] |= kinds.OWN_COLOR
     return pieces
+
+
+def _ruby(placed: Placement, ruby: Ruby, wanted: Array) -> list[Array]:
+    """Each annotation, centred over its base. A typewriter shows it with the base's first letter."""
+    box = np.full((len(ruby.first), 2), np.inf)
+    laid, parts = emit(Placement(ruby.flow, Wrapper(ruby.flow).lines(NO_ROWS), ruby.font_size, box)), []
+    for at in wanted.take(ruby.first).nonzero()[0].tolist():
+        first, base = ruby.first[at], slice(ruby.first[at], ruby.last[at] + 1)
+        look, pieces = placed.flow.looks[placed.flow.look[first]], laid.pieces[at]
+        middle = (placed.x[base].min() + (placed.x[base] + placed.flow.advance[base]).max()) / 2
+        baseline = placed.baseline[placed.line[first]] - look.rise - look.size * RUBY_RISE
+        pieces["origin"] += (middle, baseline - laid.baseline[at])
+        pieces["cluster"] = first
+        parts.append(pieces)
+    return parts
 
 
 def image_boxes(placed: Placement, graphemes: Array) -> tuple[Array, Array, Array, Array]:

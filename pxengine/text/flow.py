@@ -5,19 +5,20 @@ From here on the unit of text is the grapheme, and lengths are in ems of each la
 
 from __future__ import annotations
 
+import dataclasses
 import itertools
 import re
 from collections.abc import Sequence
 
 import numpy as np
 
-from pxengine.core.arrays import Array
+from pxengine.core.arrays import NO_ROWS, Array
 from pxengine.core.errors import warn_once
 from pxengine.fonts.font import PxMsdfFont
-from pxengine.text import traits
-from pxengine.text.looks import PLAIN, Content, FaceChooser, Look, grouped
+from pxengine.text import hyphenation, traits
+from pxengine.text.looks import PLAIN, RUBY_SIZE, Content, FaceChooser, Look, grouped
 from pxengine.text.shaping import SHAPED, shaper_for
-from pxengine.text.spans import OBJECT
+from pxengine.text.spans import MAX_SIZE, OBJECT
 from pxengine.text.style import TextStyle
 from pxengine.text.unicode import bidi, script, segment
 
@@ -33,6 +34,16 @@ _MAX_RUN = 20_000  # graphemes; HarfBuzz gives up on a million
 def plain_text(content: Content) -> str:
     """What a label shows, without styles."""
     return content if isinstance(content, str) else "".join([span.text for span in content])
+
+
+@dataclasses.dataclass(slots=True)
+class Ruby:
+    """Annotations, as the labels of a flow of their own, and the graphemes that each stands over."""
+
+    flow: Flow
+    font_size: Array
+    first: Array
+    last: Array
 
 
 class Flow:
@@ -63,8 +74,9 @@ class Flow:
         rich = [not isinstance(content, str) for content in contents]
         self.rich = np.array(rich)
         self.looks = [Look.of(PLAIN, style.chain, 1.0)]
+        self.char_look: Array | None = None  # for each character, if there are spans
         self.look: Array = self._read_spans(contents, font_size) if any(rich) else np.zeros(self.count, np.intp)
-        chooser = FaceChooser(self.text, codes, char_bits, self.starts, self.bits, style.system_fallback)
+        chooser = FaceChooser(self.text, codes, char_bits, self.starts, self.bits, style)
         self.faces, self.face = chooser.choose(self.looks, self.look)
         self.images: Array = np.empty(0, np.intp)  # the graphemes that are pictures
         if any(look.span.image for look in self.looks):
@@ -75,8 +87,14 @@ class Flow:
         self.char_levels: Array | None = None  # for each character; None if all are 0
         self.scripts, self.script = ["Latn"], np.zeros(self.count, np.intp)
         self._itemise()
-        self._shape()
+        self._shape(NO_ROWS)
+        if len(apart := self._lost_in_ligatures()):
+            self._shape(apart)
         self._space_out(font_size)
+        self.ruby: Ruby | None = self._annotate(font_size) if any(look.span.ruby for look in self.looks) else None
+        self.hyphen: Array | None = None  # by grapheme: the width that it gains at the end of a line
+        self.syllables: Array = NO_ROWS  # the graphemes before which a word may be hyphenated
+        self._find_hyphens()
 
     def missing(self) -> list[str]:
         """The distinct graphemes that draw as boxes, in order of appearance."""
@@ -99,8 +117,8 @@ class Flow:
             # The terminator is as tall as the last span.
             numbers.append(numbers[-1])
             lengths.append(1)
-        look: Array = np.array(numbers).repeat(lengths).take(self.starts[:-1])
-        return look
+        self.char_look = np.array(numbers).repeat(lengths)
+        return self.char_look.take(self.starts[:-1])
 
     def _itemise(self) -> None:
         """Find scripts and directions, in the paragraphs that may have any but Latin and left to right."""
@@ -125,8 +143,17 @@ class Flow:
                 self.char_levels[stop] = self.rtl[number] = base
         self.script = scripts.take(self.starts[:-1])
 
-    def _shape(self) -> None:
-        """Set `advance` and `breakable` by grapheme, and the `glyph_` arrays."""
+    def _lost_in_ligatures(self) -> Array:
+        """The offsets of the letters that a ligature would paint as the one before them."""
+        if len(self.looks) == 1:
+            return NO_ROWS
+        inside = (~self.breakable[1:] & (self.look[1:] != self.look[:-1])).nonzero()[0] + 1
+        paints = [(k.span.color, k.span.wave, k.span.shake, k.span.rainbow, k.span.ruby) for k in self.looks]
+        lost = [at for at in inside.tolist() if paints[self.look[at]] != paints[self.look[at - 1]]]
+        return self.starts.take(lost) if lost else NO_ROWS
+
+    def _shape(self, apart: Array) -> None:
+        """Set `advance` and `breakable` by grapheme, and the `glyph_` arrays. `apart` is as for `Shaper.shape`."""
         drawn = self.bits & traits.CONTROL == 0
         drawn[self.images] = False
         level = self.script * 0 if self.char_levels is None else self.char_levels.take(self.starts[:-1])
@@ -146,7 +173,8 @@ class Flow:
             if tag in _JOINING:
                 before = text[max(0, begin - 4) : begin].rpartition(_TERMINATOR)[2]
                 after = text[end : end + 4].partition(_TERMINATOR)[0]
-            shaped.append(shapers[face].shape(text[begin:end], tag, run_level & 1, before, after))
+            own = tuple((apart[slice(*apart.searchsorted((begin, end)))] - begin).tolist()) if len(apart) else ()
+            shaped.append(shapers[face].shape(text[begin:end], tag, run_level & 1, before, after, own))
         glyphs = np.frombuffer(b"".join(shaped), SHAPED)
         counts = np.fromiter(map(len, shaped), np.intp, len(shaped)) // SHAPED.itemsize
 
@@ -160,6 +188,7 @@ class Flow:
         unit_sizes = np.bincount(unit_of)
 
         self.glyph_index: Array = glyphs["index"].astype(np.intp)
+        self.glyph_offset: Array = offset  # in `text`
         self.glyph_grapheme: Array = unit_starts.take(unit)
         advance, dx, self.glyph_y, kern = self._scaled(glyphs, run_face.repeat(counts), [s.unit for s in shapers])
         pen = advance.cumsum() - advance
@@ -216,20 +245,60 @@ class Flow:
         warn_once(("missing glyph", name), f"{name} has no glyph for {listed}, so a box is drawn. {advice}")
 
     def _space_out(self, font_size: Array) -> None:
-        """Add what is no glyph's advance: images, letter spacing, and the hyphens that soft hyphens may become."""
+        """Add what is no glyph's advance: images and letter spacing."""
         for at in self.images.tolist():
             self.advance[at] = self.looks[self.look[at]].image_width
         if self.style.letter_spacing:
             spaced = np.array([tag not in _CONNECTED for tag in self.scripts]).take(self.script)
-            spaced &= self.bits & (traits.CONTROL | traits.IGNORABLE) == 0
+            spaced &= (self.bits & (traits.CONTROL | traits.IGNORABLE) == 0) & self.cluster_ends()
             spacing = (self.style.letter_spacing / font_size).take(self.label) * spaced
             self.advance += spacing
             self.tail[1:] += spacing
-        self.hyphen: Array | None = None  # by grapheme: the width that it gains at the end of a line
-        if "\xad" in self.text:
-            self.hyphen, soft = np.zeros(self.count), (self.codes == _SOFT_HYPHEN).nonzero()[0]
-            for number, places in grouped(self.face[soft]):
+
+    def cluster_ends(self) -> Array:
+        """By grapheme: whether room may follow it. None goes inside a ligature, or between a letter and its marks."""
+        return np.append((self.breakable & (traits.traits(self.codes) & traits.MARK == 0))[1:], True)
+
+    def _annotate(self, font_size: Array) -> Ruby:
+        """Shape the ruby, keep each base in one piece, and widen any that is narrower than its ruby."""
+        edges = np.concatenate([[0], (self.look[1:] != self.look[:-1]).nonzero()[0] + 1, [self.count]]).tolist()
+        bases: list[list[int]] = []
+        for start, stop in itertools.pairwise(edges):
+            ruby = self.looks[self.look[start]].span.ruby
+            stop = min(stop, self.paragraph_ends[self.paragraph_ends.searchsorted(start)])
+            if ruby and stop > start:
+                bases.append([start, stop - 1])
+            elif ruby == "" and bases and bases[-1][1] == start - 1:
+                bases[-1][1] = stop - 1
+        first, last = np.array(bases, np.intp).reshape(-1, 2).T
+        sizes, spans = font_size.take(self.label.take(first)), []
+        for number, em in zip(self.look.take(first).tolist(), sizes.tolist(), strict=True):
+            look = self.looks[number]
+            plain = dict.fromkeys(("ruby", "image", "script", "highlight", "underline", "strike"))
+            size = min(look.size * em * RUBY_SIZE, MAX_SIZE)
+            spans.append((dataclasses.replace(look.span, text=look.span.ruby or "", font_size=size, **plain),))
+        style = self.style.changed("align", "center").changed("valign", "top").changed("letter_spacing", 0)
+        flow = Flow(spans or [(PLAIN,)], style, sizes if spans else font_size[:1], warn=self._warns)
+        widths, shift = np.add.reduceat(flow.advance, flow.first[:-1]), np.zeros(self.count)
+        for start, end, width in zip(first.tolist(), last.tolist(), widths.tolist(), strict=False):
+            self.breakable[start + 1 : end + 1] = False
+            if (pad := (width - self.advance[start : end + 1].sum()) / 2) > 0:
+                self.advance[start] += pad
+                self.advance[end] += pad
+                self.tail[end + 1] = 0
+                backwards = self.char_levels is not None and self.char_levels[self.starts[start]] & 1
+                shift[end if backwards else start] = pad
+        self.glyph_x += shift.take(self.glyph_anchor)
+        return Ruby(flow, sizes, first, last)
+
+    def _find_hyphens(self) -> None:
+        if self.style.hyphenate and self.style.wrap:
+            self.syllables = self.starts.searchsorted(hyphenation.offsets(self.text, self.style.language))
+        if "\xad" in self.text or len(self.syllables):
+            self.hyphen = np.zeros(self.count)
+            ends = np.concatenate([(self.codes == _SOFT_HYPHEN).nonzero()[0], self.syllables - 1])
+            for number, places in grouped(self.face[ends]):
                 font, size = self.faces[number][:2]
-                self.hyphen[soft[places]] = (
+                self.hyphen[ends[places]] = (
                     font.px_glyphs.advances(font.px_glyphs.lookup(traits.code_points("-")))[0] * size
                 )

@@ -24,7 +24,8 @@ def parsed(content: Content, style: TextStyle) -> Content:
     """`content` with its markup read, if the style has it. Text without tags stays a string."""
     if not (style.markup and isinstance(content, str) and "[" in content) or getattr(content, "markup", 1) is False:
         return content
-    spans = tuple(parse_markup(content, style.fonts, style.images))
+    source = getattr(content, "px_markup", content)  # a message, with its values escaped
+    spans = tuple(parse_markup(source, style.fonts, style.images))
     return spans[0].text if len(spans) == 1 and spans[0] == PxSpan(spans[0].text) else spans
 
 
@@ -146,7 +147,7 @@ def _ellipsis(flow: Flow, grapheme: int) -> PxSpan:
     look, text = flow.looks[int(flow.look[grapheme])], flow.style.ellipsis
     if not isinstance(text, str):
         text = "…" if any(font.has("…") for font in look.chain) else "..."
-    return dataclasses.replace(look.span, text=text, image=None, link=None)
+    return dataclasses.replace(look.span, text=text, image=None, link=None, ruby=None, pause=None)
 
 
 def without(content: Content, cuts: list[Cut]) -> Content:

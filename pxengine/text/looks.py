@@ -2,23 +2,28 @@
 
 from __future__ import annotations
 
+import unicodedata
 from collections.abc import Sequence
+from functools import cached_property
 from itertools import pairwise
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
 from pxengine.core.arrays import Array
+from pxengine.fonts.choosing import han_order, han_region, text_first
 from pxengine.fonts.font import PxMsdfFont
 from pxengine.fonts.system import fallback_for
 from pxengine.text import traits
 from pxengine.text.spans import PxSpan
+from pxengine.text.style import TextStyle
 
 Content: TypeAlias = str | tuple[PxSpan, ...]
 
 PLAIN = PxSpan()
 _SCRIPT_SIZE = 0.65
 _SCRIPT_RISE = {None: 0.0, "super": 0.36, "sub": -0.14}
+RUBY_SIZE, RUBY_RISE = 0.5, 1.06  # its em and the height of its baseline, in ems of its base
 _BOLD_WEIGHT, _ITALIC_SLANT = 0.02, 0.2  # for families without such faces
 
 
@@ -52,9 +57,11 @@ class Look(NamedTuple):
     @classmethod
     def of(cls, span: PxSpan, chain: tuple[PxMsdfFont, ...], font_size: float) -> Look:
         if span.font is not None:
-            chain = span.font if isinstance(span.font, tuple) else (span.font,)
+            chain = text_first(span.font) if isinstance(span.font, tuple) else (span.font,)
         em = 1.0 if span.font_size is None else span.font_size / font_size
         ascent, descent = line_box(chain[0])
+        if span.ruby is not None:
+            ascent = max(ascent, RUBY_RISE + RUBY_SIZE)
         size = em * _SCRIPT_SIZE if span.script else em
         return cls(span, chain, size, em * _SCRIPT_RISE[span.script], em * ascent, em * descent)
 
@@ -79,11 +86,13 @@ class Look(NamedTuple):
 class FaceChooser:
     """Picks for each grapheme of `text` the first font of its look that has all of it."""
 
-    def __init__(self, text: str, codes: Array, char_bits: Array, starts: Array, bits: Array, system: bool) -> None:
-        self._text, self._codes, self._starts, self._bits, self._system = text, codes, starts, bits, system
+    def __init__(self, text: str, codes: Array, char_bits: Array, starts: Array, bits: Array, style: TextStyle) -> None:
+        self._text, self._codes, self._starts, self._bits = text, codes, starts, bits
+        self._system, self._region = style.system_fallback, han_region(style.language)
         self._char_bits = char_bits
         self._found: dict[PxMsdfFont, Array] = {}
         self._installed: dict[str, PxMsdfFont | None] = {}
+        self._respelled: dict[tuple[PxMsdfFont, str], bool] = {}
         self._faces: dict[Face, int] = {}
 
     def choose(self, looks: Sequence[Look], look: Array) -> tuple[list[Face], Array]:
@@ -108,9 +117,13 @@ class FaceChooser:
                 [f for f in faces if not f.font.px_glyphs.is_color],
             )
             emoji = self._from_chain(chosen, colored, todo[wish == traits.EMOJI])
-            emoji = self._from_system(chosen, look, emoji, colored_only=True)
-            todo = np.concatenate([todo[wish == 0], emoji, self._from_chain(chosen, plain, todo[wish >= traits.MONO])])
-        todo = self._from_system(chosen, look, self._from_chain(chosen, faces, todo), colored_only=False)
+            emoji = self._from_system(chosen, look, emoji, colored=True)
+            text = self._from_chain(chosen, plain, todo[wish >= traits.MONO])
+            todo = np.concatenate([todo[wish == 0], emoji, self._from_system(chosen, look, text, colored=False)])
+        if self._region and len(faces) > 1 and (wide := self._bits.take(todo) & traits.WIDE != 0).any():
+            local = [faces[at] for at in han_order(look.chain, self._region)]
+            todo = np.concatenate([todo[~wide], self._from_chain(chosen, local, todo[wide])])
+        todo = self._from_system(chosen, look, self._from_chain(chosen, faces, todo), colored=None)
         for face in faces:  # at least the base, so that only a mark shows as a box
             if len(todo):
                 has = face.font.px_glyphs.lookup(self._codes.take(self._starts.take(todo))) != 0
@@ -124,8 +137,28 @@ class FaceChooser:
         for face in faces:
             if len(todo):
                 has = self._covered(face.font).take(todo)
+                for at in (~has & self._respellable.take(todo)).nonzero()[0].tolist():
+                    has[at] = self._has_respelled(face.font, int(todo[at]))
                 chosen[todo[has]], todo = self._number(face), todo[~has]
         return todo
+
+    @cached_property
+    def _respellable(self) -> Array:
+        """By grapheme: whether it has both a composed and a decomposed spelling."""
+        found: Array = np.zeros(len(self._bits), np.bool_)
+        if not self._text.isascii():
+            found = np.diff(self._starts) > 1
+            odd = [ord(char) for char in set(self._text) if not unicodedata.is_normalized("NFD", char)]
+            found |= np.isin(self._codes.take(self._starts[:-1]), odd)
+        return found
+
+    def _has_respelled(self, font: PxMsdfFont, grapheme: int) -> bool:
+        """Shaping composes what a font has only whole. HarfBuzz also decomposes what it has only in parts."""
+        cluster = self._text[self._starts[grapheme] : self._starts[grapheme + 1]]
+        if (font, cluster) not in self._respelled:
+            forms: tuple[Any, ...] = () if len(cluster) > 32 else ("NFC",) if font.px_file is None else ("NFC", "NFD")
+            self._respelled[font, cluster] = any(font.has(unicodedata.normalize(form, cluster)) for form in forms)
+        return self._respelled[font, cluster]
 
     def _covered(self, font: PxMsdfFont) -> Array:
         if font not in self._found:
@@ -134,16 +167,16 @@ class FaceChooser:
             self._found[font] = np.logical_and.reduceat(has, self._starts[:-1])
         return self._found[font]
 
-    def _from_system(self, chosen: Array, look: Look, todo: Array, colored_only: bool) -> Array:
+    def _from_system(self, chosen: Array, look: Look, todo: Array, colored: bool | None) -> Array:
         if not self._system:
             return todo
         left = []
         for at, start, stop in zip(todo, self._starts[todo].tolist(), self._starts[todo + 1].tolist(), strict=True):
             cluster = self._text[start:stop]
             if cluster not in self._installed:
-                self._installed[cluster] = fallback_for(cluster)
+                self._installed[cluster] = fallback_for(cluster, self._region if self._bits[at] & traits.WIDE else None)
             font = self._installed[cluster]
-            if font is None or (colored_only and not font.px_glyphs.is_color):
+            if font is None or colored not in (None, font.px_glyphs.is_color):
                 left.append(at)
             else:
                 chosen[at] = self._number(look.face(font))

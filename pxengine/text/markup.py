@@ -13,6 +13,7 @@ from pxengine.core.color import Rgba, color_named
 from pxengine.text.spans import PxSpan
 
 MIN_SIZE, MAX_SIZE = 1, 1024
+MAX_PAUSE, MAX_RUBY = 60, 200  # seconds, and characters
 _MARK: Rgba = (255, 220, 0, 96)
 
 # A value stops at any bracket but an escaped one, so a failed match never rescans another tag: time is linear.
@@ -21,6 +22,7 @@ _TAG = re.compile(rf"\[(/?)([a-z]{{1,7}})(?:=({_PLAIN}))?\]", re.IGNORECASE | re
 _ADDRESS = re.compile(rf"({_PLAIN})\[/url\]", re.IGNORECASE | re.ASCII)
 _ESCAPED = re.compile(r"\[([lr]b)\]", re.IGNORECASE | re.ASCII)
 _SIZE = re.compile(r"(\d{1,8}(?:\.\d{1,20})?)(?:px)?", re.IGNORECASE | re.ASCII)
+_SECONDS = re.compile(r"(\d{1,8}|\d{0,8}\.\d{1,20})s?", re.ASCII)
 _BRACKETS = {"lb": "[", "rb": "]"}
 _ESCAPES = {ord(bracket): f"[{name}]" for name, bracket in _BRACKETS.items()}
 
@@ -31,6 +33,7 @@ _TAGS: dict[str, tuple[str, Any]] = {
     "wave": ("wave", True), "shake": ("shake", True), "rainbow": ("rainbow", True),
     "color": ("color", None), "mark": ("highlight", _MARK), "bgcolor": ("highlight", None),
     "size": ("font_size", None), "font": ("font", None), "url": ("link", None), "img": ("image", None),
+    "ruby": ("ruby", None), "pause": ("pause", 0.5),
 }  # fmt: skip
 
 
@@ -61,6 +64,10 @@ def parse_markup(
         if pending:
             spans.append(PxSpan("".join(pending), **pending_style))
             pending.clear()
+            if "ruby" in pending_style:  # the rest of its base shares it
+                pending_style["ruby"] = ""
+                if "ruby" in style:
+                    style["ruby"] = ""
 
     for source, tag in _tokens(text, fonts or {}, images or {}):
         if tag is None or not tag.closed:
@@ -71,7 +78,14 @@ def parse_markup(
         elif tag.field == "image":
             flush()
             spans.append(PxSpan(image=tag.value, **style))
+            if "ruby" in style:
+                style["ruby"] = ""
+        elif tag.field == "pause":
+            flush()
+            spans.append(PxSpan(pause=tag.value))
         else:
+            if tag.field == "ruby":
+                flush()
             stack = stacks[tag.field]
             tag.active = not tag.active  # a tag comes twice: to open, then to close
             if tag.active:
@@ -110,7 +124,7 @@ def _tokens(text: str, fonts: Mapping[str, Any], images: Mapping[str, Any]) -> l
             if (name, argument) not in known:
                 known[name, argument] = _value(name, argument, fonts, images)
             tag = _Style(_TAGS[name][0], known[name, argument])
-            if name == "img":
+            if name in ("img", "pause"):
                 tag.closed = tag.value is not None
             else:
                 waiting[name].append(tag)
@@ -134,6 +148,11 @@ def _value(name: str, argument: str | None, fonts: Mapping[str, Any], images: Ma
     argument = _unquote(argument.strip())
     if field in ("color", "highlight"):
         return color_named(argument)
+    if field == "ruby":
+        return " ".join(argument.split()) if 0 < len(argument) <= MAX_RUBY else None
+    if field == "pause":
+        seconds = _SECONDS.fullmatch(argument)
+        return float(seconds[1]) if seconds and float(seconds[1]) <= MAX_PAUSE else None
     if field == "font_size":
         size = _SIZE.fullmatch(argument)
         return float(size[1]) if size and MIN_SIZE <= float(size[1]) <= MAX_SIZE else None

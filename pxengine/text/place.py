@@ -50,9 +50,11 @@ class Placement:
         solid = flow.bits & traits.BLANK == 0
         solid[flow.tabs] = False
         inked_from = np.minimum.reduceat(np.where(solid, places, flow.count), lines.start[:-1])  # past any indent
-        gaps = (flow.bits & (traits.BLANK | traits.WIDE) != 0) & lines.wrapped.take(self.line)
+        gaps = (flow.bits & (traits.BLANK | traits.WIDE | traits.UNSPACED) != 0) & lines.wrapped.take(self.line)
         gaps &= (places < lines.end.take(self.line) - 1) & (places >= inked_from.take(self.line))
-        gaps[:-1] &= flow.breakable[1:]
+        gaps &= flow.cluster_ends()
+        if flow.style.word_break == "keep-all":  # words stay whole where there are spaces between them
+            gaps &= ~solid | ~np.logical_or.reduceat(gaps & ~solid, lines.start[:-1]).take(self.line)
         count = np.bincount(self.line[gaps], minlength=len(lines.end))
         spare = np.where(count > 0, np.maximum(room.take(lines.label) - lines.width, 0), 0)
         self.advance = self.advance + gaps * (spare / np.maximum(count, 1)).take(self.line)

@@ -62,6 +62,7 @@ class LineProperties:
     direction = Option[str]()
     system_fallback = Option[bool]()
     markup = Option[bool]()
+    locale_fonts = Option[Mapping[str, Any], Mapping[str, Any] | None]()
     fonts = Option[Mapping[str, Any], Mapping[str, Any] | None]()
     images = Option[Mapping[str, Any], Mapping[str, Any] | None]()
 
@@ -91,6 +92,8 @@ class BlockProperties(LineProperties):
     valign = Option[str]()
     line_spacing = Option[float]()
     wrap = Option[bool]()
+    word_break = Option[str]()
+    hyphenate = Option[bool]()
     max_lines = Option[int | None]()
     ellipsis = Option[bool | str | None]()
     min_font_size = Option[float | None]()

@@ -25,7 +25,9 @@ from pxengine.text.unicode import segment
 SHAPED = np.dtype([(name, "i8") for name in ("index", "cluster", "advance", "dx", "dy")])
 
 Options: TypeAlias = tuple[tuple[tuple[str, int], ...], str | None]  # TextStyle.shaping
+Places: TypeAlias = tuple[int, ...]
 
+_OPTIONAL_LIGATURES = ("liga", "clig", "dlig", "hlig", "calt")
 CACHE_BYTES = 8 << 20
 _ENTRY_BYTES = 300  # a key, and its place in the dict
 _ATLAS_UNIT = 2.0**-36  # ems; fine enough to lose nothing of a baked advance
@@ -76,30 +78,40 @@ class Shaper:
         self.pairs: dict[str, Any] = {}  # the array path's tables, by script
         self._serial = next(_serials)  # stands for the font in the cache, which must not keep it alive
 
-    def shape(self, text: str, script: str, rtl: bool, before: str = "", after: str = "") -> bytes:
-        """SHAPED records. `before` and `after` are the neighbours that the run's ends may join."""
-        key = self._serial, text, script, rtl, before, after
+    def shape(self, text: str, script: str, rtl: bool, before: str = "", after: str = "", apart: Places = ()) -> bytes:
+        """SHAPED records. `before` and `after` are the neighbours that the run's ends may join.
+
+        The characters at the offsets in `apart` join no ligature that the script can do without.
+        """
+        key = self._serial, text, script, rtl, before, after, apart
         run = RUNS.get(key)
         if run is None:
             if self.font.px_file is None:
                 run = self._from_atlas(text, rtl).tobytes()
             else:
-                fields = self.harfbuzz(text, script, rtl, before, after)
+                fields = self.harfbuzz(text, script, rtl, before, after, apart)
                 run = struct.pack(f"{len(fields)}q", *fields)  # several times faster than numpy or `array`
             RUNS.put(key, run)
         return run
 
-    def harfbuzz(self, text: str, script: str, rtl: bool, before: str = "", after: str = "") -> list[int]:
+    def harfbuzz(
+        self, text: str, script: str, rtl: bool, before: str = "", after: str = "", apart: Places = ()
+    ) -> list[int]:
         """The fields of SHAPED, glyph after glyph."""
         assert self.font.px_file is not None
         buffer = hb.Buffer()
         buffer.add_str(before + text + after, len(before), len(text))
         buffer.direction, buffer.script = "rtl" if rtl else "ltr", script
+        buffer.cluster_level = hb.BufferClusterLevel.MONOTONE_CHARACTERS  # a mark may have a colour of its own
         if self.language:
             buffer.language = self.language
         features: dict[str, Any] = self.features
         if self._spares_hyphens and "-" in text and features["tnum"]:
             features = features | {"tnum": [(*part.span(), 1) for part in _NO_HYPHEN.finditer(before + text)]}
+        if apart:
+            off = [(len(before) + at, len(before) + at + 1, 0) for at in apart]
+            own = {tag: [(0, 2**31, features[tag])] if tag in features else [] for tag in _OPTIONAL_LIGATURES}
+            features = features | {tag: whole + off for tag, whole in own.items()}
         try:
             hb.shape(self.font.px_file.hb_font, buffer, features)
         except MemoryError:  # HarfBuzz ran into its own limits on glyphs or steps

@@ -10,7 +10,7 @@ from pxengine.core import check
 from pxengine.core.color import Color, Rgba, parse_color
 from pxengine.fonts.font import PxMsdfFont
 from pxengine.images.icon import Icon, IconLike, as_icon
-from pxengine.text.style import font_chain
+from pxengine.text.style import font_chain, one_line
 
 OBJECT = "\ufffc"  # the character that stands for an inline image
 MAX_SIZE = 100_000
@@ -23,6 +23,9 @@ class PxSpan:
     `font_size` is the em in pixels; `font` is a font or a fallback chain; `highlight` is a colour behind the text;
     `script` is `"super"` or `"sub"`; `link` is any string that identifies a link. With an `image`, which may be
     an SVG, the text is U+FFFC. Spans are immutable, and equal when their text and style are.
+
+    `ruby` is a reading to show above the text; an empty one shares that of the span before. A typewriter waits `pause`
+    seconds before the span.
     """
 
     text: str
@@ -40,6 +43,8 @@ class PxSpan:
     wave: bool
     shake: bool
     rainbow: bool
+    ruby: str | None
+    pause: float | None
 
     def __init__(
         self,
@@ -59,6 +64,8 @@ class PxSpan:
         wave: bool | None = False,
         shake: bool | None = False,
         rainbow: bool | None = False,
+        ruby: str | None = None,
+        pause: float | None = None,
     ) -> None:
         if check.string("text", text) not in ("", OBJECT) and image is not None:
             raise ValueError(f"a span holds text or an image, not both: give {reprlib.repr(text)} a span of its own")
@@ -78,6 +85,8 @@ class PxSpan:
             wave=wave is not None and check.flag("wave", wave),
             shake=shake is not None and check.flag("shake", shake),
             rainbow=rainbow is not None and check.flag("rainbow", rainbow),
+            ruby=None if ruby is None else one_line("ruby", ruby),
+            pause=None if pause is None else check.length("pause", pause),
         )
 
     def __repr__(self) -> str:

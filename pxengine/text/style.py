@@ -10,13 +10,15 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from typing import Any, TypeAlias
 
-from pxengine.core import check
+from pxengine.core import check, languages
+from pxengine.fonts.choosing import text_first
 from pxengine.fonts.features import read_features
 from pxengine.fonts.font import PxMsdfFont
 from pxengine.images.icon import as_icon
 from pxengine.vectors import path_data
 
 _ALIGN = {"left": 0.0, "center": 0.5, "right": 1.0, "justify": 0.0, "start": 0.0, "end": 1.0}
+_MIRRORED = {"left": "right", "right": "left", "start": "right", "end": "left"}
 _VALIGN = {"top": 0.0, "center": 0.5, "bottom": 1.0}
 _LANGUAGE = re.compile(r"[A-Za-z]{2,8}(?:[-_][A-Za-z0-9]{1,8})*")
 _LINE_BREAK = re.compile("[\n\r\x0b\x0c\x85\u2028\u2029]")
@@ -81,9 +83,11 @@ def _language(name: str, value: Any) -> str:
 
 
 def _ellipsis(name: str, value: Any) -> bool | str:
-    if not isinstance(value, str):
-        return check.flag(name, value)
-    if _LINE_BREAK.search(value):
+    return one_line(name, value) if isinstance(value, str) else check.flag(name, value)
+
+
+def one_line(name: str, value: str) -> str:
+    if _LINE_BREAK.search(check.string(name, value)):
         raise ValueError(f"{name} must be on one line, not {reprlib.repr(value)}")
     return value
 
@@ -94,6 +98,11 @@ def _named(clean: Callable[[str, Any], Any], name: str, value: Any) -> Names:
     if not isinstance(value, Mapping):
         raise TypeError(f"{name} must be a dict from names to {name}, not {reprlib.repr(value)}")
     return Names({check.string(f"a key of {name}", k): clean(f"{name}[{k!r}]", v) for k, v in value.items()})
+
+
+def _locale_fonts(name: str, value: Any) -> Names:
+    chains = _named(_fonts, name, value)
+    return Names({languages.checked_tag(f"a key of {name}", tag): chain for tag, chain in chains.items()})
 
 
 _CHECKS: dict[str, Callable[[str, Any], Any]] = {
@@ -115,6 +124,9 @@ _CHECKS: dict[str, Callable[[str, Any], Any]] = {
     "max_lines": check.optional(partial(check.integer, low=1)),
     "ellipsis": check.optional(_ellipsis),
     "min_font_size": check.optional(check.positive),
+    "locale_fonts": _locale_fonts,
+    "word_break": partial(check.choice, options=("normal", "keep-all")),
+    "hyphenate": check.flag,
     "text_path": check.optional(path_data.checked),
     "text_path_offset": check.coordinate,
 }
@@ -130,7 +142,7 @@ OPTION_DOCS = {
     "tab_size": "The distance between tab stops, in spaces.",
     "wrap": "Whether lines break to fit the width of the box.",
     "features": 'OpenType features, such as `{"smcp": True, "liga": False}` or `"smcp -liga"`.',
-    "language": 'A BCP 47 tag, such as "tr" or "ja", for a font\'s local letter forms; or None.',
+    "language": 'A BCP 47 tag, such as "tr" or "ja", for a font\'s local letter forms; None follows the locale.',
     "direction": 'The direction of paragraphs: "auto" (that of the first letter), "ltr" or "rtl".',
     "system_fallback": "Whether installed fonts supply the characters that `font` lacks.",
     "markup": "Whether tags such as `[b]` in the text are obeyed.",
@@ -139,6 +151,9 @@ OPTION_DOCS = {
     "max_lines": "The most lines to show, or None.",
     "ellipsis": 'What ends text cut to fit the box: True for "…", or a string. None: "…" only with `max_lines`.',
     "min_font_size": "If set, the text shrinks from `font_size` down to this size to fit its box.",
+    "locale_fonts": 'Fonts to try before `font` in some languages, such as `{"ja": gothic}`.',
+    "word_break": '"normal", or "keep-all" to keep Korean, Chinese and Japanese letters together as words.',
+    "hyphenate": "Whether words break at the syllables of `language`. It needs `pxengine[hyphenation]`.",
     "text_path": "SVG path data, in the label's pixels, for the baseline to follow; or None. `align` is along it.",
     "text_path_offset": "How many pixels further along its `text_path` the text lies.",
 }
@@ -166,6 +181,9 @@ class TextStyle:
     max_lines: int | None = None
     ellipsis: bool | str | None = None
     min_font_size: float | None = None
+    locale_fonts: Mapping[str, Any] = field(default=NO_NAMES)
+    word_break: str = "normal"
+    hyphenate: bool = False
     text_path: str | None = None
     text_path_offset: float = 0.0
 
@@ -184,6 +202,15 @@ class TextStyle:
         value = _CHECKS[name](name, value)
         return self if value == getattr(self, name) else shared_style(replace(self, **{name: value}))
 
+    def localised(self, language: str | None, mirrored: bool) -> TextStyle:
+        """This style in a language, unless it has its own, and perhaps in a mirrored layout."""
+        known: dict[object, TextStyle | None] = self.__dict__.setdefault("_localised", {})
+        if (language, mirrored) not in known:
+            align = _MIRRORED.get(self.align, self.align) if mirrored else self.align
+            style = self.changed("align", align).changed("language", self.language or language)
+            known[language, mirrored] = None if style is self else style  # a cycle would hold its fonts
+        return known[language, mirrored] or self
+
     @cached_property
     def align_point(self) -> tuple[float, float]:
         """The point of a label's box, as fractions of it, that its records are measured from."""
@@ -198,7 +225,10 @@ class TextStyle:
     @cached_property
     def chain(self) -> tuple[PxMsdfFont, ...]:
         """The fonts to try, in order. Reading this may load the default font."""
-        return self.font if isinstance(self.font, tuple) else (self.font or PxMsdfFont.default(),)
+        tags = languages.fallbacks(self.language) if self.language and self.locale_fonts else ()
+        local = next((self.locale_fonts[tag] for tag in tags if tag in self.locale_fonts), ())
+        both = (local, self.font or PxMsdfFont.default())
+        return text_first([font for fonts in both for font in (fonts if isinstance(fonts, tuple) else (fonts,))])
 
     @cached_property
     def cuts(self) -> bool:

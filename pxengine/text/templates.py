@@ -51,7 +51,7 @@ class Templates:
         self.may_learn = True  # the caller allows one for each layout, so that many never fall in one frame
 
     def find(self, text: object, style: TextStyle, font_size: float, width: float, height: float) -> Template | None:
-        if type(text) is not str or len(text) > _LONGEST or (style.markup and "[" in text):
+        if not isinstance(text, str) or len(text) > _LONGEST or (style.markup and "[" in text):
             return None
         key = text.translate(_TO_ZERO), font_size, width, height
         known = self._known.get(key, 0)

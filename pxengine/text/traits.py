@@ -19,7 +19,10 @@ EMOJI = 64  # asks for a colour font
 MONO = 128  # asks for a plain one
 FOREIGN = 256  # may be of another script than Latin, or affect direction
 COMPLEX = 512  # unreadable without a font's shaping rules
-WIDE = 1024  # justified text may stretch after it
+WIDE = 1024  # Chinese, Japanese or Korean
+UNSPACED = 2048  # of another script that puts no spaces between words
+MARK = 4096
+LETTER = 8192  # or a digit
 
 LINE_BREAKS = "\n\r\x0b\x0c\x85\u2028\u2029"
 _CLASSES = {
@@ -27,6 +30,7 @@ _CLASSES = {
     "\ufff0-\ufff8\U0001d173-\U0001d17a\U000e0000-\U000e0fff",
     EMOJI: "\u20e3\ufe0f\U0001f1e6-\U0001f1ff\U0001f300-\U0001f64f\U0001f680-\U0001f6ff\U0001f90c-\U0001f9ff"
     "\U0001fa70-\U0001faff",
+    UNSPACED: "\u0e00-\u0eff\u0f0b\u1000-\u109f\u1780-\u17ff\u1950-\u19df\u1a20-\u1aaf\u1b00-\u1b7f\ua980-\uaadf",
     MONO: "\ufe0e",
     COMPLEX: "\u0620-\u065f\u066e-\u06d3\u06fa-\u08ff\u0900-\u0dff\u0f00-\u109f\u1780-\u18af",
 }
@@ -37,6 +41,7 @@ _TABLE: Array = np.zeros(0x110000, np.uint16)
 def _of(char: str) -> int:
     code, category = ord(char), unicodedata.category(char)
     bits = _KNOWN | sum(bit for bit, pattern in _PATTERNS.items() if pattern.match(char))
+    bits |= MARK if category[0] == "M" else LETTER if category[0] in "LN" else 0
     if char in LINE_BREAKS:
         return bits | BREAK | CONTROL | SPACE
     if category == "Cc":

@@ -71,6 +71,10 @@ class Wrapper:
         places = segment.line_breaks(flow.text)[:-1]
         allowed = np.zeros(flow.count, np.bool_)
         allowed[places if flow.count == len(flow.text) else flow.starts.searchsorted(places)] = True
+        if flow.style.word_break == "keep-all":
+            before, after = flow.bits[:-1], flow.bits[1:]
+            allowed[1:] &= (before & after & traits.LETTER == 0) | ((before | after) & traits.WIDE == 0)
+        allowed[flow.syllables] = True
         allowed &= flow.breakable & (flow.bits & traits.SPACE == 0)
         allowed[flow.paragraph_ends] = True
         return _Stops(self, allowed.nonzero()[0])

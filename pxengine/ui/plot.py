@@ -121,7 +121,7 @@ class PxPlot(PxWidget):
 
     def on_build(self) -> None:
         """Makes the parts that hold the grid, the series and the texts."""
-        inside = self.add_part(PxNode2D(dock="fill", y_up=False))
+        inside = self.add_part(PxNode2D(dock="fill", y_up=False, layout_direction="ltr"))
         self.__grid, self.__texts = inside.add(PxNode2D()), inside.add(PxNode2D())
         self.__field = inside.add(PxNode2D(clip=True))
         self.__areas, self.__lines = self.__field.add(PxNode2D()), self.__field.add(PxNode2D())
@@ -229,7 +229,7 @@ class PxPlot(PxWidget):
         return margin, margin, width, height
 
     def __key(self, index: int, name: str) -> list[PxSpan]:
-        return [PxSpan("\u2022 ", color=self.__color(index), bold=True), PxSpan(f"{name}   ")]
+        return [PxSpan("\u2022 ", color=self.__color(index), bold=True), PxSpan(name), PxSpan("   ")]
 
 
 def _kept(holder: PxNode2D, kind: Any, count: int) -> list[Any]:

@@ -37,7 +37,7 @@ def _covered(node: PxNode2D, canvas: Any) -> bool:
 
 
 class PxPopup:
-    """Shows `content` above everything, in the theme of `owner`, as for a list, a menu or a tip.
+    """Shows `content` above everything, in the theme and direction of `owner`, as for a list, a menu or a tip.
 
     While it is open, `place(popup)` is called on each frame. It closes by itself when the owner or the content is
     hidden, removed or destroyed. However it closes, `on_close()` is then called.
@@ -128,8 +128,15 @@ class PxPopup:
         """The least and greatest corner around any node, in the pixels that the content is placed in."""
         width, height = node.local_size
         corners = node.to_canvas(np.array([(0, 0), (width, 0), (0, height), (width, height)]))
-        corners = np.nan_to_num(self.backdrop.from_canvas(corners)).clip(-1e9, 1e9)
+        corners = np.nan_to_num(self._from_canvas(corners)).clip(-1e9, 1e9)
         return Vec2(*corners.min(axis=0).tolist()), Vec2(*corners.max(axis=0).tolist())
+
+    def _from_canvas(self, points: Any) -> Any:
+        """As the content's `position` counts: in a mirrored popup, from the right."""
+        found = self.backdrop.from_canvas(points)
+        if self.backdrop.layout_mirrored:
+            found[:, 0] = self.backdrop.local_size.x - found[:, 0]
+        return found
 
     def put_beside(
         self, node: PxNode2D | None = None, *, side: str = "below", gap: float = 0.0, centered: bool = False
@@ -141,8 +148,8 @@ class PxPopup:
         self._put(*self.box_of(node or self.owner), check.choice("side", side, _SIDES), gap, centered)
 
     def put_at(self, point: Any) -> None:
-        """Put the content's top left at a point of the canvas, or as near as keeps it all in sight."""
-        at = self.backdrop.from_canvas(check.point("point", point))
+        """Put the content's first corner at a point of the canvas, or as near as keeps it all in sight."""
+        at = Vec2(*self._from_canvas(np.array([check.point("point", point)]))[0].tolist())
         self._put(at, at, "below", 0.0, False)
 
     def _put(self, low: Vec2, high: Vec2, side: str, gap: float, centered: bool) -> None:
@@ -161,6 +168,7 @@ class PxPopup:
             self.close()
             return
         self.backdrop.theme = self.owner.px_theme
+        self.backdrop.layout_direction = "rtl" if self.owner.layout_mirrored else "ltr"
         if self._place is not None:
             self._place(self)
 

@@ -13,6 +13,7 @@ from pxengine.core.vector import Pair, SidesLike, Vec2
 from pxengine.kernel import appearance, flags, geometry, hierarchy, paints, roles
 from pxengine.kernel import container_properties as flex
 from pxengine.kernel.hierarchy import NodeT
+from pxengine.kernel.locales import locale_of
 from pxengine.nodes import bindings, layout
 from pxengine.nodes.containers import Children, Line, PxColumn
 from pxengine.nodes.events import PxEvent
@@ -21,6 +22,7 @@ from pxengine.nodes.rect import PxRectNode
 from pxengine.nodes.text import PxTextNode
 from pxengine.text.content import Text, as_content
 from pxengine.text.style import NO_NAMES, Fonts
+from pxengine.text.translation import translated
 from pxengine.ui.description import PxDescription, label_before, plain_words
 from pxengine.ui.property import PxProperty
 from pxengine.ui.theme import text_options
@@ -33,6 +35,8 @@ if TYPE_CHECKING:
     from pxengine.ui.keywords import PxWidgetKeywords
     from pxengine.ui.tooltip import PxTooltip
 
+_SIDES = {"left": "right", "gamepad_leftshoulder": "gamepad_rightshoulder"}
+_SIDES |= {right: left for left, right in _SIDES.items()}
 _BEHIND = -(2**30)
 _OPTION_KEYS = frozenset(text_options.NODE_NAMES)
 _TEXT_KEYS = ("font", "font_size", "text_color", *text_options.NODE_NAMES)
@@ -165,6 +169,18 @@ class PxWidget(Themed, Painted, Line):
     def set_updating(self, on: bool) -> None:
         """Stop or restart the calls of `on_update`, so that a widget at rest costs nothing."""
         roles.set_role(self.px_row, flags.UPDATES, check.flag("on", on))
+
+    def follow_locale(self) -> None:
+        """Have `on_style` run again when the locale or `layout_mirrored` changes. Text and layout follow without."""
+        roles.set_role(self.px_row, flags.MINDS_LOCALE, True)
+
+    def localized(self, text: Any) -> Any:
+        """A text as it reads in the locale of the widget's canvas."""
+        return translated(text, locale_of(self))
+
+    def unmirrored(self, key: str | None) -> str:
+        """What a key means to a widget that is written left to right: if it is mirrored, left and right swap."""
+        return _SIDES[key] if key in _SIDES and self.layout_mirrored else key or ""
 
     def add_part(self, part: NodeT) -> NodeT:
         """Add a node that belongs to the widget, and return it. Parts come before `children`, and aren't among them."""
@@ -328,10 +344,12 @@ class PxWidget(Themed, Painted, Line):
         """The widget's role, name, value and states. Override `described_text` and `described_value` to shape it."""
         options = self.active_style.text_options
         markup = {name: options[name] for name in ("markup", "fonts", "images") if name in options}
-        name = self.accessible_name or plain_words(self.described_text(), **markup)
+        name = str(self.localized(self.accessible_name or "")) or plain_words(self.described_text(), **markup)
         if not name and self.default_role != "group":
-            name = label_before(self) or plain_words(self.tooltip or "")
-        return PxDescription(self.default_role, name, self.described_value(), frozenset(self.px_states))
+            name = label_before(self) or plain_words(self.localized(self.tooltip or ""))
+        if isinstance(value := self.described_value(), str):
+            value = self.localized(value)
+        return PxDescription(self.default_role, name, value, frozenset(self.px_states))
 
     def described_text(self) -> Any:
         """Override this to give the text that names the widget. With none, the label before it or its tooltip does."""

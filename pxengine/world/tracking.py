@@ -79,13 +79,18 @@ class Tracks:
     def _move(self, world: PxNode2D) -> None:
         followers, targets = self._followers, self._targets
         across, down, _ = queries.transform(world.px_row, "canvas")
-        pivots = _points(targets, "anchor_point") + _points(targets, "position")
+        pivots = _points(targets, "anchor_point") + _reflected(targets, _points(targets, "position"))
         points = affine.apply(queries.transforms(targets, "parent"), pivots)
         points += across * self._offsets.real + down * self._offsets.imag
         places = affine.apply(affine.invert(queries.transforms(followers, "parent")), points)
-        places -= _points(followers, "anchor_point")
+        places = _reflected(followers, places - _points(followers, "anchor_point"))
         found = np.isfinite(places)
         bulk.write_transform(followers[found], "position", places.real[found], places.imag[found])
+
+
+def _reflected(rows: Array, steps: Array) -> Array:
+    """In a mirrored parent, `position` counts leftwards."""
+    return np.where(bulk.read(rows, "mirrored"), -steps.conjugate(), steps)
 
 
 def _points(rows: Array, name: str) -> Array:

@@ -8,7 +8,8 @@ import numpy as np
 import pytest
 
 import pxengine as px
-from tests.support import ROOT, program, render, xvfb
+from pxengine.cli import main
+from tests.support import ROOT, program, render, system_font, xvfb
 
 
 @pytest.fixture
@@ -58,6 +59,33 @@ def test_the_route_and_the_chart_follow_the_game_in_one_draw_call(game):
     assert ui.get("Treasury").describe().value == (realm.gold, realm.grain)
     render(canvas, scale=0.1)
     assert canvas.stats.draw_calls == 1
+
+
+def test_every_text_has_a_translation_in_each_language(game, tmp_path):
+    sources = [str(ROOT / "demo" / name) for name in ("strategy.py", "strategy_game.py")]
+    assert main(["strings", *sources, "-o", str(tmp_path / "game.pot")]) == 0
+    for language in ("de", "ar", "ja"):
+        subprocess.run(
+            [program("msgcmp"), ROOT / f"demo/strategy_locale/{language}.po", tmp_path / "game.pot"], check=True
+        )
+
+
+def test_the_language_changes_in_play_and_arabic_works_by_keys_and_gamepad(game):
+    system_font("NotoSansArabic-Regular.ttf")
+    realm, ui = game
+    ui.click("Mistmoor", role="row"), ui.press("escape", "escape")
+    ui.click("Language"), ui.click("العربية")
+    assert ui.get("الإعدادات", role="dialog") and ui.get("اللغة").focused
+    ui.press("down", "left", "left"), ui.gamepad("down", "right", "left", "left")
+    assert (realm.settings.music, realm.settings.effects) == (80, 50)
+    ui.press("down", "down", "left")
+    assert isinstance(ui.get("الإعدادات", role="dialog").canvas.input.focused, px.PxKeyButton)
+    ui.gamepad("b"), ui.press("e")
+    assert ui.get(role="status").text.startswith("الخريف، 1142.") and realm.chosen.name == "Mistmoor"
+    ui.get(role="tree").focus(), ui.press("right", "right")
+    assert ui.get(role="tree").selected == ("The crown", "The broken circlet") and not ui.get_all("ابحث عن الحداد")
+    ui.get("بذور").focus(), ui.gamepad("left", "a", "down", "left", "down", "a")
+    assert (realm.items[1].count, realm.towns[1].loyalty) == (2, pytest.approx(0.775))
 
 
 def test_in_a_real_window_escape_opens_the_settings_and_doesn_t_quit():

@@ -12,6 +12,7 @@ from pxengine.ui.widgets.button import PxButton
 
 TEXT, MUTED, FAINT, WELL, LINE = "#e4e9f5", "#8f9ab8", "#5c6785", "#0c0f17", "#ffffff14"
 KIND, WORDS, ERROR = "#82b4ff", "#a5d6a7", "#ff8f9c"
+OVERFLOW = "#ff4d4d"
 BOX, HOVER, ANCHOR, PIVOT, MARGIN, FLASH = "#4da3ff", "#b9dcff", "#5ee6a0", "#ff5fa8", "#ffb454", "#ffd93d"
 CHOSEN, POINTED = "#2f6fed59", "#ffffff0f"
 STAGE_COLORS = ("#b18cff", "#ffb454", "#5ee6a0", "#4da3ff")

@@ -12,6 +12,7 @@ from pxengine.core.color import parse_color
 from pxengine.devtools.inspector import look
 from pxengine.devtools.inspector.nodes import only
 from pxengine.kernel import bulk, inspection, queries
+from pxengine.kernel.hierarchy import node_at
 from pxengine.kernel.schema import Tree
 from pxengine.nodes.node import PxNode2D
 from pxengine.render.rect_batch import PxRectBatch
@@ -54,6 +55,15 @@ def fewest(rows: Array) -> Array:
         return np.arange(len(rows))
     parents: Array = inspection.parent_rows(rows)
     return np.bincount(parents)[parents].argsort(kind="stable")[:MOST_BOXES]
+
+
+def misfits(tree: Tree) -> Array:
+    """The rows of the visible labels that overflow, or that were cut to fit."""
+    rows: Array = inspection.visible_rows(tree)
+    found: Array = inspection.overflowing(rows)
+    for at in (found == 2).nonzero()[0].tolist():
+        found[at] = node_at(int(rows[at])).block.truncated
+    return rows.compress(found > 0)
 
 
 class Flash:

@@ -23,6 +23,7 @@ from pxengine.nodes.node import PxNode2D
 from pxengine.nodes.rect import PxRectNode
 from pxengine.render.renderer import pixel_projection
 from pxengine.text.spans import PxSpan
+from pxengine.text.translation import PSEUDO
 from pxengine.ui.label import PxLabel
 
 if TYPE_CHECKING:
@@ -31,6 +32,7 @@ if TYPE_CHECKING:
 REFRESH = 0.2  # seconds between readings of the game's values
 PAGES = ("Nodes", "Frame", "Atlas")
 _AT_FIRST: dict[str, Any] = {"page": 0, "left": False, "width": 372.0, "split": 0.42, "boxes": False, "flash": False}
+_AT_FIRST["fit"] = None  # until it is clicked, it is on in the pseudo-locale
 _NARROWEST = 300.0
 
 
@@ -89,6 +91,7 @@ class Panel:
             ("Pick", self._toggle_picking, "Click a node in the scene. The wheel reaches those behind it."),
             ("Boxes", lambda: self._flip("boxes"), "Outline every node."),
             ("Flash", lambda: self._flip("flash"), "Light up what is laid out."),
+            ("Fit", lambda: self._set("fit", not self._checks_fit()), "Mark text that overflows, or is cut."),
             ("Side", lambda: self._flip("left"), "Move the panel to the other side."),
             ("Close", self._inspector.close, None),
         ):
@@ -97,7 +100,7 @@ class Panel:
         self._status = look.line(style="caption", align="right")
         tools = self.tools
         top = PxRow(*(tools[name] for name in PAGES), PxNode2D(width="grow"), tools["Side"], tools["Close"])
-        bottom = PxRow(tools["Pick"], tools["Boxes"], tools["Flash"], self._status)
+        bottom = PxRow(tools["Pick"], tools["Boxes"], tools["Flash"], tools["Fit"], self._status)
         for bar in (top, bottom):
             bar.gap, bar.align, bar.padding = 2, "center", (8, 6)
         self._status.margin = (0, 0, 4, 0)
@@ -186,7 +189,11 @@ class Panel:
             state["boxes"],
             state["flash"],
         )
+        tools["Fit"].checked = self._checks_fit()
         self.flash.watch(state["flash"])
+
+    def _checks_fit(self) -> bool:
+        return self.game.locale in PSEUDO if self.state["fit"] is None else bool(self.state["fit"])
 
     def _follow_selection(self) -> None:
         inspector = self._inspector
@@ -237,6 +244,8 @@ class Panel:
                 rows = inspection.visible_rows(self._tree)
                 heat = self.flash.heat(rows)
                 pen.boxes(rows[heat > 0], look.FLASH, heat[heat > 0], heat[heat > 0] * 0.12, clip=True)
+            if self._checks_fit():
+                pen.boxes(marks.misfits(self._tree), look.OVERFLOW, 1.0, 0.25, width=2.0, clip=True)
             pen.boxes(pointed, look.HOVER, 0.9, 0.18 if len(pointed) == 1 else 0.0)
             if isinstance(shown, PxNode2D) and len(chosen):
                 pen.node(shown)

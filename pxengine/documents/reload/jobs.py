@@ -16,6 +16,8 @@ from pxengine.documents import kinds
 from pxengine.documents.reload.sources import Loaded
 from pxengine.images import reloading
 from pxengine.kernel.inspection import handles_under
+from pxengine.text import catalogues
+from pxengine.text.translation import LOADED
 from pxengine.world.tiles.reloading import MapReloader
 
 
@@ -36,7 +38,24 @@ def of_scene(scene: px.PxScene, known: Jobs) -> Jobs:
         if (alive := reference()) is not None and not alive.destroyed:
             alive.reload()
 
-    return {reference: known.get(reference) or Job(scene._loaded, run)}
+    return {reference: known.get(reference) or Job(scene._loaded, run)} | _of_translations(known)
+
+
+def _of_translations(known: Jobs) -> Jobs:
+    sources = {key: file for key, (file, _) in LOADED.items() if isinstance(file, Path)}
+    return {key: known.get(key) or _of_catalogues(file, key[1]) for key, file in sources.items()}
+
+
+def _of_catalogues(source: Path, domain: str | None) -> Job:
+    def read(how: Callable[..., object]) -> None:
+        with loaded.recording():
+            loaded.uses(source)  # a folder's stamp tells of a new file
+            how(source, domain=domain)
+
+    loaded = Loaded()
+    with suppress(PxError):
+        read(catalogues.read_all)
+    return Job(loaded, lambda _: read(px.load_translations))
 
 
 def _of_map(tilemap: px.PxTilemap, known: Jobs) -> Jobs:
@@ -56,7 +75,7 @@ def _of_map(tilemap: px.PxTilemap, known: Jobs) -> Jobs:
 
 def in_tree(top: px.PxNode2D, known: Jobs) -> Jobs:
     """A job for each scene and map in a tree, and for each other asset that came from a file."""
-    found: Jobs = {}
+    found = _of_translations(known)
     assets: dict[Hashable, Any] = {}
     nodes = handles_under(top)  # a `PxNodeArray`'s are too many to make one for each
     for node in nodes:
@@ -76,7 +95,7 @@ def in_tree(top: px.PxNode2D, known: Jobs) -> Jobs:
 
 @kinds.per_kind
 def _asset_properties(kind: kinds.Kind) -> tuple[str, ...]:
-    holders = ("fonts", "images", "text")
+    holders = ("fonts", "images", "locale_fonts", "text")
     return tuple(name for name in kinds.properties(kind) if kinds.section_of(name) or name in holders)
 
 

@@ -133,6 +133,7 @@ def _banner(message: str) -> px.PxNode2D:
         border_color="#e5484d",
         shadow_blur=12,
         y_up=False,
+        layout_direction="ltr",
         z_index=2**31 - 1,
     )
 

@@ -17,6 +17,8 @@ _REACH = 32  # characters to look through for a sure edge, before taking the par
 _BREAK = re.compile("\r\n|[\r\x0b\x0c\x85\u2028\u2029]")
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\ufeff]")
 _SURROGATE = re.compile("[\ud800-\udfff]")
+# The scripts whose syllables are typed a sign at a time: Hebrew, Arabic, and those of South and South-East Asia.
+_SIGN = re.compile("[\u0590-\u109f\u1700-\u1aaf\u1b00-\u1cff\ua800-\ua95f\ua980-\uabff\U00010a00-\U00011fff]")
 _GAP = re.compile("\n+|\t")
 
 
@@ -100,6 +102,11 @@ class Buffer:
 
     def grapheme_from(self, index: int, forward: bool) -> int:
         return self._edge_near(index + 1 if forward else self._edge_near(index, False) - 1, forward)
+
+    def backspace_from(self, index: int) -> int:
+        """Where Backspace deletes to: over one sign of a syllable, but over a whole emoji or accented letter."""
+        start = self.grapheme_from(index, False)
+        return index - 1 if _SIGN.match(self.text, start, index) else start
 
     def paragraph_at(self, index: int) -> tuple[int, int]:
         stop = self.text.find("\n", index)

@@ -121,7 +121,8 @@ class Editor:
         if self.read_only:
             return
         if not ctrl:
-            buffer.delete(buffer.grapheme_from(buffer.caret, forward), run=True)
+            to = buffer.grapheme_from(buffer.caret, True) if forward else buffer.backspace_from(buffer.caret)
+            buffer.delete(to, run=True)
         elif shift or self.view.masked:
             buffer.delete(self.view.moved(buffer.caret, "end" if forward else "home"))
         else:

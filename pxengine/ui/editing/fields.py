@@ -51,6 +51,7 @@ class Editable(PxWidget, PxTextOptions):
         """Makes the text's nodes."""
         self.px_editor = Editor(self.px_multiline)
         self.add_part(self.px_editor.view)
+        self.follow_locale()
         self.__editing = self.__reporting = False
         self.__dragged_to: Vec2 | None = None
         self.__rested = 0.0

@@ -8,10 +8,12 @@ from typing import Any
 from pxengine.core.color import Rgba
 from pxengine.core.vector import Vec2
 from pxengine.fonts.font import PxMsdfFont
+from pxengine.kernel.locales import locale_of
 from pxengine.nodes import layout
 from pxengine.nodes.node import PxNode2D
 from pxengine.nodes.rect import PxRectNode
 from pxengine.nodes.text import PxTextNode
+from pxengine.text.style import DEFAULT_STYLE
 from pxengine.ui.editing.buffer import Buffer
 from pxengine.ui.editing.passages import Passages
 from pxengine.ui.scrolling.scroller import Scroller
@@ -46,7 +48,7 @@ class View(Scroller):
         super().__init__(interactive=False, drag_to_scroll=False, bar_width=_BAR_WIDTH * buffer.multiline)
         self.buffer = buffer
         self._sizer = self.add(PxNode2D())
-        self._page = self.insert(0, PxNode2D(dock="top-left"))
+        self._page = self.insert(0, PxNode2D(dock="top-left", layout_direction="ltr"))
         self._marks = self._page.add(PxNode2D())
         self._boxes: list[PxRectNode] = []
         self._hint = self._page.add(PxTextNode(wrap=buffer.multiline, ellipsis=True))
@@ -70,6 +72,11 @@ class View(Scroller):
         options = {name: value for name, value in style.text_options.items() if name not in _NOT_FOR_EDITING}
         look = {name: text_options.default(name) for name in self._options} | {"system_fallback": True} | options
         look |= {"font": style.font, "font_size": style.font_size}
+        locale = locale_of(self)  # carets are found in the labels' own style, so that must say it all
+        local = DEFAULT_STYLE.changed("align", options.get("align", "start"))
+        local = local.changed("language", options.get("language"))
+        local = local.localised(locale and locale.language, self.layout_mirrored)
+        look |= {"align": local.align, "language": local.language}
         self._options = options
         self._text.restyle(**look)
         for name, value in {**look, "text": placeholder}.items():
@@ -202,7 +209,8 @@ class View(Scroller):
             low, high = min(left, x, 0.0), max(right, x, room) - room
             self._shift = min(max(min(max(self._shift, x - room), x), low), high)
             top = (line - height) / 2
-        self._page.position = -self._shift, -top
+        self._page.width = room
+        self._page.position = self._shift + CARET_WIDTH if self.layout_mirrored else -self._shift, -top
         self._caret.position, self._caret.size = (x, y), (CARET_WIDTH, line)
         text.draw_between(top, top + height)
         self._mark(top, top + height)

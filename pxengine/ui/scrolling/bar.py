@@ -58,7 +58,7 @@ class Bar(PxSurface):
             self.restyle()
         elif event.type == "pointer_down" and event.button == "left":
             self._view.px_halt()
-            self._grip = event.local[self._axis] - self._start
+            self._grip = self._along(event) - self._start
             if not 0 <= self._grip <= self._length:  # a press on the track brings the thumb there
                 self._grip = self._length / 2
                 self._follow(event)
@@ -67,8 +67,13 @@ class Bar(PxSurface):
             self._follow(event)
         return event.type in ("drag_start", "drag", "drag_end", "click", "double_click")
 
+    def _along(self, event: PxEvent) -> float:
+        if self._axis:
+            return event.local.y
+        return self.local_size.x - event.local.x if self.layout_mirrored else event.local.x
+
     def _follow(self, event: PxEvent) -> None:
         view, axis = self._view, self._axis
         if self._travel > 0:
-            fraction = (event.local[axis] - self._grip) / self._travel
+            fraction = (self._along(event) - self._grip) / self._travel
             view.scroll = self._ordered(fraction * view.max_scroll[axis], view.scroll[1 - axis])

@@ -20,6 +20,7 @@ from pxengine.text.content import Text, Verbatim, as_content
 from pxengine.text.looks import Content
 from pxengine.text.markup import escape
 from pxengine.text.style import Fonts, font_chain
+from pxengine.text.translation import PxMessage
 from pxengine.ui.property import PxProperty
 from pxengine.ui.scrolling.recycler import MAX_ROWS, Recycler
 from pxengine.ui.scrolling.scroller import option
@@ -144,7 +145,7 @@ class PxChatLog(Recycler, PxTextOptions):
         return _Message(message.text, message.color, self.markup) if message.markup is None else message
 
     def __as_said(self, message: _Message) -> Content:
-        if not isinstance(message.text, str):
+        if not isinstance(message.text, str) or isinstance(message.text, PxMessage):
             return message.text
         said = Said(message.text)
         said.color, said.markup = message.color, message.markup if self.markup else bool(message.markup)

@@ -138,6 +138,8 @@ class Scroller(Container):
         corners = self.from_canvas(node.to_canvas(np.array([(0, 0), (width, 0), (0, height), (width, height)])))
         if not np.isfinite(corners).all():
             return
+        if self.layout_mirrored:
+            corners[:, 0] = view.x - corners[:, 0]
         padding = np.resize(self.padding, 4).clip(room)
         to_start, to_end = corners.min(axis=0) - padding[:2], corners.max(axis=0) + padding[2:] - view
         if align is None:  # the least move; a node larger than the view shows its start
@@ -176,7 +178,11 @@ class Scroller(Container):
 
     def __in_own_pixels(self, step: Vec2) -> Vec2:
         start, end = np.nan_to_num(self.from_canvas(np.array([ZERO, step])))
-        return Vec2(*(end - start).tolist())
+        return self.__onwards(Vec2(*(end - start).tolist()))
+
+    def __onwards(self, step: Vec2) -> Vec2:
+        """A step on screen as `scroll` counts it, and the inverse."""
+        return Vec2(-step.x, step.y) if self.layout_mirrored else step
 
     def __push(self, step: Vec2) -> None:
         """Scroll by a step in canvas pixels; what is left goes to the scrolling nodes around this one."""
@@ -185,7 +191,7 @@ class Scroller(Container):
                 left = node.px_scroll_by(node.__in_own_pixels(step))
                 if left == ZERO:
                     return
-                step = node.to_canvas(left) - node.to_canvas(ZERO)
+                step = node.to_canvas(node.__onwards(left)) - node.to_canvas(ZERO)
 
     def px_wheel(self, event: PxEvent) -> bool:
         if not (pixels := self.wheel_step):
@@ -195,7 +201,7 @@ class Scroller(Container):
         if not event.dx and (event.shift or (limit.x and not limit.y)):
             event.dy = -self.px_scroll_by(Vec2(-event.dy * pixels, 0.0)).x / pixels
         else:
-            left = self.px_scroll_by(Vec2(event.dx, -event.dy) * pixels) / pixels
+            left = self.__onwards(self.px_scroll_by(self.__onwards(Vec2(event.dx, -event.dy)) * pixels)) / pixels
             event.dx, event.dy = left.x, -left.y  # the event bubbles on with what is left
         return not (event.dx or event.dy)
 
@@ -205,7 +211,7 @@ class Scroller(Container):
         distance = {"page_up": -page, "page_down": page, "home": -far, "end": far}.get(event.key or "", 0.0)
         step = Vec2(0.0, distance) if axis else Vec2(distance, 0.0)
         if event.target is self and event.key in _ARROWS:
-            step = Vec2(*_ARROWS[event.key]) * self.wheel_step
+            step = self.__onwards(Vec2(*_ARROWS[event.key])) * self.wheel_step
         elif event.key in _ARROWS and not (event.ctrl or event.alt):
             step = self.__step_past_focus(event.target, event.key)
         if step == ZERO:
@@ -219,7 +225,7 @@ class Scroller(Container):
 
     def __step_past_focus(self, focus: PxNode2D, direction: str) -> Vec2:
         """How far an arrow must scroll to show what moving the focus never would: an end, or a long stretch between."""
-        toward, canvas = Vec2(*_ARROWS[direction]), self.canvas
+        toward, canvas = self.__onwards(Vec2(*_ARROWS[direction])), self.canvas
         axis, forward = int(toward.y != 0), sum(toward) > 0
         view, offset = self.local_size[axis], self.scroll[axis]
         if canvas is None or not focus.focused or (self.px_limit[axis] - offset if forward else offset) < _HIDDEN:
@@ -228,7 +234,7 @@ class Scroller(Container):
         def span(node: PxNode2D) -> list[float]:
             """From the side of the view that the arrow points away from."""
             ends = self.from_canvas(node.to_canvas(np.array([ZERO, node.local_size])))[:, axis].tolist()
-            return sorted(end if forward else view - end for end in ends)
+            return sorted(end if sum(_ARROWS[direction]) > 0 else view - end for end in ends)
 
         _, end = span(focus)
         if (neighbour := canvas.input.px_focus.neighbour_within(self, direction)) is not None:

@@ -17,7 +17,7 @@ VERSION = 1
 MAX_BYTES = 1 << 20
 MAX_NESTING = 16
 BUILT_IN = ("dark", "light", "pixel")
-_KEYS = ("version", "name", "extends", "font", "font_size", "transition", "colors", "styles")
+_KEYS = ("version", "name", "extends", "font", "font_size", "locale_fonts", "transition", "colors", "styles")
 # TOML has no None, so these take "none".
 _OPTIONAL = ("gradient", "skin", "nine_slice", "font_weight", "language", "max_lines", "min_font_size", "text_gradient")
 
@@ -68,7 +68,7 @@ class _Reader:
             base = self._built_in(base, BUILT_IN) or self._find(base, BUILT_IN)
         given = table("styles", data.get("styles", {}))
         styles = {key: self._style(f"styles.{key}.", table(f"styles.{key}", style)) for key, style in given.items()}
-        text = self._style("", {key: data[key] for key in ("font", "font_size") if key in data})
+        text = self._style("", {key: data[key] for key in ("font", "font_size", "locale_fonts") if key in data})
         styles[ROOT_STYLE] = text | styles.get(ROOT_STYLE, {})
         return Contents(name, base, data.get("colors", {}), styles, data.get("transition"), root)
 
@@ -86,7 +86,9 @@ class _Reader:
                 if key in _OPTIONAL and self._built_in(value, ("none",)):
                     style[key] = None
                 elif key == "font":
-                    style[key] = [self._font(each) for each in (value if isinstance(value, list) else [value])]
+                    style[key] = self._chain(value)
+                elif key == "locale_fonts" and isinstance(value, dict):
+                    style[key] = {tag: self._chain(each) for tag, each in value.items()}
                 elif key == "skin":
                     style[key] = self._skin(value)
                 elif key in ("fonts", "images") and isinstance(value, dict):
@@ -113,6 +115,9 @@ class _Reader:
             except PxAssetError as error:
                 raise ValueError(str(error)) from None
         return self._loaded[key]
+
+    def _chain(self, value: Any) -> list[Any]:
+        return [self._font(each) for each in (value if isinstance(value, list) else [value])]
 
     def _font(self, reference: Any) -> Any:
         if name := self._built_in(reference, ("default", "pixel")):

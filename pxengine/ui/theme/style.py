@@ -132,9 +132,18 @@ def _over(top: Rgba, under: Rgba) -> Rgba:
     return r, g, b, round((cover + rest) * 255)
 
 
+def _weighted(font: Any, weight: float) -> Any:
+    chain = tuple(each.styled(weight) or each for each in (font if isinstance(font, tuple) else (font,)))
+    return chain if len(chain) > 1 else chain[0]
+
+
 def finished(values: dict[str, Any], palette: Mapping[str, Rgba]) -> PxStyle:
     """The style that checked values add up to; a colour among them may still be a `$name` of the palette."""
     values = {k: palette[v[1:]] if isinstance(v, str) and k in COLORS else v for k, v in values.items()}
+    if (weight := values.get("font_weight")) is not None:
+        values["font"] = _weighted(values.get("font") or PxMsdfFont.default(), weight)
+        if local := values.get("locale_fonts"):
+            values["locale_fonts"] = Names({tag: _weighted(font, weight) for tag, font in local.items()})
     if keys := values.keys() & text_options.NODE_NAMES.keys():
         values["text_options"] = Names({text_options.NODE_NAMES[key]: values.pop(key) for key in sorted(keys)})
     if values.get("highlight", CLEAR)[3]:
@@ -142,8 +151,4 @@ def finished(values: dict[str, Any], palette: Mapping[str, Rgba]) -> PxStyle:
         if values.get("gradient") is not None:
             values["gradient"] = _over(values["highlight"], values["gradient"])
     values["font_size"] *= values.get("font_scale", 1.0)
-    if (weight := values.get("font_weight")) is not None:
-        font = values.get("font") or PxMsdfFont.default()
-        chain = tuple(each.styled(weight) or each for each in (font if isinstance(font, tuple) else (font,)))
-        values["font"] = chain if len(chain) > 1 else chain[0]
     return PxStyle(**values)

@@ -87,6 +87,7 @@ class PxSurface(Painted):
     """A box that shows a style: as a rect, or as the style's skin. Widgets draw all their boxes with these."""
 
     fill_mode: Property[str | None] = STYLED["fill_mode"]
+    fill_origin: Property[str | None] = STYLED["fill_origin"]
     fill_amount: Property[float] = STYLED["fill_amount"]
 
     if TYPE_CHECKING:

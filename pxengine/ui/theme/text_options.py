@@ -11,7 +11,7 @@ from pxengine.text.style import DEFAULT_STYLE, OPTION_DOCS
 _AS_ON_A_NODE = (
     "direction", "ellipsis", "features", "fonts", "glow_color", "glow_radius", "images", "kerning", "language",
     "letter_spacing", "line_spacing", "markup", "max_lines", "min_font_size", "outline_color", "outline_width",
-    "pixel_snap", "system_fallback", "tab_size",
+    "pixel_snap", "system_fallback", "tab_size", "hyphenate", "locale_fonts", "word_break",
 )  # fmt: skip
 _PREFIXED = (  # on a widget, the bare word means its box, or is likely to be a subclass's own
     "align", "animation_speed", "gradient", "gradient_angle", "rainbow", "shadow_blur", "shadow_color", "shadow_offset",

@@ -31,6 +31,7 @@ class PxTheme(Theme):
     A new theme is its `base` (by default `PxTheme.dark()`) with your changes laid over it. `colors` changes the
     palette, to which a style refers as `"$accent"`. `styles` maps a style's name to its values, and each of `checked`,
     `hovered`, `focused`, `pressed` and `disabled` among them to more values. `transition` is in seconds.
+    `locale_fonts` has, by language, fonts to try before `font`.
     """
 
     def __init__(
@@ -41,13 +42,15 @@ class PxTheme(Theme):
         colors: Mapping[str, Color] | None = None,
         font: Any = None,
         font_size: float | None = None,
+        locale_fonts: Mapping[str, Any] | None = None,
         transition: float | None = None,
         styles: Mapping[str, Mapping[str, Any]] | None = None,
     ) -> None:
         if base is not None and not isinstance(base, PxTheme):
             raise TypeError(f"base must be a PxTheme or None, not {reprlib.repr(base)}")
         styles = dict(table("styles", {} if styles is None else styles))
-        text = {key: value for key, value in (("font", font), ("font_size", font_size)) if value is not None}
+        text = {"font": font, "font_size": font_size, "locale_fonts": locale_fonts}
+        text = {key: value for key, value in text.items() if value is not None}
         styles[ROOT_STYLE] = {**text, **table(f"styles.{ROOT_STYLE}", styles.get(ROOT_STYLE, {}))}
         name = None if name is None else check.string("name", name)
         self._start(base or PxTheme.dark(), name, copied({} if colors is None else colors), copied(styles), transition)

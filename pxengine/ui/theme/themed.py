@@ -87,11 +87,13 @@ class PxTextOptions:
     fonts = Override[Mapping[str, Any], Mapping[str, Any] | None]()
     glow_color = Override[Rgba, Color | None]()
     glow_radius = Override[float, float | None]()
+    hyphenate = Override[bool, bool | None]()
     images = Override[Mapping[str, Any], Mapping[str, Any] | None]()
     kerning = Override[bool, bool | None]()
     language = Override[str | None]()
     letter_spacing = Override[float, float | None]()
     line_spacing = Override[float, float | None]()
+    locale_fonts = Override[Mapping[str, Any], Mapping[str, Any] | None]()
     markup = Override[bool, bool | None]()
     max_lines = Override[int | None]()
     min_font_size = Override[float | None]()
@@ -113,6 +115,7 @@ class PxTextOptions:
     text_wave = Override[float, float | None]()
     text_weight = Override[float, float | None]()
     text_wrap = Override[bool, bool | None]()
+    word_break = Override[str, str | None]()
 
 
 class Themed(PxNode2D):

@@ -34,7 +34,7 @@ class PxButton(PxWidget, PxTextOptions):
     on_click = PxProperty.callback("Called with no arguments when the user presses the button; or None.")
 
     __icon: PxImageNode | PxSvgNode | None = None
-    __wordy = False
+    __wordy = __follows = False
 
     def __init__(self, text: Text = "", **properties: Unpack[PxButtonKeywords]) -> None:
         super().__init__(text=text, **properties)  # type: ignore[call-arg, misc]
@@ -50,6 +50,8 @@ class PxButton(PxWidget, PxTextOptions):
         label, options = self.__label, style.text_options
         self.paint(label, style)
         label.min_height = style.line_height
+        if self.__follows:
+            self.__wordy = self.__is_wordy()
         if "wrap" not in options:  # one word spills into the padding, where it would otherwise break into letters
             fitted = options.get("min_font_size") or options.get("ellipsis")
             if (wrap := self.__wordy and (not fitted or "max_lines" in options)) != label.wrap:
@@ -79,9 +81,15 @@ class PxButton(PxWidget, PxTextOptions):
     def text(self, value: Text) -> None:
         label = self.__label
         label.text, label.visible = value, bool(value)
-        if (_BREAK.search(words_in(label.text)) is not None) != self.__wordy:
+        if type(value) is not str:
+            self.follow_locale()
+            self.__follows = True
+        if self.__is_wordy() != self.__wordy:
             self.__wordy = not self.__wordy
             self.restyle()
+
+    def __is_wordy(self) -> bool:
+        return _BREAK.search(words_in(self.__label.text)) is not None
 
     @property
     def icon(self) -> Icon | None:

@@ -24,7 +24,10 @@ if TYPE_CHECKING:
     from pxengine.ui.keywords import PxDropdownKeywords
 
 _MEASURED = 24  # the longest options, among which the widest is sought
-_WIDENING = ("direction", "features", "fonts", "images", "kerning", "language", "letter_spacing", "markup")
+_WIDENING = (
+    "direction", "features", "fonts", "images", "kerning", "language", "letter_spacing", "locale_fonts", "markup",
+    "system_fallback",
+)  # fmt: skip
 
 
 class Item(PxWidget):
@@ -112,7 +115,8 @@ class OptionList(PxWidget):
     def seek(self, start: str) -> None:
         """Go to the next option that starts so."""
         for step in range(1, len(self.texts) + 1):
-            if words_in(self.texts[index := (self.current + step) % len(self.texts)]).casefold().startswith(start):
+            index = (self.current + step) % len(self.texts)
+            if words_in(self.localized(self.texts[index])).casefold().startswith(start):
                 self.go_to(index)
                 return
 
@@ -142,6 +146,7 @@ class PxDropdown(Choice):
         self.__popup: PxPopup | None = None
         self.__texts: list[Any] = []
         self.__measured: tuple[object, int] = (None, 0)
+        self.follow_locale()
 
     def on_style(self, style: PxStyle) -> None:
         """Paints the value, and makes room for the widest option."""
@@ -151,9 +156,14 @@ class PxDropdown(Choice):
         self.paint(self.__label, style)
         if self.index is None:
             self.animate_part(self.__label, color=style.placeholder_color)
-        if (key := (style.font, style.font_size, style.text_options, self.placeholder)) != self.__measured[0]:
-            texts = (self.placeholder, *heapq.nlargest(_MEASURED, self.__texts, key=lambda text: len(words_in(text))))
+        locale = self.canvas and self.canvas.locale
+        every = self.__texts if locale is None else list(map(self.localized, self.__texts))
+        key = style.font, style.font_size, style.text_options, self.placeholder, locale and (locale, every)
+        if key != self.__measured[0]:
+            longest = heapq.nlargest(_MEASURED, every, key=lambda text: len(words_in(text)))
+            texts = (self.localized(self.placeholder), *longest)
             options = {name: value for name, value in style.text_options.items() if name in _WIDENING}
+            options["language"] = options.get("language") or locale
             blocks = (PxTextBlock(text, font=style.font, font_size=style.font_size, **options) for text in texts)
             self.__measured = key, math.ceil(max(block.width for block in blocks))
         self.set_natural_size(self.__measured[1] + style.gap + arrow.size.x, style.line_height)

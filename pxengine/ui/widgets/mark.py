@@ -24,6 +24,8 @@ class Mark(PxSurface):
         self.__strokes = {stroke: self.add(PxRectNode(pivot=(0.5, 0.5), radius=999)) for stroke in strokes}
         self.__shape: object = None
         super().__init__(**properties)
+        if strokes is TICK:  # it is the same in every script
+            self.layout_direction = "ltr"
 
     def paint(self, style: PxStyle, duration: float = 0.0) -> None:
         super().paint(_NOTHING if style.skin is None else style, duration * (style.skin is not None))

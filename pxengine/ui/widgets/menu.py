@@ -230,7 +230,7 @@ class PxMenu(PxWidget, PxTextOptions):
         while inner.__submenu is not None and inner.__submenu.__current is not None:
             inner = inner.__submenu
         if event.type == "key_down":
-            return self.use_shortcut(event) or inner.__key(event.key or "")
+            return self.use_shortcut(event) or inner.__key(self.unmirrored(event.key))
         if event.type == "text":
             inner.__step(1, event.text.casefold())
         elif event.type == "click" and event.button is None and inner.__current is not None:
@@ -290,7 +290,8 @@ class PxMenu(PxWidget, PxTextOptions):
         if isinstance(at, Vec2):
             popup.put_at(at)
         elif at is None:
-            popup.put_at(popup.backdrop.to_canvas((popup.backdrop.local_size - self.local_size) / 2))
+            corner = Vec2(self.local_size.x * (1 if self.layout_mirrored else -1), -self.local_size.y)
+            popup.put_at(popup.backdrop.to_canvas((popup.backdrop.local_size + corner) / 2))
         elif not at.destroyed and at.canvas is self.canvas:
             popup.put_beside(at, gap=self.active_style.gap)
         outer = self

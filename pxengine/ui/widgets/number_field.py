@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Unpack
 from pxengine.core import check
 from pxengine.nodes.events import PxEvent
 from pxengine.nodes.node import PxNode2D
+from pxengine.text.translation import tr
 from pxengine.ui.editing.fields import PxTextField
 from pxengine.ui.property import PxProperty
 from pxengine.ui.theme.style import PxStyle
@@ -57,7 +58,7 @@ class PxNumberField(Ranged, PxTextOptions):
         """Makes the field between its two buttons."""
         less, more = (
             PxButton(sign, data=way, accessible_name=name, focusable=False)
-            for sign, way, name in (("–", -1, "Less"), ("+", 1, "More"))
+            for sign, way, name in (("–", -1, tr("Less")), ("+", 1, tr("More")))
         )
         self.__buttons = self.add_part(less), self.add_part(more)
         self.__field = self.insert_part(1, PxTextField(width="grow", text_align="center", max_length=32))
@@ -78,7 +79,7 @@ class PxNumberField(Ranged, PxTextOptions):
 
     def on_event(self, event: PxEvent) -> bool | None:
         """Steps, and reads what was typed. A subclass that overrides this should call it."""
-        kind, key = event.type, event.key or ""
+        kind, key = event.type, self.unmirrored(event.key)
         if kind == "pointer_down" and event.button == "left" and event.target in self.__buttons:
             self.__held = event.target.data, _DELAY
             self.set_updating(True)

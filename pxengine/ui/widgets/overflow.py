@@ -19,8 +19,10 @@ _SLACK = 0.5  # pixels of overflow that aren't worth a scroll bar
 def _spills(container: PxNode2D, room: Vec2) -> tuple[bool, bool]:
     """On each axis, whether the parts and children that `container` lays out reach past `room`."""
     inside = (node for node in container.walk() if node.parent is container and node.visible and not node.dock)
-    ends = [node.local_position + node.local_size for node in inside]
-    return any(end.x > room.x + _SLACK for end in ends), any(end.y > room.y + _SLACK for end in ends)
+    ends = [(node.local_position, node.local_position + node.local_size) for node in inside]
+    if container.layout_mirrored:
+        ends = [(start, Vec2(container.local_size.x - start.x, end.y)) for start, end in ends]
+    return any(end.x > room.x + _SLACK for _, end in ends), any(end.y > room.y + _SLACK for _, end in ends)
 
 
 class Overflow:

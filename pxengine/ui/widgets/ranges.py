@@ -105,6 +105,7 @@ class Gauge(Ranged, PxTextOptions):
         """Makes the filled part."""
         self.px_filled = self.add_part(PxSurface(dock="fill", fill_mode="horizontal"))
         self.align = "center"
+        self.follow_locale()
 
     def on_style(self, style: PxStyle) -> None:
         """Paints the text."""
@@ -151,6 +152,7 @@ class PxProgressBar(Gauge):
         plain = tint is None and radius is None
         fill = self.part_style("fill") if plain else self.find_style("fill", color=tint, radius=radius)
         self.paint(self.px_filled, fill)
+        self.px_filled.fill_origin = "right" if self.layout_mirrored else None
 
 
 class PxDial(Gauge):

@@ -50,6 +50,7 @@ class PxSlider(Ranged):
         self.__filled = self.__track.add(PxSurface(dock="fill", fill_mode="horizontal"))
         self.__thumb = self.add_part(PxSurface(dock="left"))
         self.set_focus_ring(self.__thumb)
+        self.follow_locale()
 
     def on_style(self, style: PxStyle) -> None:
         """Paints the track and the thumb. A vertical slider swaps the sides of each style's size."""
@@ -60,6 +61,7 @@ class PxSlider(Ranged):
         else:
             self.set_natural_size(*style.size)
             self.__track.size, self.__thumb.size = (0, track.size.y), thumb.size
+        self.__filled.fill_origin = "right" if self.layout_mirrored and not self.__vertical else None
         self.paint(self.__track, track)
         self.paint(self.__thumb, thumb)
         self.paint(self.__filled, self.part_style("fill") if tint is None else self.find_style("fill", color=tint))
@@ -124,7 +126,8 @@ class PxSlider(Ranged):
     def __measure(self, event: PxEvent) -> tuple[float, float, float]:
         """The pointer's distance from the `min` end, the thumb's length, and how far the thumb can go."""
         length, knob = self.local_size[self.__vertical], self.__thumb.local_size[self.__vertical]
-        return length - event.local.y if self.__vertical else event.local.x, knob, max(length - knob, 0.0)
+        along = event.local[self.__vertical]
+        return length - along if self.__vertical or self.layout_mirrored else along, knob, max(length - knob, 0.0)
 
     def __follow(self, event: PxEvent) -> None:
         along, _, travel = self.__measure(event)
@@ -136,11 +139,11 @@ class PxSlider(Ranged):
         small = self.__step or span / _KEY_STEPS
         large, (less, more) = max(small, span / 5), ("down", "up") if self.__vertical else ("left", "right")
         moves = {less: -small, more: small, "page_down": -large, "page_up": large, "home": -span, "end": span}
-        if event.key not in moves or event.ctrl or event.alt:
+        if (key := self.unmirrored(event.key)) not in moves or event.ctrl or event.alt:
             return False
-        if event.key == less and self.__step and 1e-9 < (beyond := (before - self.min) % small) < small - 1e-9:
+        if key == less and self.__step and 1e-9 < (beyond := (before - self.min) % small) < small - 1e-9:
             moves[less] = -beyond  # `max` may lie between two steps
-        self.__edit(round(before + moves[event.key], 12))
+        self.__edit(round(before + moves[key], 12))
         self.__commit(before)
         return True
 

@@ -41,7 +41,7 @@ class PxStick(PxWidget):
     def on_build(self) -> None:
         """Makes the disc and the thumb, which stay round in any box."""
         self.interactive, self.cursor = True, "hand"
-        self.__disc = self.add_part(PxSurface(dock="fill", aspect_ratio=1))
+        self.__disc = self.add_part(PxSurface(dock="fill", aspect_ratio=1, layout_direction="ltr"))
         self.__thumb = self.__disc.add(PxSurface(dock="center"))
         self.set_background(self.__disc)
 

@@ -13,6 +13,7 @@ from pxengine.core.errors import suggest
 from pxengine.nodes.events import PxEvent
 from pxengine.nodes.node import PxNode2D
 from pxengine.text.content import Text, as_content
+from pxengine.text.translation import PxMessage
 from pxengine.ui.property import PxProperty
 from pxengine.ui.theme.style import PxStyle
 from pxengine.ui.widget import PxWidget
@@ -74,6 +75,8 @@ def _text(column: PxTableColumn, value: Any) -> Text:
         return ""
     if callable(column.format):
         return as_content(column.format(value), "the result of format")
+    if isinstance(value, PxMessage):
+        return value
     return format(value, column.format if isinstance(value, numbers.Number) else "").replace("\n", " ")
 
 
@@ -314,10 +317,11 @@ class PxTable(RowList):
         elif (
             isinstance(heading := target.parent, Heading) and self.canvas is not None
         ):  # its handle, which ends the one before
+            way = -1 if self.layout_mirrored else 1
             if kind == "pointer_down" and event.button == "left":
-                self.canvas.input.captured, self.__grip = target, self.__widths[heading.data - 1] - event.local.x
+                self.canvas.input.captured, self.__grip = target, self.__widths[heading.data - 1] - way * event.local.x
             elif kind == "pointer_move" and target.pressed:
-                self.__resize(heading.data - 1, event.local.x + self.__grip)
+                self.__resize(heading.data - 1, way * event.local.x + self.__grip)
         elif kind == "blur":
             self.__go_to_heading(None)
         elif kind == "key_down" and target is self and self.__heading is not None:
@@ -328,7 +332,7 @@ class PxTable(RowList):
         return super().on_event(event)
 
     def __heading_key(self, event: PxEvent, at: int) -> bool:
-        key = event.key or ""
+        key = self.unmirrored(event.key)
         if step := _SHOULDERS.get(key) or (event.shift and _SIDEWAYS.get(key)):
             if at + 1 < len(self.__widths):
                 self.__resize(at, self.__widths[at] + step * _KEY_STEP)
@@ -391,7 +395,10 @@ class PxTable(RowList):
                 except (AttributeError, LookupError, TypeError, ValueError) as error:
                     raise TypeError(f"the column {column.title!r} can't show {reprlib.repr(row)}: {error}") from error
         sorter = next((read for column, read in zip(columns, readers, strict=True) if column.title == by), None)
-        ordered = order if sorter is None else _sorted(list(map(sorter, rows)), down)
+        keys = [] if sorter is None else list(map(sorter, rows))
+        if PxMessage in set(map(type, keys)):
+            keys = [self.localized(key) if isinstance(key, PxMessage) else key for key in keys]
+        ordered = order if sorter is None else _sorted(keys, down)
         index = None if self.px_place is None else self.__find(self.selected, rows)
         if index is None and self.key is None and len(rows) == len(self.__rows):  # its cells have changed
             index = self.index

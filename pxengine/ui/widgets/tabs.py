@@ -120,7 +120,8 @@ class PxTabs(PxWidget, PxTextOptions):
         """Turns the page on Ctrl-Tab and the shoulder buttons. A subclass that overrides this should call it."""
         if event.type != "key_down" or not self.__pages:
             return None
-        step = (-1 if event.shift else 1) if event.key == "tab" and event.ctrl else _SHOULDERS.get(event.key or "")
+        key = self.unmirrored(event.key)
+        step = (-1 if event.shift else 1) if key == "tab" and event.ctrl else _SHOULDERS.get(key)
         if step is not None:
             index = (self.index + step) % len(self.__pages)
             self.__tabs[index].focus()

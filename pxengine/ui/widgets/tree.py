@@ -161,11 +161,12 @@ class PxTree(RowList):
         if event.type == "click" and branch and (event.button is None or self.px_row_of(event.target)):
             self.__toggle(path, not is_open)
         elif event.type == "key_down" and event.target is self and event.key in ("left", "right"):
-            if branch and is_open == (event.key == "left"):
+            key = self.unmirrored(event.key)
+            if branch and is_open == (key == "left"):
                 self.__toggle(path, not is_open)
-            elif event.key == "right" and is_open:
+            elif key == "right" and is_open:
                 self.px_choose(place + 1)
-            elif event.key == "left" and len(path) > 1:
+            elif key == "left" and len(path) > 1:
                 self.px_choose(next(at for at in range(place, -1, -1) if len(self.__shown[at][0]) < len(path)))
             else:
                 return False

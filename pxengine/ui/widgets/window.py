@@ -11,6 +11,7 @@ from pxengine.nodes.events import PxEvent
 from pxengine.nodes.node import PxNode2D
 from pxengine.nodes.text import PxTextNode
 from pxengine.text.content import Text, as_content
+from pxengine.text.translation import tr
 from pxengine.ui.property import PxProperty
 from pxengine.ui.theme.style import PxStyle
 from pxengine.ui.theme.themed import PxTextOptions
@@ -23,16 +24,14 @@ if TYPE_CHECKING:
     from pxengine.ui.keywords import PxWindowKeywords
 
 _REACH = 4.0  # of a handle, to each side of the edge
-_HANDLES = {  # by dock: the sides that it moves, and its cursor. Corners come last, to lie on top.
-    "left-tall": (-1, 0, "size_left_right"),
-    "right-tall": (1, 0, "size_left_right"),
-    "top-wide": (0, -1, "size_up_down"),
-    "bottom-wide": (0, 1, "size_up_down"),
-    "top-left": (-1, -1, "size_up_left"),
-    "top-right": (1, -1, "size_up_right"),
-    "bottom-left": (-1, 1, "size_down_left"),
-    "bottom-right": (1, 1, "size_down_right"),
-}
+_HANDLES = {  # by dock: the sides that it moves. Corners come last, to lie on top.
+    "left-tall": (-1, 0), "right-tall": (1, 0), "top-wide": (0, -1), "bottom-wide": (0, 1),
+    "top-left": (-1, -1), "top-right": (1, -1), "bottom-left": (-1, 1), "bottom-right": (1, 1),
+}  # fmt: skip
+_CURSORS = {
+    (-1, 0): "size_left_right", (1, 0): "size_left_right", (0, -1): "size_up_down", (0, 1): "size_up_down",
+    (-1, -1): "size_up_left", (1, -1): "size_up_right", (-1, 1): "size_down_left", (1, 1): "size_down_right",
+}  # fmt: skip
 
 
 def _box_in(node: PxNode2D, frame: PxNode2D) -> tuple[Vec2, Vec2]:
@@ -42,6 +41,11 @@ def _box_in(node: PxNode2D, frame: PxNode2D) -> tuple[Vec2, Vec2]:
     return Vec2(min(xs), min(ys)), Vec2(max(xs), max(ys))
 
 
+def _as_position(step: Vec2, parent: PxNode2D) -> Vec2:
+    """A step in a parent's pixels, as its children's `position` counts it."""
+    return Vec2(-step.x, step.y) if parent.layout_mirrored else step
+
+
 class CloseButton(PxButton):
     """A button that shows a cross."""
 
@@ -49,7 +53,7 @@ class CloseButton(PxButton):
 
     def on_build(self) -> None:
         super().on_build()
-        self.cross, self.accessible_name = self.add_part(Mark(CROSS)), "Close"
+        self.cross, self.accessible_name = self.add_part(Mark(CROSS)), tr("Close")
 
     def on_style(self, style: PxStyle) -> None:
         self.paint(self.cross, self.part_style("mark"))
@@ -107,6 +111,7 @@ class PxWindow(PxWidget, PxTextOptions):
         self.__opener: PxNode2D | None = None  # what had the focus when `open` took it
         self.dock, self.interactive = "top-left", True
         self.watch_size(self.__body)
+        self.follow_locale()
 
     def on_style(self, style: PxStyle) -> None:
         """Styles the bar, and the handles of a resizable window."""
@@ -115,11 +120,14 @@ class PxWindow(PxWidget, PxTextOptions):
         self.__bar.cursor, self.__close.visible = "size" if self.draggable else None, self.closable
         if self.resizable and self.__corner is None:
             self.__corner = self.add_part(Mark(GRIP, dock="bottom-right"))
-            for dock, (across, down, cursor) in _HANDLES.items():
+            for dock, (across, down) in _HANDLES.items():
                 side = _REACH * (4 if across and down else 2)
-                handle = PxNode2D(dock=dock, size=(abs(across) * side, abs(down) * side), margin=-_REACH, cursor=cursor)
-                handle.interactive, handle.data = True, (across, down)
+                handle = PxNode2D(dock=dock, size=(abs(across) * side, abs(down) * side), margin=-_REACH)
+                handle.interactive = True
                 self.__handles.append(self.add_part(handle))
+        for handle, (across, down) in zip(self.__handles, _HANDLES.values(), strict=False):
+            handle.data = -across if self.layout_mirrored else across, down
+            handle.cursor = _CURSORS[handle.data]
         if self.__corner is not None:
             self.paint(self.__corner, grip := self.part_style("grip"))
             self.__corner.margin = grip.gap
@@ -200,14 +208,14 @@ class PxWindow(PxWidget, PxTextOptions):
             self.__grip = Vec2(self.local_size.x * (across > 0), self.local_size.y * (down > 0)) - event.local
             return True
         elif kind == "drag_start" and parent is not None and event.target is self.__bar and self.draggable:
-            self.__sides, self.__grip = (0, 0), self.position - parent.from_canvas(event.position)
+            self.__sides, self.__grip = (0, 0), self.position - _as_position(parent.from_canvas(event.position), parent)
             return True
         elif kind == "drag" and event.target is self and parent is not None:
             if abs(sum(point := parent.from_canvas(event.position))) < check.LIMIT:  # NaN where a 3D canvas is missed
                 if any(self.__sides):
                     self.__resize(parent, point)
                 else:
-                    self.position = point + self.__grip
+                    self.position = _as_position(point, parent) + self.__grip
                 self.__keep_within(parent)
                 self.__pushed = None
             return True
@@ -246,7 +254,8 @@ class PxWindow(PxWidget, PxTextOptions):
         wanted = (edges[i] if s > 0 else size[i] - edges[i] if s else size[i] for i, s in enumerate(self.__sides))
         self.size = tuple(map(max, wanted, least))
         self.size = size = self.local_size  # within its limits
-        self.position += before - parent.from_canvas(self.to_canvas((size.x * still.x, size.y * still.y)))
+        after = parent.from_canvas(self.to_canvas((size.x * still.x, size.y * still.y)))
+        self.position += _as_position(before - after, parent)
 
     def __keep_within(self, parent: PxNode2D) -> None:
         (low, high), room = _box_in(self, parent), parent.local_size
@@ -254,7 +263,7 @@ class PxWindow(PxWidget, PxTextOptions):
             step = [max(min(0.0, room[axis] - high[axis]), -low[axis]) for axis in (0, 1)]
             if high.y - low.y > room.y and _box_in(self.__bar, parent)[0].y > (low.y + high.y) / 2:  # y is up
                 step[1] = room.y - high.y
-            self.position += tuple(round(distance, 6) for distance in step)
+            self.position += _as_position(Vec2(*(round(distance, 6) for distance in step)), parent)
 
     def __holds_focus(self) -> bool:
         node = None if self.canvas is None else self.canvas.input.focused

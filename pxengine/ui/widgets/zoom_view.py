@@ -34,7 +34,7 @@ class PxZoomView(PxWidget):
     """A window onto children that lie where you put them, as on a map. The user pans and zooms it.
 
     A drag or the arrows pan; the wheel, a pinch, plus and minus or the shoulder buttons zoom. It fills its parent
-    unless given a size.
+    unless given a size. Its children are not mirrored.
     """
 
     default_style, default_role = "zoom_view", "region"
@@ -52,7 +52,7 @@ class PxZoomView(PxWidget):
     def on_build(self) -> None:
         """Makes the clip, and the node that moves."""
         self.size, self.interactive, self.focusable = "grow", True, True
-        self.__port = self.add_part(PxNode2D(dock="fill", clip=True))
+        self.__port = self.add_part(PxNode2D(dock="fill", clip=True, layout_direction="ltr"))
         self.__sheet: PxNode2D = self.set_content_area(self.__port.add(PxNode2D()))
 
     def on_style(self, style: PxStyle) -> None:

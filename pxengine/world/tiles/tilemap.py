@@ -104,6 +104,7 @@ class PxTilemap(Described):
         self._last_view: tuple[object, Rect | None] = None, None
         self.size = grid.pixel_size
         self.y_up = False  # in a y-up world too, its inside counts down
+        self.layout_direction = "ltr"
         roles.set_role(self.px_row, flags.PREPARES, True)
 
     @classmethod

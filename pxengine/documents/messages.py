@@ -1,0 +1,43 @@
+"""Texts to translate in a scene file: `{ tr = "Start" }`, perhaps with a `plural`, a `context` and `values`."""
+
+from __future__ import annotations
+
+import reprlib
+from typing import Any
+
+from pxengine.text.translation import PxMessage, message
+
+_KEYS = {"tr", "plural", "context", "values"}
+_TEXTS = ("text", "title", "tooltip", "placeholder", "prompt", "accessible_name")
+_LISTS = ("options", "titles", "buttons", "messages", "columns", "items", "labels")  # "tr" may be Turkish in `labels`
+
+
+def is_message(value: Any) -> bool:
+    return isinstance(value, dict) and "tr" in value and value.keys() <= _KEYS
+
+
+def holds_texts(name: str) -> bool:
+    return name in _TEXTS or name in _LISTS
+
+
+def read(name: str, value: Any) -> Any:
+    """A property's value, with its messages made."""
+    if name in _LISTS and isinstance(value, dict):
+        return {key: _read(item) for key, item in value.items()}
+    return _read(value) if holds_texts(name) else value
+
+
+def _read(value: Any) -> Any:
+    if is_message(value):
+        if not isinstance(values := value.get("values", {}), dict):
+            raise TypeError(f"values must be a table such as {{ n = 3 }}, not {reprlib.repr(values)}")
+        return message(value["tr"], value.get("plural"), value.get("context"), _read(values))
+    if isinstance(value, dict):
+        return {key: _read(item) for key, item in value.items()}
+    return list(map(_read, value)) if isinstance(value, list) else value
+
+
+def table_of(said: PxMessage) -> dict[str, Any]:
+    text, plural, context, values = said.px_source
+    table = {"tr": text, "plural": plural, "context": context, "values": values or None}
+    return {key: value for key, value in table.items() if value is not None}
