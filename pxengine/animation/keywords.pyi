@@ -27,6 +27,7 @@ class PxFixedStepNodeKeywords(TypedDict, total=False):
     grow: float | None
     height: float | str
     interactive: bool
+    layout_direction: str | None
     margin: SidesLike
     max_height: float
     max_size: Pair

@@ -24,7 +24,7 @@ from pxengine.images.pixels import encode_png
 from pxengine.text.content import Verbatim
 from pxengine.world.tiles.formats import native_write
 
-_CHOSEN = ("value", "selected", "sorted_by")  # they name one of some texts, by its source
+_CHOSEN = ("option", "value", "selected", "sorted_by")  # they name one of some texts, by its source
 _COLORS = ("color", "gradient", "highlight", "color_over_life", "colors", "fill", "stroke", "stops")
 
 

@@ -1,5 +1,5 @@
 # Written by tools/manual/reference.py: edit the properties' annotations.
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, Literal, TypedDict
 
 from pxengine.core.color import Color
@@ -25,15 +25,18 @@ class _AlignFpsTextNode(TypedDict, total=False):
     glow_color: Color
     glow_radius: float
     gradient: Color | None
+    hyphenate: bool
     images: Mapping[str, Any] | None
     kerning: bool
     language: str | None
     letter_spacing: float
     line_spacing: float
+    locale_fonts: Mapping[str, Any] | None
     markup: bool
     material: PxMsdfTextMaterial | None
     max_lines: int | None
     min_font_size: float | None
+    on_revealed: Callable[[], object] | None
     outline_color: Color
     outline_width: float
     pixel_snap: bool
@@ -48,6 +51,7 @@ class _AlignFpsTextNode(TypedDict, total=False):
     valign: str
     wave: float
     weight: float
+    word_break: str
 
 class _AlignColumn(TypedDict, total=False):
     align: str | tuple[str, str]
@@ -73,6 +77,7 @@ class _AlignSelfAggregateNode(TypedDict, total=False):
     grow: float | None
     height: float | str
     interactive: bool
+    layout_direction: str | None
     margin: SidesLike
     max_height: float
     max_size: Pair

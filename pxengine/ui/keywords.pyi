@@ -52,6 +52,7 @@ class _AlignSelfButton(TypedDict, total=False):
     grow: float | None
     height: float | str
     interactive: bool
+    layout_direction: str | None
     margin: SidesLike
     max_height: float
     max_size: Pair
@@ -108,6 +109,7 @@ class _DirectionButton(TypedDict, total=False):
     direction: str | None
     glow_color: Color | None
     glow_radius: float | None
+    hyphenate: bool | None
     kerning: bool | None
     letter_spacing: float | None
     line_spacing: float | None
@@ -129,6 +131,7 @@ class _DirectionButton(TypedDict, total=False):
     text_wave: float | None
     text_weight: float | None
     text_wrap: bool | None
+    word_break: str | None
 
 class _EllipsisButton(TypedDict, total=False):
     ellipsis: bool | str | None
@@ -136,16 +139,17 @@ class _EllipsisButton(TypedDict, total=False):
     fonts: Mapping[str, Any] | None
     images: Mapping[str, Any] | None
     language: str | None
+    locale_fonts: Mapping[str, Any] | None
     max_lines: int | None
     min_font_size: float | None
 
 class _FillAmountButton(TypedDict, total=False):
     fill_amount: float
     fill_mode: str | None
+    fill_origin: str | None
 
 class _FillClockwiseButton(TypedDict, total=False):
     fill_clockwise: bool
-    fill_origin: str | None
 
 class _FontButton(TypedDict, total=False):
     font: Fonts
@@ -364,10 +368,12 @@ class PxLabelKeywords(
     direction: str
     glow_color: Color
     glow_radius: float
+    hyphenate: bool
     kerning: bool
     letter_spacing: float
     line_spacing: float
     material: PxMsdfTextMaterial | None
+    on_revealed: Callable[[], object] | None
     outline_color: Color
     outline_width: float
     pixel_snap: bool
@@ -382,6 +388,7 @@ class PxLabelKeywords(
     valign: str
     wave: float
     weight: float
+    word_break: str
 
 class PxMenuKeywords(
     _AccessibleNameButton,

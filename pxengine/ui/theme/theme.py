@@ -42,9 +42,9 @@ class PxTheme(Theme):
         colors: Mapping[str, Color] | None = None,
         font: Any = None,
         font_size: float | None = None,
-        locale_fonts: Mapping[str, Any] | None = None,
         transition: float | None = None,
         styles: Mapping[str, Mapping[str, Any]] | None = None,
+        locale_fonts: Mapping[str, Any] | None = None,
     ) -> None:
         if base is not None and not isinstance(base, PxTheme):
             raise TypeError(f"base must be a PxTheme or None, not {reprlib.repr(base)}")
