@@ -46,6 +46,7 @@ def test_text_options_come_from_keywords_or_the_theme_and_go_again(kind):
 
 def test_every_option_of_a_text_node_is_a_key_of_a_style():
     node, not_options = px.PxTextNode(), {"text", "color", "material", "reveal", "reveal_speed", "block"}
+    not_options |= {"on_revealed", "text_path", "text_path_offset"}  # each is about one label
     for name in {
         name for name in {*dir(node)} - {*dir(px.PxNode2D)} if not name.startswith(("_", "px_"))
     } - not_options:
