@@ -16,6 +16,10 @@ vec2 direction(vec2 v) { return dot(v, v) > 1e-30 ? normalize(v) : vec2(1.0, 0.0
 // A segment answers for the strip along it, its caps, and the wedge outside the join at its end.
 void try_segment(inout Nearest best, uint vertex, bvec2 capped, uint style, vec2 p, float slack) {
     uvec4 from = vector_at(vertex), to = vector_at(vertex + 1u);
+#ifdef SHORTCUTS
+    vec2 gap = max(max(min(F(from.xy), F(to.xy)) - p, p - max(F(from.xy), F(to.xy))), 0.0);  // from its box
+    if (length(gap) - max(F(from.z), F(to.z)) * (has(style, VECTOR_MITER | VECTOR_SQUARE) ? 4.0 : 1.0) > best.depth) return;
+#endif
     vec2 a = p - F(from.xy), b = p - F(to.xy), ahead = direction(F(to.xy) - F(from.xy));
     vec2 normal = vec2(-ahead.y, ahead.x), beyond = vec2(-dot(a, ahead), dot(b, ahead));
     float along = clamp(beyond.x / min(beyond.x + beyond.y, -1e-20), 0.0, 1.0), radius = mix(F(from.z), F(to.z), along);
