@@ -21,9 +21,9 @@ def present():
 
 
 def extended(pin, present):
-    """Whether a signature has only gained optional arguments at its end."""
+    """Whether a signature has only gained optional arguments at its end, or a default for its last."""
     head, bracket, tail = pin.rpartition(")")
-    longer = re.compile(re.escape(head) + r"(, (\*|\w+=[^,]+))+" + re.escape(bracket + tail))
+    longer = re.compile(re.escape(head) + r"(=\.\.\.)?(, (\*|\*\*\w+|\w+=[^,]+))+" + re.escape(bracket + tail))
     return any(map(longer.fullmatch, present))
 
 

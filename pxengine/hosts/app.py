@@ -39,8 +39,8 @@ class PxApp:
         fullscreen: bool = False,
         vsync: bool = True,
         max_fps: float | None = None,
-        quit_on_escape: bool = True,
         controllers: Any = True,
+        quit_on_escape: bool = True,
         redraw: str = "always",
         screen_reader: bool = False,
     ) -> None:

@@ -43,7 +43,7 @@ def test_the_scale_is_round_and_follows_the_values():
     stage(plot := px.PxPlot([130, 1870], size=(200, 140), labels=["May", "June"]))
     assert texts(plot) == ["0", "500", "1,000", "1,500", "2,000", "May", "June"]
     plot.values, plot.format, plot.labels = {"Luck": [0.21, 0.38]}, ".0%", ()
-    assert texts(plot)[:-1] == ["20%", "25%", "30%", "35%", "40%"] and texts(plot)[-1][-1].text.strip() == "Luck"
+    assert texts(plot)[:-1] == ["20%", "25%", "30%", "35%", "40%"] and texts(plot)[-1][1].text == "Luck"
 
 
 @pytest.mark.parametrize("kind", ["line", "area", "bar"])
