@@ -97,13 +97,14 @@ class FileGlyphs(Glyphs):
         return outline_picture(self.file.outline(local), self.file.upem, ink)
 
     def has_rasters(self, local: int) -> bool:
-        return not (self._is_tile(local) or (local == 0 and self._own_box))
+        """HarfBuzz draws rasters, and sees neither a strike's pixels nor our box for missing characters."""
+        return not (self.file.strike or self._is_tile(local) or (local == 0 and self._own_box))
 
     def raster(self, local: int, grid: rasters.Grid) -> Array:
         return rasters.of_outline(self.file, local, grid)
 
     def drawing(self, local: int) -> Drawing | None:
-        if not self.has_rasters(local) or self.file.strike:
+        if not self.has_rasters(local):
             return None
         ems = self.file.outline(local).transform(1 / self.file.upem, 0, 0, -1 / self.file.upem)
         return Drawing([Fill(Shape.of(ems), Paint(current=True))])

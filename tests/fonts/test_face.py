@@ -170,6 +170,13 @@ def test_a_font_of_bitmaps_draws_their_pixels(tmp_path):
         px.bake_font(tmp_path / "a.otb", tmp_path / "a", chars="A")
 
 
+@pytest.mark.parametrize("size", [8, 16, 32, 40, 240])
+def test_a_font_of_bitmaps_has_its_ink_at_every_size(size, tmp_path):
+    font, canvas = px.PxMsdfFont.load(builder.save(builder.with_strike(), tmp_path / "a.otb")), px.PxCanvas2D(256, 256)
+    canvas.root.add(px.PxTextNode("A", font=font, font_size=size))
+    assert render(canvas)[..., 0].sum() / 255 == pytest.approx(7 * (size / 8) ** 2, rel=0.1)
+
+
 PICTURE = b'<svg xmlns="http://www.w3.org/2000/svg"><path id="glyph1" d="M0 0V-700H700Z"/></svg>'
 SVG = struct.pack(">H2I3H2I", 0, 10, 0, 1, 1, 3, 14, len(PICTURE)) + PICTURE
 
