@@ -21,7 +21,6 @@ from pxengine.documents.constants import escape
 from pxengine.documents.document import ASSET_SECTIONS
 from pxengine.images.image import as_image
 from pxengine.images.pixels import encode_png
-from pxengine.text.content import Verbatim
 from pxengine.world.tiles.formats import native_write
 
 _CHOSEN = ("option", "value", "selected", "sorted_by")  # they name one of some texts, by its source
@@ -45,16 +44,20 @@ class Describer:
             return _plain(value)
         if isinstance(value, px.PxMessage):
             return self.value("", messages.table_of(value)) if name not in _CHOSEN else _plain(value.in_locale(None))
-        if name == "options" and isinstance(value, tuple) and any(isinstance(each, px.PxMessage) for each in value):
-            return [self.value(name, each) if isinstance(each, px.PxMessage) else _plain(each) for each in value]
+        if (
+            isinstance(value, str)
+            and getattr(value, "markup", None) is False
+            and (messages.holds_texts(name) or not name)
+        ):
+            return {messages.VERBATIM: _plain(value)}
+        if name == "options" and isinstance(value, tuple):
+            return [self.value(name, each) if isinstance(each, str) else _plain(each) for each in value]
         if name == "option" and value is not None:
             return plain.EMPTY if value == {} else _plain(value)
         if name in ("options", "rows", "expanded") and isinstance(value, (list, tuple)):
             return _plain(list(value))
         if value is None:
             return {}
-        if name in ("text", "title", "tooltip") and isinstance(value, Verbatim):
-            return [_plain(value)]  # a span is never markup
         if isinstance(value, np.ndarray) and name in ("points", "widths", "colors", "values"):
             value = value.tolist()
         if name == "skin":
@@ -64,7 +67,8 @@ class Describer:
         if isinstance(value, float) and value.is_integer() and abs(value) < 1e15:
             return int(value)
         if isinstance(value, Mapping):
-            return {_key(key): self.value(name if name == "values" else key, item) for key, item in value.items()}
+            alike = name in ("values", "labels")  # their keys are the user's, and name no property
+            return {_key(key): self.value(name if alike else key, item) for key, item in value.items()}
         if isinstance(value, (list, tuple)):
             return [self.value(name, item) for item in value]
         makers: dict[type, Callable[[Any], Any]] = {

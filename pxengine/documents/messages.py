@@ -1,15 +1,22 @@
-"""Texts to translate in a scene file: `{ tr = "Start" }`, perhaps with a `plural`, a `context` and `values`."""
+"""Texts that a scene file writes as tables.
+
+`{ tr = "Start" }`, perhaps with a `plural`, a `context` and `values`, is to be translated. `{ "$verbatim" = "[b]" }` is
+never markup.
+"""
 
 from __future__ import annotations
 
 import reprlib
 from typing import Any
 
+from pxengine.core import check
+from pxengine.text.content import SHOWN_LISTS, SHOWN_TEXTS, Verbatim
 from pxengine.text.translation import PxMessage, message
 
+VERBATIM = "$verbatim"
+
 _KEYS = {"tr", "plural", "context", "values"}
-_TEXTS = ("text", "title", "tooltip", "placeholder", "prompt", "accessible_name")
-_LISTS = ("options", "titles", "buttons", "messages", "columns", "items", "labels")  # "tr" may be Turkish in `labels`
+_LISTS = (*SHOWN_LISTS, "columns", "items")  # "tr" may be Turkish in `labels`
 
 
 def is_message(value: Any) -> bool:
@@ -17,7 +24,7 @@ def is_message(value: Any) -> bool:
 
 
 def holds_texts(name: str) -> bool:
-    return name in _TEXTS or name in _LISTS
+    return name in SHOWN_TEXTS or name in _LISTS
 
 
 def read(name: str, value: Any) -> Any:
@@ -32,6 +39,8 @@ def _read(value: Any) -> Any:
         if not isinstance(values := value.get("values", {}), dict):
             raise TypeError(f"values must be a table such as {{ n = 3 }}, not {reprlib.repr(values)}")
         return message(value["tr"], value.get("plural"), value.get("context"), _read(values))
+    if isinstance(value, dict) and value.keys() == {VERBATIM}:
+        return Verbatim(check.string(VERBATIM, value[VERBATIM]))
     if isinstance(value, dict):
         return {key: _read(item) for key, item in value.items()}
     return list(map(_read, value)) if isinstance(value, list) else value

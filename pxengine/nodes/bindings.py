@@ -15,11 +15,9 @@ from pxengine.core.errors import log, suggest
 from pxengine.kernel import flags, roles
 from pxengine.kernel.hierarchy import nodes_at
 from pxengine.kernel.schema import Tree
-from pxengine.text.content import verbatim
 
 _UNKNOWN = object()  # equal to no value
 _PLAIN = frozenset({str, int, float, bool, type(None)})
-_WORDS = ("text", "title", "tooltip", "messages", "options", "titles", "buttons")  # a player may have written them
 _BOUNDS = ("min", "max", "step", "options", "rows", "items")  # they decide what a widget makes of:
 _CHOSEN = ("value", "index", "selected")
 
@@ -142,7 +140,7 @@ class OneWay(Binding):
     def write(self, value: Any) -> None:
         if self.name in ("visible", "disabled"):
             value = bool(value)
-        setattr(self.node, self.name, verbatim(value) if self.name in _WORDS else value)
+        setattr(self.node, self.name, self.node.px_as_bound(self.name, value))
         for name in _CHOSEN if self.name in _BOUNDS else ():
             if isinstance(other := bindings_of(self.node).get(name), OneWay):
                 other.last = _UNKNOWN

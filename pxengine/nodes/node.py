@@ -17,6 +17,7 @@ from pxengine.nodes.events import CURSORS, EVENTS, Hooks, PxEvent
 from pxengine.nodes.properties import Property
 from pxengine.nodes.subclasses import describe
 from pxengine.render.effects import PxDeformer, PxEffect
+from pxengine.text.content import SHOWN_LISTS, SHOWN_TEXTS, verbatim
 
 if TYPE_CHECKING:
     from pxengine.nodes.keywords import PxNode2DKeywords
@@ -385,6 +386,10 @@ class PxNode2D(Handle):
 
     def px_settle(self) -> None:
         """Called once layout is up to date, after `layout.request_settle` or a change that `watch_size` asked for."""
+
+    def px_as_bound(self, name: str, value: Any) -> Any:
+        """What a binding sets a property to. A player may have written the words, so they are never markup."""
+        return verbatim(value) if name in SHOWN_TEXTS or name in SHOWN_LISTS else value
 
     def px_holder(self) -> PxNode2D:
         """The node under which `add` puts children."""

@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 import reprlib
-from collections import deque
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any, TypeAlias
 
 from pxengine.text.looks import Content
 from pxengine.text.spans import PxSpan
 
 Text: TypeAlias = str | PxSpan | Sequence[str | PxSpan]
+
+# The properties whose strings a player sees.
+SHOWN_TEXTS = ("text", "title", "tooltip", "placeholder", "prompt", "accessible_name")
+SHOWN_LISTS = ("options", "titles", "buttons", "messages", "labels")
 
 
 def as_content(value: Any, name: str = "text") -> Content:
@@ -39,7 +42,16 @@ class Verbatim(str):
 
 
 def verbatim(value: Any) -> Any:
-    """A string, or a list of them, made safe from markup; unless it says for itself what it is."""
-    if isinstance(value, (list, tuple, deque)):
-        return [verbatim(item) if isinstance(item, str) else item for item in value]
+    """A string, or those in a list or a dict, made safe from markup; unless it says for itself what it is."""
+    if isinstance(value, str) or not isinstance(value, Iterable):
+        return _verbatim(value)
+    if isinstance(value, Mapping):
+        marked: Any = {_verbatim(key): _verbatim(item) for key, item in value.items()}
+        items = [*marked, *marked.values()]
+    else:
+        marked = items = list(map(_verbatim, value))
+    return value if isinstance(value, Collection) and Verbatim not in map(type, items) else marked
+
+
+def _verbatim(value: Any) -> Any:
     return Verbatim(value) if isinstance(value, str) and "[" in value and not hasattr(value, "markup") else value

@@ -1,7 +1,10 @@
 """Two-way and list bindings, and the larger widgets, in scene files."""
 
+from functools import partial
+from pathlib import PurePosixPath
 from types import SimpleNamespace
 
+import numpy as np
 import pytest
 
 import pxengine as px
@@ -90,10 +93,48 @@ def test_a_preview_can_t_multiply_its_rows_past_the_limit(tmp_path, monkeypatch)
         px.load_scene(path)
 
 
-def test_a_player_s_bound_words_are_saved_as_words(tmp_path):
-    label = px.PxLabel(name="a", markup=True).bind(text=lambda: "[b]Ann[/b]")
-    assert px.save_scene(label, tmp_path / "a.toml") == ["scene.a, its binding of text"]
-    assert px.load_scene(tmp_path / "a.toml")["a"].block.plain_text == "[b]Ann[/b]"
+SAID = "[b]$Ann[/b]"
+
+
+def words_shown(node):
+    canvas = px.PxCanvas2D()
+    canvas.root.add(node)
+    if isinstance(node, (px.PxMenu, px.PxDialog)):
+        node.open(canvas)
+    canvas.layout()
+    every = [*canvas.root.walk(), *canvas.overlay.walk()]
+    return [each.block.plain_text for each in every if isinstance(each, px.PxTextNode)]
+
+
+@pytest.mark.parametrize(
+    ("make", "name", "value"),
+    [
+        (px.PxLabel, "text", SAID),
+        (px.PxWindow, "title", SAID),
+        (px.PxDropdown, "options", [SAID, 2]),
+        (px.PxDropdown, "options", {SAID: 1}.keys()),
+        (px.PxDropdown, "placeholder", SAID),
+        (partial(px.PxDropdown, ["value"]), "labels", {"value": SAID}),
+        (px.PxRadioGroup, "options", {SAID: object()}),
+        (lambda **given: px.PxTabs(px.PxNode2D(), **given), "titles", np.array([SAID])),
+        (px.PxDialog, "buttons", (SAID,)),
+        (px.PxKeyButton, "placeholder", SAID),
+        (px.PxMenu, "items", [SAID]),
+        (px.PxMenu, "items", {SAID: {SAID: None}}),
+        (px.PxTable, "columns", [SAID]),
+        (px.PxTable, "columns", [px.PxTableColumn(SAID, width=200)]),
+    ],
+)
+def test_a_player_s_bound_words_show_and_are_saved_as_words(tmp_path, make, name, value):
+    node = make(name="a", markup=True).bind(**{name: lambda: value})
+    assert px.save_scene(node, tmp_path / "a.toml") == [f"scene.a, its binding of {name}"]
+    px.save_scene(px.load_scene(tmp_path / "a.toml"), tmp_path / "b.toml")
+    assert SAID in words_shown(node)
+    assert SAID in words_shown(px.load_scene(tmp_path / "b.toml")["a"])
+
+
+def test_an_option_that_is_no_string_is_never_markup():
+    assert SAID in words_shown(px.PxDropdown([PurePosixPath(SAID)], markup=True))
 
 
 @pytest.mark.parametrize("again", [None, "saved", "reloaded"])

@@ -10,7 +10,7 @@ from typing import Any
 from pxengine.core import check
 from pxengine.core.errors import PxError
 from pxengine.nodes.node import PxNode2D
-from pxengine.text.content import Text, as_content
+from pxengine.text.content import Text, as_content, verbatim
 
 Labels = Mapping[Any, Text] | Callable[[Any], Text] | None
 
@@ -40,7 +40,7 @@ def label_for(labels: Labels, option: Any) -> Any:
         return as_content(labels(option), "the result of labels")
     if labels and option.__hash__ is not None and option in labels:
         return labels[option]
-    return option if isinstance(option, str) and type(option).__str__ is str.__str__ else str(option)
+    return option if isinstance(option, str) and type(option).__str__ is str.__str__ else verbatim(str(option))
 
 
 def words_in(text: Any) -> str:

@@ -13,6 +13,7 @@ from pxengine.nodes.containers import PxColumn
 from pxengine.nodes.events import PxEvent
 from pxengine.nodes.node import PxNode2D
 from pxengine.nodes.text import PxTextNode
+from pxengine.text.content import verbatim
 from pxengine.ui.popup import PxPopup
 from pxengine.ui.property import PxProperty
 from pxengine.ui.theme.style import PxStyle
@@ -85,6 +86,10 @@ def _item(text: str, what: Any) -> PxMenuItem:
     if not isinstance(what, (Mapping, list, tuple)):
         raise TypeError(f"{text!r} must have a function, a submenu, a PxMenuItem or None, not {reprlib.repr(what)}")
     return PxMenuItem(items=what, disabled=not what)
+
+
+def _verbatim(items: Sequence[PxMenuItem]) -> list[PxMenuItem]:
+    return [replace(item, text=verbatim(item.text), items=_verbatim(item.items)) for item in items]
 
 
 def _choosable(items: Sequence[PxMenuItem]) -> Iterator[PxMenuItem]:
@@ -240,6 +245,9 @@ class PxMenu(PxWidget, PxTextOptions):
             if self.on_close is not None:
                 self.on_close()
         return event.type in ("text", "cancel")
+
+    def px_as_bound(self, name: str, value: Any) -> Any:
+        return _verbatim(_items(value)) if name == "items" else super().px_as_bound(name, value)
 
     def px_rebuild(self) -> None:
         if self.is_open:

@@ -5,14 +5,14 @@ from __future__ import annotations
 import numbers
 import reprlib
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, replace
 from typing import TYPE_CHECKING, Any, Unpack
 
 from pxengine.core import check
 from pxengine.core.errors import suggest
 from pxengine.nodes.events import PxEvent
 from pxengine.nodes.node import PxNode2D
-from pxengine.text.content import Text, as_content
+from pxengine.text.content import Text, as_content, verbatim
 from pxengine.text.translation import PxMessage
 from pxengine.ui.property import PxProperty
 from pxengine.ui.theme.style import PxStyle
@@ -188,6 +188,12 @@ class PxTable(RowList):
             heading.label.text, heading.label.align, heading.handle.visible = text, column.align, index > 0
         self.__show_headings()
         self.restyle()
+
+    def px_as_bound(self, name: str, value: Any) -> Any:
+        if name != "columns":
+            return super().px_as_bound(name, value)
+        columns = verbatim(listed(name, value))
+        return [replace(c, title=verbatim(c.title)) if isinstance(c, PxTableColumn) else c for c in columns]
 
     @property
     def labels(self) -> Labels:
