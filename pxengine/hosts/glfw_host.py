@@ -12,8 +12,9 @@ from typing import Any
 import glfw
 
 from pxengine.hosts.host import PxHost
-from pxengine.hosts.keys import CHARACTERS, SYSTEM_KEY, Held, KeyFeed, key_for
+from pxengine.hosts.keys import SYSTEM_KEY, Held, KeyFeed, key_for
 from pxengine.hosts.pads import PadFeed
+from pxengine.input.keys import CHARACTERS
 
 _EVENTS = ("cursor_pos", "cursor_enter", "mouse_button", "scroll", "key", "char", "window_focus")
 _BUTTONS = ("left", "right", "middle", "back", "forward")

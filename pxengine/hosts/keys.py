@@ -6,17 +6,9 @@ import sys
 from collections.abc import Hashable
 from typing import NamedTuple
 
+from pxengine.input.keys import CHARACTERS
 from pxengine.input.router import PxInput
 
-CHARACTERS = {
-    **{character: character for character in "abcdefghijklmnopqrstuvwxyz0123456789"},
-    " ": "space", "!": "exclamation", '"': "doublequote", "#": "pound", "$": "dollar", "%": "percent",
-    "&": "ampersand", "'": "apostrophe", "(": "parenleft", ")": "parenright", "*": "asterisk", "+": "plus",
-    ",": "comma", "-": "minus", ".": "period", "/": "slash", ":": "colon", ";": "semicolon", "<": "less",
-    "=": "equal", ">": "greater", "?": "question", "@": "at", "[": "bracketleft", "\\": "backslash",
-    "]": "bracketright", "^": "asciicircum", "_": "underscore", "`": "quoteleft", "{": "braceleft", "|": "bar",
-    "}": "braceright", "~": "asciitilde",
-}  # fmt: skip
 MODIFIERS = {"shift": "shift", "ctrl": "ctrl", "alt": "alt", "option": "alt", "command": "command"}
 _UNLOCKED = dict(
     zip("123467890", ("end", "down", "page_down", "left", "right", "home", "up", "page_up", "num_insert"), strict=True),

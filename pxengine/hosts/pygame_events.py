@@ -13,8 +13,9 @@ from pygame._sdl2 import controller
 
 from pxengine.hosts import sdl
 from pxengine.hosts.host import PxHost
-from pxengine.hosts.keys import CHARACTERS, SYSTEM_KEY, Held, KeyFeed, key_for, run_of
+from pxengine.hosts.keys import SYSTEM_KEY, Held, KeyFeed, key_for, run_of
 from pxengine.hosts.pads import BUTTONS, PadFeed
+from pxengine.input.keys import CHARACTERS
 
 _log = logging.getLogger("pxengine")
 

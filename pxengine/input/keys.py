@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from pxengine.core import check
 from pxengine.core.vector import Vec2
 from pxengine.input.dispatch import Dispatcher, guarded
@@ -13,6 +15,16 @@ from pxengine.kernel.flags import PRESSED
 from pxengine.nodes import layout
 from pxengine.nodes.node import PxNode2D
 
+CHARACTERS = {
+    **{character: character for character in "abcdefghijklmnopqrstuvwxyz0123456789"},
+    " ": "space", "!": "exclamation", '"': "doublequote", "#": "pound", "$": "dollar", "%": "percent",
+    "&": "ampersand", "'": "apostrophe", "(": "parenleft", ")": "parenright", "*": "asterisk", "+": "plus",
+    ",": "comma", "-": "minus", ".": "period", "/": "slash", ":": "colon", ";": "semicolon", "<": "less",
+    "=": "equal", ">": "greater", "?": "question", "@": "at", "[": "bracketleft", "\\": "backslash",
+    "]": "bracketright", "^": "asciicircum", "_": "underscore", "`": "quoteleft", "{": "braceleft", "|": "bar",
+    "}": "braceright", "~": "asciitilde",
+}  # fmt: skip
+MODIFIERS = ("ctrl", "alt", "shift")
 _ALIASES = {" ": "space", "return": "enter", "esc": "escape", "pageup": "page_up", "pagedown": "page_down"}
 _ACTIVATING = ("enter", "space", "gamepad_a")
 _ASKING = ("menu", "gamepad_x")  # for a context menu
@@ -24,6 +36,15 @@ def key_name(key: str) -> str:
     if not name:
         raise ValueError("key must be a key's name, such as 'a' or 'enter', not ''")
     return _ALIASES.get(name, name)
+
+
+def chord(name: str, text: str) -> tuple[str, frozenset[str]]:
+    """The key's name and the modifiers, from a spelling such as `"ctrl+s"`, `"Ctrl + Page Up"` or `"ctrl++"`."""
+    *modifiers, key = map(str.strip, re.split(r"\+(?=.)", check.string(name, text).strip().lower() or key_name(text)))
+    held = frozenset(check.choice(f"a modifier in {name}", each, MODIFIERS) for each in modifiers)
+    if len(key) > 1 and key.endswith("+"):
+        raise ValueError(f'{name} must end with a key, as in "ctrl+s", not {text!r}')
+    return CHARACTERS.get(key) or key_name(key.replace(" ", "_")), held
 
 
 def _middle(node: PxNode2D) -> Vec2:

@@ -22,6 +22,7 @@ from pxengine.nodes.text import PxTextNode
 from pxengine.text.spans import PxSpan
 from pxengine.ui.property import PxProperty
 from pxengine.ui.theme.style import PxStyle
+from pxengine.ui.theme.themed import PxTextOptions
 from pxengine.ui.widget import PxWidget
 from pxengine.vectors.drawing import Drawing, Fill, Paint
 from pxengine.vectors.shape import Shape
@@ -74,7 +75,7 @@ class _Area(PxNode2D):
         show_shape(self, self.drawing.pieces, 0, 0, lambda x, y: False)
 
 
-class PxPlot(PxWidget):
+class PxPlot(PxWidget, PxTextOptions):
     """A chart of a few series, with axes: `kind` is `"line"`, `"area"` or `"bar"`.
 
     `values` is a list or an array of numbers, a list of such series, or a dict of them by name, which adds a legend.

@@ -10,6 +10,7 @@ from pxengine.core import check
 from pxengine.core.errors import PxError, suggest
 from pxengine.core.vector import Vec2
 from pxengine.input.dispatch import lineage
+from pxengine.input.keys import chord
 from pxengine.nodes.node import PxNode2D
 from pxengine.ui.description import PxDescription, outline
 
@@ -106,9 +107,8 @@ class PxTester:
 
     def press(self, *keys: str) -> None:
         """Press and release each key in turn, such as `"enter"` or `"ctrl+shift+z"`."""
-        for chord in keys:
-            *modifiers, key = [chord] if check.string("a key", chord) == "+" else chord.lower().split("+")
-            held = {check.choice("a modifier", name, ("shift", "ctrl", "alt")): True for name in modifiers}
+        for key, modifiers in [chord("a key", each) for each in keys]:
+            held: dict[str, Any] = dict.fromkeys(modifiers, True)
             self._input.key_down(key, **held)
             self._input.key_up(key, **held)
             self.wait()

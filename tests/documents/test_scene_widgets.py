@@ -150,3 +150,8 @@ def test_the_larger_widgets_come_from_a_file(tmp_path, again):
     ui.click("More"), ui.click("Sell"), ui.press("s")
     scene["toast"].open()
     assert chosen == ["Sell", "Sell"] and ui.get("Saved") is scene["toast"]
+
+
+def test_a_plot_s_text_options_are_saved(tmp_path):
+    px.save_scene(px.PxPlot([1, 2], name="a", outline_width=2), tmp_path / "a.toml", strict=True)
+    assert px.load_scene(tmp_path / "a.toml")["a"].outline_width == 2

@@ -8,7 +8,7 @@ import sys
 
 import pytest
 
-from pxengine.hosts.keys import CHARACTERS
+from pxengine.input.keys import CHARACTERS
 from tests.hosts.xserver import run
 from tests.support import ROOT, module, needs
 

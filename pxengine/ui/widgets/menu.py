@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, Unpack
 
 from pxengine.core import check
 from pxengine.core.vector import Vec2
+from pxengine.input.keys import MODIFIERS, chord
 from pxengine.nodes.containers import PxColumn
 from pxengine.nodes.events import PxEvent
 from pxengine.nodes.node import PxNode2D
@@ -28,7 +29,6 @@ if TYPE_CHECKING:
 
 SEPARATOR = "-"
 MAX_DEPTH = 16
-_MODIFIERS = ("ctrl", "alt", "shift")
 Items = Mapping[str, Any] | Iterable[Any] | None
 
 
@@ -56,14 +56,7 @@ class PxMenuItem:
         check.flag("disabled", self.disabled)
         check.flag("checked", self.checked)
         if self.shortcut is not None:
-            _chord(check.string("shortcut", self.shortcut))
-
-
-def _chord(shortcut: str) -> tuple[str, frozenset[str]]:
-    *modifiers, key = shortcut.lower().replace(" ", "").split("+")
-    if not key:
-        raise ValueError(f'shortcut must end with the name of a key, such as "ctrl+s" or "plus", not {shortcut!r}')
-    return key, frozenset(check.choice("a shortcut's modifier", name, _MODIFIERS) for name in modifiers)
+            chord("shortcut", self.shortcut)
 
 
 def _items(value: Any, depth: int = 0) -> tuple[PxMenuItem, ...]:
@@ -204,8 +197,8 @@ class PxMenu(PxWidget, PxTextOptions):
 
     def use_shortcut(self, event: PxEvent) -> bool:
         """Choose the item whose shortcut a `key_down` is, and say whether there was one."""
-        chord = event.key, frozenset(name for name in _MODIFIERS if getattr(event, name))
-        item = next((each for each in _choosable(self.items) if each.shortcut and _chord(each.shortcut) == chord), None)
+        keys = event.key, frozenset(name for name in MODIFIERS if getattr(event, name))
+        item = next((i for i in _choosable(self.items) if i.shortcut and chord("shortcut", i.shortcut) == keys), None)
         if item is None or self.disabled:
             return False
         if not event.repeat:

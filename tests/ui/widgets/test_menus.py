@@ -102,3 +102,30 @@ def test_toasts_stack_take_nothing_and_go(dock):
     assert shown_texts(canvas.overlay) == ["Stay"]
     ui.click("Stay")
     assert canvas.overlay.children == ()
+
+
+@pytest.mark.parametrize(
+    ("spelling", "key"),
+    [
+        ("ctrl+,", "comma"),
+        ("ctrl+-", "minus"),
+        ("ctrl++", "plus"),
+        ("Ctrl + Page Up", "page_up"),
+        ("ctrl+pagedown", "page_down"),
+        ("ctrl+return", "enter"),
+    ],
+)
+def test_a_shortcut_may_be_spelled_as_a_player_would(spelling, key):
+    canvas, calls = px.PxCanvas2D(), []
+    canvas.root.add(px.PxMenu({"Go": px.PxMenuItem(lambda: calls.append(1), shortcut=spelling)}))
+    canvas.input.key_down(key, ctrl=True)
+    canvas.input.key_up(key, ctrl=True)
+    assert len(calls) == 1
+    px.PxTester(canvas).press(spelling)
+    assert len(calls) == 2
+
+
+@pytest.mark.parametrize("spelling", ["", "ctrl+", "+s", "cmd+s"])
+def test_a_shortcut_that_names_no_key_is_refused(spelling):
+    with pytest.raises(ValueError, match=r"shortcut|key"):
+        px.PxMenuItem(shortcut=spelling)
