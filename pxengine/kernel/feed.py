@@ -329,16 +329,16 @@ def _write_pieces(tables: DrawTables, node: Record, slot: int, pieces: Any) -> N
                 old[first + at], pool.marks[(first + at) // PIECE_WORDS] = word, 1
         tables.sources.marks[slot] = 1
     else:
-        _copy_records(pool, tables.make_room(pool, PIECE_QUADS, slot, len(pieces)), pieces)
+        _copy_records(pool, tables.make_room(pool, PIECE_QUADS, slot, len(pieces)), pieces.view(np.uint8).data)
     node.flags &= ~NEW_PIECES
     tables.relist |= tables.has_textures
 
 
 @cython.cfunc
 def _copy_records(pool: Records, start: int, records: Any) -> None:
-    if len(records):
-        words: Words = records.view(np.uint32).data
-        pool.words[start * pool.width : start * pool.width + len(words)] = words
+    """`records` are bytes."""
+    first = 4 * start * pool.width
+    pool.raw[first : first + len(records)] = records
 
 
 @cython.cfunc
@@ -458,7 +458,8 @@ def _write_label(tables: DrawTables, label: Label, slot: int) -> None:
     tables.note_text(slot, REWRITTEN)
     if label.records is not None:
         pool = tables.pieces if label.piece_features else tables.glyphs
-        start = tables.make_room(pool, PIECE_QUADS if label.piece_features else GLYPH_QUADS, slot, len(label.records))
+        count = len(label.records) // (4 * pool.width)
+        start = tables.make_room(pool, PIECE_QUADS if label.piece_features else GLYPH_QUADS, slot, count)
         _copy_records(pool, start, label.records)
         tables.relist |= tables.has_textures and label.piece_features != 0
         return

@@ -13,6 +13,7 @@ from pxengine.kernel.flags import FLEX_ITEM, STALE_BOX
 from pxengine.kernel.marks import mark_glyphs, mark_laid_out, mark_resized, mark_stale, mark_text
 from pxengine.kernel.mirroring import mirrors
 from pxengine.kernel.schema import Label, Record, Tree
+from pxengine.kernel.shaped_lines import set_line
 from pxengine.kernel.store import STORE, tree_at
 from pxengine.kernel.tables import REWRITTEN, DrawTables
 from pxengine.kernel.typesetting import LINES, SLACK, Typesetter, set_plain, typesetter_for, write_glyphs
@@ -35,10 +36,27 @@ class ShapingJob:
     edits: int
     only_measures: bool  # its container wants to know its own width
 
+    def finish_as_line(self) -> bool:
+        """Finish it if it is one line with one look, and say whether it was."""
+        found = set_line(self.style, self.text, self.font_size, self.width, self.height)
+        if found is not None:
+            records, width, height, baseline, unbroken = found
+            self.finish(width, height, baseline, self.font_size, self.style.elastic, records, 0, unbroken)
+        return found is not None
+
+    @cython.ccall
     def finish(
-        self, width: float, height: float, baseline: float, em: float, elastic: bool, records: Any, piece_features: int
+        self,
+        width: float,
+        height: float,
+        baseline: float,
+        em: float,
+        elastic: bool,
+        records: Any,
+        piece_features: int,
+        unbroken: bool,
     ) -> None:
-        """The first three are in ems; `records` are glyph quads or, with their features, pieces."""
+        """The first three are in ems; `records` are the bytes of glyph quads or, with their features, of pieces."""
         label, tree = self.node.label, tree_at(self.node.row)
         if label is None or tree is None or label.edits != self.edits:
             return
@@ -48,7 +66,7 @@ class ShapingJob:
         _take_records(self.node, label, records, piece_features)
         if self.node.flags & FLEX_ITEM and baseline * em != label.baseline * label.em:
             mark_resized(self.node.row)
-        label.unbroken, label.baseline = False, baseline
+        label.unbroken, label.baseline = unbroken, baseline
         label.elastic = elastic and self.width == inf and self.height == inf
         _take_setting(self.node, label, width, height, em)
         mark_glyphs(tree, self.node.row, label)

@@ -47,6 +47,7 @@ class Records:
 
     table: Public[Any]
     words: Words
+    raw: Any  # the same memory, as bytes
     marks: Bytes
     width: int  # words in a record
     used: int
@@ -68,6 +69,7 @@ class Records:
         moved = self.used < 0 or data is not self.table.data
         if moved:
             self.words, self.marks = self.table.data.view(np.uint32).data, memoryview(self.table.marks.flags)
+            self.raw = self.table.data.view(np.uint8).data
         self.used = count
         return moved
 

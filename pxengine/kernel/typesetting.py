@@ -56,6 +56,7 @@ class Typesetter:
     shaping: Any
     latin: Pairs | None  # None if the style has no plain text
     others: dict[str, Pairs]  # kerning is by script, so each has a table
+    itemiser: Any  # for `shaped_lines`, once it needs one
     markup: bool
     wraps: bool
     wraps_shaped: bool  # its lines can be broken only by the shaped path
@@ -70,7 +71,7 @@ class Typesetter:
     pitch: float
 
     def __init__(self, style: Any) -> None:
-        self.font, self.shaping, self.others = style.chain[0], style.shaping, {}
+        self.font, self.shaping, self.others, self.itemiser = style.chain[0], style.shaping, {}, None
         shaped = style.direction == "rtl" or style.text_path is not None
         self.latin = None if shaped else Pairs(pairs.table_for(self.font, self.shaping, "Latn"))
         self.markup, self.wraps = style.markup, style.wrap
@@ -146,10 +147,18 @@ def _read(setter: Typesetter, text: str, spacing: float) -> bool:
         LINES.slots, LINES.pens, LINES.room = zeros(room, "u2"), zeros(room, "f8"), room
     if setter.latin is not None and _read_with(setter.latin, text, spacing):
         return True
-    script = pairs.other_script(setter.font, text)
+    script: Any = pairs.other_script(setter.font, text) if _has_greek_or_cyrillic(text) else None
     if script is not None and script not in setter.others:
         setter.others[script] = Pairs(pairs.table_for(setter.font, setter.shaping, script))
     return script is not None and _read_with(setter.others[script], text, spacing)
+
+
+@cython.cfunc
+def _has_greek_or_cyrillic(text: str) -> bool:
+    for character in text:
+        if 0x391 <= ord(character) <= 0x481:
+            return True
+    return False
 
 
 @cython.cfunc

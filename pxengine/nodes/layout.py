@@ -18,7 +18,6 @@ from pxengine.kernel.roles import has_members, rows_with, set_role, take_role
 from pxengine.kernel.schema import Handle, Tree
 from pxengine.render.rects import piece_features
 from pxengine.text.records import Typeset
-from pxengine.text.templates import templates_of
 from pxengine.text.typeset import typeset
 
 _BATCH = 2048  # labels shaped together; the arrays of many more would outgrow the processor's cache
@@ -72,25 +71,11 @@ def _shape(jobs: list[ShapingJob]) -> None:
     for job in jobs:
         if job.block is not None and job.block[0] == (job.text, job.style, job.font_size, (job.width, job.height)):
             _finish([job], job.block[1].px_typeset())
-        else:
+        elif not job.finish_as_line():
             by_style.setdefault(id(job.style), []).append(job)
-    for all_of_style in by_style.values():
-        group = _fill_templates(all_of_style)
+    for group in by_style.values():
         for start in range(0, len(group), _BATCH):
             _shape_together(group[start : start + _BATCH])
-
-
-def _fill_templates(jobs: list[ShapingJob]) -> list[ShapingJob]:
-    """Returns the jobs that have none."""
-    style, others = jobs[0].style, []
-    templates = templates_of(style)
-    templates.may_learn = True
-    for job in jobs:
-        if template := templates.find(job.text, style, job.font_size, job.width, job.height):
-            job.finish(*template.measures, template.glyphs(job.text), 0)
-        else:
-            others.append(job)
-    return others
 
 
 def _shape_together(jobs: list[ShapingJob]) -> None:
@@ -105,7 +90,7 @@ def _finish(jobs: list[ShapingJob], laid: Typeset) -> None:
         pieces, end = laid.pieces.get(index), end + count
         records = laid.glyphs[end - count : end] if pieces is None else pieces
         features = 0 if pieces is None else piece_features(pieces)
-        job.finish(size[0], size[1], baseline, em, elastic, records.copy(), features)
+        job.finish(size[0], size[1], baseline, em, elastic, records.tobytes(), features, False)
 
 
 def nodes_with(tree: Tree, role: int) -> Iterator[Any]:

@@ -10,6 +10,7 @@ import numpy as np
 
 from pxengine.core import check
 from pxengine.core.errors import suggest
+from pxengine.kernel.shaped_lines import set_line
 from pxengine.kernel.text_properties import style_for
 from pxengine.kernel.typesetting import plain_glyphs
 from pxengine.text.content import Text, as_content
@@ -20,7 +21,7 @@ from pxengine.text.layout import lay_out, parsed
 from pxengine.text.looks import Content, line_box
 from pxengine.text.material import PxMsdfTextMaterial
 from pxengine.text.properties import LineProperties, Option, Painted, names_of
-from pxengine.text.records import Typeset
+from pxengine.text.records import GLYPH_QUAD, Typeset
 from pxengine.text.spans import MAX_SIZE
 from pxengine.text.style import TextStyle
 
@@ -98,15 +99,22 @@ class TextHolder(LineProperties):
     def px_typeset(self) -> Typeset:
         """The records that draw this in `px_box`; the same object until something changes."""
         if self._records is None and self._laid is None:
-            style = self._style.changed("markup", False)
-            if found := plain_glyphs(style, self._content(), self._font_size, *self.px_box):
-                glyphs, size = found
-                sizes = np.array([len(glyphs)]), np.array([size]), np.array([self._font_size])
-                ascent, _ = line_box(style.chain[0])
-                self._records = Typeset(glyphs, *sizes, np.zeros(1, bool), {}, np.array([ascent]))
+            self._records = self._set_by_kernel()
         if self._records is None:
             self._records = emit(self._geometry().layout)
         return self._records
+
+    def _set_by_kernel(self) -> Typeset | None:
+        style = self._style.changed("markup", False)
+        arguments = style, self._content(), self._font_size, *self.px_box
+        if found := plain_glyphs(*arguments):
+            glyphs, size = found
+        elif found := set_line(*arguments):
+            glyphs, size = np.frombuffer(found[0], GLYPH_QUAD), found[1:3]
+        else:
+            return None
+        sizes = np.array([len(glyphs)]), np.array([size]), np.array([self._font_size])
+        return Typeset(glyphs, *sizes, np.zeros(1, bool), {}, np.array([line_box(style.chain[0])[0]]))
 
     @property
     def font_size(self) -> float:

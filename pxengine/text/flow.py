@@ -17,15 +17,14 @@ from pxengine.core.errors import warn_once
 from pxengine.fonts.font import PxMsdfFont
 from pxengine.text import hyphenation, traits
 from pxengine.text.looks import PLAIN, RUBY_SIZE, Content, FaceChooser, Look, grouped
-from pxengine.text.shaping import SHAPED, shaper_for
+from pxengine.text.shaping import JOINING, SHAPED, context_of, shaper_for
 from pxengine.text.spans import MAX_SIZE, OBJECT
 from pxengine.text.style import TextStyle
 from pxengine.text.unicode import bidi, script, segment
 
 _TERMINATOR = "\x0c"  # ends each label: a line break that is ASCII and, unlike "\n", never joins a final "\r"
 _SURROGATE = re.compile("[\ud800-\udfff]")
-_JOINING = {"Arab", "Syrc", "Mong", "Nkoo", "Adlm", "Mand", "Rohg", "Phag"}
-_CONNECTED = _JOINING | {"Deva", "Beng", "Guru"}  # letter spacing would tear these apart
+_CONNECTED = JOINING | {"Deva", "Beng", "Guru"}  # letter spacing would tear these apart
 _KERNED = {"Latn", "Cyrl", "Grek"}  # here an advance differs from the glyph's own only by kerning
 _SOFT_HYPHEN, _TAB = 0xAD, 9
 _MAX_RUN = 20_000  # graphemes; HarfBuzz gives up on a million
@@ -169,10 +168,9 @@ class Flow:
         shapers, text, shaped = [shaper_for(face.font, self.style.shaping) for face in self.faces], self.text, []
         columns = begins, self.starts.take(edges.take(runs + 1)), run_face, self.script.take(heads), level.take(heads)
         for begin, end, face, number, run_level in zip(*[column.tolist() for column in columns], strict=True):
-            tag, before, after = self.scripts[number], "", ""
-            if tag in _JOINING:
-                before = text[max(0, begin - 4) : begin].rpartition(_TERMINATOR)[2]
-                after = text[end : end + 4].partition(_TERMINATOR)[0]
+            tag = self.scripts[number]
+            first, last = context_of(text, begin, end, tag)
+            before, after = text[first:begin], text[end:last]
             own = tuple((apart[slice(*apart.searchsorted((begin, end)))] - begin).tolist()) if len(apart) else ()
             shaped.append(shapers[face].shape(text[begin:end], tag, run_level & 1, before, after, own))
         glyphs = np.frombuffer(b"".join(shaped), SHAPED)

@@ -36,11 +36,11 @@ def _stands_alone(char: str, tag: str | None) -> bool:
     """Whether `char` is a grapheme of its own among its like, left to right, and in a run of script `tag` (or any)."""
     if "\ud800" <= char <= "\udfff":
         return False
-    bits = int(traits.traits(traits.code_points(char))[0])
+    bits = traits.of(char)
     if bits & _NOT_PLAIN or (bits & traits.SPACE and char != " "):
         return False
     alone = len(segment.grapheme_starts(f"a{char}{char}a")) == 4 and not bidi.needs_bidi(char)
-    return alone and (tag is None or script.script_runs(char)[0][2] in (tag, script.COMMON))
+    return alone and (tag is None or script.script_of(char) in (tag, script.COMMON))
 
 
 class PairTable:
@@ -144,7 +144,7 @@ def table_for(font: PxMsdfFont, options: Options, tag: str) -> PairTable:
 
 def other_script(font: PxMsdfFont, text: str) -> str | None:
     """The script, not Latin, whose table may serve a text. A line with no letters would count as Latin."""
-    for name, letter in () if text.isascii() or font.px_file is None else _OTHER_ALPHABETS.items():
+    for name, letter in () if font.px_file is None else _OTHER_ALPHABETS.items():
         if letter.search(text):
             return name if "\n" not in text or all(map(letter.search, filter(None, text.split("\n")))) else None
     return None

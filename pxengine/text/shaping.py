@@ -22,15 +22,18 @@ from pxengine.text.unicode import segment
 
 # A shaped run is bytes, so that thousands join in one call. Glyphs run from left to right. `index` is the glyph's in
 # its font, `cluster` an offset in the run, and the rest are in the font's units, y up.
-SHAPED = np.dtype([(name, "i8") for name in ("index", "cluster", "advance", "dx", "dy")])
+SHAPED = np.dtype([(name, "f8") for name in ("index", "cluster", "advance", "dx", "dy")])
 
 Options: TypeAlias = tuple[tuple[tuple[str, int], ...], str | None]  # TextStyle.shaping
 Places: TypeAlias = tuple[int, ...]
 
 _OPTIONAL_LIGATURES = ("liga", "clig", "dlig", "hlig", "calt")
+_BY_CHARACTER = hb.BufferClusterLevel.MONOTONE_CHARACTERS  # a mark may have a colour of its own
 CACHE_BYTES = 8 << 20
 _ENTRY_BYTES = 300  # a key, and its place in the dict
-_ATLAS_UNIT = 2.0**-36  # ems; fine enough to lose nothing of a baked advance
+JOINING = frozenset({"Arab", "Syrc", "Mong", "Nkoo", "Adlm", "Mand", "Rohg", "Phag"})
+_CONTEXT = 4  # characters: a letter and its marks
+_JOINS_NOTHING = frozenset({"EN", "AN", "WS", "CS", "ES", "ET", "S", "B"})  # bidi classes: numbers and white space
 _NO_HYPHEN = re.compile("[^-]+")
 _MIRRORED = "()[]{}<>«»‹›≤≥"
 _MIRROR = str.maketrans(_MIRRORED, "".join(_MIRRORED[k ^ 1] for k in range(len(_MIRRORED))))
@@ -74,8 +77,9 @@ class Shaper:
         self.features = {**font.px_features, **dict(options[0])}
         # Inter's `tnum` also makes the hyphen as wide as a digit, which nobody asked of the default font.
         self._spares_hyphens = font.px_features == DEFAULT_FEATURES and not any(on for _, on in options[0])
-        self.unit = _ATLAS_UNIT if font.px_file is None else 1 / font.px_file.upem  # ems in one of the font's units
-        self.pairs: dict[str, Any] = {}  # the array path's tables, by script
+        self.unit = 1.0 if font.px_file is None else 1 / font.px_file.upem  # ems in one of the font's units
+        self.pairs: dict[str, Any] = {}  # plain text's tables, by script
+        self.ids: dict[int, int] = {}  # in the atlas, by index, as `kernel/shaped_lines.py` meets them
         self._serial = next(_serials)  # stands for the font in the cache, which must not keep it alive
 
     def shape(self, text: str, script: str, rtl: bool, before: str = "", after: str = "", apart: Places = ()) -> bytes:
@@ -90,7 +94,7 @@ class Shaper:
                 run = self._from_atlas(text, rtl).tobytes()
             else:
                 fields = self.harfbuzz(text, script, rtl, before, after, apart)
-                run = struct.pack(f"{len(fields)}q", *fields)  # several times faster than numpy or `array`
+                run = struct.pack(f"{len(fields)}d", *fields)  # several times faster than numpy or `array`
             RUNS.put(key, run)
         return run
 
@@ -102,7 +106,7 @@ class Shaper:
         buffer = hb.Buffer()
         buffer.add_str(before + text + after, len(before), len(text))
         buffer.direction, buffer.script = "rtl" if rtl else "ltr", script
-        buffer.cluster_level = hb.BufferClusterLevel.MONOTONE_CHARACTERS  # a mark may have a colour of its own
+        buffer.cluster_level = _BY_CHARACTER
         if self.language:
             buffer.language = self.language
         features: dict[str, Any] = self.features
@@ -119,14 +123,10 @@ class Shaper:
                 ("unshapable", self.font.name), f"{self.font.name} can't shape {text[:20]!r}, so it is left plain."
             )
             return self._unshaped(text, rtl)
-        infos, positions, skipped = buffer.glyph_infos, buffer.glyph_positions or (), len(before)
-        flat = [0] * (5 * len(infos))
-        flat[0::5] = [info.codepoint for info in infos]
-        flat[1::5] = [info.cluster - skipped for info in infos]
-        flat[2::5] = [position.x_advance for position in positions]
-        flat[3::5] = [position.x_offset for position in positions]
-        flat[4::5] = [position.y_offset for position in positions]
-        return flat
+        fields, skipped = list[int](), len(before)
+        for info, position in zip(buffer.glyph_infos, buffer.glyph_positions or (), strict=True):
+            fields += info.codepoint, info.cluster - skipped, position.x_advance, position.x_offset, position.y_offset
+        return fields
 
     def _unshaped(self, text: str, rtl: bool) -> list[int]:
         indices, fields = self.font.px_glyphs.lookup(traits.code_points(text)), np.zeros((len(text), 5), np.int64)
@@ -163,12 +163,21 @@ class Shaper:
             advances[:-1] += font.px_glyphs.kerning(indices[:-1], indices[1:])
         run = np.zeros(len(codes), SHAPED)
         run["index"], run["cluster"] = indices, clusters[kept]
-        run["advance"] = advances.clip(-1e6, 1e6) / _ATLAS_UNIT
+        run["advance"] = advances.clip(-1e6, 1e6)
         return run
 
     def _composed(self, grapheme: str) -> str:
         composed = unicodedata.normalize("NFC", grapheme[:32]) + grapheme[32:]  # normalising is quadratic in marks
         return composed if composed == grapheme or self.font.has(composed[0]) else grapheme
+
+
+def context_of(text: str, start: int, stop: int, script: str) -> tuple[int, int]:
+    """The stretch of text around a run that its ends may join. The less of it, the more often the run is cached."""
+    if script in JOINING and start and unicodedata.bidirectional(text[start - 1]) not in _JOINS_NOTHING:
+        start = max(0, start - _CONTEXT)
+    if script in JOINING and stop < len(text) and unicodedata.bidirectional(text[stop]) not in _JOINS_NOTHING:
+        stop += _CONTEXT
+    return start, stop
 
 
 def shaper_for(font: PxMsdfFont, options: Options) -> Shaper:

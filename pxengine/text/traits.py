@@ -38,7 +38,7 @@ _PATTERNS = {bit: re.compile(f"[{members}]") for bit, members in _CLASSES.items(
 _TABLE: Array = np.zeros(0x110000, np.uint16)
 
 
-def _of(char: str) -> int:
+def _classify(char: str) -> int:
     code, category = ord(char), unicodedata.category(char)
     bits = _KNOWN | sum(bit for bit, pattern in _PATTERNS.items() if pattern.match(char))
     bits |= MARK if category[0] == "M" else LETTER if category[0] in "LN" else 0
@@ -61,9 +61,16 @@ def traits(codes: Array) -> Array:
     bits: Array = _TABLE.take(codes)
     if np.count_nonzero(bits) < len(bits):
         for code in set(codes[bits == 0].tolist()):
-            _TABLE[code] = _of(chr(code))
+            _TABLE[code] = _classify(chr(code))
         bits = _TABLE.take(codes)
     return bits
+
+
+def of(char: str) -> int:
+    """The bits of one character."""
+    if not _TABLE.item(ord(char)):
+        _TABLE[ord(char)] = _classify(char)
+    return int(_TABLE.item(ord(char)))
 
 
 def code_points(text: str) -> Array:

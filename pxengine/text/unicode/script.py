@@ -34,6 +34,12 @@ def _classify(character: str) -> str:
 _SCRIPTS = Classifier(_classify)
 
 
+def script_of(character: str) -> str:
+    """Its ISO 15924 tag, or `"Zyyy"` if it has no script of its own."""
+    letter = _SCRIPTS[ord(character)]
+    return COMMON if letter in " ()" else _tag(letter)
+
+
 @cache
 def _other_than(letters: str) -> re.Pattern[str]:
     return re.compile(f"[^{re.escape(letters)}]")
