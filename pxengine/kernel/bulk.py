@@ -9,15 +9,14 @@ import numpy as np
 
 from pxengine.gpu.layouts import OWN_COLOR
 from pxengine.kernel.appearance import clip_to, color_to, fade_to, raise_to, show, space_to_edit
-from pxengine.kernel.c_types import Doubles, Ints, Numbers, Points, Words, unchecked
-from pxengine.kernel.flags import ALL_MARKS, CLIPS, HAS_SPACE, HIDDEN, IS_IMAGE, LAID_OUT, MOVED, THEMED, UNDER_MIRROR
+from pxengine.kernel.c_types import Doubles, Ints, Numbers, Points, Words
+from pxengine.kernel.flags import ALL_MARKS, CLIPS, HAS_SPACE, HIDDEN, IS_IMAGE, THEMED, UNDER_MIRROR
 from pxengine.kernel.geometry import anchor_to, pivot_to, resize_to
 from pxengine.kernel.hierarchy import child_rows, destroy_row, free_dropped, move
-from pxengine.kernel.lists import IntList, allow_finalizers, hold_finalizers
-from pxengine.kernel.marks import mark_moved
+from pxengine.kernel.lists import allow_finalizers, hold_finalizers
 from pxengine.kernel.pictures import Picture, check_picture, flip, show_picture
 from pxengine.kernel.schema import Handle, Record
-from pxengine.kernel.store import STORE, copy_extras, live, new_record, record_at, reserve_rows, tree_at
+from pxengine.kernel.store import STORE, copy_extras, live, new_record, record_at, reserve_rows
 from pxengine.kernel.text_properties import override_color, rewrite, shown_text, zoom_to
 from pxengine.kernel.tree import link
 
@@ -157,54 +156,6 @@ def _read_pairs(rows: Ints, which: int) -> Any:
                 own if which < 2 else node.anchors.low[axis] if which == 2 else node.local_size[axis]
             )
     return result.reshape(-1, 2)
-
-
-@cython.cfunc
-@cython.boundscheck(False)
-def _write(rows: Ints, column: Doubles, values: Numbers) -> None:
-    """Set a column of the transform. For the nodes of the first one's tree, this is `mark_moved` written out."""
-    if len(values) != len(rows):
-        raise ValueError(f"there are {len(values)} values for {len(rows)} nodes")
-    if not len(rows):
-        return
-    tree = tree_at(record_at(rows[0]).row)
-    moved: IntList = IntList() if tree is None else tree.moved
-    moved.reserve(1)
-    own: int = -1 if tree is None else tree.id
-    stored, states, trees, size = unchecked(column), unchecked(STORE.state), unchecked(STORE.tree), len(column)
-    listed, count, room = unchecked(moved.items), moved.count, moved.capacity
-    for index in range(len(rows)):
-        row: int = rows[index]
-        value: float = values[index]
-        if not 0 <= row < size or stored[row] == value:
-            continue
-        stored[row] = value
-        state: int = states[row]
-        if state & MOVED:
-            continue
-        if trees[row] == own and not state & LAID_OUT and count < room:
-            states[row], listed[count] = state | MOVED, row
-            count += 1
-        else:
-            moved.count = count
-            mark_moved(row)
-            listed, count, room = unchecked(moved.items), moved.count, moved.capacity
-    moved.count = count
-    if tree is not None and count:
-        tree.busy = True
-
-
-def write_transform(rows: Ints, name: str, first: Any, second: Any = None) -> None:
-    """Set `x`, `y` or `rotation` from one (n,) array of float64, or `position` or `scale` from two."""
-    held = hold_finalizers()
-    try:
-        s = STORE
-        column = s.y if name == "y" else s.rotation if name == "rotation" else s.scale_x if name == "scale" else s.x
-        _write(rows, column, first)
-        if second is not None:
-            _write(rows, s.scale_y if name == "scale" else s.y, second)
-    finally:
-        allow_finalizers(held)
 
 
 def write_size(rows: Ints, values: Points) -> None:

@@ -35,6 +35,7 @@ Shorts: TypeAlias = Any  # 16 bits, unsigned
 Bytes: TypeAlias = Any
 Numbers: TypeAlias = Any  # a caller's (n,) doubles: read-only, with any stride
 Points: TypeAlias = Any  # likewise, (n, 2)
+Points32: TypeAlias = Any  # likewise, of 32-bit floats
 Structs: TypeAlias = Sequence[T]  # of a structure in `gpu.layouts`
 
 

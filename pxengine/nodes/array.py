@@ -18,6 +18,7 @@ from pxengine.images import many
 from pxengine.images.image import ImageLike
 from pxengine.kernel import bulk as kernel
 from pxengine.kernel import flags, hierarchy
+from pxengine.kernel.bulk_motion import write_transform
 from pxengine.kernel.layout import tree_of
 from pxengine.kernel.pictures import Picture
 from pxengine.kernel.queries import parent_row
@@ -30,6 +31,7 @@ from pxengine.nodes.text import PxTextNode
 from pxengine.text.content import as_content
 
 MAX_BULK = 1 << 23
+_FLOATS = np.dtype(np.float32), np.dtype(np.float64)
 _VECTORS = frozenset({"position", "size", "pivot", "anchor", "scale", "color"})
 _SCALARS = frozenset({"x", "y", "rotation", "opacity", "visible", "z_index", "flip_x", "flip_y"})
 
@@ -147,8 +149,9 @@ class PxNodeArray:
 
     def px_rows(self) -> Array:
         """The nodes' rows, which must all be alive. Call it after reading a value, as that may run users' code."""
-        self._check(slice(None))
-        self._checked_at = kernel.nodes_freed()
+        if self._checked_at != (freed := kernel.nodes_freed()):
+            self._check(slice(None))
+            self._checked_at = freed
         return self._rows
 
     def px_image_rows(self, name: str) -> Array:
@@ -171,6 +174,17 @@ class PxNodeArray:
     def _pairs(self, name: str, value: Any, *, uniform: bool = False) -> Array:
         return bulk.points(name, value, len(self), uniform=uniform).view(np.float64).reshape(-1, 2)
 
+    def _transform(self, name: str, value: Any) -> None:
+        """The kernel reads a float array of the right shape in place. All else is checked and converted first."""
+        count, paired, uniform = len(self), name in ("position", "scale"), name == "scale"
+        if type(value) is np.ndarray and value.dtype in _FLOATS:
+            one_each = value.shape == (count,) and (not paired or (uniform and count != 2))
+            fits = one_each or (paired and value.shape == (count, 2))
+            if fits and write_transform(self.px_rows(), name, value[:, None] if one_each else value):
+                return
+        values = self._pairs(name, value, uniform=uniform) if paired else bulk.numbers(name, value, count)[:, None]
+        write_transform(self.px_rows(), name, values)
+
     @property
     def position(self) -> Array:
         """(n, 2)."""
@@ -178,8 +192,7 @@ class PxNodeArray:
 
     @position.setter
     def position(self, value: ArrayLike) -> None:
-        x, y = self._pairs("position", value).T
-        kernel.write_transform(self.px_rows(), "position", x, y)
+        self._transform("position", value)
 
     @property
     def x(self) -> Array:
@@ -188,8 +201,7 @@ class PxNodeArray:
 
     @x.setter
     def x(self, value: ArrayLike) -> None:
-        values = bulk.numbers("x", value, len(self))
-        kernel.write_transform(self.px_rows(), "x", values)
+        self._transform("x", value)
 
     @property
     def y(self) -> Array:
@@ -198,8 +210,7 @@ class PxNodeArray:
 
     @y.setter
     def y(self, value: ArrayLike) -> None:
-        values = bulk.numbers("y", value, len(self))
-        kernel.write_transform(self.px_rows(), "y", values)
+        self._transform("y", value)
 
     @property
     def rotation(self) -> Array:
@@ -208,8 +219,7 @@ class PxNodeArray:
 
     @rotation.setter
     def rotation(self, value: ArrayLike) -> None:
-        values = bulk.numbers("rotation", value, len(self))
-        kernel.write_transform(self.px_rows(), "rotation", values)
+        self._transform("rotation", value)
 
     @property
     def scale(self) -> Array:
@@ -218,11 +228,7 @@ class PxNodeArray:
 
     @scale.setter
     def scale(self, value: ArrayLike) -> None:
-        if isinstance(value, np.ndarray) and value.shape == (len(self),) != (2,):
-            x = y = bulk.numbers("scale", value, len(self))
-        else:
-            x, y = self._pairs("scale", value, uniform=True).T
-        kernel.write_transform(self.px_rows(), "scale", x, y)
+        self._transform("scale", value)
 
     @property
     def size(self) -> Array:

@@ -6,7 +6,9 @@ import numpy as np
 
 from pxengine.core import affine
 from pxengine.core.arrays import Array
+from pxengine.core.check import LIMIT
 from pxengine.kernel import bulk, queries
+from pxengine.kernel.bulk_motion import write_transform
 from pxengine.kernel.layout import tree_of
 from pxengine.kernel.schema import Tree
 from pxengine.nodes import layout
@@ -85,7 +87,7 @@ class Tracks:
         places = affine.apply(affine.invert(queries.transforms(followers, "parent")), points)
         places = _reflected(followers, places - _points(followers, "anchor_point"))
         found = np.isfinite(places)
-        bulk.write_transform(followers[found], "position", places.real[found], places.imag[found])
+        write_transform(followers[found], "position", places[found].view(float).reshape(-1, 2).clip(-LIMIT, LIMIT))
 
 
 def _reflected(rows: Array, steps: Array) -> Array:

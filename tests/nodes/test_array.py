@@ -128,3 +128,35 @@ def test_the_nodes_that_are_left_can_be_indexed_and_destroyed():
             bullets[index]
     bullets.destroy()
     assert (parent.children, len(bullets), len(stranger.x)) == ((), 0, 3)
+
+
+SPELLINGS = {
+    "float32": lambda table: table.astype(np.float32),
+    "float64": lambda table: table,
+    "by column": np.asfortranarray,
+    "backwards": lambda table: table[::-1].astype(np.float32)[::-1],
+    "big-endian": lambda table: table.astype(">f4"),
+    "unaligned": lambda table: np.frombuffer(b"." + table.tobytes(), offset=1).reshape(table.shape),
+    "whole": lambda table: table.astype(np.int16),
+}
+
+
+@pytest.mark.parametrize("spelling", SPELLINGS)
+def test_motion_is_read_from_any_kind_of_array(spelling):
+    nodes, numbers = px.PxNodeArray.rects(px.PxNode2D(), 5), np.arange(20.0).reshape(5, 4) - 3
+    table = SPELLINGS[spelling](numbers)
+    nodes.position, nodes.rotation, nodes.scale = table[:, :2], table[:, 2], table[:, 3]
+    assert [(*node.position, node.rotation, *node.scale) for node in nodes] == [(*row, row[3]) for row in numbers]
+    nodes.scale, nodes.x, nodes.y = table[:, 1:3], table[:, 3], table[:, 0]
+    assert [(node.y, *node.scale, node.x) for node in nodes] == [tuple(row) for row in numbers]
+
+
+@pytest.mark.parametrize("kind", [np.float32, np.float64])
+@pytest.mark.parametrize("bad", [np.nan, np.inf, -1e16])
+def test_one_bad_number_names_its_row_and_moves_nothing(kind, bad):
+    nodes, table = px.PxNodeArray.rects(px.PxNode2D(), 5), np.full((5, 2), 2, kind)
+    table[4, 1] = bad
+    for name, value in [("position", table), ("scale", table), ("scale", table[:, 1]), ("rotation", table[:, 1])]:
+        with pytest.raises(ValueError, match=rf"{name} must be finite.*row 4"):
+            setattr(nodes, name, value)
+    assert not nodes.position.any() and not nodes.rotation.any() and (nodes.scale == 1).all()

@@ -33,8 +33,8 @@ _SCALARS = {
 }
 _ARRAYS = {"Pair": "double[2]", "Doubles": "double[::1]", "Ints": "int[::1]", "Words": "uint[::1]"}
 _ARRAYS |= {"Shorts": "ushort[::1]", "Bytes": "uchar[::1]", "Points": "double[:, :]", "Numbers": "double[:]"}
-_ARRAYS |= {"Values": "double[32]", "Floats": "float[::1]"}
-_READ_ONLY = ("Points", "Numbers")
+_ARRAYS |= {"Values": "double[32]", "Floats": "float[::1]", "Points32": "float[:, :]"}
+_READ_ONLY = ("Points", "Points32", "Numbers")
 _TUPLES = {"Point": 2, "Rect": 4, "Affine": 6}
 _BUILT_IN = ("bytes", "dict", "list", "set", "str", "tuple")
 _UNSIGNED = {"uint": "unsigned int", "ushort": "unsigned short", "uchar": "unsigned char"}
