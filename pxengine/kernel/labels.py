@@ -13,7 +13,7 @@ from pxengine.kernel.flags import FLEX_ITEM, STALE_BOX
 from pxengine.kernel.marks import mark_glyphs, mark_laid_out, mark_resized, mark_stale, mark_text
 from pxengine.kernel.mirroring import mirrors
 from pxengine.kernel.schema import Label, Record, Tree
-from pxengine.kernel.shaped_lines import set_line
+from pxengine.kernel.shaped_lines import set_lines
 from pxengine.kernel.store import STORE, tree_at
 from pxengine.kernel.tables import REWRITTEN, DrawTables
 from pxengine.kernel.typesetting import LINES, SLACK, Typesetter, set_plain, typesetter_for, write_glyphs
@@ -36,9 +36,9 @@ class ShapingJob:
     edits: int
     only_measures: bool  # its container wants to know its own width
 
-    def finish_as_line(self) -> bool:
-        """Finish it if it is one line with one look, and say whether it was."""
-        found = set_line(self.style, self.text, self.font_size, self.width, self.height)
+    def finish_as_lines(self) -> bool:
+        """Finish it if it has no spans and needn't wrap, and say whether it was so."""
+        found = set_lines(self.style, self.text, self.font_size, self.width, self.height)
         if found is not None:
             records, width, height, baseline, unbroken = found
             self.finish(width, height, baseline, self.font_size, self.style.elastic, records, 0, unbroken)
@@ -181,10 +181,10 @@ def update_label(tree: Tree, node: Record, label: Label) -> ShapingJob | None:
             return _job(node, label, True)
         label.own_width = LINES.width * size
     if node.flags & FLEX_ITEM:
-        wider = label.own_width != label.told_width
+        wider: bool = label.own_width != label.told_width
     else:
         wider = width != node.content[0] and node.anchors.low[0] == node.anchors.high[0]
-    shifted = node.flags & FLEX_ITEM != 0 and label.baseline * label.em != baseline
+    shifted: bool = node.flags & FLEX_ITEM != 0 and label.baseline * label.em != baseline
     if height != node.content[1] or (wider and node.size[0] == 0) or shifted:
         mark_resized(node.row)
     node.content[0], node.content[1], label.told_width = width, height, label.own_width

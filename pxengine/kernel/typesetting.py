@@ -17,6 +17,7 @@ from pxengine.gpu.layouts import GlyphQuad
 from pxengine.kernel.c_types import Doubles, Shorts, Structs, Words, structs, unchecked, zeros
 from pxengine.kernel.lists import IntList
 from pxengine.text import pairs
+from pxengine.text.content import Verbatim
 from pxengine.text.looks import line_box
 from pxengine.text.records import GLYPH_QUAD
 from pxengine.text.unicode import segment
@@ -120,7 +121,7 @@ def set_plain(setter: Typesetter, content: Any, font_size: float, width: float, 
         return False
     text: str = content if type(content) is str else str.__str__(content)
     spacing = setter.spacing / max(font_size, 1e-6)
-    if (setter.markup and "[" in text) or not _read(setter, text, spacing):
+    if has_markup(setter, content, text) or not _read(setter, text, spacing):
         return False
     lines, most = LINES, (width + SLACK) / font_size
     lines.edges.count, lines.width, lines.wrapped = 0, 0.0, False
@@ -135,8 +136,13 @@ def set_plain(setter: Typesetter, content: Any, font_size: float, width: float, 
         _add_line(start, end)
         start = stop + 1
     lines.height = setter.height + (lines.edges.count // 2 - 1) * setter.pitch
-    too_tall = setter.shrinks and lines.height * font_size > height + SLACK
+    too_tall: bool = setter.shrinks and lines.height * font_size > height + SLACK
     return not (setter.minds_height and (lines.breaks.count > 0 or lines.width > most or too_tall))
+
+
+@cython.cfunc
+def has_markup(setter: Typesetter, content: Any, text: str) -> bool:
+    return setter.markup and "[" in text and type(content) is not Verbatim
 
 
 @cython.cfunc

@@ -17,6 +17,8 @@ from pxengine.kernel.labels import ShapingJob
 from pxengine.kernel.roles import has_members, rows_with, set_role, take_role
 from pxengine.kernel.schema import Handle, Tree
 from pxengine.render.rects import piece_features
+from pxengine.render.short_text import typeset_one
+from pxengine.text.layout import parsed
 from pxengine.text.records import Typeset
 from pxengine.text.typeset import typeset
 
@@ -71,11 +73,22 @@ def _shape(jobs: list[ShapingJob]) -> None:
     for job in jobs:
         if job.block is not None and job.block[0] == (job.text, job.style, job.font_size, (job.width, job.height)):
             _finish([job], job.block[1].px_typeset())
-        elif not job.finish_as_line():
+        elif not (job.finish_as_lines() or _finish_tinted(job)):
             by_style.setdefault(id(job.style), []).append(job)
     for group in by_style.values():
         for start in range(0, len(group), _BATCH):
             _shape_together(group[start : start + _BATCH])
+
+
+def _finish_tinted(job: ShapingJob) -> bool:
+    """Finish it if it has spans that change no more than colours, and say whether it had."""
+    content = parsed(job.text, job.style)
+    if isinstance(content, str):
+        return False
+    job.text = content  # so that its markup is read only once
+    if laid := typeset_one(content, job.style, job.font_size, job.width, job.height):
+        _finish([job], laid)
+    return laid is not None
 
 
 def _shape_together(jobs: list[ShapingJob]) -> None:

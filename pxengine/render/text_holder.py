@@ -10,18 +10,17 @@ import numpy as np
 
 from pxengine.core import check
 from pxengine.core.errors import suggest
-from pxengine.kernel.shaped_lines import set_line
 from pxengine.kernel.text_properties import style_for
-from pxengine.kernel.typesetting import plain_glyphs
+from pxengine.render.short_text import typeset_one
 from pxengine.text.content import Text, as_content
 from pxengine.text.emit import emit
 from pxengine.text.flow import plain_text
 from pxengine.text.geometry import Geometry
 from pxengine.text.layout import lay_out, parsed
-from pxengine.text.looks import Content, line_box
+from pxengine.text.looks import Content
 from pxengine.text.material import PxMsdfTextMaterial
 from pxengine.text.properties import LineProperties, Option, Painted, names_of
-from pxengine.text.records import GLYPH_QUAD, Typeset
+from pxengine.text.records import Typeset
 from pxengine.text.spans import MAX_SIZE
 from pxengine.text.style import TextStyle
 
@@ -99,22 +98,10 @@ class TextHolder(LineProperties):
     def px_typeset(self) -> Typeset:
         """The records that draw this in `px_box`; the same object until something changes."""
         if self._records is None and self._laid is None:
-            self._records = self._set_by_kernel()
+            self._records = typeset_one(self._content(), self._style, self._font_size, *self.px_box)
         if self._records is None:
             self._records = emit(self._geometry().layout)
         return self._records
-
-    def _set_by_kernel(self) -> Typeset | None:
-        style = self._style.changed("markup", False)
-        arguments = style, self._content(), self._font_size, *self.px_box
-        if found := plain_glyphs(*arguments):
-            glyphs, size = found
-        elif found := set_line(*arguments):
-            glyphs, size = np.frombuffer(found[0], GLYPH_QUAD), found[1:3]
-        else:
-            return None
-        sizes = np.array([len(glyphs)]), np.array([size]), np.array([self._font_size])
-        return Typeset(glyphs, *sizes, np.zeros(1, bool), {}, np.array([line_box(style.chain[0])[0]]))
 
     @property
     def font_size(self) -> float:

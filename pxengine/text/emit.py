@@ -16,6 +16,7 @@ from pxengine.text.flow import Flow, Ruby
 from pxengine.text.looks import RUBY_RISE, Look, grouped
 from pxengine.text.place import Placement
 from pxengine.text.records import GLYPH_QUAD, Typeset
+from pxengine.text.spans import PxSpan
 from pxengine.text.wrap import Wrapper
 from pxengine.vectors.svg import PxSvg
 
@@ -155,9 +156,8 @@ def _pieces(placed: Placement, marks: Marks, wanted: Array, labels: Array) -> di
     return {at: pieces[start:stop] for at, (start, stop) in zip(labels.tolist(), bounds, strict=True)}
 
 
-def _paint(look: Look) -> tuple[int, int]:
-    """A look's colour and flags."""
-    span = look.span
+def paint_of(span: PxSpan) -> tuple[int, int]:
+    """The colour and flags of a span's pieces."""
     flags = kinds.WAVE * span.wave | kinds.SHAKE * span.shake | kinds.RAINBOW * span.rainbow
     return (0xFFFFFFFF, flags) if span.color is None else (pack(span.color), flags | kinds.OWN_COLOR)
 
@@ -165,7 +165,7 @@ def _paint(look: Look) -> tuple[int, int]:
 def _blank(placed: Placement, graphemes: Array, kind: int) -> Array:
     """Pieces painted as `graphemes` are."""
     pieces = np.zeros(len(graphemes), PIECE)
-    paint = np.array([_paint(look) for look in placed.flow.looks], np.uint32).take(placed.flow.look[graphemes], axis=0)
+    paint = np.array([paint_of(look.span) for look in placed.flow.looks], np.uint32)[placed.flow.look[graphemes]]
     pieces["color"], pieces["flags"], pieces["cluster"] = paint[:, 0], paint[:, 1] | kind, graphemes
     return pieces
 
@@ -255,7 +255,7 @@ def _rules(placed: Placement, wanted: Array, strike: bool) -> Array:
         return middle * look.size - look.rise - thickness / 2, thickness
 
     def key(look: Look) -> Hashable:
-        return (bar(look), _paint(look)) if (look.span.strike if strike else look.span.underline) else None
+        return (bar(look), paint_of(look.span)) if (look.span.strike if strike else look.span.underline) else None
 
     graphemes, left, right = placed.stretches(keyed(placed, key) * wanted)
     drop, thickness = np.array([bar(look) for look in placed.flow.looks])[placed.flow.look[graphemes]].T

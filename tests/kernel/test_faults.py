@@ -92,7 +92,7 @@ def test_ctrl_c_anywhere_in_a_frame_loses_no_edit(calls):
 
 def test_an_error_in_shaping_loses_no_edit_and_spares_other_canvases(monkeypatch):
     (canvas, labels), (other, others) = menu(["one", "two"]), menu(["three"])
-    labels[0].text, labels[1].text, others[0].text = "1,000,000", "e\u0301", "four"
+    labels[0].text, labels[1].text, others[0].text = "1,000,000", "a\tb", "four"
     with monkeypatch.context() as patch:
         patch.setattr(layout, "typeset", lambda *_: 1 / 0)
         assert looks_fresh(other, others)
