@@ -40,8 +40,8 @@ class Program:
         self._gl.glUseProgram(self.name)
 
     def set_all(self, values: Mapping[str, Any]) -> None:
-        if not values.items() <= self._values.items():
-            for name, value in values.items():
+        for name, value in values.items():
+            if self._values.get(name) != value:
                 self.set(name, value)
 
     def set(self, name: str, value: int | float | tuple[int, ...] | tuple[float, ...]) -> None:

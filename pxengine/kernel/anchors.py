@@ -49,7 +49,7 @@ def is_percent(node: Record, axis: int) -> bool:
 def stretch_of(node: Record, axis: int) -> float:
     """The part of its parent's size that it takes. Outside a container's care, "grow" means all of it."""
     stretch = node.anchors.high[axis] - node.anchors.low[axis]
-    grows = node.flags & GROW_X << axis != 0 and not node.flags & FLEX_ITEM
+    grows: bool = node.flags & GROW_X << axis != 0 and not node.flags & FLEX_ITEM
     if grows and stretch == 0 and node.size[axis] == 0 and node.parent is not None:
         return node.extras.percent[axis] / 100 if is_percent(node, axis) else 1.0
     return stretch
@@ -70,7 +70,7 @@ def _is_free(node: Record, axis: int) -> bool:
 @cython.cfunc
 def _size(node: Record, axis: int) -> float:
     stretch = stretch_of(node, axis)
-    free = node.size[axis] == 0 and stretch == 0
+    free: bool = node.size[axis] == 0 and stretch == 0
     return clamp(node, axis, node.content[axis] if free else node.size[axis] + stretch * _room(node, axis))
 
 

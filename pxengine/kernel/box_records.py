@@ -45,8 +45,8 @@ _COVER: Final = 3  # as `BoxStyle.values` holds that fit
 
 @cython.cfunc
 def _has_shadow(style: BoxStyle) -> bool:
-    soft = style.values[SHADOW_BLUR] != 0 or style.values[SHADOW_SPREAD] != 0
-    offset = style.values[SHADOW_OFFSET] != 0 or style.values[SHADOW_OFFSET + 1] != 0
+    soft: bool = style.values[SHADOW_BLUR] != 0 or style.values[SHADOW_SPREAD] != 0
+    offset: bool = style.values[SHADOW_OFFSET] != 0 or style.values[SHADOW_OFFSET + 1] != 0
     return (soft or offset) and style.values[SHADOW_COLOR] >= 0x1000000
 
 
@@ -63,8 +63,8 @@ def is_decorated(style: BoxStyle | None) -> bool:
 def _only_fits(style: BoxStyle) -> bool:
     """Whether it does no more than stretch, contain or cover an image, which the vertex shader does alone."""
     v = style.values
-    rounded = v[RADIUS] + v[RADIUS + 1] + v[RADIUS + 2] + v[RADIUS + 3] > 0
-    wraps = v[UV_REPEAT] != 1 or v[UV_REPEAT + 1] != 1 or v[UV_SCROLL] != 0 or v[UV_SCROLL + 1] != 0
+    rounded: bool = v[RADIUS] + v[RADIUS + 1] + v[RADIUS + 2] + v[RADIUS + 3] > 0
+    wraps: bool = v[UV_REPEAT] != 1 or v[UV_REPEAT + 1] != 1 or v[UV_SCROLL] != 0 or v[UV_SCROLL + 1] != 0
     return not (is_decorated(style) or rounded or wraps or v[FILL_MODE] or v[ALPHA_CUTOFF] or v[IMAGE_FIT] > _COVER)
 
 
@@ -118,7 +118,7 @@ def _fill_span(style: BoxStyle) -> Point:
         if style.values[FILL_CLOCKWISE]:
             return origin, origin + amount
         return origin - amount, origin
-    at_end = side == FROM_RIGHT if mode == HORIZONTAL else side != FROM_TOP
+    at_end: bool = side == FROM_RIGHT if mode == HORIZONTAL else side != FROM_TOP
     origin = 0.5 if side == FROM_CENTER else 1.0 if at_end else 0.0
     return origin * (1 - amount), origin * (1 - amount) + amount
 
@@ -126,7 +126,7 @@ def _fill_span(style: BoxStyle) -> Point:
 @cython.cfunc
 def _write(tables: DrawTables, style: BoxStyle, slot: int) -> None:
     v, at = style.values, tables.style_at
-    fades = v[GRADIENT] >= 0
+    fades: bool = v[GRADIENT] >= 0
     fill_from, fill_to = _fill_span(style)
     tables.styles.begin(slot)
     at[slot].radius0, at[slot].radius1 = v[RADIUS], v[RADIUS + 1]

@@ -48,14 +48,15 @@ def write_transform(rows: Ints, name: str, values: Any) -> bool:
 @cython.boundscheck(False)
 def _within_limit(doubles: Points, singles: Points32) -> bool:
     """One of the two is empty."""
-    within: bool = True
     last: int = doubles.shape[1] - 1
     for index in range(len(doubles)):
-        within &= (abs(doubles[index, 0]) <= LIMIT) & (abs(doubles[index, last]) <= LIMIT)
+        if not (abs(doubles[index, 0]) <= LIMIT and abs(doubles[index, last]) <= LIMIT):
+            return False
     last = singles.shape[1] - 1
     for index in range(len(singles)):
-        within &= (abs(float(singles[index, 0])) <= LIMIT) & (abs(float(singles[index, last])) <= LIMIT)
-    return within
+        if not (abs(float(singles[index, 0])) <= LIMIT and abs(float(singles[index, last])) <= LIMIT):
+            return False
+    return True
 
 
 @cython.cfunc

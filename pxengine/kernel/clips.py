@@ -80,7 +80,7 @@ def _update(clip: Clip) -> bool:
             left, top = max(min(x0, x1), 0.0), max(min(y0, y1), 0.0)
             box = left, top, max(min(max(x0, x1), box[2]), left), max(min(max(y0, y1), box[3]), top)
             following = outer.next
-    changed = not same(forward, clip.forward) or following is not clip.next
+    changed: bool = not same(forward, clip.forward) or following is not clip.next
     changed = changed or _differ(box, clip.box) or _differ(radii, clip.radii)
     clip.forward, clip.inverse, clip.box, clip.radii = forward, inverse, box, radii
     clip.rounded, clip.next = rounded, following

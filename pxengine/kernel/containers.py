@@ -55,8 +55,8 @@ _tracks: Final[list[Any]] = []
 def take_resized(tree: Tree, node: Record) -> None:
     """Follow a change to anything that decides a node's box."""
     outer, space = outer_space(node), node.space
-    was_item = node.flags & FLEX_ITEM != 0
-    is_item = outer is not None and outer.flex is not None and node.anchors is NO_ANCHORS
+    was_item: bool = node.flags & FLEX_ITEM != 0
+    is_item: bool = outer is not None and outer.flex is not None and node.anchors is NO_ANCHORS
     is_item = is_item and not node.flags & DOCKED and not STORE.state[node.row] & HIDDEN
     node.flags = node.flags | FLEX_ITEM if is_item else node.flags & ~FLEX_ITEM
     if outer is not None and (is_item or was_item):
@@ -105,7 +105,9 @@ def _natural(node: Record, axis: int) -> float:
 def _ratio(node: Record) -> float:
     """Width over height, if it has proportions to keep; else 0."""
     ratio = node.extras.aspect_ratio
-    pictured = node.flags & KEEPS_ASPECT != 0 and node.content[1] > 0 and not (is_fixed(node, 0) and is_fixed(node, 1))
+    pictured: bool = (
+        node.flags & KEEPS_ASPECT != 0 and node.content[1] > 0 and not (is_fixed(node, 0) and is_fixed(node, 1))
+    )
     return node.content[0] / node.content[1] if ratio == 0 and pictured else ratio
 
 
@@ -125,7 +127,7 @@ def _describe(item: Item, flex: Flex, axis: int, whole: float) -> None:
     item.most = max(extras.max_size[axis], extras.min_size[axis])
     item.margins = extras.margin_low[axis] + extras.margin_high[axis]
     main_axis = 1 if flex.kind == COLUMN else 0 if flex.kind == ROW or flex.kind == GRID else -1
-    implied = extras.grow > 0 and axis == main_axis and not (_says_grow(node, 0) or _says_grow(node, 1))
+    implied: bool = extras.grow > 0 and axis == main_axis and not (_says_grow(node, 0) or _says_grow(node, 1))
     percent = is_percent(node, axis)
     item.grows = not (item.fixed or percent) and (implied or _says_grow(node, axis))
     item.weight = (extras.grow or 1.0) if item.grows else 0.0
@@ -381,7 +383,7 @@ def _fit_in_track(tree: Tree, item: Item, flex: Flex, axis: int) -> None:
     track: Track = _tracks[item.track]
     node, room = item.node, track.length - item.margins
     align = START if _is_along(flex, axis) else _alignment(node, flex, axis)
-    expands = item.weight > 0 or (align == STRETCH and item.stretches)
+    expands: bool = item.weight > 0 or (align == STRETCH and item.stretches)
     size = max(min(room, item.most if expands else item.natural), item.floor)
     if abs(size - item.natural) < _TINY:
         size = item.natural
@@ -404,8 +406,9 @@ def _fit_in_track(tree: Tree, item: Item, flex: Flex, axis: int) -> None:
 def _commit(tree: Tree, item: Item) -> None:
     node, row = item.node, item.node.row
     item.point[0] = reflected(node, item.point[0])
-    wider, taller = item.size[0] != node.local_size[0], item.size[1] != node.local_size[1]
-    moved = abs(item.point[0] - STORE.anchor_x[row]) > _TINY or abs(item.point[1] - STORE.anchor_y[row]) > _TINY
+    wider: bool = item.size[0] != node.local_size[0]
+    taller: bool = item.size[1] != node.local_size[1]
+    moved: bool = abs(item.point[0] - STORE.anchor_x[row]) > _TINY or abs(item.point[1] - STORE.anchor_y[row]) > _TINY
     if wider or taller or moved or node.flags & UNPLACED:
         node.flags &= ~UNPLACED
         set_box(tree, node, item.size[0], item.size[1], item.point[0], item.point[1])

@@ -217,7 +217,7 @@ class DrawList:
         """Keep a large node out of any run that has features which it hasn't."""
         box, space = self.tables.box_at[slot], self.tables.space_at[self.tables.box_at[slot].space]
         area: float = box.width * box.height * abs(space.xx * space.yy - space.xy * space.yx)
-        large = total > _LONG or (area > _LARGE and not features & F_GLYPHS)
+        large: bool = total > _LONG or (area > _LARGE and not features & F_GLYPHS)
         if (large and run.features & ~features) or (run.large and features & ~run.features):
             run = self._break(run, at, run.key)
         run.large |= large
@@ -261,7 +261,7 @@ class DrawList:
     def _follow_textures(self, run: Run, slot: int, at: int, total: int, features: int) -> Run:
         """Break the run wherever one of a slot's quads shows an image from another texture."""
         tables, words = self.tables, self.tables.pieces.words
-        pieced = tables.source_at[slot].needs >> NEEDS_KIND_SHIFT & 3 == PIECE_QUADS
+        pieced: bool = tables.source_at[slot].needs >> NEEDS_KIND_SHIFT & 3 == PIECE_QUADS
         for quad in range(total if pieced else 1):
             frame: int = tables.motion_at[slot].frame
             if pieced:

@@ -117,7 +117,7 @@ class Extents:
         self.slot, self.kind = slot, self.draw_list.entry_at[at].word >> KIND_SHIFT
         if space != self.space:
             self.space, self.space_to_canvas = space, self._space_transform(space)
-        to_canvas = self.space_to_canvas
+        to_canvas: Affine = self.space_to_canvas
         if not flags & OWN_SPACE:
             to_canvas = compose(to_canvas, self._own_transform(slot))
         if view & Y_UP and not flags & OWN_PIXELS:
@@ -131,7 +131,7 @@ class Extents:
             if flags & IS_TEXT and unit > 0:
                 self.reach = self._material_reach(tables.box_at[slot].style) / unit
         self.to_canvas = to_canvas
-        outside = flags & OWN_SPACE and self.kind == ONE_BOX  # a node's clip doesn't cut its own box
+        outside: bool = flags & OWN_SPACE != 0 and self.kind == ONE_BOX  # a node's clip doesn't cut its own box
         self.window = self.window_of(tables.space_at[space].outer_clip if outside else tables.space_at[space].clip)
         self.unbounded = tables.view_at[view & ~Y_UP].grid != 0
         if tables.source_at[slot].needs & KEYED:
@@ -158,7 +158,7 @@ class Extents:
         tables, slot = self.tables, self.slot
         if self.unbounded:
             return everywhere()
-        faded = tables.motion_at[slot].opacity <= 0 and not tables.box_at[slot].flags & OWN_SPACE
+        faded: bool = tables.motion_at[slot].opacity <= 0 and not tables.box_at[slot].flags & OWN_SPACE
         if faded or tables.space_at[self.space].opacity <= 0:
             return nowhere()
         if self.kind == ONE_BOX:
@@ -197,7 +197,7 @@ class Extents:
         tables, at = self.tables, self.tables.style_at
         style: int = tables.box_at[slot].style
         box: Rect = (0.0, 0.0, tables.box_at[slot].width, tables.box_at[slot].height)
-        plain = not (style or tables.source_at[slot].needs & KEYED or tables.box_at[slot].flags & OPAQUE)
+        plain: bool = not (style or tables.source_at[slot].needs & KEYED or tables.box_at[slot].flags & OPAQUE)
         if box[2] <= 0 or box[3] <= 0 or (plain and not tables.motion_at[slot].color >> 24):
             return nowhere()
         if not at[style].shadow_color:

@@ -166,7 +166,7 @@ def _write_moved_leaves(tables: DrawTables, tree: Tree) -> None:
         x: float = anchor_xs[row] + xs[row]
         y: float = anchor_ys[row] + ys[row]
         degrees: float = rotations[row]
-        plain = (
+        plain: bool = (
             state & (DRAWS | STALE_MOTION | STALE_BOX | CONTAINER | HAS_LABEL | UNDER_MIRROR) == DRAWS | STALE_MOTION
         )
         slot: int = slots[row]
@@ -300,9 +300,9 @@ def _write_needs(tables: DrawTables, node: Record, slot: int, needs: int) -> Non
     """Give a slot its shader features and its batch key."""
     extras, space = node.extras, governing_space(node)
     effect = extras.effect if space is None or (extras.effect is not None and node.space is None) else space.effect
-    multiply = _own_blend(node) == BLEND_MULTIPLY
+    multiply: bool = _own_blend(node) == BLEND_MULTIPLY
     old: int = tables.source_at[slot].needs
-    rekeyed = False
+    rekeyed: bool = False
     if effect is not None or extras.deformer is not None or extras.callback is not None or multiply:
         key = BatchKey(effect, extras.deformer, multiply, extras.callback)
         rekeyed = not (old & KEYED and key.equals(tables.keys[slot]))
@@ -366,7 +366,7 @@ def _write_space(tables: DrawTables, space: Space) -> None:
     tables.relist |= clip != tables.space_at[slot].clip or view != tables.space_at[slot].view
     tables.inherits |= clip != 0 or view != 0
     xx, xy, yx, yy, x, y = space.world
-    refaded = (0 < space.opacity < 1) != (0 < tables.space_at[slot].opacity < 1)
+    refaded: bool = (0 < space.opacity < 1) != (0 < tables.space_at[slot].opacity < 1)
     recast: bool = refaded or view != tables.space_at[slot].view
     tables.spaces.begin(slot)
     tables.space_at[slot].xx, tables.space_at[slot].xy, tables.space_at[slot].x = xx, xy, x
@@ -378,7 +378,8 @@ def _write_space(tables: DrawTables, space: Space) -> None:
     tables.space_at[slot].opacity = space.opacity
     tables.space_at[slot].rate, tables.space_at[slot].offset = space.rate, space.offset
     tables.spaces.end(slot)
-    tables.rescaled |= tables.holds_text[slot] and (recast or tables.spaces.differs(slot, _AXES))
+    if tables.holds_text[slot] and (recast or tables.spaces.differs(slot, _AXES)):
+        tables.rescaled = True
 
 
 @cython.cfunc

@@ -103,7 +103,7 @@ def _take_resized(tree: Tree) -> None:
 @cython.cfunc
 def _set_labels(tree: Tree, rows: IntList, jobs: list[Any]) -> None:
     """Labels that must be shaped stay in `rows`. Those outside containers wait until their parents have sizes."""
-    waiting = rows is tree.retext and bool(tree.to_measure.heap or tree.to_place.heap)
+    waiting: bool = rows is tree.retext and bool(tree.to_measure.heap or tree.to_place.heap)
     kept: int = 0
     index: int = 0
     while index < rows.count:

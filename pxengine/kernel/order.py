@@ -77,7 +77,7 @@ def _enter(tree: Tree, space: Space, listed: IntList, pending: IntList) -> None:
         space.old_place = space.start if space.listed_in == -1 else -1
         space.start, space.listed_in = listed.count, -1
     else:
-        known = outer.old_place >= 0 and space.listed_in == outer.old_listing
+        known: bool = outer.old_place >= 0 and space.listed_in == outer.old_listing
         space.old_place = outer.old_place + space.start if known else -1
         space.start, space.listed_in = listed.count - outer.new_place, outer.listing
     space.new_place = listed.count

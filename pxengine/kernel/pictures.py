@@ -141,7 +141,7 @@ def _show(node: Record, picture: Picture | None, own_fit: int, own_borders: Any)
 def _write_fit(node: Record, fit: int, texel: float, borders: Rect) -> None:
     style = node.style or DEFAULT_STYLE
     left, top, right, bottom = borders[0] / texel, borders[1] / texel, borders[2] / texel, borders[3] / texel
-    same = style.values[IMAGE_FIT] == fit and style.values[TEXEL_SIZE] == texel
+    same: bool = style.values[IMAGE_FIT] == fit and style.values[TEXEL_SIZE] == texel
     same = same and style.values[SLICES] == left and style.values[SLICES + 1] == top
     if not (same and style.values[SLICES + 2] == right and style.values[SLICES + 3] == bottom):
         style = style_to_edit(node)

@@ -246,7 +246,7 @@ def advance(tree: Tree, dt: float) -> list[Any]:
 @cython.cfunc
 def _change(player: Player, timeline: Timeline, news: list[Any]) -> None:
     laps: float = floor((player.time + _EARLY) / timeline.length)
-    ended = laps >= player.passes
+    ended: bool = laps >= player.passes
     laps = min(laps, player.passes - 1)
     player.time = timeline.length if ended else max(player.time - laps * timeline.length, 0.0)
     frame, before = timeline.frame_at(player.time), player.told

@@ -115,7 +115,7 @@ class BatchKey:
 
     @cython.cfunc
     def equals(self, other: BatchKey) -> bool:
-        alike = self.effect is other.effect and self.deformer is other.deformer
+        alike: bool = self.effect is other.effect and self.deformer is other.deformer
         return alike and self.multiply == other.multiply and self.callback is other.callback
 
 

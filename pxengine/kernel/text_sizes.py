@@ -140,7 +140,8 @@ class TextSizes:
     @cython.cfunc
     def _visit(self, screen: Affine, clock: int, final: bool, passes: Bytes, reshaped: Bytes) -> None:
         """Labels that are zooming, or that wait for a raster, stay listed."""
-        tables, listed, to_screen = self.tables, self.tables.changed_text, screen
+        tables, listed = self.tables, self.tables.changed_text
+        to_screen: Affine = screen
         space: int = -1
         kept: int = 0
         self.zooming = False
@@ -156,13 +157,15 @@ class TextSizes:
                 continue
             if tables.box_at[slot].space != space:
                 space = tables.box_at[slot].space
-                to_screen, tables.holds_text[space] = compose(screen, self._to_canvas(space)), True
+                to_screen = compose(screen, self._to_canvas(space))
+                tables.holds_text[space] = True
             material: int = tables.box_at[slot].style if needs & PAINTED else 0
             bent: bool = reshaped[material] or (needs & KEYED != 0 and _is_deformed(tables.keys[slot]))
             em = -1.0 if bent else self._em(slot, to_screen)
             if em == _HUGE and passes[material] != _FILL:  # a shadow finds what covers it in the fields
                 em = -1.0
-            waits = self._is_zooming(slot, em, clock, final) and 0 < em * _TEXELS < 2 * _LARGEST  # spans may be smaller
+            small: bool = 0 < em * _TEXELS < 2 * _LARGEST  # or its spans may be
+            waits: bool = self._is_zooming(slot, em, clock, final) and small
             em = -1.0 if self.zooms[slot] else self.ems[slot]
             fielded: int = self.needs[slot] & (_FIELDED | _CURVED)
             if marks & REWRITTEN or em != self.assigned[slot]:

@@ -70,7 +70,7 @@ def share_out(tracks: list[Any], first: int, stop: int, room: float, definite: b
         track = tracks[index]
         track.length = track.base if definite else track.natural
         total, weights = total + track.length, weights + track.weight
-    short = room - total < -_TINY
+    short: bool = room - total < -_TINY
     if not (short or (room - total > _TINY and weights > 0)):
         return max(room - total, 0.0)
     for index in range(first, stop):

@@ -81,7 +81,7 @@ def content_transform(node: Record) -> Affine:
     """From what a node draws, in pixels from its picture's top left, to the canvas."""
     space = governing_space(node)
     view: View | None = None if node.space is None else node.space.own_view
-    transform = canvas_transform(node)
+    transform: Affine = canvas_transform(node)
     if view is not None:  # a camera moves what is in the box, not the box
         transform = view.frame
     if space is not None and space.y_up:
@@ -172,7 +172,7 @@ def compose_space(tree: Tree, space: Space) -> bool:
     y_up: bool = space.y_choice > 0 if space.y_choice else outer.y_up
     grouped: bool = node.roles >> GROUPED & 1 != 0  # its own effect, and all opacity, are applied to its picture
     effect: Any = outer.effect if extras.effect is None else None if grouped else extras.effect
-    restate = y_up != space.y_up or effect is not space.effect
+    restate: bool = y_up != space.y_up or effect is not space.effect
     space.y_up, space.effect = y_up, effect
     if restate:
         restate_children(space)
@@ -185,7 +185,7 @@ def compose_space(tree: Tree, space: Space) -> bool:
     rate, offset = extras.time_scale * outer.rate, extras.time_scale * outer.offset + extras.time_offset
     clip = outer.clip if space.own_clip is None else space.own_clip
     view = outer.view if space.own_view is None else space.own_view
-    changed = restate or not same(world, space.world) or opacity != space.opacity or rate != space.rate
+    changed: bool = restate or not same(world, space.world) or opacity != space.opacity or rate != space.rate
     changed = changed or offset != space.offset or clip is not space.clip or view is not space.view
     space.world, space.opacity, space.rate, space.offset, space.clip, space.view = (
         world,

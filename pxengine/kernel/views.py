@@ -90,11 +90,11 @@ def _place(view: View) -> None:
     outer: View | None = None if around is None else around.view
     view.outer = outer
     viewport: View | None = None if outer is None else outer.viewport
-    placed = local_transform(view.node)
+    placed: Affine = local_transform(view.node)
     if around is not None:
         placed = compose(around.world, placed)
     lag_x, lag_y = 1 - view.parallax[0], 1 - view.parallax[1]
-    base = view_transform(outer)
+    base: Affine = view_transform(outer)
     if viewport is not None:
         travel_x, travel_y = viewport.eye[0] - view.parallax_origin[0], viewport.eye[1] - view.parallax_origin[1]
         placed = shift(placed, lag_x * travel_x, lag_y * travel_y)
