@@ -38,7 +38,7 @@ def prepare_shaders() -> None:
         renderer.take(layout.run(group), (0, 0, _SIDE, _SIDE))
         renderer.draw(pixel_projection(_SIDE, _SIDE), 0.0)
         group.destroy()
-    if "pxengine.world.meshes.mesh" in sys.modules:
+    if (meshes := sys.modules.get("pxengine.world.meshes.mesh")) and meshes.PxMesh.px_any_made:
         _prepare_meshes(context)
     triangle = pathops.Path()
     triangle.moveTo(0, 0)

@@ -106,9 +106,9 @@ def _in_scene(file: Path) -> Iterator[Found]:
     while pending:
         name, value = pending.pop()
         if isinstance(value, list):
-            pending += (("", item) for item in reversed(value))
-        elif isinstance(value, dict) and name not in ("data", "rows", "locale_fonts"):
-            if name != "labels" and isinstance(value.get("tr"), str) and "type" not in value:
+            pending += (("row" if name == "rows" else "", item) for item in reversed(value))
+        elif isinstance(value, dict) and name not in ("data", "locale_fonts"):
+            if name not in ("labels", "row") and isinstance(value.get("tr"), str) and "type" not in value:
                 yield Found(file.as_posix(), *(unescaped(value.get(key)) for key in ("tr", "plural", "context")))
             pending += reversed(value.items())
 

@@ -27,7 +27,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="pxengine view",
-        description="Show a scene, theme, font, font atlas, sprite sheet, map or image, and reload it on each save.",
+        description="Show a scene, theme, font, atlas, sprite sheet, map, model or image, and reload it on each save.",
         epilog="Drag to pan and turn the wheel to zoom. Keys: F fits, 1 is actual size, + and - zoom, Esc quits.",
     )
     add = parser.add_argument

@@ -13,7 +13,7 @@ _TUPLE, _DICT, _NONE = _TAGS = "$tuple", "$dict", "$none"
 EMPTY: dict[str, Any] = {_DICT: []}  # for where `{}` means something else
 
 
-def encode(value: Any, text: Callable[[str], str] = str.__str__, *, null: bool = True, depth: int = 0) -> Any:
+def encode(value: Any, text: Callable[[str], Any] = str.__str__, *, null: bool = True, depth: int = 0) -> Any:
     """`value` as numbers, strings, lists and tables, or a TypeError that says what in it is none of those.
 
     `text` spells each string but the keys of tables. Without `null`, the format has no word for None.

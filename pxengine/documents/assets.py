@@ -1,4 +1,4 @@
-"""The fonts, images, sheets, effects, materials and themes that a scene file names."""
+"""The fonts, images, sheets, models, effects, materials and themes that a scene file names."""
 
 from __future__ import annotations
 
@@ -19,6 +19,7 @@ from pxengine.documents.reload.sources import Loaded
 MAX_ASSETS = 2_000
 _TEXT = ("file", "system", "source", "kind")
 _IN_THEMES = {"base": "themes", "font": "fonts", "skin": "images"}
+_TABLES_IN_THEMES = {"locale_fonts": "fonts", "fonts": "fonts", "images": "images"}
 _OWN_CUT = ("pivot", "nine_slice", "scale")
 
 
@@ -154,6 +155,9 @@ class Library:
             image = px.PxSpriteSheet(image, {image.name or "image": frame}, scale=table.get("scale"))[0]
         return image.with_filter(table.get("filter"), mipmaps=table.get("mipmaps"))
 
+    def _model(self, table: dict[str, Any]) -> Any:
+        return call("a model", px.PxMesh.load, table, self.file(table))
+
     def _effect(self, table: dict[str, Any]) -> Any:
         if "source" in table:
             return px.PxEffect(table.pop("source"), **table)
@@ -178,6 +182,8 @@ class Library:
                 result[key] = None
             elif depth != 1 and (section := _IN_THEMES.get(key)):
                 result[key] = self.get(section, value)
+            elif depth != 1 and key in _TABLES_IN_THEMES and isinstance(value, dict):
+                result[key] = {name: self.get(_TABLES_IN_THEMES[key], item) for name, item in value.items()}
             elif isinstance(value, dict):
                 result[key] = self._with_assets(value, depth + 1)
         return result
@@ -192,11 +198,11 @@ class Library:
 
 
 def _leaves(table: dict[str, Any]) -> Iterator[object]:
-    """The assets in a theme's table."""
-    for key, value in table.items():
+    """The single values in a theme's table, among which are its assets."""
+    for value in table.values():
         if isinstance(value, dict):
             yield from _leaves(value)
-        elif key in _IN_THEMES and not isinstance(value, list):
+        elif not isinstance(value, list):
             yield value
 
 

@@ -114,7 +114,7 @@ class Source:
             if name == "text":
                 self._parts = [("", "")]
             return
-        if section_of(name):
+        if section_of(type(node), name):
             raise ValueError(f"{name} is bound to a key alone, with no braces")
         self._keys, self._parts = [], []
         for text, key, spec, conversion in string.Formatter().parse(source):

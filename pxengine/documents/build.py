@@ -83,7 +83,7 @@ class Builder:
     def _build(self, spec: Spec) -> None:
         for name, value in spec.values.items():
             with self._document.at(spec.places[name]):
-                spec.values[name] = self.convert(spec.kind, name, messages.read(name, value))
+                spec.values[name] = self.convert(spec.kind, name, messages.read(spec.kind, name, value))
         required = [name for name, needed in kinds.arguments(spec.kind).items() if needed]
         if missing := [name for name in required if name not in spec.values]:
             raise self._document.error(spec.place, f"{kinds.short_name(spec.kind)} needs {missing[0]} = ...")
@@ -137,6 +137,10 @@ class Builder:
         own = ("items", "selected", "expanded") if issubclass(kind, px.PxTree) else ("options", "value", "rows")
         if name in kinds.FREE_FORM or (name in own and value != {}):
             return plain.decode(value)
+        if name == "values" and issubclass(kind, px.PxPlot):
+            return plain.decode(value)
+        if name == "light" and issubclass(kind, px.PxMeshView) and isinstance(value, dict):
+            return call("a light", px.PxMeshLight, value)
         if name == "text_options" and isinstance(value, dict):
             return {key: self.convert(px.PxTextNode, key, item) for key, item in value.items()}
         if name == "map" and issubclass(kind, px.PxTilemap):
@@ -149,7 +153,7 @@ class Builder:
                 return library.animation(value["animation"])
             if isinstance(value, list):
                 return [library.get("images", item) for item in value]
-        if section := kinds.section_of(name):
+        if section := kinds.section_of(kind, name):
             return library.get(section, value)
         if name == "locale_fonts" and isinstance(value, dict):
             return {tag: library.get("fonts", item) for tag, item in value.items()}
@@ -157,7 +161,7 @@ class Builder:
             return {key: library.get(name, item) for key, item in value.items()}
         if name == "animation" and issubclass(kind, px.PxImageNode):
             return library.animation(value)
-        if name == "columns" and isinstance(value, list):
+        if name == "columns" and issubclass(kind, px.PxTable) and isinstance(value, list):
             return [call("a column", px.PxTableColumn, each) if isinstance(each, dict) else each for each in value]
         if name == "column_widths" and isinstance(value, list):
             return [None if each == {} else each for each in value]

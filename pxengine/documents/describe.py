@@ -43,7 +43,10 @@ class Describer:
         if name in kinds.FREE_FORM:
             return _plain(value)
         if isinstance(value, px.PxMessage):
-            return self.value("", messages.table_of(value)) if name not in _CHOSEN else _plain(value.in_locale(None))
+            return self._message(value) if name not in _CHOSEN else _plain(value.in_locale(None))
+        if name in ("rows", "tree_items", "plot_values") and value is not None:
+            value = list(value) if name == "rows" and isinstance(value, tuple) else value
+            return _plain(value, self._spelled) if isinstance(value, np.ndarray) or value != {} else plain.EMPTY
         if (
             isinstance(value, str)
             and getattr(value, "markup", None) is False
@@ -54,11 +57,11 @@ class Describer:
             return [self.value(name, each) if isinstance(each, str) else _plain(each) for each in value]
         if name == "option" and value is not None:
             return plain.EMPTY if value == {} else _plain(value)
-        if name in ("options", "rows", "expanded") and isinstance(value, (list, tuple)):
+        if name in ("options", "expanded") and isinstance(value, (list, tuple)):
             return _plain(list(value))
         if value is None:
             return {}
-        if isinstance(value, np.ndarray) and name in ("points", "widths", "colors", "values"):
+        if isinstance(value, np.ndarray) and name in ("points", "widths", "colors"):
             value = value.tolist()
         if name == "skin":
             value = as_image(value)  # a theme keeps a path as it was given
@@ -67,7 +70,7 @@ class Describer:
         if isinstance(value, float) and value.is_integer() and abs(value) < 1e15:
             return int(value)
         if isinstance(value, Mapping):
-            alike = name in ("values", "labels")  # their keys are the user's, and name no property
+            alike = name == "labels"  # its keys are the user's, and name no property
             return {_key(key): self.value(name if alike else key, item) for key, item in value.items()}
         if isinstance(value, (list, tuple)):
             return [self.value(name, item) for item in value]
@@ -75,6 +78,8 @@ class Describer:
             px.PxMsdfFont: self._font,
             px.PxImage: self._image,
             px.PxSvg: self._svg,
+            px.PxMesh: self._mesh,
+            px.PxMeshLight: self._light,
             px.PxGradient: self._record,
             px.PxEffect: self._effect,
             px.PxMsdfTextMaterial: self._material,
@@ -91,6 +96,14 @@ class Describer:
                     self._known[id(value)] = value, make(value)
                 return self._known[id(value)][1]
         return _plain(value)
+
+    def _message(self, said: px.PxMessage) -> Any:
+        if any(isinstance(each, px.PxMarkup) and "[" in each for each in said.px_source.values.values()):
+            raise Unsavable("a text with markup as a value")
+        return _plain(messages.table_of(said), self._spelled)
+
+    def _spelled(self, text: str) -> Any:
+        return self._message(text) if isinstance(text, px.PxMessage) else _text(text)
 
     def _declare(self, section: str, hint: str, table: dict[str, Any]) -> str:
         entries = self.sections[section]
@@ -178,6 +191,14 @@ class Describer:
             self._declare("images", Path(name).stem, {"file": name, "monochrome": True}) if svg.px_monochrome else name
         )
 
+    def _mesh(self, mesh: px.PxMesh) -> str:
+        if mesh.px_file is None:
+            raise Unsavable("a mesh that no file holds")
+        return self._reference(mesh.px_file)
+
+    def _light(self, light: px.PxMeshLight) -> Any:
+        return {name: self.value("" if name == "direction" else "color", each) for name, each in vars(light).items()}
+
     def tilemap(self, tilemap: px.PxTilemap) -> str:
         """Write a map, as it now is, beside the scene."""
         self._maps += 1
@@ -254,9 +275,9 @@ def _text(text: str) -> str:
     return escape(str.__str__(text))
 
 
-def _plain(value: Any) -> Any:
+def _plain(value: Any, text: Callable[[str], Any] = _text) -> Any:
     """Numbers, strings and None, and lists, tuples and dicts of them."""
     try:
-        return plain.encode(value, _text, null=False)
+        return plain.encode(value, text, null=False)
     except TypeError as error:
         raise Unsavable(error) from None

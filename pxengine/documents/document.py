@@ -18,7 +18,7 @@ MAX_NODES = 20_000
 MAX_DEPTH = 64  # of nodes, components included
 MAX_NESTING = 2 * MAX_DEPTH + 8  # of tables and lists: a node in `children` takes two
 
-ASSET_SECTIONS = ("fonts", "images", "sheets", "effects", "materials", "themes")
+ASSET_SECTIONS = ("fonts", "images", "sheets", "models", "effects", "materials", "themes")
 SECTIONS = ("scene", "components", "constants", "preview", *ASSET_SECTIONS)
 
 

@@ -37,6 +37,9 @@ _ALIASES = frozenset({"parent", "children", "position", "size", "anchor", "min_s
 _DERIVED: dict[Kind, set[str]] = {PxFpsTextNode: {"text"}, PxLayer: {"z_index"}, PxFixedStepNode: {"alpha"}}
 _DERIVED |= {px.PxKeyButton: {"text"}, px.PxTable: {"selected"}}
 
+# On a user's class, these words may mean anything.
+_ASSETS = {"mask": (px.PxGroup, "images"), "svg": (px.PxSvgNode, "images"), "mesh": (px.PxMeshView, "models")}
+
 OPENING = (px.PxDialog, px.PxMenu, px.PxToast)  # while one is open, it is away in the canvas's overlay
 
 registered: dict[str, Kind] = {}
@@ -52,21 +55,25 @@ def short_name(kind: Kind) -> str:
     return kind.__name__.removeprefix("Px").removesuffix("Node").removesuffix("2D")
 
 
-_BUILT_IN: tuple[Kind, ...] = (
+_FIRST: tuple[Kind, ...] = (
     px.PxAggregateNode, px.PxBillboard, px.PxButton, px.PxCamera2D, px.PxChatLog, px.PxCheckbox, px.PxColumn,
     px.PxCustomDrawNode, px.PxDial, px.PxDialog, px.PxDropdown, px.PxFixedStepNode, px.PxFpsTextNode, px.PxGrid,
-    px.PxGroup, px.PxImageNode, px.PxLabel, px.PxLayer, px.PxNode2D, px.PxPanel, px.PxParticleNode, px.PxProgressBar,
+    px.PxImageNode, px.PxLabel, px.PxLayer, px.PxNode2D, px.PxPanel, px.PxParticleNode, px.PxProgressBar,
     px.PxRadioGroup, px.PxRectNode, px.PxRow, px.PxScrollView, px.PxSlider, px.PxStack, px.PxSurface, px.PxSwitch,
     px.PxTabs, px.PxTextArea, px.PxTextField, px.PxTextNode, px.PxTilemap, px.PxTooltip, px.PxVirtualList, px.PxWidget,
-    px.PxStick, px.PxWindow, px.PxWorld,
-    px.PxKeyButton, px.PxMenu, px.PxNumberField, px.PxTable, px.PxToast, px.PxToggleButton, px.PxTree, px.PxZoomView,
-    px.PxLine, px.PxPath, px.PxPlot, px.PxSvgNode,
+    px.PxWindow, px.PxWorld,
 )  # fmt: skip
-_NAMED = {short_name(kind): kind for kind in _BUILT_IN}
+_LATER: tuple[Kind, ...] = (  # a game may have registered a `Menu` or a `Path` of its own before these came
+    px.PxKeyButton, px.PxMenu, px.PxNumberField, px.PxTable, px.PxToast, px.PxToggleButton, px.PxTree, px.PxZoomView,
+    px.PxLine, px.PxPath, px.PxPlot, px.PxSvgNode, px.PxMeshView, px.PxGroup, px.PxStick,
+)  # fmt: skip
+_NAMED = {short_name(kind): kind for kind in _FIRST + _LATER}
+RESERVED = frozenset(map(short_name, _FIRST))
 
 
 def known() -> dict[str, Kind]:
-    return _NAMED | registered
+    """A user's class takes a name from one of ours, which is then known by its full name."""
+    return _NAMED | {_NAMED[name].__name__: _NAMED[name] for name in registered if name in _NAMED} | registered
 
 
 def named(name: str) -> Kind | None:
@@ -104,9 +111,11 @@ def properties(kind: Kind) -> tuple[str, ...]:
     return (*(name for name in LEADING if name in names), *sorted(names.difference(LEADING)))
 
 
-def section_of(name: str) -> str | None:
+def section_of(kind: Kind, name: str) -> str | None:
     """The kind of asset that a property takes, going by its name."""
-    word = name.rpartition("_")[2].replace("icon", "image").replace("mask", "image").replace("svg", "image")
+    if name in _ASSETS and issubclass(kind, _ASSETS[name][0]):
+        return _ASSETS[name][1]
+    word = name.rpartition("_")[2].replace("icon", "image")
     return f"{word}s" if word in ("font", "image", "effect", "material", "theme") else None
 
 

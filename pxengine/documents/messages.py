@@ -12,6 +12,8 @@ from typing import Any
 from pxengine.core import check
 from pxengine.text.content import SHOWN_LISTS, SHOWN_TEXTS, Verbatim
 from pxengine.text.translation import PxMessage, message
+from pxengine.ui.plot import PxPlot
+from pxengine.ui.widgets.table import PxTable
 
 VERBATIM = "$verbatim"
 
@@ -27,11 +29,18 @@ def holds_texts(name: str) -> bool:
     return name in SHOWN_TEXTS or name in _LISTS
 
 
-def read(name: str, value: Any) -> Any:
+def read(kind: type, name: str, value: Any) -> Any:
     """A property's value, with its messages made."""
-    if name in _LISTS and isinstance(value, dict):
-        return {key: _read(item) for key, item in value.items()}
+    if name == "rows" and issubclass(kind, PxTable) and isinstance(value, list):
+        return list(map(_read_inside, value))
+    if name in _LISTS or (name == "values" and issubclass(kind, PxPlot)):
+        return _read_inside(value)
     return _read(value) if holds_texts(name) else value
+
+
+def _read_inside(value: Any) -> Any:
+    """For a table that is no message itself, whatever its keys are."""
+    return {key: _read(item) for key, item in value.items()} if isinstance(value, dict) else _read(value)
 
 
 def _read(value: Any) -> Any:
@@ -42,7 +51,7 @@ def _read(value: Any) -> Any:
     if isinstance(value, dict) and value.keys() == {VERBATIM}:
         return Verbatim(check.string(VERBATIM, value[VERBATIM]))
     if isinstance(value, dict):
-        return {key: _read(item) for key, item in value.items()}
+        return _read_inside(value)
     return list(map(_read, value)) if isinstance(value, list) else value
 
 

@@ -195,13 +195,15 @@ class _Saver:
         return found
 
     def _entries(self, values: dict[str, Any], path: tuple[str, ...], kind: kinds.Kind | None = None) -> dict[str, Any]:
-        entries, of_tree = {}, kind is not None and issubclass(kind, px.PxTree)
+        entries, roles = {}, {"value": "option"} if "options" in values else {}
+        if kind is not None and issubclass(kind, px.PxTree):
+            roles |= {"items": "tree_items", "selected": "option"}
+        elif kind is not None and issubclass(kind, px.PxPlot):
+            roles["values"] = "plot_values"
         for name, value in values.items():
             try:
                 is_node = isinstance(value, px.PxNode2D) and name in build.LINKS
-                chosen = (name == "value" and "options" in values) or (name in ("items", "selected") and of_tree)
-                as_name = "option" if chosen else name
-                entries[name] = self._link(value) if is_node else self.describer.value(as_name, value)
+                entries[name] = self._link(value) if is_node else self.describer.value(roles.get(name, name), value)
             except Unsavable as what:
                 self.left_out.append(f"{place_name((*path, name))}, {what}")
         return entries

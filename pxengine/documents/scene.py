@@ -54,7 +54,7 @@ class PxScene(PxNode2D):
         if not (isinstance(kind, type) and issubclass(kind, PxNode2D)):
             raise TypeError(f"kind must be a subclass of PxNode2D, not {reprlib.repr(kind)}")
         name = kind.__name__ if name is None else check.string("name", name)
-        if name in kinds.known() and name not in kinds.registered:
+        if name in kinds.RESERVED:
             raise ValueError(f"{name!r} is a built-in type; give yours another name: PxScene.register(cls, name)")
         kinds.registered[name] = kind
         return kind

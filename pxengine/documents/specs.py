@@ -16,6 +16,7 @@ from pxengine.documents.constants import Constants, Scope
 from pxengine.documents.document import MAX_DEPTH, MAX_NODES, Document
 from pxengine.nodes.node import PxNode2D
 from pxengine.nodes.subclasses import settable
+from pxengine.ui.plot import PxPlot
 from pxengine.ui.widgets.tree import PxTree
 
 # Where an instance sets one of these, it replaces what its component says under the other names.
@@ -27,6 +28,7 @@ _REPLACES = {
     "anchor": ("anchor_min", "anchor_max"),
     "dock": ("anchor", "anchor_min", "anchor_max", "pivot"),
 }
+_KEYED_BY_USERS = {"items": PxTree, "values": PxPlot}  # an item or a series may be called "type"
 
 
 @dataclass(eq=False)
@@ -166,7 +168,7 @@ class Expander:
                 row.values.setdefault("name", "row")
                 row.places.setdefault("name", at)
                 spec.bind_children, spec.places[key] = Rows(items, by, row), at
-            elif _is_node(key, value) and not (key == "items" and issubclass(spec.kind, PxTree)):
+            elif _is_node(key, value) and not issubclass(spec.kind, _KEYED_BY_USERS.get(key, ())):
                 child = self._node(value, scope, at, within, depth + 1)
                 if "name" not in value and not key.startswith("_"):
                     child.values["name"], child.places["name"] = key, at

@@ -102,6 +102,8 @@ def decode_pixels(data: bytes, file: Any) -> Array:
         problem = f"this is not an image, or its header is damaged; the formats are {', '.join(FORMATS)} and Aseprite"
         if data.startswith(b"version https://git-lfs"):
             problem = "this is a Git LFS pointer, not the image; run `git lfs pull`"
+        elif b"<svg" in data[:1024]:
+            problem = "this is an SVG, which only a PxSvgNode, a button's icon or a span can show"
     except Exception as error:  # Pillow's decoders raise many kinds
         raise PxAssetError(file, f"the image is damaged: {error}") from error
     raise PxAssetError(file, problem)

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import math
+import numbers
 import reprlib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sized
 from functools import partial
 from typing import TYPE_CHECKING, Any, Unpack
 
@@ -37,6 +38,15 @@ _WASH = 0.25  # the opacity of an area, unless it is stacked
 
 
 def _series(name: str, value: Any) -> Array | dict[str, Array]:
+    if (
+        isinstance(value, (list, tuple))
+        and 0 < len(value) <= MAX_SERIES
+        and all(isinstance(each, Sized) for each in value)
+    ):
+        series = [with_gaps(name, each) for each in value]
+        if all(each.ndim == 1 for each in series):  # those that end early are filled out with gaps
+            longest = max(map(len, series))
+            value = [np.pad(each, (0, longest - len(each)), constant_values=np.nan) for each in series]
     if isinstance(value, Mapping):
         named = {
             check.string("a series' name", key): with_gaps(f"{name}[{key!r}]", each) for key, each in value.items()
@@ -52,6 +62,10 @@ def _listed(clean: Any, name: str, value: Any) -> tuple[Any, ...]:
     if isinstance(value, str) or not hasattr(value, "__iter__"):
         raise TypeError(f"{name} must be a list, not {reprlib.repr(value)}")
     return tuple(clean(name, each) for each in value)
+
+
+def _label(name: str, value: Any) -> str:
+    return str(value) if isinstance(value, numbers.Real) else check.string(name, value)
 
 
 def _format(name: str, value: Any) -> str:
@@ -94,8 +108,8 @@ class PxPlot(PxWidget, PxTextOptions):
     format = PxProperty(",.10g", _format, 'How the scale\'s numbers are written, such as `".0%"`.')
     labels: PxProperty[Any] = PxProperty(
         (),
-        partial(_listed, check.string),
-        "Texts spread evenly along the bottom. Those that would collide are left out.",
+        partial(_listed, _label),
+        "Texts or numbers spread evenly along the bottom. Those that would collide are left out.",
     )
     colors: PxProperty[Any] = PxProperty(
         (), partial(_listed, checked), "The colours of the first series; the rest take the theme's."
@@ -128,6 +142,7 @@ class PxPlot(PxWidget, PxTextOptions):
         self.__areas, self.__lines = self.__field.add(PxNode2D()), self.__field.add(PxNode2D())
         self.__legend = inside.add(PxTextNode(wrap=False, valign="center"))
         self.__framed: object = None
+        self.follow_locale()  # which labels collide depends on the language
 
     def on_style(self, style: PxStyle) -> None:
         """Has everything drawn again."""
@@ -146,7 +161,7 @@ class PxPlot(PxWidget, PxTextOptions):
             bases[1:] = np.nan_to_num(tops[:-1]).cumsum(axis=0)
             tops += bases
         low, high, step = self.__range(tops)
-        names = tuple(self.__values) if isinstance(self.__values, dict) else ()
+        names = tuple(map(self.localized, self.__values)) if isinstance(self.__values, dict) else ()
         if (frame := (low, high, step, names, self.local_size)) != self.__framed:
             self.__framed, self.__box = frame, self.__frame(low, high, step, names)
         (left, top, width, height), count = self.__box, tops.shape[1]

@@ -12,6 +12,7 @@ from pxengine.core.vector import Vec2
 from pxengine.input.dispatch import lineage
 from pxengine.input.keys import chord
 from pxengine.nodes.node import PxNode2D
+from pxengine.text.translation import PxMessage
 from pxengine.ui.description import PxDescription, outline
 
 Target = str | PxNode2D
@@ -27,8 +28,8 @@ class PxTesterError(PxError, LookupError, AssertionError):
 class PxTester:
     """Works a canvas as a player would, finding things by what they show. It needs no window.
 
-    A target is a node, or the name that `describe` gives; `role` tells apart things of one name. Each action sends real
-    input, and then lets a frame pass. `str(tester)` lists what shows.
+    A target is a node, or the name that `describe` gives, which may be a `tr` text; `role` tells apart things of one
+    name. Each action sends real input, and then lets a frame pass. `str(tester)` lists what shows.
     """
 
     def __init__(self, canvas: Any) -> None:
@@ -137,6 +138,7 @@ class PxTester:
 
     def _matches(self, name: str | None, role: str | None, value: object) -> list[tuple[PxNode2D, PxDescription]]:
         name, role = check.optional(check.string)("name", name), check.optional(check.string)("role", role)
+        name = str.__str__(name.in_locale(self._canvas.locale)) if isinstance(name, PxMessage) else name
         every = [(node, seen) for _, node, seen in self._outline() if role in (None, seen.role)]
         every = [(node, seen) for node, seen in every if value is ... or seen.value == value]
         named = [(node, seen) for node, seen in every if name in (None, seen.name)]

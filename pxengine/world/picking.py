@@ -34,6 +34,7 @@ def topmost(tree: Tree, world: int, point: complex) -> PxPick | None:
     while (index := _last_at(rows, steps, point)) >= 0:
         if queries.is_under(row := int(rows[index]), world):
             node, place = hierarchy.node_at(row), Vec2(*_fractions(rows[[index]], point - steps[[index]])[0].tolist())
+            place = Vec2(*np.nan_to_num(place, posinf=1, neginf=0).tolist())  # a level line's box has no height
             found = _in_picture(node, place) if isinstance(node, PxImageNode) else place
             if found is not None:
                 return PxPick(node, found)

@@ -165,6 +165,22 @@ def test_registered_types(write, monkeypatch):
         px.PxScene.register(Orb, "Rect")
 
 
+def test_a_class_of_the_game_s_keeps_words_that_the_engine_has_taken_up(write, monkeypatch):
+    class Menu(px.PxRectNode):
+        def __init__(self, mask=0, collision_mask=0, mesh="", svg="", columns=(), **properties):
+            super().__init__(**properties)
+            self.given = [mask, collision_mask, mesh, svg, columns]
+
+    monkeypatch.setattr("pxengine.documents.kinds.registered", {})
+    px.PxScene.register(Menu)
+    own = "mask = 1, collision_mask = 6, mesh = 'ship', svg = 'x', columns = [{ n = 2 }]"
+    path = write(f"scene.a = {{ type = 'Menu', {own} }}\nscene.b.type = 'PxMenu'")
+    scene = px.load_scene(path)
+    assert scene["a"].given == [1, 6, "ship", "x", [{"n": 2}]]
+    px.save_scene(scene, path)
+    assert [type(node) for node in px.load_scene(path).children] == [Menu, px.PxMenu]
+
+
 RECT = "[scene.a]\ntype = 'Rect'\n"
 TEXT = "[scene.a]\ntype = 'Text'\n"
 DOUBLING = "".join(f"[components.c{i}]\ntype = 'Node'\na.type = 'c{i + 1}'\nb.type = 'c{i + 1}'\n" for i in range(30))

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 import pxengine as px
 from pxengine.cli import main
 from pxengine.text import catalogues
-from tests.support import program
+from tests.support import program, render
 from tests.text.fonts import font
 
 HEADER = """msgid ""
@@ -232,6 +232,45 @@ def test_scene_files_translate_save_and_reload(load, tmp_path):
         canvas.update(0.1)
     watch.stop()
     assert scene["a"].text == "2 złote"
+
+
+def test_cells_items_and_series_are_saved_untranslated(load, tmp_path, capsys):
+    load(pl=POLISH)
+    start, door = px.tr("Start"), px.tr("Open", context="door")
+    table = px.PxTable(["tr"], [(start,), {"tr": "Turkish"}, {"tr": door}], name="table")
+    tree, plot = px.PxTree({start: [door]}, name="tree"), px.PxPlot({start: [1], "type": [2]}, name="plot")
+    assert px.save_scene(shown(table, tree, plot).root, tmp_path / "a.toml") == []
+    scene = px.load_scene(tmp_path / "a.toml")
+    first, second, third = scene["table"].rows
+    ((branch, (leaf,)),), (series, _) = scene["tree"].items.items(), scene["plot"].values
+    said = [each.in_locale("pl") for each in (first[0], branch, series, third["tr"], leaf)]
+    assert said == ["Zacznij grę od początku"] * 3 + ["Otwarte"] * 2 and second == {"tr": "Turkish"}
+    px.save_scene(table, tmp_path / "a.toml")
+    assert main(["strings", str(tmp_path / "a.toml"), "-o", str(tmp_path / "a.pot")]) == 0
+    assert "2 texts" in capsys.readouterr().out
+    marked = px.PxLabel(px.tr("{x}", x=px.PxMarkup("[b]a[/b]")))
+    with pytest.raises(px.PxError, match="markup as a value"):
+        px.save_scene(marked, tmp_path / "a.toml", strict=True)
+
+
+def test_a_table_is_sorted_and_a_tester_finds_by_the_words_that_show(load):
+    load(pl=entry("Axe", "Topór"))
+    table = px.PxTable(["Item"], [[px.tr("Axe")], [px.tr("Bow")]], sorted_by="Item", index=0, size=(200, 200))
+    canvas = shown(table, button := px.PxButton(px.tr("Axe")))
+    assert px.PxTester(canvas).get(px.tr("Axe"), role="button") is button
+    for locale, order in (("pl", ["Bow", "Axe"]), ("en", ["Axe", "Bow"])):
+        canvas.locale = locale
+        canvas.layout()
+        assert [name for (name,) in table.sorted_rows] == order and table.selected == ["Axe"]
+
+
+def test_a_plot_makes_room_for_longer_words(load):
+    load(pl=POLISH)
+    late, early = (px.PxPlot([1, 3, 2], labels=[px.tr("Start")] * 4, size=(260, 90)) for _ in range(2))
+    canvas = shown(late, locale="en")
+    render(canvas)
+    canvas.locale = "pl"
+    assert (render(canvas) == render(shown(early))).all()
 
 
 def test_strings_writes_a_template_that_gettext_accepts(tmp_path, capsys):

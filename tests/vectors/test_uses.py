@@ -39,6 +39,12 @@ def test_a_line_goes_through_its_values_and_an_area_lies_under_it():
     assert picture[[50, 80, 100], [25, 25, 140]].tolist() == [0, 64, 0]
 
 
+def test_series_may_differ_in_length_and_labels_may_be_numbers():
+    listed, named = bare([[2, 9, 4], [5, 7]], kind="bar"), bare([[2, 9, 4], [5, 7, np.nan]], kind="bar")
+    assert (render(stage(listed)) == render(stage(named))).all()
+    assert px.PxPlot(labels=range(2001, 2003)).labels == ("2001", "2002")
+
+
 def test_the_scale_is_round_and_follows_the_values():
     stage(plot := px.PxPlot([130, 1870], size=(200, 140), labels=["May", "June"]))
     assert texts(plot) == ["0", "500", "1,000", "1,500", "2,000", "May", "June"]

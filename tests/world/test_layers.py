@@ -208,6 +208,12 @@ def test_pick_takes_the_topmost_that_is_pickable_shown_and_unclipped():
     assert world.pick((0, 0)) is None
 
 
+def test_a_level_line_is_picked_on_either_side():
+    _, world, _ = scene()
+    line = world.add(px.PxLine([(0, 0), (10, 0)], stroke_width=8, pickable=True))
+    assert [world.pick((105, y)) for y in (48, 50, 52)] == [(line, (0.5, 0)), (line, (0.5, 0)), (line, (0.5, 1))]
+
+
 def test_plates_track_their_targets():
     canvas, world, camera = scene(True, zoom=2)
     units = px.PxNodeArray.rects(world, 3, size=(2, 2), x=[0, 10, 20])

@@ -16,6 +16,8 @@ from pxengine.fonts import sfnt
 _SUFFIXES = {
     **dict.fromkeys((*sfnt.SUFFIXES, ".fnt"), "font"),
     **dict.fromkeys((".tmx", ".tmj", ".ldtk", ".ldtkl", ".tsx", ".tsj"), "map"),
+    **dict.fromkeys((".glb", ".gltf"), "model"),
+    ".svg": "svg",
     **dict.fromkeys(
         (".png", ".jpg", ".jpeg", ".gif", ".bmp", ".webp", ".tif", ".tiff", ".qoi", ".dds", ".tga"), "image"
     ),
@@ -36,7 +38,7 @@ class Exhibit:
 
 
 def kind_of(file: Traversable) -> str:
-    """`scene`, `theme`, `font`, `sheet`, `map` or `image`."""
+    """`scene`, `theme`, `font`, `sheet`, `map`, `model`, `svg` or `image`."""
     if file.name.lower().endswith(".toml"):
         tables = parse_toml(files.read_text(file, MAX_BYTES), file, MAX_NESTING)
         return "theme" if "scene" not in tables and tables.keys() & _THEME_KEYS else "scene"
@@ -54,7 +56,7 @@ def kind_of(file: Traversable) -> str:
             if isinstance(document, dict) and document.keys() & keys:
                 return kind
     raise PxAssetError(
-        file, "this is not a scene or theme (.toml), a font, a font atlas, a sprite sheet, a map or an image"
+        file, "this is not a scene or theme (.toml), a font, a font atlas, a sprite sheet, a map, a model or an image"
     )
 
 
@@ -83,5 +85,12 @@ def exhibit(kind: str, file: Traversable, level: str | None) -> Exhibit:
             f"{tilemap.orientation} map · {tilemap.columns}×{tilemap.rows} · {count(len(tilemap.layers), 'layer')}"
         )
         return Exhibit(tilemap, summary)
+    if kind == "model":
+        mesh = px.PxMesh.load(file)
+        view = px.PxMeshView(mesh, size=(640, 640), yaw=30, pitch=15)
+        return Exhibit(view, f"model · {count(len(mesh.triangles), 'triangle')}")
+    if kind == "svg":
+        svg = px.PxSvg(file)
+        return Exhibit(specimens.on_checks(px.PxSvgNode(svg), svg.size), f"SVG · {svg.size[0]:g}×{svg.size[1]:g}")
     image = px.PxImage(file, filter="nearest")
     return Exhibit(specimens.on_checks(px.PxImageNode(image), image.size), f"image · {image.width:g}×{image.height:g}")

@@ -90,7 +90,7 @@ class Viewer(px.PxNode2D):
         room, size = self._stage.local_size - (2 * MARGIN, 2 * MARGIN), self._shown.node.local_size
         across, down = room.x / max(size.x, 1), room.y / max(size.y, 1)
         zoom = max(across if self._kind == "font" else min(across, down), MIN_ZOOM)  # a font reads from the top
-        return zoom if zoom < 1 else min(int(zoom), 16 if self._kind in ("map", "image") else 1)
+        return zoom if zoom < 1 else min(int(zoom), 16 if self._kind in ("map", "image", "svg") else 1)
 
     def _centre(self, zoom: float) -> None:
         x, y = (self._stage.local_size - self._shown.node.local_size * zoom) / 2

@@ -76,7 +76,7 @@ def _of_map(tilemap: px.PxTilemap, known: Jobs) -> Jobs:
 def in_tree(top: px.PxNode2D, known: Jobs) -> Jobs:
     """A job for each scene and map in a tree, and for each other asset that came from a file."""
     found = _of_translations(known)
-    assets: dict[Hashable, Any] = {}
+    assets: set[Any] = set()
     nodes = handles_under(top)  # a `PxNodeArray`'s are too many to make one for each
     for node in nodes:
         if isinstance(node, px.PxScene) and not (node._watch and node._watch.active):
@@ -84,23 +84,23 @@ def in_tree(top: px.PxNode2D, known: Jobs) -> Jobs:
         elif isinstance(node, px.PxTilemap) and node.px_origin:
             found |= _of_map(node, known)
         for name in _asset_properties(type(node)):
-            assets |= {key: asset for asset in _assets(kinds.read(node, name)) if (key := _key(asset))}
+            assets.update(_assets(kinds.read(node, name)))
     for clip in _clips(playback.players_under(top, nodes)):
-        assets |= {key: frame for frame in clip.frames if (key := _key(frame))}
+        assets.update(clip.frames)
     for scene in (node for node in nodes if isinstance(node, px.PxScene)):
-        for asset in _assets(scene._loaded.things()):  # the scene reloads those itself
-            assets.pop(_key(asset), None)
-    return found | {key: known.get(key) or _of_asset(key, asset) for key, asset in assets.items()}
+        assets.difference_update(_assets(scene._loaded.things()))  # the scene reloads those itself
+    keyed = {key: asset for asset in assets if (key := _key(asset))}
+    return found | {key: known.get(key) or _of_asset(key, asset) for key, asset in keyed.items()}
 
 
 @kinds.per_kind
 def _asset_properties(kind: kinds.Kind) -> tuple[str, ...]:
     holders = ("fonts", "images", "locale_fonts", "text")
-    return tuple(name for name in kinds.properties(kind) if kinds.section_of(name) or name in holders)
+    return tuple(name for name in kinds.properties(kind) if kinds.section_of(kind, name) or name in holders)
 
 
 def _assets(value: Any) -> Iterator[Any]:
-    if isinstance(value, (px.PxMsdfFont, px.PxImage, px.PxEffect, px.PxTheme)):
+    if isinstance(value, (px.PxMsdfFont, px.PxImage, px.PxSvg, px.PxMesh, px.PxEffect, px.PxTheme)):
         yield value
         if isinstance(value, px.PxTheme) and value.path is None:
             yield from _assets(value.px_base)
@@ -123,11 +123,13 @@ def _clips(players: list[Any]) -> set[px.PxClip]:
 
 
 def _key(asset: Any) -> Hashable:
-    """Which job reloads an asset, or None. All that came from one font file, or one image or sheet, share one."""
+    """Which job reloads an asset, or None. But for themes and effects, all from one file share one."""
     if isinstance(asset, px.PxMsdfFont):
         file: object = asset.px_origin.source
     elif isinstance(asset, px.PxImage):
         file = asset.px_origin.file if asset.px_origin else asset.px_bitmap.file
+    elif isinstance(asset, (px.PxSvg, px.PxMesh)):
+        file = asset.px_file
     else:
         file = asset.path if isinstance(asset, px.PxTheme) else asset.px_file
         return weakref.ref(asset) if isinstance(file, Path) else None
@@ -187,6 +189,10 @@ def _fresh(asset: Any, sheets: dict[object, Any]) -> Any:
         return px.PxTheme.load(asset.path)
     if isinstance(asset, px.PxEffect):
         return px.PxEffect.load(asset.px_file, **asset.parameters)
+    if isinstance(asset, px.PxSvg) and asset.px_file is not None:
+        return px.PxSvg(asset.px_file, monochrome=asset.px_monochrome)
+    if isinstance(asset, px.PxMesh) and asset.px_file is not None:
+        return px.PxMesh.load(asset.px_file)
     if asset.px_origin is None:
         return _fresh_part(asset, sheets)
     file = asset.px_origin[0]

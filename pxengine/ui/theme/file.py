@@ -12,6 +12,7 @@ from pxengine.fonts.font import PxMsdfFont
 from pxengine.images.image import PxImage
 from pxengine.ui.theme.rules import ROOT_STYLE, at, table
 from pxengine.ui.theme.style import STATES
+from pxengine.vectors.svg import PxSvg, is_svg
 
 VERSION = 1
 MAX_BYTES = 1 << 20
@@ -92,7 +93,7 @@ class _Reader:
                 elif key == "skin":
                     style[key] = self._skin(value)
                 elif key in ("fonts", "images") and isinstance(value, dict):
-                    load = self._font if key == "fonts" else self._skin
+                    load = self._font if key == "fonts" else self._picture
                     style[key] = {name: load(each) for name, each in value.items()}
         return style
 
@@ -123,6 +124,9 @@ class _Reader:
         if name := self._built_in(reference, ("default", "pixel")):
             return getattr(PxMsdfFont, name)()
         return self._once(PxMsdfFont.load, self._find(reference, ("default", "pixel")))
+
+    def _picture(self, value: Any) -> Any:
+        return self._once(PxSvg, self._find(value)) if is_svg(value) else self._skin(value)
 
     def _skin(self, value: Any) -> Any:
         options = dict(value) if isinstance(value, dict) else {"file": value}

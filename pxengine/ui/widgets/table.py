@@ -157,6 +157,8 @@ class PxTable(RowList):
         self.__sorting: tuple[str | None, bool] = (None, False)
         self.__heading: int | None = None  # the one that keys are on
         self.__grip = 0.0
+        self.__sorted_in: str | None = None  # the locale, if the order depends on it
+        self.follow_locale()
 
     def on_style(self, style: PxStyle) -> None:
         """Styles the headings and the rows."""
@@ -164,6 +166,11 @@ class PxTable(RowList):
         self.paint_widget(self.__head, "head")
         for heading in self.__headings:
             self.paint_widget(heading, "heading")
+        if self.__sorted_in not in (None, self.__locale()):
+            self.refresh()
+
+    def __locale(self) -> str:
+        return (self.canvas and self.canvas.locale) or ""
 
     @property
     def columns(self) -> tuple[PxTableColumn, ...]:
@@ -402,14 +409,14 @@ class PxTable(RowList):
                     raise TypeError(f"the column {column.title!r} can't show {reprlib.repr(row)}: {error}") from error
         sorter = next((read for column, read in zip(columns, readers, strict=True) if column.title == by), None)
         keys = [] if sorter is None else list(map(sorter, rows))
-        if PxMessage in set(map(type, keys)):
+        if translated := PxMessage in set(map(type, keys)):
             keys = [self.localized(key) if isinstance(key, PxMessage) else key for key in keys]
         ordered = order if sorter is None else _sorted(keys, down)
         index = None if self.px_place is None else self.__find(self.selected, rows)
         if index is None and self.key is None and len(rows) == len(self.__rows):  # its cells have changed
             index = self.index
         self.__columns, self.__readers, self.__rows, self.__order = columns, readers, rows, ordered
-        self.__sorting = by, down
+        self.__sorting, self.__sorted_in = (by, down), self.__locale() if translated else None
         self.px_show(len(rows), None if index is None else ordered.index(index))
 
     def px_selected(self) -> Any:

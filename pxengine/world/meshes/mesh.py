@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import reprlib
 from collections.abc import Iterable
-from typing import Any
+from importlib.resources.abc import Traversable
+from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,7 +13,7 @@ from numpy.typing import ArrayLike
 from pxengine.core import bulk, check
 from pxengine.core.arrays import Array
 from pxengine.core.color import Color, pack_many
-from pxengine.core.files import Source, locate
+from pxengine.core.files import Source, pinned
 from pxengine.gpu.framebuffer import straight_pixels
 from pxengine.images.image import ImageLike, as_image
 from pxengine.world.meshes.gltf import read_gltf
@@ -26,6 +27,9 @@ class PxMesh:
     `color`, `colors` (one for each vertex) and `image` multiply; where their alpha is below `alpha_cutoff` there is a
     hole. `emission` is added to the light. An `unlit` mesh shows its colours as they are. The arrays are copied.
     """
+
+    px_any_made: ClassVar[bool] = False  # whether `prepare_shaders` should compile their programs
+    px_file: Traversable | None = None
 
     def __init__(
         self,
@@ -75,7 +79,9 @@ class PxMesh:
     @staticmethod
     def load(source: Source) -> PxMesh:
         """The scene of a glTF 2.0 file, `.glb` or `.gltf`, as one mesh with its nodes' transforms applied."""
-        return PxMesh.__new__(PxMesh)._hold(read_gltf(locate(source)))
+        mesh = PxMesh.__new__(PxMesh)
+        mesh.px_file = pinned(source)
+        return mesh._hold(read_gltf(mesh.px_file))
 
     @staticmethod
     def join(meshes: Iterable[PxMesh]) -> PxMesh:
@@ -96,6 +102,7 @@ class PxMesh:
         self.px_vertices.flags.writeable = self._triangles.flags.writeable = False
         ends = np.cumsum([0, *(sum(len(part.triangles) for part in group) for group in groups.values())]).tolist()
         self.px_runs = list(zip(groups, ends, ends[1:], strict=False))  # a material, and its range of triangles
+        PxMesh.px_any_made = True
         low, high = self.bounds
         self.px_center: Array = (low + high) / 2
         self.px_radius = float(np.linalg.norm(self.positions - self.px_center, axis=1).max())
