@@ -10,6 +10,7 @@ from pxengine.core import check
 from pxengine.core.vector import Pair, Vec2
 from pxengine.input.router import PxInput
 from pxengine.nodes.events import PxEvent
+from pxengine.nodes.node import PxNode2D
 from pxengine.ui.editing.buffer import cleaned
 from pxengine.ui.editing.editor import Editor
 from pxengine.ui.property import PxProperty
@@ -51,6 +52,8 @@ class Editable(PxWidget, PxTextOptions):
         """Makes the text's nodes."""
         self.px_editor = Editor(self.px_multiline)
         self.add_part(self.px_editor.view)
+        # An area's view yields to a small `height`. This keeps a crowded column from squashing the area too.
+        self.__strut = self.add_part(PxNode2D()) if self.px_multiline else None
         self.follow_locale()
         self.__editing = self.__reporting = False
         self.__dragged_to: Vec2 | None = None
@@ -62,7 +65,9 @@ class Editable(PxWidget, PxTextOptions):
         editor, (left, top, right, bottom) = self.px_editor, check.four("padding", style.padding)
         editor.view.paint(style.text_color, style.placeholder_color, style.caret_color, style.selection_color)
         editor.view.typeset(self.placeholder, style)
-        editor.view.prefer(max(style.size.x - left - right, 0.0), self.px_rows(), min(top, bottom))
+        height = editor.view.prefer(max(style.size.x - left - right, 0.0), self.px_rows(), min(top, bottom))
+        if self.__strut is not None:
+            self.__strut.height, self.__strut.margin = height, (-style.gap, 0, 0, 0)
 
     def px_rows(self) -> int:
         return 1

@@ -8,6 +8,7 @@ from typing import Any
 from pxengine.core.color import Rgba
 from pxengine.core.vector import Vec2
 from pxengine.fonts.font import PxMsdfFont
+from pxengine.kernel import geometry
 from pxengine.kernel.locales import locale_of
 from pxengine.nodes import layout
 from pxengine.nodes.node import PxNode2D
@@ -47,7 +48,7 @@ class View(Scroller):
     def __init__(self, buffer: Buffer) -> None:
         super().__init__(interactive=False, drag_to_scroll=False, bar_width=_BAR_WIDTH * buffer.multiline)
         self.buffer = buffer
-        self._sizer = self.add(PxNode2D())
+        self._sizer = self.add(PxNode2D(size="grow"))
         self._page = self.insert(0, PxNode2D(dock="top-left", layout_direction="ltr"))
         self._marks = self._page.add(PxNode2D())
         self._boxes: list[PxRectNode] = []
@@ -83,12 +84,15 @@ class View(Scroller):
             setattr(self._hint, name, value)
         self._show_text()
 
-    def prefer(self, width: float, lines: int, padding: float) -> None:
-        """The size to have where nothing else decides it. One line is as tall as a button's."""
-        least = 1.3 * self._hint.font_size if self._hint.font is None else 0.0
+    def prefer(self, width: float, lines: int, padding: float) -> float:
+        """Set the size to have where nothing else decides it, and return the height."""
+        least = 1.3 * self._hint.font_size if self._hint.font is None else 0.0  # as tall as a button's line
         bleed = 0.0 if self.buffer.multiline else padding  # tall scripts overflow their line, and must not be cut
-        self._sizer.size = width, math.ceil(max(self._line_height() + (lines - 1) * self._pitch(), least)) + 2 * bleed
+        height = math.ceil(max(self._line_height() + (lines - 1) * self._pitch(), least)) + 2 * bleed
+        geometry.set_content_size(self._sizer, width, height)  # unlike a size, it yields to a smaller field
+        self._sizer.min_height = 0.0 if self.buffer.multiline else height
         self.margin = 0, -bleed
+        return height
 
     def refresh(self, active: bool) -> None:
         """The buffer has changed, or whether it is being edited has."""

@@ -311,3 +311,18 @@ def test_a_field_is_as_tall_as_a_button_and_does_not_cut_stacked_marks():
     pixels = render(user.canvas).astype(int)
     inked = (pixels[..., 0] - pixels[..., 2] > 60).any(axis=1).nonzero()[0]
     assert inked[0] < user.field.y + user.field.padding[1]
+
+
+@pytest.mark.parametrize("size", [(100, 44), (300, 60), (120, 200)])
+@pytest.mark.parametrize("kind", [px.PxTextField, px.PxTextArea])
+def test_text_stays_inside_a_small_box(kind, size):
+    canvas = px.PxCanvas2D(400, 300)
+    canvas.root.add(kind(STORY, size=size, text_color="red"))
+    rows, columns = (render(canvas)[..., 0] > 200).nonzero()
+    assert columns.max() < size[0] and rows.max() < size[1]
+
+
+def test_a_crowded_column_leaves_an_area_its_rows():
+    alone, crowded = px.PxTextArea(rows=6), px.PxTextArea(rows=6)
+    px.PxCanvas2D(400, 300).root.children = alone, px.PxColumn(crowded, px.PxRectNode(size=(10, 280)), height=300)
+    assert crowded.local_size == alone.local_size and alone.local_size.x == px.PxTextField().local_size.x
