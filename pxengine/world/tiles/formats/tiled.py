@@ -1,4 +1,8 @@
-"""Tiled's maps, TMX and TMJ."""
+"""Tiled's maps, TMX and TMJ.
+
+`pytiled-parser` won't do: it opens files by path only, inflates cells into lists with no limit, and gives errors that
+name no place in the file.
+"""
 
 from __future__ import annotations
 
