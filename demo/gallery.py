@@ -241,10 +241,15 @@ class Gallery:
                 icon=potion((226, 68, 88)),
                 tooltip="Restores 20 health.",
                 on_click=lambda: drink(self.health),
+                justify="start",
                 name="draught",
             ),
             px.PxButton(
-                "Moonwater", icon=potion((86, 140, 255)), tooltip="Restores 20 mana.", on_click=lambda: drink(self.mana)
+                "Moonwater",
+                icon=potion((86, 140, 255)),
+                tooltip="Restores 20 mana.",
+                on_click=lambda: drink(self.mana),
+                justify="start",
             ),
             px.PxPanel(px.PxLabel("Gold", width="grow"), px.PxLabel("1,450"), style="inset", vertical=False),
             dock="top-right",

@@ -224,7 +224,8 @@ class Screen:
 
         def slot(item: Item) -> px.PxNode2D:
             menu = px.PxMenu(choices(item), context_menu=True)
-            count = caption(dock="bottom-right", margin=(4, 1), color="white").bind(text=lambda: str(item.count))
+            count = caption(dock="bottom-right", margin=(4, 1), color="white", outline_width=1.5)
+            count.bind(text=lambda: str(item.count))
             inside = [px.PxSvgNode(icon(item.icon), size=(36, 36)), count, menu]
             button = px.PxButton(style="slot", children=inside, tooltip=item.name, size=(52, 52))
             button.on_click = lambda: menu.open(at=button)

@@ -224,7 +224,7 @@ class PxPlot(PxWidget, PxTextOptions):
         widths = [node.local_size.x for node in texts]
         if ticks:
             left, top = left + math.ceil(max(widths[: len(ticks)]) + style.gap), top + line // 2
-        top, bottom = top + line * bool(names), bottom - (line + 2 if self.labels else line // 2 * bool(ticks))
+        top, bottom = top + (line + 4) * bool(names), bottom - (line + 2 if self.labels else line // 2 * bool(ticks))
         width, height = max(right - left, 1.0), max(bottom - top, 1.0)
         for tick, text, rule in zip(ticks, texts, _kept(self.__grid, PxRectNode, len(ticks)), strict=False):
             y = round(top + (high - tick * step) / (high - low) * height)

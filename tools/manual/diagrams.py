@@ -170,7 +170,7 @@ def fits() -> px.PxCanvas2D:
 
 
 def easings() -> px.PxCanvas2D:
-    """Each dot is a tween, stopped part of the way."""
+    """Each line is traced by a real tween."""
     cells = []
     for name in ("linear", "in_cubic", "out_cubic", "in_out_sine", "out_back", "out_elastic", "out_bounce"):
         probe, plot, heights = px.PxCanvas2D(), parent(size=(112, 120)), []
@@ -180,7 +180,7 @@ def easings() -> px.PxCanvas2D:
             heights.append(runner.y)
             probe.update(1)
         places = np.column_stack([np.linspace(8, 104, 201), heights])
-        px.PxNodeArray.rects(plot, 201, position=places, size=(3, 3), pivot=(0.5, 0.5), radius=2, color=ANCHOR)
+        plot.add(px.PxLine(places, color=ANCHOR, stroke_width=2.5, join="round", cap="round"))
         cells.append((plot, name))
     return sheet(cells, 7)
 

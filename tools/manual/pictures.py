@@ -114,7 +114,7 @@ def inspector() -> Image.Image:
     canvas, update = runpy.run_path(str(ROOT / "demo" / "hud.py"))["build"]()
     tool = px.PxInspector(canvas)
     tool.open()
-    tool.selected = canvas.find("health")
+    tool.selected = canvas.find("golem")
     for _ in range(20):
         update(STEP)
         canvas.update(STEP)
