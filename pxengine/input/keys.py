@@ -24,7 +24,7 @@ CHARACTERS = {
     "]": "bracketright", "^": "asciicircum", "_": "underscore", "`": "quoteleft", "{": "braceleft", "|": "bar",
     "}": "braceright", "~": "asciitilde",
 }  # fmt: skip
-MODIFIERS = ("ctrl", "alt", "shift")
+_MODIFIERS = ("ctrl", "alt", "shift")
 _ALIASES = {" ": "space", "return": "enter", "esc": "escape", "pageup": "page_up", "pagedown": "page_down"}
 _ACTIVATING = ("enter", "space", "gamepad_a")
 _ASKING = ("menu", "gamepad_x")  # for a context menu
@@ -41,7 +41,7 @@ def key_name(key: str) -> str:
 def chord(name: str, text: str) -> tuple[str, frozenset[str]]:
     """The key's name and the modifiers, from a spelling such as `"ctrl+s"`, `"Ctrl + Page Up"` or `"ctrl++"`."""
     *modifiers, key = map(str.strip, re.split(r"\+(?=.)", check.string(name, text).strip().lower() or key_name(text)))
-    held = frozenset(check.choice(f"a modifier in {name}", each, MODIFIERS) for each in modifiers)
+    held = frozenset(check.choice(f"a modifier in {name}", each, _MODIFIERS) for each in modifiers)
     if len(key) > 1 and key.endswith("+"):
         raise ValueError(f'{name} must end with a key, as in "ctrl+s", not {text!r}')
     return CHARACTERS.get(key) or key_name(key.replace(" ", "_")), held

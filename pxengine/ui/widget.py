@@ -174,6 +174,16 @@ class PxWidget(Themed, Painted, Line):
         """Have `on_style` run again when the locale or `layout_mirrored` changes. Text and layout follow without."""
         roles.set_role(self.px_row, flags.MINDS_LOCALE, True)
 
+    def as_bound(self, name: str, value: Any) -> Any:
+        """What a binding sets a property to. It keeps `text`, `options` and the like from being read as markup.
+
+        Override it for a property of your own that shows words, and pass each string on to it as a `"text"`.
+        """
+        return super().px_as_bound(name, value)
+
+    def px_as_bound(self, name: str, value: Any) -> Any:
+        return self.as_bound(name, value)
+
     def localized(self, text: Any) -> Any:
         """A text as it reads in the locale of the widget's canvas."""
         return translated(text, locale_of(self))

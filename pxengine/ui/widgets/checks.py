@@ -10,7 +10,7 @@ from typing import Any
 from pxengine.core import check
 from pxengine.core.errors import PxError
 from pxengine.nodes.node import PxNode2D
-from pxengine.text.content import Text, as_content, verbatim
+from pxengine.text.content import Text, as_content
 
 Labels = Mapping[Any, Text] | Callable[[Any], Text] | None
 
@@ -34,13 +34,13 @@ def checked_labels(name: str, value: Any) -> Labels:
     return value  # type: ignore[no-any-return]
 
 
-def label_for(labels: Labels, option: Any) -> Any:
-    """The text that shows for an option: its label, or else the option as `str` spells it."""
+def label_for(labels: Labels, option: Any, spell: Callable[[Any], str] = str) -> Any:
+    """The text that shows for an option: its label, or else the option as `spell` has it."""
     if callable(labels):
         return as_content(labels(option), "the result of labels")
     if labels and option.__hash__ is not None and option in labels:
         return labels[option]
-    return option if isinstance(option, str) and type(option).__str__ is str.__str__ else verbatim(str(option))
+    return option if isinstance(option, str) and type(option).__str__ is str.__str__ else spell(option)
 
 
 def words_in(text: Any) -> str:

@@ -42,7 +42,7 @@ class Choice(PxWidget, PxTextOptions):
     def options(self, value: Iterable[Any]) -> None:
         options, chosen = listed("options", value), self.value
         if options != self.__options:
-            texts = [label_for(self.__labels, option) for option in options]
+            texts = [label_for(self.__labels, option, self.__spell) for option in options]
             self.__index = options.index(chosen) if self.__index is not None and chosen in options else None
             self.__options = options
             self.px_show_options(texts)
@@ -56,7 +56,7 @@ class Choice(PxWidget, PxTextOptions):
     def labels(self, value: Labels) -> None:
         labels = checked_labels("labels", value)
         if labels != self.__labels or callable(labels):  # a function may have come to say something else
-            texts = [label_for(labels, option) for option in self.__options]
+            texts = [label_for(labels, option, self.__spell) for option in self.__options]
             self.__labels = labels
             self.px_show_options(texts)
 
@@ -87,6 +87,9 @@ class Choice(PxWidget, PxTextOptions):
             raise ValueError(f"value must be one of the options or None, not {reprlib.repr(value)}{hint}")
         if value != self.value or self.__index is None:
             self.index = self.__options.index(value) if value in self.__options else None
+
+    def __spell(self, option: Any) -> Any:
+        return self.as_bound("text", str(option))  # it may hold a player's name
 
     def described_value(self) -> Any:
         """The label of the chosen option, or None."""

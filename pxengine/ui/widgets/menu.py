@@ -9,12 +9,11 @@ from typing import TYPE_CHECKING, Any, Unpack
 
 from pxengine.core import check
 from pxengine.core.vector import Vec2
-from pxengine.input.keys import MODIFIERS, chord
+from pxengine.input.keys import chord
 from pxengine.nodes.containers import PxColumn
 from pxengine.nodes.events import PxEvent
 from pxengine.nodes.node import PxNode2D
 from pxengine.nodes.text import PxTextNode
-from pxengine.text.content import verbatim
 from pxengine.ui.popup import PxPopup
 from pxengine.ui.property import PxProperty
 from pxengine.ui.theme.style import PxStyle
@@ -79,10 +78,6 @@ def _item(text: str, what: Any) -> PxMenuItem:
     if not isinstance(what, (Mapping, list, tuple)):
         raise TypeError(f"{text!r} must have a function, a submenu, a PxMenuItem or None, not {reprlib.repr(what)}")
     return PxMenuItem(items=what, disabled=not what)
-
-
-def _verbatim(items: Sequence[PxMenuItem]) -> list[PxMenuItem]:
-    return [replace(item, text=verbatim(item.text), items=_verbatim(item.items)) for item in items]
 
 
 def _choosable(items: Sequence[PxMenuItem]) -> Iterator[PxMenuItem]:
@@ -197,7 +192,7 @@ class PxMenu(PxWidget, PxTextOptions):
 
     def use_shortcut(self, event: PxEvent) -> bool:
         """Choose the item whose shortcut a `key_down` is, and say whether there was one."""
-        keys = event.key, frozenset(name for name in MODIFIERS if getattr(event, name))
+        keys = event.key, frozenset(name for name in ("ctrl", "alt", "shift") if getattr(event, name))
         item = next((i for i in _choosable(self.items) if i.shortcut and chord("shortcut", i.shortcut) == keys), None)
         if item is None or self.disabled:
             return False
@@ -239,8 +234,12 @@ class PxMenu(PxWidget, PxTextOptions):
                 self.on_close()
         return event.type in ("text", "cancel")
 
-    def px_as_bound(self, name: str, value: Any) -> Any:
-        return _verbatim(_items(value)) if name == "items" else super().px_as_bound(name, value)
+    def as_bound(self, name: str, value: Any) -> Any:
+        """Keeps the texts of bound `items` from being markup too."""
+        if name != "items":
+            return super().as_bound(name, value)
+        bound = self.as_bound
+        return [replace(item, text=bound("text", item.text), items=bound(name, item.items)) for item in _items(value)]
 
     def px_rebuild(self) -> None:
         if self.is_open:

@@ -12,7 +12,7 @@ from pxengine.core import check
 from pxengine.core.errors import suggest
 from pxengine.nodes.events import PxEvent
 from pxengine.nodes.node import PxNode2D
-from pxengine.text.content import Text, as_content, verbatim
+from pxengine.text.content import Text, as_content
 from pxengine.text.translation import PxMessage
 from pxengine.ui.property import PxProperty
 from pxengine.ui.theme.style import PxStyle
@@ -196,11 +196,12 @@ class PxTable(RowList):
         self.__show_headings()
         self.restyle()
 
-    def px_as_bound(self, name: str, value: Any) -> Any:
+    def as_bound(self, name: str, value: Any) -> Any:
+        """Keeps the titles of bound `columns` from being markup too."""
         if name != "columns":
-            return super().px_as_bound(name, value)
-        columns = verbatim(listed(name, value))
-        return [replace(c, title=verbatim(c.title)) if isinstance(c, PxTableColumn) else c for c in columns]
+            return super().as_bound(name, value)
+        columns = (c if isinstance(c, PxTableColumn) else PxTableColumn(c) for c in listed(name, value))
+        return [replace(column, title=self.as_bound("text", column.title)) for column in columns]
 
     @property
     def labels(self) -> Labels:

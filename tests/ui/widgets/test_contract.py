@@ -14,6 +14,7 @@ from tests.ui.widgets.driving import at, box, stage
 SOURCES = {path.name: path.read_text(encoding="utf-8") for path in (ROOT / "pxengine/ui/widgets").glob("*.py")}
 PLAIN_HELPERS = {
     "check",
+    "chord",
     "color",
     "suggest",
     "as_content",
