@@ -2,6 +2,9 @@
 
 import lazy_loader as _lazy
 
+from pxengine.core.importing import importing as _importing
+
 __version__ = "0.1.0"
 
-__getattr__, __dir__, __all__ = _lazy.attach_stub(__name__, __file__)
+_load, __dir__, __all__ = _lazy.attach_stub(__name__, __file__)
+__getattr__ = _importing()(_load)

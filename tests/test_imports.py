@@ -12,7 +12,7 @@ import numpy as np
 import pytest
 
 import pxengine as px
-from tests.support import ROOT
+from tests.support import ROOT, needs
 
 # A package may import only those after it.
 ORDER = [
@@ -328,4 +328,50 @@ for key in ("tab", "escape", "tab", "left"):
     canvas.input.key_down(key)
     px.PxOffscreen(8, 8).draw(canvas)
 assert field.focused and "numpy.ma" not in sys.modules
+""")
+
+
+MENU = """
+import sys, pxengine as px
+canvas = px.PxCanvas2D(320, 240)
+canvas.root.add(px.PxPanel(px.PxLabel("Ember Vale", font_size=28), px.PxButton("New game"), px.PxSlider()))
+"""
+UNUSED_BY_A_MENU = [
+    "PIL", "fontTools", "freetype", "cython", "watchfiles", "tomllib", "json", "xml", "hashlib", "concurrent",
+    "numpy.ma", "pxengine.cli", "pxengine.devtools", "pxengine.documents", "pxengine.world", "pxengine.images.sheet",
+    "pxengine.images.formats", "pxengine.fonts.formats", "pxengine.fonts.bake", "pxengine.fonts.system",
+    "pxengine.fonts.generator.passes", "pxengine.vectors.svg_reader", "pxengine.nodes.array", "pxengine.ui.editing",
+]  # fmt: skip
+
+
+@pytest.mark.parametrize(
+    "first_frame",
+    [
+        "px.PxOffscreen(320, 240).draw(canvas)",
+        "px.PxApp(canvas, controllers=False).run(frames=1)",
+        "import pygame; canvas.attach(pygame.Surface((320, 240))); canvas.update(0); canvas.draw()",
+    ],
+    ids=["offscreen", "app", "pygame"],
+)
+def test_a_menu_loads_only_what_it_uses(first_frame):
+    needs("pygame")
+    unused = set(UNUSED_BY_A_MENU) - (set() if px.compiled else {"cython"})
+    run(f"""{MENU}
+{first_frame}
+assert canvas.stats.draw_calls and sys.modules["pyglet"].options["shadow_window"]
+assert not (loaded := {unused} & set(sys.modules)), loaded
+""")
+
+
+def test_importing_leaves_the_collector_as_it_was():
+    run("""
+import gc, pxengine as px
+frozen = gc.get_freeze_count()
+px.PxError
+assert gc.isenabled() and gc.get_freeze_count() == frozen
+gc.freeze()
+px.PxAssetError
+assert gc.isenabled() and gc.get_freeze_count() > frozen
+gc.disable()
+assert not hasattr(px, "PxNothing") and not gc.isenabled()
 """)

@@ -16,11 +16,11 @@ from pxengine.kernel import flags, gliding, roles
 from pxengine.kernel.hierarchy import row_of, tree_for
 from pxengine.kernel.schema import Tree
 from pxengine.nodes import layout
-from pxengine.nodes.array import PxNodeArray
 from pxengine.nodes.node import PxNode2D
 
 if TYPE_CHECKING:
     from pxengine.animation.keywords import PxFixedStepNodeKeywords
+    from pxengine.nodes.array import PxNodeArray
 
 
 class MeshArray(Protocol):
@@ -152,10 +152,12 @@ def _is_mesh_array(target: object) -> TypeGuard[MeshArray]:
 
 
 def _rows_of(target: object) -> Array:
-    if isinstance(target, PxNodeArray):
-        return target.px_rows()
     if isinstance(target, PxNode2D):
         return np.array([target.px_row], np.int32)
+    from pxengine.nodes.array import PxNodeArray  # it loads the sprite sheets
+
+    if isinstance(target, PxNodeArray):
+        return target.px_rows()
     raise TypeError(f"target must be a node, a PxNodeArray or a PxMeshArray, not {reprlib.repr(target)}")
 
 

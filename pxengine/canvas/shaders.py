@@ -6,7 +6,7 @@ import sys
 
 import pathops
 
-from pxengine.fonts.generator import generate
+from pxengine.fonts.generator.tiles import generate
 from pxengine.gpu import context as gpu
 from pxengine.gpu.framebuffer import Framebuffer
 from pxengine.nodes import layout

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import itertools
-import json
 import os
 import reprlib
 import time
@@ -120,6 +119,8 @@ def read_bytes(file: Traversable, limit: int = MAX_FILE_BYTES) -> bytes:
 
 def decode_text(data: bytes, file: object) -> str:
     """UTF-8, UTF-16 or UTF-32 as text; every line ending becomes a line feed."""
+    import json
+
     try:
         text = data.decode(json.detect_encoding(data))
     except UnicodeDecodeError as error:
@@ -135,6 +136,8 @@ def read_text(file: Traversable, limit: int = MAX_FILE_BYTES) -> str:
 
 def parse_json(text: str, file: object, object_pairs_hook: Callable[[Any], Any] | None = None) -> Any:
     """`text` as JSON, with errors that give the line."""
+    import json
+
     try:
         return json.loads(text, object_pairs_hook=object_pairs_hook)
     except json.JSONDecodeError as error:

@@ -8,9 +8,10 @@ import reprlib
 from typing import Any
 
 from pxengine.core import check
+from pxengine.core.patterns import regex
 
 # POSIX names may end in an encoding and a modifier, as "sr_RS.UTF-8@latin" does.
-_TAG = re.compile(r"([A-Za-z]{2,8})((?:[-_][A-Za-z0-9]{1,8}){0,8})(?:\.[\w-]+)?(?:@(\w+))?", re.ASCII)
+_TAG = regex(r"([A-Za-z]{2,8})((?:[-_][A-Za-z0-9]{1,8}){0,8})(?:\.[\w-]+)?(?:@(\w+))?", re.ASCII)
 _MODIFIERS = {"latin": "Latn", "cyrillic": "Cyrl"}
 _CHINESE = {"Hans": ("CN", "SG"), "Hant": ("TW", "HK", "MO")}
 _RTL_LANGUAGES = {"ar", "arc", "ckb", "dv", "fa", "he", "iw", "ks", "nqo", "ps", "sd", "syr", "ug", "ur", "yi"}

@@ -21,7 +21,7 @@ from pxengine.gpu.table import Table
 from pxengine.vectors.drawing import Drawing
 
 if TYPE_CHECKING:
-    from pxengine.fonts.generator import Field
+    from pxengine.fonts.generator.field import Field
 
 _GUTTER = 2  # clear texels round a raster: multisampling shades pixels whose centres are outside the quad
 _FIELDS_AT_ONCE = 3  # in a hurried flush, which goes on to more of them for this many seconds:
@@ -271,7 +271,7 @@ class GlyphAtlas:
             return
         tiles = {glyph: p.content for glyph, p in pictures.items() if isinstance(p.content, np.ndarray)}
         if fields := {glyph: p.content for glyph, p in pictures.items() if not isinstance(p.content, np.ndarray)}:
-            from pxengine.fonts.generator import render
+            from pxengine.fonts.generator.passes import render
 
             tiles.update(zip(fields, render(list(fields.values())), strict=True))
             self.passes += 1

@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 from typing import Any
 
 from pxengine.core.languages import fallbacks
+from pxengine.core.patterns import regex
 from pxengine.fonts.face import family_of
 from pxengine.fonts.font import PxMsdfFont
 
 # The same Han character is drawn differently in each of these regions.
 _BY_TAG = {"ja": "JP", "ko": "KR", "zh-HK": "HK", "zh-MO": "HK", "yue": "HK", "zh-Hant": "TC", "zh-Hans": "SC"}
-_IN_NAME = re.compile(r"(?<![A-Z])(JP|KR|SC|TC|HK|CN|TW)\b")
+_IN_NAME = regex(r"(?<![A-Z])(JP|KR|SC|TC|HK|CN|TW)\b")
 _CODE_PAGES = {17: "JP", 18: "SC", 19: "KR", 20: "TC", 21: "KR"}  # bits of the OS/2 table's ulCodePageRange1
 _NEXT_BEST = {"HK": "TC", "TC": "HK"}
 

@@ -14,7 +14,7 @@ from pxengine.core.errors import PxAssetError, suggest
 from pxengine.core.files import Source, locate, read_bytes
 from pxengine.fonts import sfnt
 from pxengine.fonts.baked import PxFontMetrics
-from pxengine.fonts.generator import remove_overlaps
+from pxengine.fonts.generator.field import remove_overlaps
 
 if TYPE_CHECKING:
     from pxengine.fonts.strike import Strike

@@ -19,12 +19,10 @@ from pxengine.core.files import Source, locate, pinned
 from pxengine.fonts import catalogue, sfnt
 from pxengine.fonts.atlas import ATLAS
 from pxengine.fonts.baked import PxFontMetrics
-from pxengine.fonts.baked_glyphs import BakedGlyphs
 from pxengine.fonts.face import FontFile, fold
 from pxengine.fonts.features import Features, read_features
 from pxengine.fonts.file_glyphs import FileGlyphs
 from pxengine.fonts.glyphs import Glyphs
-from pxengine.fonts.indexed_glyphs import IndexedGlyphs
 
 if TYPE_CHECKING:
     from concurrent.futures import Future, ThreadPoolExecutor
@@ -92,7 +90,9 @@ class PxMsdfFont:
             _refuse(for_atlases, f"baked atlases, and {file.name} is a font file")
             glyphs = FileGlyphs(open_font(file))
         else:
+            from pxengine.fonts.baked_glyphs import BakedGlyphs
             from pxengine.fonts.formats import load_atlas
+            from pxengine.fonts.indexed_glyphs import IndexedGlyphs
 
             if font_file is None:
                 glyphs = BakedGlyphs(load_atlas(file, face=face, image=image, pxrange=pxrange))

@@ -12,7 +12,7 @@ from pxengine.core.arrays import Array
 from pxengine.core.color import Rgba
 from pxengine.fonts.atlas import ATLAS, Picture
 from pxengine.fonts.baked import PxFontMetrics
-from pxengine.fonts.generator import Field, Outline
+from pxengine.fonts.generator.field import Field, Outline
 from pxengine.fonts.rasters import Grid
 from pxengine.fonts.records import GLYPH_RECORD, INSIDE, MTSDF, OUTSIDE
 from pxengine.vectors.drawing import Drawing

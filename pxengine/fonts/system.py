@@ -10,14 +10,15 @@ from typing import Any
 import uharfbuzz as hb
 
 from pxengine.core.errors import PxAssetError
+from pxengine.core.patterns import regex
 from pxengine.fonts import catalogue
 from pxengine.fonts.choosing import foreignness, regions_of
 from pxengine.fonts.font import PxMsdfFont, installed_font
 
 # Joiners, variation selectors and tags shape a cluster without needing glyphs.
-_INVISIBLE = re.compile("[\u200b-\u200f\u2060\ufe00-\ufe0f\U000e0000-\U000e01ef]")
-_SANS = re.compile(r"sans|gothic|\bui\b|hei\b|arial|helvetica|pingfang|geeza|thonburi|sangam", re.IGNORECASE)
-_SPECIAL = re.compile(r"mono|serif|display|math|looped|kufi|nastaliq|rashi|unjoined|unifont", re.IGNORECASE)
+_INVISIBLE = regex("[\u200b-\u200f\u2060\ufe00-\ufe0f\U000e0000-\U000e01ef]")
+_SANS = regex(r"sans|gothic|\bui\b|hei\b|arial|helvetica|pingfang|geeza|thonburi|sangam", re.IGNORECASE)
+_SPECIAL = regex(r"mono|serif|display|math|looped|kufi|nastaliq|rashi|unjoined|unifont", re.IGNORECASE)
 _fonts: dict[catalogue.Entry, PxMsdfFont | None] = {}
 
 

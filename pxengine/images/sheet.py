@@ -18,13 +18,10 @@ from typing import Any, Literal, TypeVar
 from pxengine.core import check
 from pxengine.core.errors import suggest
 from pxengine.core.files import Source, pinned
-from pxengine.core.saving import Saving
 from pxengine.images.bitmap import Bitmap
 from pxengine.images.clip import Events, PxClip
 from pxengine.images.cutting import grid_boxes, named_frames
-from pxengine.images.formats import native
 from pxengine.images.formats.data import MAX_SCALE, MIN_SCALE, Clip, SheetData, SliceKey
-from pxengine.images.formats.detect import read_sheet
 from pxengine.images.image import FILTERS, ImageLike, Origin, PxImage
 
 T = TypeVar("T")
@@ -123,6 +120,8 @@ class PxSpriteSheet:
         where it has none they are linear and off. A frame is as large as its pixels, unless you give `scale`, the image
         pixels to a logical pixel; `scale="file"` uses `export_scale`, so every variant of a sheet comes out one size.
         """
+        from pxengine.images.formats.detect import read_sheet
+
         own_scale = isinstance(scale, str) and check.choice("scale", scale, ("file",))
         filter, mipmaps, factor = _checked(filter, mipmaps, None if own_scale else scale)
         file, given = pinned(source), None if image is None else _whole(image)
@@ -223,6 +222,9 @@ class PxSpriteSheet:
 
     def save(self, path: str | os.PathLike[str]) -> list[Path]:
         """Write pxengine's own JSON, with the images beside it as `STEM.page0.png` and so on. Return the files."""
+        from pxengine.core.saving import Saving
+        from pxengine.images.formats import native
+
         with Saving(file := Path(path).expanduser()) as saving:
             saving.finish(native.encode(self._data, saving), PxSpriteSheet.load)
         return [file, *saving.sides]

@@ -15,19 +15,20 @@ import numpy as np
 from pxengine.core import check, files
 from pxengine.core.color import Color, parse_color
 from pxengine.core.errors import PxAssetError, PxError, suggest
+from pxengine.core.patterns import regex
 from pxengine.gpu import context as gpu
 from pxengine.gpu.program import ShaderError, check_shader
 
 Uniform = int | float | tuple[float, ...]
 
 MAX_BYTES = 1 << 20
-_NAME = re.compile(r"(?!gl_|u_|v_)[A-Za-z][A-Za-z0-9_]*")
+_NAME = regex(r"(?!gl_|u_|v_)[A-Za-z][A-Za-z0-9_]*")
 _GIVEN = ("time", "size", "color", "uv", "canvas_position", "effect", "image_at")
 _EFFECT_HEADER = """float time; vec2 size; vec2 canvas_position;
 vec4 image_at(vec2 uv);
 """
 # Mesa has "0:3(5): error", NVIDIA "0(3) : error", and others "ERROR: 0:3:".
-_LOG_LINE = re.compile(r"(?P<before>warning:\s*)?\d+[:(](?P<line>\d+)\)?(?:\(\d+\))?\s*:\s*(?P<says>.*)", re.I)
+_LOG_LINE = regex(r"(?P<before>warning:\s*)?\d+[:(](?P<line>\d+)\)?(?:\(\d+\))?\s*:\s*(?P<says>.*)", re.I)
 
 
 class Snippet:

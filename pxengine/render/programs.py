@@ -19,6 +19,7 @@ from pxengine.render.effects import Snippet
 from pxengine.text.material import MATERIAL
 from pxengine.vectors import table as vectors
 
+_SHADERS = files("pxengine.render") / "shaders"
 _SAMPLERS = ("u_tables", "u_stream", "u_assets", "u_glyph_pages", "u_image_pages")
 UNITS = dict(zip(_SAMPLERS, TABLE_UNITS + PAGE_UNITS, strict=True))
 UNITS["u_picture"] = UNITS["u_stream"]  # the layer shader has no stream
@@ -48,7 +49,7 @@ def shader_source(name: str) -> str:
     """A file of `shaders/`, with its `#include "file"` lines filled in."""
     if name == "layouts":
         return _layouts()
-    text = (files("pxengine.render") / "shaders" / name).read_text(encoding="utf-8")
+    text = (_SHADERS / name).read_text(encoding="utf-8")
     return re.sub(r'^#include "(.+)"$', lambda match: shader_source(match[1]), text, flags=re.MULTILINE)
 
 

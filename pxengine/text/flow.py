@@ -7,13 +7,13 @@ from __future__ import annotations
 
 import dataclasses
 import itertools
-import re
 from collections.abc import Sequence
 
 import numpy as np
 
 from pxengine.core.arrays import NO_ROWS, Array
 from pxengine.core.errors import warn_once
+from pxengine.core.patterns import regex
 from pxengine.fonts.font import PxMsdfFont
 from pxengine.text import hyphenation, traits
 from pxengine.text.looks import PLAIN, RUBY_SIZE, Content, FaceChooser, Look, grouped
@@ -23,7 +23,7 @@ from pxengine.text.style import TextStyle
 from pxengine.text.unicode import bidi, script, segment
 
 _TERMINATOR = "\x0c"  # ends each label: a line break that is ASCII and, unlike "\n", never joins a final "\r"
-_SURROGATE = re.compile("[\ud800-\udfff]")
+_SURROGATE = regex("[\ud800-\udfff]")
 _CONNECTED = JOINING | {"Deva", "Beng", "Guru"}  # letter spacing would tear these apart
 _KERNED = {"Latn", "Cyrl", "Grek"}  # here an advance differs from the glyph's own only by kerning
 _SOFT_HYPHEN, _TAB = 0xAD, 9

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import functools
-import re
 from typing import Any
 
 import numpy as np
@@ -11,8 +10,9 @@ import numpy as np
 from pxengine.core.arrays import Array
 from pxengine.core.errors import warn_once
 from pxengine.core.languages import fallbacks
+from pxengine.core.patterns import regex
 
-_WORD = re.compile(r"(?:[^\W\d_]|[\xad\u0300-\u036f])+")
+_WORD = regex(r"(?:[^\W\d_]|[\xad\u0300-\u036f])+")
 _SHORTEST, _LONGEST = 5, 80
 
 

@@ -13,7 +13,6 @@ import numpy as np
 from pxengine.core.arrays import Array
 from pxengine.fonts.choosing import han_order, han_region, text_first
 from pxengine.fonts.font import PxMsdfFont
-from pxengine.fonts.system import fallback_for
 from pxengine.text import traits
 from pxengine.text.spans import PxSpan
 from pxengine.text.style import TextStyle
@@ -170,6 +169,8 @@ class FaceChooser:
     def _from_system(self, chosen: Array, look: Look, todo: Array, colored: bool | None) -> Array:
         if not self._system:
             return todo
+        from pxengine.fonts.system import fallback_for
+
         left = []
         for at, start, stop in zip(todo, self._starts[todo].tolist(), self._starts[todo + 1].tolist(), strict=True):
             cluster = self._text[start:stop]

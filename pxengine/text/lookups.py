@@ -41,7 +41,8 @@ class _Table:
         return struct.unpack_from(f">{count}H", self.data, at)
 
     def word(self, at: int) -> int:
-        return self.words(at, 1)[0]
+        self.spend(1)
+        return self.data[at] << 8 | self.data[at + 1]
 
     def long(self, at: int) -> int:
         return self.word(at) << 16 | self.word(at + 2)
@@ -135,7 +136,8 @@ class _Table:
         elif kind == 4:
             for first, rule in self._rule_sets(at, at + 4, self.coverage_order(at + self.word(at + 2))):
                 rest = self.words(rule + 4, max(0, self.word(rule + 2) - 1))
-                yield [self.universe & {glyph} for glyph in (first, *rest)]
+                if self.universe.issuperset(rest):
+                    yield [frozenset([glyph]) for glyph in (first, *rest)]
         elif kind == 8:
             yield [self.coverage(at + self.word(at + 2))]
 

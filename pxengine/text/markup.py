@@ -10,6 +10,7 @@ from typing import Any
 
 from pxengine.core import check
 from pxengine.core.color import Rgba, color_named
+from pxengine.core.patterns import regex
 from pxengine.text.spans import PxSpan
 
 MIN_SIZE, MAX_SIZE = 1, 1024
@@ -18,11 +19,11 @@ _MARK: Rgba = (255, 220, 0, 96)
 
 # A value stops at any bracket but an escaped one, so a failed match never rescans another tag: time is linear.
 _PLAIN = r"(?:[^\[\]]++|\[[lr]b\])*+"
-_TAG = re.compile(rf"\[(/?)([a-z]{{1,7}})(?:=({_PLAIN}))?\]", re.IGNORECASE | re.ASCII)
-_ADDRESS = re.compile(rf"({_PLAIN})\[/url\]", re.IGNORECASE | re.ASCII)
-_ESCAPED = re.compile(r"\[([lr]b)\]", re.IGNORECASE | re.ASCII)
-_SIZE = re.compile(r"(\d{1,8}(?:\.\d{1,20})?)(?:px)?", re.IGNORECASE | re.ASCII)
-_SECONDS = re.compile(r"(\d{1,8}|\d{0,8}\.\d{1,20})s?", re.ASCII)
+_TAG = regex(rf"\[(/?)([a-z]{{1,7}})(?:=({_PLAIN}))?\]", re.IGNORECASE | re.ASCII)
+_ADDRESS = regex(rf"({_PLAIN})\[/url\]", re.IGNORECASE | re.ASCII)
+_ESCAPED = regex(r"\[([lr]b)\]", re.IGNORECASE | re.ASCII)
+_SIZE = regex(r"(\d{1,8}(?:\.\d{1,20})?)(?:px)?", re.IGNORECASE | re.ASCII)
+_SECONDS = regex(r"(\d{1,8}|\d{0,8}\.\d{1,20})s?", re.ASCII)
 _BRACKETS = {"lb": "[", "rb": "]"}
 _ESCAPES = {ord(bracket): f"[{name}]" for name, bracket in _BRACKETS.items()}
 

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import re
 from functools import cache
 from itertools import pairwise
 
 import numpy as np
 
 from pxengine.core.arrays import Array
+from pxengine.core.patterns import regex
 from pxengine.fonts.font import PxMsdfFont
 from pxengine.text import traits
 from pxengine.text.lookups import Hazards
@@ -24,7 +24,7 @@ _SHARED = (0x20, 0x7F), (0xA0, 0x100), (0x2010, 0x2044), (0x2045, 0x2C00)
 _LETTERS = {"Latn": ((0x100, 0x2B0), (0x1E00, 0x1F00)), "Cyrl": ((0x400, 0x530),), "Grek": ((0x384, 0x3E2),)}
 _NOT_PLAIN = traits.CONTROL | traits.IGNORABLE | traits.EMOJI | traits.COMPLEX
 _LIGATURE, _MARK = 2, 3  # glyph classes that a font's rules may look past
-_OTHER_ALPHABETS = {"Cyrl": re.compile("[\u0400-\u0481]"), "Grek": re.compile("[\u0391-\u03c9]")}
+_OTHER_ALPHABETS = {"Cyrl": regex("[\u0400-\u0481]"), "Grek": regex("[\u0391-\u03c9]")}
 
 
 @cache

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 import reprlib
 import weakref
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -11,6 +10,7 @@ from functools import cached_property, partial
 from typing import Any, TypeAlias
 
 from pxengine.core import check, languages
+from pxengine.core.patterns import regex
 from pxengine.fonts.choosing import text_first
 from pxengine.fonts.features import read_features
 from pxengine.fonts.font import PxMsdfFont
@@ -20,8 +20,8 @@ from pxengine.vectors import path_data
 _ALIGN = {"left": 0.0, "center": 0.5, "right": 1.0, "justify": 0.0, "start": 0.0, "end": 1.0}
 _MIRRORED = {"left": "right", "right": "left", "start": "right", "end": "left"}
 _VALIGN = {"top": 0.0, "center": 0.5, "bottom": 1.0}
-_LANGUAGE = re.compile(r"[A-Za-z]{2,8}(?:[-_][A-Za-z0-9]{1,8})*")
-_LINE_BREAK = re.compile("[\n\r\x0b\x0c\x85\u2028\u2029]")
+_LANGUAGE = regex(r"[A-Za-z]{2,8}(?:[-_][A-Za-z0-9]{1,8})*")
+_LINE_BREAK = regex("[\n\r\x0b\x0c\x85\u2028\u2029]")
 
 
 class Names(Mapping[str, Any]):

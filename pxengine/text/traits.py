@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import re
 import unicodedata
 
 import numpy as np
 
 from pxengine.core.arrays import Array
+from pxengine.core.patterns import regex
 
 _KNOWN = 1
 BREAK = 2  # ends a line
@@ -34,13 +34,13 @@ _CLASSES = {
     MONO: "\ufe0e",
     COMPLEX: "\u0620-\u065f\u066e-\u06d3\u06fa-\u08ff\u0900-\u0dff\u0f00-\u109f\u1780-\u18af",
 }
-_PATTERNS = {bit: re.compile(f"[{members}]") for bit, members in _CLASSES.items()}
+_PATTERNS = {bit: regex(f"[{members}]") for bit, members in _CLASSES.items()}
 _TABLE: Array = np.zeros(0x110000, np.uint16)
 
 
 def _classify(char: str) -> int:
     code, category = ord(char), unicodedata.category(char)
-    bits = _KNOWN | sum(bit for bit, pattern in _PATTERNS.items() if pattern.match(char))
+    bits = _KNOWN | (0 if char.isascii() else sum(bit for bit, pattern in _PATTERNS.items() if pattern.match(char)))
     bits |= MARK if category[0] == "M" else LETTER if category[0] in "LN" else 0
     if char in LINE_BREAKS:
         return bits | BREAK | CONTROL | SPACE

@@ -17,6 +17,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from pxengine.core import check, languages
 from pxengine.core.errors import nearest, warn_once
+from pxengine.core.patterns import regex
 from pxengine.text.content import PxMarkup
 from pxengine.text.markup import escape
 
@@ -28,8 +29,8 @@ PSEUDO = ("pseudo", "en-XA")
 LOADED: dict[tuple[str, str | None], tuple[Traversable, list[tuple[str, Catalogue]]]] = {}  # by source and domain
 
 _KEPT = (str, int, float, bool, PxMarkup, decimal.Decimal, datetime.date, datetime.time, datetime.datetime)
-_OPEN_TAG = re.compile(r"\[(/?[A-Za-z]{0,7})\Z")
-_WORDS = re.compile(r"(\[[^\[\]]*\]?|^[^\[\]]*\])|[^\[]+")  # tags, which a value may split; or else text
+_OPEN_TAG = regex(r"\[(/?[A-Za-z]{0,7})\Z")
+_WORDS = regex(r"(\[[^\[\]]*\]?|^[^\[\]]*\])|[^\[]+")  # tags, which a value may split; or else text
 _ACCENTED = str.maketrans("aceinosuyzACEINOSUYZ", "åçéîñöšüýžÅÇÉÎÑÖŠÜÝŽ")
 _LONGER = 0.4
 

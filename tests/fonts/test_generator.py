@@ -8,7 +8,9 @@ from hypothesis import strategies as st
 
 from pxengine.core.errors import PxError
 from pxengine.fonts.face import FontFile
-from pxengine.fonts.generator import Field, Outline, generate, remove_overlaps, render
+from pxengine.fonts.generator.field import Field, Outline, remove_overlaps
+from pxengine.fonts.generator.passes import render
+from pxengine.fonts.generator.tiles import generate
 from pxengine.gpu.context import current
 from tests.fonts import yardstick as ys
 from tests.support import system_font

@@ -15,7 +15,7 @@ from tests.support import ROOT, module, unavailable
 LOW = "import cython\n\n@cython.cfunc\ndef step(n: int) -> int:\n    return n + 1\n"
 HIGH = "from pxengine.kernel.low import step\n\ndef answer() -> int:\n    return step(41)\n"
 COPIED = """pyproject.toml README.md LICENSE .gitignore tools/dev.py
-pxengine/__init__.py pxengine/__init__.pyi pxengine/core/__init__.py
+pxengine/__init__.py pxengine/__init__.pyi pxengine/core/__init__.py pxengine/core/importing.py
 pxengine/core/errors.py pxengine/gpu/layouts.py pxengine/kernel/__init__.py pxengine/kernel/loading.py"""
 REPORT = """
 import sys, pxengine as px

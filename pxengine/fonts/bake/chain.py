@@ -11,7 +11,7 @@ from pxengine.core.files import Source
 from pxengine.fonts import sfnt
 from pxengine.fonts.bake.charsets import Request, describe
 from pxengine.fonts.face import FontFile
-from pxengine.fonts.generator import Outline
+from pxengine.fonts.generator.field import Outline
 
 _BATCH = 250  # glyphs read at a time
 

@@ -8,12 +8,13 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from pxengine.core.arrays import Array
-from pxengine.fonts import generator
 from pxengine.fonts.bake import binary
 from pxengine.fonts.bake.chain import Link
 from pxengine.fonts.bake.pages import Settings, Sprite, check_room
 from pxengine.fonts.bake.survey import PxFontSurvey
 from pxengine.fonts.formats.probe import field_of
+from pxengine.fonts.generator.field import Outline
+from pxengine.fonts.generator.tiles import generate
 from pxengine.fonts.records import MSDF
 
 
@@ -57,11 +58,11 @@ def draw(
 
 
 def _builtin(
-    paths: Sequence[generator.Outline], upem: int, settings: Settings, progress: Callable[[int, int], None]
+    paths: Sequence[Outline], upem: int, settings: Settings, progress: Callable[[int, int], None]
 ) -> list[Sprite]:
     kind, size, pxrange, padding = settings
     sprites = []
-    for tile in generator.generate(
+    for tile in generate(
         paths, [size / upem] * len(paths), pxrange, padding=padding, mtsdf=kind == "mtsdf", progress=progress
     ):
         assert tile is not None  # blank outlines never get here

@@ -12,6 +12,7 @@ import numpy as np
 
 from pxengine.core import check
 from pxengine.core.arrays import Array
+from pxengine.core.patterns import regex
 from pxengine.text.unicode.characters import CLOSERS, OPENERS, Classifier
 
 DIRECTIONS = ("auto", "ltr", "rtl")
@@ -46,22 +47,22 @@ def _classify(character: str) -> str:
 
 
 _CLASSES = Classifier(_classify)
-_MAY_REORDER = re.compile(
+_MAY_REORDER = regex(
     "[\u0590-\u08ff\u200f\u202a-\u202e\u2066-\u2069\ufb1d-\ufdff\ufe70-\ufefe"
     "\U00010800-\U00010fff\U0001e800-\U0001efff]"
 )
-_BRACKET = re.compile(f"[{re.escape(''.join([*OPENERS, *CLOSERS]))}]")
-_EXPLICIT = re.compile("[1-9x]")
-_STRONG = re.compile("[LRA]")
-_MARKED = re.compile("[^m]m+")
-_AFTER_ARABIC = re.compile("A[^LR]*")
-_IN_EUROPEAN = re.compile("(?<=E)[+,](?=E)")
-_IN_ARABIC = re.compile("(?<=N),(?=N)")
-_AMOUNT = re.compile("[$E]{2,}")
-_AFTER_LEFT = re.compile("L[^R]*")
-_ENCLOSED = {"L": re.compile("(?<=L)o++(?=L)"), "R": re.compile("(?<=[REN])o++(?=[REN])")}
+_BRACKET = regex(f"[{re.escape(''.join([*OPENERS, *CLOSERS]))}]")
+_EXPLICIT = regex("[1-9x]")
+_STRONG = regex("[LRA]")
+_MARKED = regex("[^m]m+")
+_AFTER_ARABIC = regex("A[^LR]*")
+_IN_EUROPEAN = regex("(?<=E)[+,](?=E)")
+_IN_ARABIC = regex("(?<=N),(?=N)")
+_AMOUNT = regex("[$E]{2,}")
+_AFTER_LEFT = regex("L[^R]*")
+_ENCLOSED = {"L": regex("(?<=L)o++(?=L)"), "R": regex("(?<=[REN])o++(?=[REN])")}
 _BLANKS = " 6789" + _REMOVED
-_BEFORE_SEPARATOR = re.compile(f"(?<![{_BLANKS}])[{_BLANKS}]*+[SB]")
+_BEFORE_SEPARATOR = regex(f"(?<![{_BLANKS}])[{_BLANKS}]*+[SB]")
 _ONES = re.compile(b"\x01{2,}")
 _NEUTRALS = str.maketrans("BS 6789", "ooooooo")
 _LEFTOVERS = str.maketrans("+$,", "ooo")

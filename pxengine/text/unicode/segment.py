@@ -12,24 +12,25 @@ import numpy as np
 import unicode_segmentation_rs as rules
 
 from pxengine.core.arrays import Array, among
+from pxengine.core.patterns import regex
 
-_SURROGATE = re.compile("[\ud800-\udfff]")
+_SURROGATE = regex("[\ud800-\udfff]")
 # Anything but common characters that are always a grapheme by themselves: Latin, Greek, Cyrillic, punctuation, CJK.
-_MAY_JOIN = re.compile(
+_MAY_JOIN = regex(
     "[^\x00-\x0c\x0e-\u02ff\u0370-\u0482\u048a-\u052f\u1e00-\u1fff\u2010-\u20cf\u2100-\u2bff"
     "\u3000-\u3029\u3041-\u3096\u309b-\u30ff\u3400-\u9fff\uac00-\ud7a3\uff01-\uff9d]"
 )
 # Scripts written without spaces, which ICU breaks by dictionary or by syllable.
-_UNSPACED = re.compile(
+_UNSPACED = regex(
     "[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u1950-\u19df\u1a20-\u1aaf\u1b00-\u1b7f\u1bc0-\u1bff\ua980-\uaadf"
     "\U00011000-\U0001107f\U00011300-\U000113ff\U00011700-\U0001174f\U00011900-\U0001195f\U00011ee0-\U00011f5f"
     "\U00016100-\U0001613f]"
 )
 # Rules LB15a and LB15b, which are newer than the library: the spaces inside « oui » don't break.
-_QUOTE = re.compile("[«‹“‘] | [»›”’]")
+_QUOTE = regex("[«‹“‘] | [»›”’]")
 _INSIDE_QUOTES = (
-    re.compile(r"""[«‹“‘](?<![^\s\u200b(\[{"'«‹“‘].) ++(?=.)""", re.DOTALL),
-    re.compile(r""" (?=[»›”’](?:[\s\u200b\u2060)\]}"'»›”’!?,.:;/]|\Z))"""),
+    regex(r"""[«‹“‘](?<![^\s\u200b(\[{"'«‹“‘].) ++(?=.)""", re.DOTALL),
+    regex(r""" (?=[»›”’](?:[\s\u200b\u2060)\]}"'»›”’!?,.:;/]|\Z))"""),
 )
 
 

@@ -17,7 +17,7 @@ from pxengine.core.files import Source, locate
 from pxengine.fonts.font import PxMsdfFont
 from pxengine.kernel.hierarchy import spread_theme
 from pxengine.nodes.node import Theme
-from pxengine.ui.theme import file, pixel, presets
+from pxengine.ui.theme import pixel, presets
 from pxengine.ui.theme.look import Looks
 from pxengine.ui.theme.rules import ROOT_STYLE, Rules, copied, table
 from pxengine.ui.theme.style import PxStyle
@@ -93,6 +93,8 @@ class PxTheme(Theme):
 
     @staticmethod
     def _load(path: Traversable, depth: int) -> PxTheme:
+        from pxengine.ui.theme import file  # it loads the TOML reader
+
         name, base, colors, styles, transition, root = file.read(path)
         if not isinstance(base, str) and depth == MAX_FILES:
             raise root["extends"].error(f"themes extend one another in a circle, or over {MAX_FILES} deep")

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING, Any, Unpack
 
+from pxengine.core.patterns import regex
 from pxengine.images.icon import Icon, IconLike, as_icon
 from pxengine.nodes.events import PxEvent
 from pxengine.nodes.image import PxImageNode
@@ -23,7 +24,8 @@ if TYPE_CHECKING:
     from pxengine.ui.keywords import PxButtonKeywords, PxToggleButtonKeywords
 
 # Spaces, dashes, and the scripts that break between letters.
-_BREAK = re.compile("[\\s/\u00ad\u0e00-\u109f\u1780-\u17ff\u200b-\u2014\u2e80-\uffef\U00020000-\U0003ffff-].", re.S)
+_BREAK = regex("[\\s/\u00ad\u0e00-\u109f\u1780-\u17ff\u200b-\u2014\u2e80-\uffef\U00020000-\U0003ffff-].", re.S)
+_ASCII_BREAK = regex(r"[\s/-].", re.S)  # the other takes milliseconds to compile
 
 
 class PxButton(PxWidget, PxTextOptions):
@@ -89,7 +91,8 @@ class PxButton(PxWidget, PxTextOptions):
             self.restyle()
 
     def __is_wordy(self) -> bool:
-        return _BREAK.search(words_in(self.__label.text)) is not None
+        words = words_in(self.__label.text)
+        return (_ASCII_BREAK if words.isascii() else _BREAK).search(words) is not None
 
     @property
     def icon(self) -> Icon | None:
