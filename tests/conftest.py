@@ -1,3 +1,4 @@
+import gc
 import os
 import runpy
 import subprocess
@@ -9,11 +10,15 @@ from hypothesis import HealthCheck, settings
 from PIL import Image
 
 from pxengine.core.errors import forget_warnings
+from pxengine.core.importing import importing
 from pxengine.gpu import context, system
 from pxengine.text.translation import LOADED
 from tests.support import ROOT
 
 os.environ.pop("DISPLAY", None)  # tests draw headless; those that need a window start their own X server
+# Over a hundred tests start a Python, which would compile the whole engine again, and spin numpy's idle threads.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
 settings.register_profile(
     "quick", derandomize=True, deadline=None, max_examples=40, database=None, suppress_health_check=list(HealthCheck)
@@ -28,6 +33,19 @@ def pytest_configure():
         status = subprocess.call([sys.executable, ROOT / "tools/dev.py", "build"])
         if status == 1:
             pytest.exit("the kernel did not compile; to test it as plain Python, set PXENGINE_KERNEL=python", 1)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_collection():
+    with importing():
+        return (yield)
+
+
+@pytest.fixture(autouse=True, scope="module")
+def short_collections():
+    """Many tests call `gc.collect`, which would take a second to go through all that earlier files have loaded."""
+    gc.collect()
+    gc.freeze()
 
 
 @pytest.fixture(autouse=True)

@@ -23,13 +23,15 @@ ORDER = [
 HELD = {"Handle", "NodeClass", "Tree", "View", "Label", "BoxStyle"}
 
 PACKAGE = ROOT / "pxengine"
-SOURCES = {
-    ".".join(path.relative_to(ROOT).with_suffix("").parts): ast.parse(path.read_text(encoding="utf-8"))
-    for path in sorted(PACKAGE.rglob("*.py"))
-    if path.parent != PACKAGE
-}
 STUB = ast.parse((PACKAGE / "__init__.pyi").read_text(encoding="utf-8"))
 HOMES = {alias.name: line.module for line in STUB.body if isinstance(line, ast.ImportFrom) for alias in line.names}
+
+
+@pytest.fixture(scope="module")
+def sources():
+    paths = (path for path in sorted(PACKAGE.rglob("*.py")) if path.parent != PACKAGE)
+    yield {".".join(path.relative_to(ROOT).with_suffix("").parts): ast.parse(path.read_bytes()) for path in paths}
+    walk.cache_clear()
 
 
 @cache
@@ -179,24 +181,24 @@ def reaches_into_the_kernel(sources):
                     yield f"{module}:{node.lineno} uses the kernel's {node.attr}"
 
 
-def test_every_package_has_a_layer():
-    assert [module for module in SOURCES if layer(module) is None] == []
+def test_every_package_has_a_layer(sources):
+    assert [module for module in sources if layer(module) is None] == []
 
 
-def test_imports_run_one_way():
-    assert list(upward_imports(SOURCES)) == []
+def test_imports_run_one_way(sources):
+    assert list(upward_imports(sources)) == []
 
 
-def test_no_package_uses_the_underscore_names_of_another():
-    assert list(foreign_private_names(SOURCES)) == []
+def test_no_package_uses_the_underscore_names_of_another(sources):
+    assert list(foreign_private_names(sources)) == []
 
 
-def test_only_the_kernel_uses_its_columns_and_records():
-    assert list(reaches_into_the_kernel(SOURCES)) == []
+def test_only_the_kernel_uses_its_columns_and_records(sources):
+    assert list(reaches_into_the_kernel(sources)) == []
 
 
-def test_only_gpu_imports_gl():
-    found = ((module, dotted) for module, tree in SOURCES.items() for _, _, dotted in imports(module, tree))
+def test_only_gpu_imports_gl(sources):
+    found = ((module, dotted) for module, tree in sources.items() for _, _, dotted in imports(module, tree))
     assert {layer(module) for module, dotted in found if f"{dotted}.".startswith("pyglet.gl.")} == {"gpu"}
 
 
@@ -267,9 +269,9 @@ def test_the_underscore_check_sees_each_spelling(source, wrong, low, high):
         ("from pxengine.kernel import bulk\nbulk.read(rows, 'x')", False),
     ],
 )
-def test_the_kernel_check_sees_each_spelling(source, wrong):
+def test_the_kernel_check_sees_each_spelling(source, wrong, sources):
     kernel = {
-        f"pxengine.kernel.{name}": SOURCES[f"pxengine.kernel.{name}"] for name in ("schema", "store", "tree", "bulk")
+        f"pxengine.kernel.{name}": sources[f"pxengine.kernel.{name}"] for name in ("schema", "store", "tree", "bulk")
     }
     assert bool(list(reaches_into_the_kernel(kernel | {"pxengine.ui.made_up": ast.parse(source)}))) == wrong
 

@@ -102,7 +102,8 @@ def demo(args: list[str]) -> int:
 
 
 def test(args: list[str]) -> int:
-    return subprocess.call([with_kernel(prepare("dev")), "-m", "pytest", *(args or ["-n", "auto"])], cwd=ROOT)
+    options = args or ["-n", "auto", "--dist", "worksteal"]
+    return subprocess.call([with_kernel(prepare("dev")), "-m", "pytest", *options], cwd=ROOT)
 
 
 def lint(args: list[str]) -> int:

@@ -11,6 +11,7 @@ from PIL import Image
 import pxengine as px
 from tests.support import ROOT, module, xvfb
 
+NOT_THE_GAME_S = ("accesskit", "glfw", "icu4py", "pygame", "pyphen")  # extras, which only we have installed
 SCENE = """version = 1
 [scene.panel]
 type = "Panel"
@@ -87,11 +88,13 @@ def test_a_frozen_game_draws_what_the_plain_one_does(tmp_path):
         assert str(site) in plain.stdout
         display, environment["PYINSTALLER_CONFIG_DIR"] = environment.pop("DISPLAY"), str(tmp_path / "cache")
         freeze = "-m", "PyInstaller", "game.py", "--add-data", "art:art", "--hidden-import", "art"
+        freeze += tuple(f"--exclude-module={name}" for name in NOT_THE_GAME_S)
         run(sys.executable, *freeze, "--distpath", tmp_path / "dist", cwd=game, env=environment)
         shutil.rmtree(site), shutil.rmtree(game)
         frozen = run(tmp_path / "dist/game/game", tmp_path / "frozen.npy", cwd=tmp_path, env={"DISPLAY": display})
     assert frozen.stdout.startswith(f"Score 1200 True\n{tmp_path / 'dist'}") and frozen.stderr == plain.stderr
-    assert frozen.stdout.split()[-2:] == plain.stdout.split()[-2:] and frozen.stdout.split()[-2] == str(px.compiled)
+    assert plain.stdout.split()[-2] == str(px.compiled)
+    assert frozen.stdout.split()[-2:] == [str(px.compiled), str(not px.compiled)]
     pixels = np.load(tmp_path / "frozen.npy")
     assert (pixels[..., :3] > 200).all(axis=2).sum() > 1000
     assert np.abs(pixels.astype(int) - np.load(tmp_path / "plain.npy")).max() <= 2

@@ -22,13 +22,15 @@ def ink(*nodes, **options):
 def coverage(*nodes, size=48, samples=12):
     """The share of each pixel that lies in all of the nodes' rounded boxes, by brute force."""
     steps = (np.arange(size * samples) + 0.5) / samples
-    points, inside = np.stack(np.meshgrid(steps, steps), axis=-1), True
+    inside = True
     for node in nodes:
         half = np.array(node.local_size) / 2
-        p = node.from_canvas(points) - half
+        origin, right, down = node.from_canvas(np.array([(0.0, 0), (1, 0), (0, 1)])) - half
+        x, y = (o + (r - o) * steps + (d - o) * steps[:, None] for o, r, d in zip(origin, right, down, strict=True))
         a, b, c, d = np.minimum(np.broadcast_to(node.radius, 4), half.min())
-        radius = np.where(p[..., 0] < 0, np.where(p[..., 1] < 0, a, d), np.where(p[..., 1] < 0, b, c))
-        inside &= np.linalg.norm(np.maximum(np.abs(p) - half + radius[..., None], 0), axis=-1) <= radius
+        radius = np.where(x < 0, np.where(y < 0, a, d), np.where(y < 0, b, c))
+        across, along = (np.maximum(np.abs(p) - side + radius, 0) for p, side in zip((x, y), half, strict=True))
+        inside &= across**2 + along**2 <= radius**2
     return inside.reshape(size, samples, size, samples).mean(axis=(1, 3))
 
 

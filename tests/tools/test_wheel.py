@@ -51,7 +51,7 @@ def wheel(tmp_path_factory):
 @pytest.fixture(scope="module")
 def site(wheel):
     folder = wheel.parent / "site"
-    options = ["--no-deps", "--no-index", "--target", folder]
+    options = ["--no-deps", "--no-index", "--no-compile", "--target", folder]
     run(sys.executable, "-m", "pip", "install", *options, wheel, cwd=wheel.parent)
     return folder
 

@@ -10,9 +10,9 @@ from collections.abc import Mapping
 
 
 class Launcher:
-    """Runs commands with a bytecode cache of their own, which the first run fills.
+    """Runs commands with a bytecode cache, which the first run fills.
 
-    An installed package is compiled once. Without this, a checkout that keeps no bytecode would time the compiler.
+    An installed package is compiled once. Where Python keeps no bytecode we do, or we would time the compiler.
     """
 
     def __enter__(self) -> Launcher:
@@ -24,12 +24,8 @@ class Launcher:
 
     def run(self, command: list[str], variables: Mapping[str, str] | None = None) -> str:
         """What the command prints. If it fails, so does this program."""
-        env = {
-            **os.environ,
-            "PYTHONDONTWRITEBYTECODE": "",
-            "PYTHONPYCACHEPREFIX": self._cache.name,
-            **(variables or {}),
-        }
+        cache = {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": self._cache.name}
+        env = {**os.environ, **(cache if sys.dont_write_bytecode else {}), **(variables or {})}
         done = subprocess.run(command, capture_output=True, text=True, errors="replace", env=env)
         if done.returncode:
             sys.exit(f"{command[0]} failed:\n{done.stderr}")

@@ -26,6 +26,7 @@ def _tree(module: str) -> ast.Module:
     return ast.parse(inspect.getsource(sys.modules[module]))
 
 
+@cache
 def _declared(owner: type, name: str) -> str | None:
     """What the class's own source says that a property takes; an empty string if it leaves that to the default."""
     body = next(each.body for each in _tree(owner.__module__).body if getattr(each, "name", "") == owner.__name__)  # type: ignore[attr-defined]
@@ -55,11 +56,17 @@ def _written(kind: type, name: str) -> Written:
     return "Any", kind.__module__
 
 
-def _imports(written: Written) -> Iterator[str]:
-    text, module = written
+@cache
+def _homes(module: str) -> dict[str, str]:
+    """Where each name that a module imports comes from."""
     lines = [line for line in ast.walk(_tree(module)) if isinstance(line, ast.ImportFrom)]
     homes = {"Any": "typing", "Callable": "collections.abc"}
-    homes |= {alias.name: line.module or "" for line in lines for alias in line.names}
+    return homes | {alias.name: line.module or "" for line in lines for alias in line.names}
+
+
+def _imports(written: Written) -> Iterator[str]:
+    text, module = written
+    homes = _homes(module)
     for node in ast.walk(ast.parse(text)):
         if isinstance(node, ast.Name) and (node.id in homes or node.id in vars(sys.modules[module])):
             yield f"from {homes.get(node.id, module)} import {node.id}"

@@ -29,7 +29,7 @@ def test_it_shows_every_widget():
 
 def test_in_each_theme_it_fits_draws_at_once_and_then_rests():
     canvas = gallery()
-    with px.PxOffscreen(1280, 720) as target:
+    with px.PxOffscreen(320, 180) as target:
         for name in ("Light", "Pixel", "Dark"):
             click(text_node(canvas.find("theme"), name))
             assert canvas.theme.name == name.lower() and box(canvas.find("start"))[2:] == pytest.approx((1256, 696))
