@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import reprlib
-from typing import Any
+from typing import Any, Final
 
 import cython
 
@@ -27,7 +27,6 @@ from pxengine.kernel.flags import (
     PICKABLE,
     STALE_BOX,
     STALE_MOTION,
-    THEMED,
     UNSEEN,
     WEARS_PAINT,
 )
@@ -41,6 +40,13 @@ from pxengine.kernel.store import STORE, live, outer_space, own_extras, tree_at
 from pxengine.kernel.transforms import restate_children
 from pxengine.kernel.tree import give_space
 from pxengine.kernel.values import choice, color_word, flag, fraction, integer, rgba
+
+# pyglet's names for the system's cursors.
+CURSORS: Final[tuple[str, ...]] = (
+    "default", "hand", "text", "crosshair", "help", "no", "wait", "wait_arrow", "size", "size_left_right",
+    "size_up_down", "size_up", "size_up_right", "size_right", "size_down_right", "size_down", "size_down_left",
+    "size_left", "size_up_left",
+)  # fmt: skip
 
 
 @cython.cfunc
@@ -324,7 +330,13 @@ def set_input_bits(handle: Handle, mask: int, bits: int) -> bool:
     return node.input != old
 
 
-def set_themed(handle: Handle) -> None:
-    """Say that arrays must go through the node's own setters, since only those overrule a theme."""
+def get_cursor(handle: Handle, /) -> str | None:
+    """The pointer's shape over the node, such as `"hand"`, `"text"` or `"size"`; None leaves it to the parent."""
+    index: int = live(handle).input >> 8
+    return CURSORS[index - 1] if index else None
+
+
+def set_cursor(handle: Handle, value: Any, /) -> None:
+    index: int = 0 if value is None else choice("cursor", value, CURSORS) + 1
     node = live(handle)
-    node.flags |= THEMED
+    node.input = node.input & 0xFF | index << 8

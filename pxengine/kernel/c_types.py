@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import ctypes
 import gc
+import weakref
 from collections.abc import Sequence
 from typing import Annotated, Any, TypeAlias, TypeVar
 
@@ -40,13 +41,14 @@ Structs: TypeAlias = Sequence[T]  # of a structure in `gpu.layouts`
 
 
 def stop_collecting() -> bool:
-    """Stop the collector, and say whether it was running. Compiled, this and the next are calls to C."""
+    """Stop the collector, and say whether it was running. Compiled, this and the next two are calls to C."""
     was_collecting = gc.isenabled()
     gc.disable()
     return was_collecting
 
 
 start_collecting = gc.enable
+weak_reference = weakref.ref
 
 
 def unchecked(view: T) -> T:

@@ -25,16 +25,19 @@ from pxengine.kernel.flags import (
     TEXT,
     UPDATES,
 )
-from pxengine.kernel.hierarchy import bind, blank_handle, check_child, free_dropped
+from pxengine.kernel.hierarchy import bind, blank, check_child, free_dropped
 from pxengine.kernel.schema import DROPPED, Flex, Handle, Label, Record
 from pxengine.kernel.store import STORE, live, new_record
 from pxengine.kernel.text_properties import restyle_text, set_content, style_for
 from pxengine.kernel.tree import give_space
+from pxengine.kernel.wearer import Wearer
 from pxengine.text.properties import LineProperties, Painted, names_of
 from pxengine.text.style import DEFAULT_STYLE, OPTION_DOCS
 
 _MANY_DROPPED: Final = 1024
 _IDENTITY: Final[Any] = object.__eq__
+_new_handle: Final[Any] = Handle.__new__
+_new_wearer: Final[Any] = Wearer.__new__
 _DEFAULT_STYLE: Final[Any] = DEFAULT_STYLE
 # Text options and effects are each cheaper to apply together.
 _OPTIONS: Final[set[str]] = set(OPTION_DOCS)
@@ -46,7 +49,7 @@ def new_node(cls: Any, /, *args: Any, **keywords: Any) -> Any:
         raise TypeError(f"{cls.__name__} is a node, so it can't define __eq__; give a dataclass eq=False")
     if DROPPED and (len(DROPPED) > _MANY_DROPPED or STORE.count + 1 >= STORE.capacity):
         free_dropped()
-    handle = blank_handle(cls)
+    handle = blank(_new_wearer(cls) if issubclass(cls, Wearer) else _new_handle(cls))
     kind, node = handle.px_kind, new_record()
     bind(handle, node)
     if kind.kind == TEXT:
@@ -116,9 +119,11 @@ def init_text(self: Handle, /, text: Any = "", **properties: Any) -> None:
             options[name] = properties[name]
         painted = painted or name in _PAINTS
     if options:
-        for name in options:
-            del properties[name]
         restyle_text(self, style_for(options))
+    if len(options) == len(properties):
+        return
+    for name in options:
+        del properties[name]
     if painted and "material" not in properties and live(self).label.paint is None:  # type: ignore[union-attr]
         self.px_take_paint(properties)  # type: ignore[attr-defined]
     if properties:
@@ -126,6 +131,9 @@ def init_text(self: Handle, /, text: Any = "", **properties: Any) -> None:
 
 
 def init_container(self: Handle, /, *children: Any, **properties: Any) -> None:
+    if not children and "children" not in properties:
+        _init_rest(self, properties)
+        return
     if children and "children" in properties:
         raise TypeError("give children either as arguments or as children=, not both")
     listed = len(children) == 1 and not isinstance(children[0], (Handle, str)) and isinstance(children[0], Iterable)

@@ -34,6 +34,7 @@ from pxengine.kernel.flags import (
     ROW,
     START,
     STRETCH,
+    THEMED,
     UNPLACED,
 )
 from pxengine.kernel.labels import confine, offer_room
@@ -42,6 +43,7 @@ from pxengine.kernel.mirroring import reflected
 from pxengine.kernel.schema import Flex, Record, Space, Tree
 from pxengine.kernel.store import NO_ANCHORS, NO_NODE, STORE, first_child, next_sibling, outer_space
 from pxengine.kernel.tracks import Item, Track, share_out
+from pxengine.kernel.wearer import Wearer
 
 _TINY: Final = 1e-7  # pixels; differences this small are rounding
 _SLACK: Final = 1e-4  # a line given its own measured length must not wrap over a rounding error
@@ -298,6 +300,7 @@ def measure(tree: Tree, space: Space, flex: Flex) -> None:
     node = space.node
     changed: bool = False
     count = _gather(node, flex, _wrap_height(node) if flex.kind == COLUMN else node.local_size[0])
+    widget: Wearer | None = node.handle() if node.flags & THEMED else None
     for axis in range(2):
         tracks = _make_tracks(tree, flex, axis, count, inf)
         natural = floor = flex.gap[axis] * max(tracks - 1, 0)
@@ -307,6 +310,9 @@ def measure(tree: Tree, space: Space, flex: Flex) -> None:
             natural, floor, widest = natural + track.natural, floor + track.floor, max(widest, track.floor)
         if flex.wraps and _is_along(flex, axis):  # it would like one line, and can do with a line for each item
             floor = widest
+        if widget is not None:
+            natural = max(natural, widget.px_natural_height if axis else widget.px_natural_width)
+            floor = max(floor, widget.px_natural_height * axis)
         padding = flex.padding_low[axis] + flex.padding_high[axis]
         natural, floor = max(natural, 0.0) + padding, (0.0 if flex.scrolls[axis] else max(floor, 0.0)) + padding
         if _is_given(node, axis):

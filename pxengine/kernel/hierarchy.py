@@ -7,14 +7,14 @@ A tree that nothing refers to any more is freed at the next layout.
 from __future__ import annotations
 
 import reprlib
-import weakref
 from collections.abc import Iterable
-from typing import Any, Final, TypeVar
+from typing import Any, TypeVar
 
 import cython
 
 from pxengine.core import check
 from pxengine.core.errors import PxError
+from pxengine.kernel.c_types import weak_reference
 from pxengine.kernel.flags import (
     DISABLED,
     NAMED,
@@ -45,17 +45,16 @@ from pxengine.kernel.values import integer
 
 NodeT = TypeVar("NodeT", bound=Handle)
 
-_new_reference: Final[Any] = weakref.ref
-
 
 @cython.cfunc
 def bind(handle: Handle, node: Record) -> None:
-    handle.px_record, node.handle = node, _new_reference(handle, node)
+    handle.px_record, node.handle = node, weak_reference(handle, node)
 
 
 @cython.cfunc
-def blank_handle(cls: Any) -> Handle:
-    handle: Handle = Handle.__new__(cls)
+def blank(handle: Handle) -> Handle:
+    """Fill in a handle that `__new__` has just made."""
+    cls: Any = type(handle)
     handle.px_record, handle.px_kind, handle.px_parent, handle.px_children = NO_NODE, cls.px_class, None, None
     handle.px_own_theme = handle.px_theme = handle.px_hooks = handle.data = None
     return handle
@@ -109,7 +108,7 @@ def node_at(row: int) -> Any:
         return None
     held = hold_finalizers()
     try:
-        handle = blank_handle(node.extras.bulk_class)
+        handle = blank(Handle.__new__(node.extras.bulk_class))
         bind(handle, node)
         _hold(parent, handle)
         handle.px_theme = parent.px_theme
@@ -187,6 +186,7 @@ def check_child(parent: Handle, candidate: Any) -> None:
         raise ValueError(f"{child!r} can't go under {parent!r}: that would make a cycle")
 
 
+@cython.ccall
 def add(self: Handle, child: NodeT) -> NodeT:
     """Make `child` the last child, taking it from any other parent, and return it."""
     check_child(self, child)
@@ -194,6 +194,7 @@ def add(self: Handle, child: NodeT) -> NodeT:
     return child
 
 
+@cython.ccall
 def insert(self: Handle, index: Any, child: NodeT) -> NodeT:
     """Put `child` at `index` among the other children, as `list.insert` would, and return it."""
     place = integer("index", index)

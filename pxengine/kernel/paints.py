@@ -42,6 +42,7 @@ class Paint:
     color: int
     skin: Any
     frame: int
+    blurs: bool
     padding: Rect
     gap: float
     font: Any
@@ -56,13 +57,14 @@ class Paint:
             values.update(image_style(style.skin, None, style.nine_slice))
         self.box, self.color = make_style(values), color_word("color", style.color)
         self.skin, self.frame = style.skin, 0 if style.skin is None else style.skin.px_id
+        self.blurs = style.backdrop_blur != 0
         self.padding, self.gap = sides("padding", style.padding, 0.0), style.gap
         self.font, self.font_size, self.with_font = style.font, style.font_size, {}
         self.text_color, self.text_word = style.text_color, color_word("text_color", style.text_color)
 
 
 @cython.cfunc
-def _paint_of(style: Any) -> Paint:
+def paint_of(style: Any) -> Paint:
     made: dict[str, Any] = style.px_made
     paint: Paint = made.get("paint") or made.setdefault("paint", Paint(style))
     return paint
@@ -70,7 +72,11 @@ def _paint_of(style: Any) -> Paint:
 
 def paint_box(handle: Handle, style: Any) -> None:
     """Have a plain node or a container draw a style's box. Its size, fill mask and hit area stay as they are."""
-    paint = _paint_of(style)
+    give_box(handle, paint_of(style))
+
+
+@cython.cfunc
+def give_box(handle: Handle, paint: Paint) -> None:
     node = live(handle)
     old = node.style or DEFAULT_STYLE
     node.style = paint.box
@@ -94,9 +100,9 @@ def set_box_color(handle: Handle, value: Any, /) -> None:
     mark_stale(row, STALE_BOX)
 
 
-def paint_spacing(handle: Handle, style: Any) -> None:
+@cython.cfunc
+def give_spacing(handle: Handle, paint: Paint) -> None:
     """Give a container a style's padding and gap."""
-    paint = _paint_of(style)
     node: Record = live(handle)
     if node.space is None or node.space.flex is None:
         raise TypeError(f"{handle!r} is not a container")
@@ -110,9 +116,10 @@ def paint_spacing(handle: Handle, style: Any) -> None:
         mark_resized(node.row)
 
 
+@cython.ccall
 def paint_text(handle: Handle, style: Any) -> None:
     """Give a label a style's font, size and text colour."""
-    paint, text_style = _paint_of(style), label_of(handle).own_style
+    paint, text_style = paint_of(style), label_of(handle).own_style
     if text_style.font is not paint.font:
         restyle_text(handle, _with_font(paint, text_style))
     label = label_of(handle)

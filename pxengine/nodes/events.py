@@ -23,13 +23,6 @@ EVENTS = (
     "drag_start", "drag", "drag_end", "drag_enter", "drag_leave", "drop", "wheel", "right_click", "middle_drag",
     "key_down", "key_up", "text", "focus", "blur", "link", "cancel", "state", "compose", "pinch",
 )  # fmt: skip
-
-# pyglet's names for the system's cursors.
-CURSORS = (
-    "default", "hand", "text", "crosshair", "help", "no", "wait", "wait_arrow", "size", "size_left_right",
-    "size_up_down", "size_up", "size_up_right", "size_right", "size_down_right", "size_down", "size_down_left",
-    "size_left", "size_up_left",
-)  # fmt: skip
 _NOWHERE = Vec2(0.0, 0.0)
 
 

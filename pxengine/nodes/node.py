@@ -13,7 +13,7 @@ from pxengine.core.vector import Pair, SidesLike, Vec2
 from pxengine.kernel import appearance, construction, flags, geometry, hierarchy, locales, queries, roles
 from pxengine.kernel.schema import Handle, NodeClass
 from pxengine.nodes import bindings, events, layout, tweens
-from pxengine.nodes.events import CURSORS, EVENTS, Hooks, PxEvent
+from pxengine.nodes.events import EVENTS, Hooks, PxEvent
 from pxengine.nodes.properties import Property
 from pxengine.nodes.subclasses import describe
 from pxengine.render.effects import PxDeformer, PxEffect
@@ -26,7 +26,6 @@ HandlerT = TypeVar("HandlerT", bound=Callable[[PxEvent], object])
 ItemT = TypeVar("ItemT")
 Four = tuple[float, float, float, float]
 Sides = float | Four
-_CURSOR_BITS = {name: index << 8 for index, name in enumerate(CURSORS, 1)}
 
 
 class Theme:
@@ -267,20 +266,7 @@ class PxNode2D(Handle):
     pickable: Property[bool] = Property(appearance.get_pickable, appearance.set_pickable)
     focusable: Property[bool | Literal["keys"]] = Property(appearance.get_focusable, appearance.set_focusable)
     disabled: Property[bool] = Property(appearance.get_disabled, appearance.set_disabled)
-
-    @property
-    def cursor(self) -> str | None:
-        """The pointer's shape over the node, such as `"hand"`, `"text"` or `"size"`; None leaves it to the parent."""
-        hierarchy.row_of(self)
-        index = appearance.input_bits(self) >> 8
-        return CURSORS[index - 1] if index else None
-
-    @cursor.setter
-    def cursor(self, value: str | None) -> None:
-        bits = _CURSOR_BITS.get(value) if type(value) is str else None
-        if bits is None:
-            bits = 0 if value is None else _CURSOR_BITS[check.choice("cursor", value, CURSORS)]
-        appearance.set_input_bits(self, 0xFF00, bits)
+    cursor: Property[str | None] = Property(appearance.get_cursor, appearance.set_cursor)
 
     @property
     def drag_payload(self) -> Any:

@@ -6,12 +6,11 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, Unpack
 
 from pxengine.core.color import Color, Rgba
-from pxengine.kernel import paints
+from pxengine.kernel import widgets
 from pxengine.nodes.text import PxTextNode
 from pxengine.text.content import Text
 from pxengine.text.style import NO_NAMES, Fonts
 from pxengine.ui.theme import text_options
-from pxengine.ui.theme.look import Look
 from pxengine.ui.theme.themed import Override, Themed, input_states
 
 if TYPE_CHECKING:
@@ -30,16 +29,13 @@ class PxLabel(Themed, PxTextNode):
     font_size = Override[float, float | None]()
 
     px_own_options: frozenset[str] = frozenset()  # text options that were set on the label, and so beat its style's
-    __built = False
-    __worn: Look | None = None  # held so that it stays shared
-    __options: Mapping[str, Any] = NO_NAMES  # of the style, as last applied
 
     def __init__(self, text: Text = "", **properties: Unpack[PxLabelKeywords]) -> None:
         if properties:
             self.px_own_options = _OPTIONS.intersection(properties)
             self.font = properties.pop("font", None)
         super().__init__(text, **properties)  # type: ignore[arg-type, misc]
-        self.__built = True
+        self.px_built, self.px_options = True, NO_NAMES
         self.px_refresh()
 
     def on_event(self, event: Any) -> bool | None:
@@ -52,18 +48,12 @@ class PxLabel(Themed, PxTextNode):
             self.px_refresh()
         return super().px_handle(event)
 
-    def px_refresh(self) -> None:
-        if not self.__built:
-            return
-        self.__worn = look = self.px_look()
-        style = look.style
-        paints.paint_text(self, style)
-        if (options := style.text_options) is not self.__options:
-            for name in {*options, *self.__options} - self.px_own_options:
-                getattr(PxTextNode, name).__set__(self, options.get(name, text_options.default(name)))
-            self.__options = options
+    px_refresh = px_theme_changed = widgets.refresh_label
 
-    px_theme_changed = px_refresh
+    def px_take_options(self, options: Mapping[str, Any]) -> None:
+        for name in {*options, *self.px_options} - self.px_own_options:
+            getattr(PxTextNode, name).__set__(self, options.get(name, text_options.default(name)))
+        self.px_options = options
 
 
 def _own_option(name: str) -> property:

@@ -10,7 +10,7 @@ from pxengine.core import check
 from pxengine.core.color import Color, Rgba
 from pxengine.core.errors import suggest
 from pxengine.core.vector import Pair, SidesLike, Vec2
-from pxengine.kernel import appearance, flags, geometry, hierarchy, paints, roles
+from pxengine.kernel import appearance, flags, hierarchy, paints, roles, widgets
 from pxengine.kernel import container_properties as flex
 from pxengine.kernel.hierarchy import NodeT
 from pxengine.kernel.locales import locale_of
@@ -26,7 +26,7 @@ from pxengine.text.translation import translated
 from pxengine.ui.description import PxDescription, label_before, plain_words
 from pxengine.ui.property import PxProperty
 from pxengine.ui.theme import text_options
-from pxengine.ui.theme.look import Look, Overrides
+from pxengine.ui.theme.look import Overrides
 from pxengine.ui.theme.style import CHECKS, PxStyle
 from pxengine.ui.theme.surface import Painted, PxSurface, move, paint_ring, transition_of
 from pxengine.ui.theme.themed import Override, Themed, input_states, wears_ring
@@ -78,22 +78,11 @@ class PxWidget(Themed, Painted, Line):
     )
 
     # Most widgets never change these, so they start on the class.
-    __built = False
-    __waiting = True  # for its first style
-    __painting: Look | None = None  # during `on_style`
-    __back: PxSurface | None = None  # what shows its style, if it doesn't itself
-    __duration = 0.0  # of the change that `on_style` is painting
-    __worn: Look | None = None  # held so that it stays shared
     __own_states: tuple[str, ...] = ()
-    __area: PxNode2D | None = None  # where the user's children go, if not here
-    __area_padded = False
-    __ring: PxSurface | None = None
     __ringed: PxNode2D | bool = True  # a part, or whether the widget itself is
     __tooltip: PxTooltip | None = None
     __displaced: dict[PxTextNode, dict[str, Any]] | None = None
     __size: Vec2 | None = None  # as `on_resize` last heard it
-    __strut: PxNode2D | None = None  # takes the room of:
-    __natural: tuple[float, float] | None = None
 
     __settles, __may_wait = False, True
 
@@ -107,21 +96,15 @@ class PxWidget(Themed, Painted, Line):
         super().__init_subclass__()
 
     def __start(self, *children: Children, **properties: Any) -> None:
-        self.__parts: list[Any] = []
-        self.y_up = False
         self.on_build()
-        if not _OPTION_KEYS.isdisjoint(properties):
+        if properties and not _OPTION_KEYS.isdisjoint(properties):
             for key in _OPTION_KEYS.intersection(properties).difference(self.px_class.keywords):
                 self.px_override({key: check.optional(CHECKS[key])(key, properties.pop(key))})
         super().__init__(*children, **properties)
-        self.__built = True
         if self.__settles:
             layout.watch_size(self, self)
             layout.request_settle(self)
-        if self.px_theme is None and self.__may_wait:  # its theme is probably still to come
-            roles.set_role(self.px_row, flags.UNSTYLED, True)
-        else:
-            self.px_theme_changed()
+        widgets.finish_widget(self, self.__may_wait)
 
     if TYPE_CHECKING:  # to them, `*children` would clash with the keyword
 
@@ -192,21 +175,14 @@ class PxWidget(Themed, Painted, Line):
         """What a key means to a widget that is written left to right: if it is mirrored, left and right swap."""
         return _SIDES[key] if key in _SIDES and self.layout_mirrored else key or ""
 
-    def add_part(self, part: NodeT) -> NodeT:
-        """Add a node that belongs to the widget, and return it. Parts come before `children`, and aren't among them."""
-        if self.__area is None:
-            hierarchy.insert(self, len(self.__parts), part)
-        else:
-            hierarchy.add(self, part)
-        self.__parts.append(part)
-        return part
+    add_part = widgets.add_part
 
     def insert_part(self, index: int, part: NodeT) -> NodeT:
         """As `add_part`, at `index` among the parts."""
-        others = [each for each in self.__parts if each is not part]
+        others = [each for each in self.px_parts if each is not part]
         index = slice(check.integer("index", index), None).indices(len(others))[0]
         PxNode2D.insert(self, index, part)
-        self.__parts.insert(index, part)
+        self.px_parts.insert(index, part)
         return part
 
     def set_content_area(self, area: PxNode2D | None = None, *, padded: bool = False) -> Any:
@@ -216,7 +192,7 @@ class PxWidget(Themed, Painted, Line):
         """
         if area is None:
             area = self.add_part(_Content(self))
-        self.__area, self.__area_padded = _checked_node("area", area), check.flag("padded", padded)
+        self.px_area, self.px_area_padded = _checked_node("area", area), check.flag("padded", padded)
         return area
 
     def set_vertical(self, vertical: bool) -> None:
@@ -225,26 +201,21 @@ class PxWidget(Themed, Painted, Line):
 
     def set_natural_size(self, width: float, height: float) -> None:
         """Be this large inside the padding when nothing else decides. Unlike a `width`, it yields to less room."""
-        if self.__natural != (width, height):
-            if type(width) is not float or not 0 <= width <= check.LIMIT:
-                width = check.length("width", width)
-            strut = self.__strut = self.__strut or self.add_part(PxNode2D(width="grow"))
-            geometry.set_content_size(strut, width, 0.0)
-            strut.height, self.__natural = height, (width, height)
+        widgets.set_natural_size(self, width, height)
 
     def set_background(self, surface: PxSurface) -> None:
         """In `on_build`, have the style painted on a surface among the parts, in place of the widget's whole box."""
         if not isinstance(surface, PxSurface):
             raise TypeError(f"surface must be a PxSurface, not {reprlib.repr(surface)}")
-        self.__back = surface
+        self.px_back = surface
 
     def set_focus_ring(self, around: PxNode2D | None) -> None:
         """Draw the focus ring around a surface among the parts, around the widget as at first, or with None nowhere."""
         self.__ringed = False if around is None else around is self or _checked_node("around", around)
-        if self.__ring is not None:
-            self.__ring.destroy()
-            self.__ring = None
-        if not self.__waiting:
+        if self.px_ring is not None:
+            self.px_ring.destroy()
+            self.px_ring = None
+        if self.px_styled:
             self.px_refresh()
 
     def focus_target(self) -> PxNode2D | None:
@@ -276,7 +247,7 @@ class PxWidget(Themed, Painted, Line):
 
     def part_style(self, part: str) -> PxStyle:
         """The style of a part, such as `slider_thumb` for `"thumb"`, in the widget's state."""
-        return (self.px_look() if self.__painting is None else self.__painting)[part]
+        return (self.px_look() if (look := self.px_painting) is None else look)[part]
 
     def find_style(self, part: str, states: Iterable[str] | None = None, **values: Any) -> PxStyle:
         """A part's style in any `states`, with the widget's own text properties and then `values` laid over it."""
@@ -292,18 +263,18 @@ class PxWidget(Themed, Painted, Line):
 
     def paint(self, node: PxSurface | PxTextNode, style: PxStyle) -> None:
         """Give a surface or a text node a style. For a change of state, it takes the theme's transition."""
-        if type(node) is PxSurface and type(style) is PxStyle and not self.__duration:
-            node.px_wear(style, 0.0)
-        elif isinstance(node, PxSurface):
-            node.paint(style, self.__duration)
+        if type(node) is PxSurface and type(style) is PxStyle and not self.px_duration:
+            widgets.wear(node, style, 0.0)
         elif isinstance(node, PxTextNode):
-            if type(node) is PxTextNode and node.px_hooks is None and not self.__duration:
+            if type(node) is PxTextNode and node.px_hooks is None and not self.px_duration:
                 paints.paint_text(node, style)
             else:
                 node.font, node.font_size = style.font, style.font_size
-                move(node, self.__duration, {"color": style.text_color})
+                move(node, self.px_duration, {"color": style.text_color})
             if style.text_options is not NO_NAMES or self.__displaced:
                 self.__lay_over(node, style)
+        elif isinstance(node, PxSurface):
+            node.paint(style, self.px_duration)
         else:
             raise TypeError(f"node must be a PxSurface or a PxTextNode, not {reprlib.repr(node)}")
 
@@ -318,11 +289,11 @@ class PxWidget(Themed, Painted, Line):
 
     def animate_part(self, node: PxNode2D, **properties: Any) -> None:
         """In `on_style`, set a node's properties: over the theme's transition for a change of state, else at once."""
-        move(node, self.__duration, properties)
+        move(node, self.px_duration, properties)
 
     def restyle(self) -> None:
         """Run `on_style` again, as for a change of state: call it when something of yours changes the look."""
-        if not (self.__waiting or self.destroyed):
+        if self.px_styled and not self.destroyed:
             self.px_refresh(transition_of(self))
 
     def restyle_now(self) -> None:
@@ -397,9 +368,9 @@ class PxWidget(Themed, Painted, Line):
     @property
     def children(self) -> tuple[PxNode2D, ...]:
         """The nodes that you added, without the widget's own parts. Setting it replaces them."""
-        if self.__area is not None:
-            return self.__area.children
-        return tuple(node for node in hierarchy.get_children(self) if node not in self.__parts)
+        if self.px_area is not None:
+            return self.px_area.children
+        return tuple(node for node in hierarchy.get_children(self) if node not in self.px_parts)
 
     @children.setter
     def children(self, value: Iterable[PxNode2D]) -> None:
@@ -407,56 +378,33 @@ class PxWidget(Themed, Painted, Line):
 
     def add(self, child: NodeT) -> NodeT:
         """Make `child` the last of the widget's content, and return it."""
-        return super().add(child) if self.__area is None else self.__area.add(child)
+        return super().add(child) if self.px_area is None else self.px_area.add(child)
 
     def insert(self, index: int, child: NodeT) -> NodeT:
         """Put `child` at `index` in the widget's content, and return it."""
-        if self.__area is not None:
-            return self.__area.insert(index, child)
+        if self.px_area is not None:
+            return self.px_area.insert(index, child)
         start = slice(index, None).indices(len([node for node in self.children if node is not child]))[0]
-        return super().insert(len(self.__parts) + start, child)
+        return super().insert(len(self.px_parts) + start, child)
 
     def px_owns(self, path: list[PxNode2D]) -> bool:
         """Whether a node is a part, or inside one, given the path from it up to just below the widget."""
-        return bool(path) and path[-1] in self.__parts and self.__area not in path
+        return bool(path) and path[-1] in self.px_parts and self.px_area not in path
 
-    def px_theme_changed(self) -> None:
-        if self.__waiting and self.__built:
-            self.__waiting = False
-            roles.set_role(self.px_row, flags.UNSTYLED, False)
-        self.px_refresh()
+    px_prepare = widgets.prepare_widget
+    px_theme_changed = px_style = widgets.take_theme
+    px_refresh = widgets.refresh_widget
 
-    px_style = px_theme_changed
-
-    def px_refresh(self, duration: float = 0.0) -> None:
-        if self.__waiting or self.destroyed:
-            return
-        self.__worn = look = self.px_look()
-        style = look.style
-        if self.__back is None:
-            self.px_wear(style, duration)
-        else:
-            self.__back.paint(style, duration)
-            PxRectNode.radius.__set__(self, style.radius if self.clip else 0)
-        if self.__area_padded:
-            spaced: Any = self.__area
-            spaced.padding, spaced.gap = style.padding, style.gap
-        else:
-            paints.paint_spacing(self, style)
-        self.__painting, self.__duration = look, duration
-        try:
-            self.on_style(style)
-        finally:
-            self.__painting, self.__duration = None, 0.0
-        if self.__ring is not None or "focused" in self.px_states:
-            self.__show_ring(style)
+    def px_paint_back(self, style: PxStyle, duration: float) -> None:
+        self.px_back.paint(style, duration)
+        PxRectNode.radius.__set__(self, style.radius if self.clip else 0)
 
     def px_holder(self) -> PxNode2D:
-        return self if self.__area is None else self.__area.px_holder()
+        return self if self.px_area is None else self.px_area.px_holder()
 
     def px_lost(self, child: PxNode2D) -> None:
-        if child in self.__parts:
-            self.__parts.remove(child)
+        if child in self.px_parts:
+            self.px_parts.remove(child)
 
     def px_handle(self, event: PxEvent) -> bool:
         if event.type == "state":
@@ -479,18 +427,18 @@ class PxWidget(Themed, Painted, Line):
             known = self.__displaced = {each: own for each, own in known.items() if own and not each.destroyed}
         text_options.lay_over(node, style.text_options, known.setdefault(node, {}))
 
-    def __show_ring(self, style: PxStyle) -> None:
+    def px_show_ring(self, style: PxStyle) -> None:
         if not self.__ringed or self.destroyed or not wears_ring(self):
-            if self.__ring is not None:
-                self.__ring.visible = False
+            if self.px_ring is not None:
+                self.px_ring.visible = False
             return
-        around = (self.__back or self) if self.__ringed is True else self.__ringed
-        if self.__ring is None and around is self:
-            self.__ring = self.add_part(PxSurface(dock="fill", z_index=_BEHIND))
-        elif self.__ring is None:
-            self.__ring = around.add(PxSurface(dock="fill"))
+        around = (self.px_back or self) if self.__ringed is True else self.__ringed
+        if self.px_ring is None and around is self:
+            self.px_ring = self.add_part(PxSurface(dock="fill", z_index=_BEHIND))
+        elif self.px_ring is None:
+            self.px_ring = around.add(PxSurface(dock="fill"))
         ring, inner = self.active_theme.style("focus_ring"), getattr(around, "px_painted", None) or style
-        paint_ring(self.__ring, ring, inner.radius, ring.gap + ring.border_width)
+        paint_ring(self.px_ring, ring, inner.radius, ring.gap + ring.border_width)
 
 
 class _Content(PxColumn):

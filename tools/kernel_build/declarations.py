@@ -39,7 +39,11 @@ _TUPLES = {"Point": 2, "Rect": 4, "Affine": 6}
 _BUILT_IN = ("bytes", "dict", "list", "set", "str", "tuple")
 _UNSIGNED = {"uint": "unsigned int", "ushort": "unsigned short", "uchar": "unsigned char"}
 _FIELDS = {ctypes.c_float: "float", ctypes.c_int32: "int", ctypes.c_uint32: "unsigned int"}
-_C_API = {"stop_collecting": "PyGC_Disable", "start_collecting": "PyGC_Enable"}  # for those of `c_types`
+_C_API = {  # for those of `c_types`
+    "stop_collecting": 'bint stop_collecting "PyGC_Disable"()',
+    "start_collecting": 'bint start_collecting "PyGC_Enable"()',
+    "weak_reference": 'object weak_reference "PyWeakref_NewRef"(object, object)',
+}
 _MATH = {"inf": "INFINITY as inf", "nan": "NAN as nan"}
 
 
@@ -101,6 +105,10 @@ def _is_cclass(node: ast.AST) -> bool:
     return _decorated(node, "cclass")
 
 
+def _heading(kind: ast.ClassDef) -> str:
+    return f"cdef class {kind.name}" + "".join(f"({ast.unparse(base)})" for base in kind.bases)
+
+
 def _is_final(node: ast.AST) -> bool:
     return isinstance(node, ast.AnnAssign) and ast.unparse(node.annotation).startswith("Final")
 
@@ -137,7 +145,7 @@ class _Module:
             "cimport cython",
             *(f"from {home} cimport {', '.join(names)}" for home, names in self._cimports.items()),
         ]
-        head += [f"cdef class {part.name}" for part in tree.body if isinstance(part, ast.ClassDef) and _is_cclass(part)]
+        head += [_heading(part) for part in tree.body if isinstance(part, ast.ClassDef) and _is_cclass(part)]
         homes = tuple(home for home in self._cimports if home in self._exports)
         return Declared(self._edited(), "\n".join([*head, *self._externs, *body, ""]), homes)
 
@@ -156,7 +164,7 @@ class _Module:
             yield from self._signature(part)
         elif isinstance(part, ast.ClassDef) and _is_cclass(part):
             yield from ["@cython.final"] * _decorated(part, "final")
-            yield f"cdef class {part.name}:"
+            yield f"{_heading(part)}:"
             members = [line for member in part.body for line in self._member(member)]
             yield from (f"    {line}" for line in members or ["pass"])
 
@@ -166,7 +174,7 @@ class _Module:
             self._cimports["libc.math"], kept = [_MATH.get(name, name) for name in names], []
         elif home == f"{PACKAGE}.c_types":
             kept = [name for name in names if name.islower() and name not in (*_C_API, "unchecked")]
-            self._externs += [f'cdef extern from *:\n    bint {n} "{_C_API[n]}"()' for n in names if n in _C_API]
+            self._externs += [f"cdef extern from *:\n    {_C_API[name]}" for name in names if name in _C_API]
         elif taken := [name for name in names if name in self._exports.get(home, ())]:
             self._cimports[home], kept = taken, [name for name in names if name not in taken]
         else:

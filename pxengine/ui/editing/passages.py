@@ -1,10 +1,10 @@
-"""A long text in passages of whole paragraphs. An edit lays out only its own, and only lines in sight have glyphs."""
+"""A long text in passages of whole paragraphs. An edit lays out only its own, and only lines in sight have labels."""
 
 from __future__ import annotations
 
 import math
 from bisect import bisect_right
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import Any
 
 import numpy as np
@@ -44,6 +44,16 @@ def _shared(old: str, new: str, most: int, *, at_end: bool) -> int:
     return low
 
 
+def _edited(old: str, new: str, caret: int) -> tuple[int, int]:
+    """The stretch of `new` outside which it is as `old` was. Most edits end at the caret, which saves a search."""
+    growth, most = len(new) - len(old), min(len(old), len(new))
+    head = caret - max(growth, 0)
+    if head >= 0 and caret <= len(new) and new.startswith(old[:head]) and new.endswith(old[caret - growth :]):
+        return head, caret
+    head = _shared(old, new, most, at_end=False)
+    return head, len(new) - _shared(old, new, most - head, at_end=True)
+
+
 class Passage:
     """Plain text can be set from any of its lines. Shaped text depends on all of its paragraph, so it counts as one."""
 
@@ -60,7 +70,8 @@ class Passages(PxNode2D):
     def __init__(self, **look: Any) -> None:
         super().__init__()
         self._look, self.text, self.parts = look, "", [Passage("")]
-        self.labels = [self.add(PxTextNode(**look))]  # each has the passage that it shows as its `data`
+        self.labels = [self.add(PxTextNode(**look))]  # one for each line in sight
+        self._label_tops, self._caret = [0.0], 0
         self._starts, self._tops = [0, 1], [0.0, 0.0]  # of each passage, and of one more
         self._setting: tuple[TextStyle, float, float] = self.labels[0].px_text_style(), 0.0, 0.0  # font size, width
         self._line_height = self._pitch = 0.0
@@ -74,11 +85,11 @@ class Passages(PxNode2D):
                 for label in self.labels:
                     setattr(label, name, value)
 
-    def show(self, text: str) -> None:
+    def show(self, text: str, caret: int) -> None:
         """Change the text, leaving alone the passages before and after the change."""
         if text == self.text:
             return
-        old = self.parts
+        old, self._caret = self.parts, caret
         first, last, start, stop = 0, len(old) - 1, 0, len(text)
         while first < last and text.startswith(old[first].text + "\n", start):
             start, first = start + len(old[first].text) + 1, first + 1
@@ -101,20 +112,24 @@ class Passages(PxNode2D):
             self._line_height = sum(line_box(style.chain[0])) * font_size
             self._pitch = self._line_height * style.line_spacing
             self.restyle(width=width)
-        self._measure([part for part in self.parts if math.isnan(part.height)])
+        self._measure([at for at, part in enumerate(self.parts) if math.isnan(part.height)])
         leading = self._pitch - self._line_height
         self._tops = [0.0, *accumulate([part.height + leading for part in self.parts])]
         self._tops[-1] -= leading
         return self._tops[-1]
 
-    def _measure(self, parts: list[Passage]) -> None:
-        style, font_size, width = self._setting
-        for part in parts:
+    def _measure(self, places: list[int]) -> None:
+        (style, font_size, width), shaped = self._setting, []
+        for at in places:
+            part = self.parts[at]
             former, part.former = part.former, None
-            lines = former and self._rewrapped(former, part.text)
+            lines = former and self._rewrapped(former, part.text, self._caret - self._starts[at])
             if lines := lines or plain_line_starts(style, part.text, font_size, width):
                 part.plain, part.lines, part.height = True, lines, self._line_height + (len(lines) - 1) * self._pitch
-        shaped = [part for part in parts if not part.plain]
+            else:
+                shaped.append(part)
+        if not shaped:
+            return
         if len(shaped) > _FEW:
             sizes, boxes = np.full(len(shaped), font_size), np.full((len(shaped), 2), (width, math.inf))
             heights = (typeset([part.text for part in shaped], style, sizes, boxes).size[:, 1] * font_size).tolist()
@@ -123,32 +138,54 @@ class Passages(PxNode2D):
         for part, height in zip(shaped, heights, strict=True):
             part.height = height
 
-    def _rewrapped(self, old: Passage, text: str) -> list[int] | None:
+    def _rewrapped(self, old: Passage, text: str, caret: int) -> list[int] | None:
         """Line starts, wrapping only around an edit. A break depends on no more than the two lines after it."""
-        (style, font_size, width), most = self._setting, min(len(old.text), len(text))
-        head, growth = _shared(old.text, text, most, at_end=False), len(text) - len(old.text)
-        tail = len(text) - _shared(old.text, text, most - head, at_end=True)
-        kept = max(bisect_right(old.lines, head) - 3, 0)
-        start = old.lines[kept]
-        near = [start + at for at in plain_line_starts(style, text[start : tail + REWRAP], font_size, width) or ()]
-        for count, at in enumerate(near[:-2]):
-            if at > tail and old.lines[again := bisect_right(old.lines, at - growth) - 1] == at - growth:
-                return [*old.lines[:kept], *near[:count], *[each + growth for each in old.lines[again:]]]
-        return None
+        (style, font_size, width), growth = self._setting, len(text) - len(old.text)
+        head, tail = _edited(old.text, text, caret)
+        lines, reach = old.lines[: max(bisect_right(old.lines, head) - 2, 1)], REWRAP
+        while True:
+            start, stop = lines[-1], max(tail, lines[-1]) + reach
+            if (near := plain_line_starts(style, text[start:stop], font_size, width)) is None:
+                return None
+            for offset in near[1 : None if stop >= len(text) else -2]:
+                at = start + offset
+                if at > tail and old.lines[again := bisect_right(old.lines, at - growth) - 1] == at - growth:
+                    return lines + [each + growth for each in old.lines[again:]]
+                lines.append(at)
+            if stop >= len(text):
+                return lines
+            reach *= 2
 
     def draw_between(self, top: float, bottom: float) -> None:
         """Give labels to the lines between two heights, and to one more on each side, whose ink may reach in."""
-        first, last = self._at_height(top - self._pitch), self._at_height(bottom + self._pitch)
-        shown = self.parts[first[0] : last[0] + 1]
-        kept = {label.data: label for label in self.labels if label.data in shown}
-        spare, self.labels = [label for label in self.labels if kept.get(label.data) is not label], []
-        for at, part in enumerate(shown, first[0]):
-            label = kept.get(part) or (spare.pop() if spare else self.add(PxTextNode(**self._look)))
-            head, tail = max(first, (at, 0)), min(last, (at, len(part.lines) - 1))
-            label.data, label.text, label.y = part, self._text_of(head, tail), self._top_of(head)
-            if part.block is not None:  # so that it isn't shaped again
-                label_of(label).block = self._key(part.text), part.block
-            self.labels.append(label)
+        pitch, texts, tops, shaped = self._pitch, list[str](), list[float](), {}
+        first, last = self._at_height(top - pitch), self._at_height(bottom + pitch)
+        for at in range(first[0], last[0] + 1):
+            part, y = self.parts[at], self._tops[at]
+            start, stop = first[1] if at == first[0] else 0, last[1] + 1 if at == last[0] else len(part.lines)
+            if part.block is not None:
+                shaped[len(texts)] = part
+            text, edges = part.text, part.lines[start : stop + 1]
+            texts += [text[left:right].removesuffix("\n") for left, right in pairwise(edges)]
+            if stop == len(part.lines):
+                texts.append(text[edges[-1] :])
+            tops += [y + line * pitch for line in range(start, stop)]
+        if tops != self._label_tops:
+            self._place_labels(tops)
+        for label, text in zip(self.labels, texts, strict=True):
+            label.text = text
+        for at, part in shaped.items():  # so that it isn't shaped again
+            label_of(self.labels[at]).block = self._key(part.text), part.block
+
+    def _place_labels(self, tops: list[float]) -> None:
+        """A label that is still in sight stays where it is, and so most likely keeps its text."""
+        had = dict(zip(self._label_tops, self.labels, strict=True))
+        kept = [had.pop(top, None) for top in tops]
+        spare = [label for label in self.labels if label not in kept]
+        self.labels = [label or (spare.pop() if spare else self.add(PxTextNode(**self._look))) for label in kept]
+        self._label_tops = tops
+        for label, top in zip(self.labels, tops, strict=True):
+            label.y = top
         for label in spare:
             label.destroy()
 

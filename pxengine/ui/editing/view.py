@@ -134,7 +134,7 @@ class View(Scroller):
         if composed:
             text = text[:start] + composed + text[stop:]
             self._marked, self._caret_at = (start, start + len(composed)), start + self._composition_caret
-        self._text.show(text)
+        self._text.show(text, self._caret_at)
         self._hint.visible = not text
         layout.request_settle(self)
 

@@ -7,7 +7,8 @@ import reprlib
 from typing import TYPE_CHECKING, Any, Unpack, cast
 
 from pxengine.core import check
-from pxengine.kernel import appearance, paints
+from pxengine.kernel import appearance, paints, widgets
+from pxengine.kernel.wearer import Wearer
 from pxengine.nodes.group import frost
 from pxengine.nodes.node import PxNode2D
 from pxengine.nodes.properties import Property
@@ -50,19 +51,14 @@ def paint_ring(ring: PxSurface, style: PxStyle, radius: Any, reach: float) -> No
     ring.margin, ring.visible = -reach, True
 
 
-class Painted(PxNode2D):
+class Painted(PxNode2D, Wearer):
     """A node that draws a style's box itself: a surface, or a widget as its own background."""
 
     px_fading = _FADING
     px_color: Property[Any] = Property(appearance.get_color, paints.set_box_color)
     px_border_color, px_border_width = STYLED["border_color"], STYLED["border_width"]
-    px_painted: PxStyle | None = None
 
-    def px_wear(self, style: PxStyle, duration: float) -> None:
-        old = self.px_painted
-        if style is old:
-            return
-        self.px_painted = style
+    def px_change_box(self, old: PxStyle | None, style: PxStyle, duration: float) -> None:
         if style.backdrop_blur or (old is not None and old.backdrop_blur):
             frost(self, style.backdrop_blur)
         if duration:
@@ -101,4 +97,4 @@ class PxSurface(Painted):
         if type(duration) is not float or duration:
             duration = check.length("duration", duration)
         if not duration or style != self.px_painted:  # or it would start its fade again
-            self.px_wear(style, duration)
+            widgets.wear(self, style, duration)

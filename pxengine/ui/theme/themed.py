@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, ClassVar, Self, overload
 
 from pxengine.core import check
@@ -10,11 +10,12 @@ from pxengine.core.color import Color, Rgba
 from pxengine.core.errors import suggest, warn_once
 from pxengine.core.field import T, Taken, Typed
 from pxengine.core.vector import Pair
-from pxengine.kernel import appearance, flags, roles
+from pxengine.kernel import appearance, flags, roles, widgets
+from pxengine.kernel.wearer import Wearer
 from pxengine.nodes.node import PxNode2D
 from pxengine.text.style import Features
 from pxengine.ui.theme import text_options
-from pxengine.ui.theme.look import Look, Overrides, with_values
+from pxengine.ui.theme.look import Look, with_values
 from pxengine.ui.theme.style import CHECKS
 from pxengine.ui.theme.theme import PxTheme
 
@@ -118,27 +119,24 @@ class PxTextOptions:
     word_break = Override[str, str | None]()
 
 
-class Themed(PxNode2D):
+class Themed(PxNode2D, Wearer):
     """A node whose look comes from a style of the nearest theme."""
 
     default_style: ClassVar[str] = "default"
     """The name of the style that the class uses."""
 
-    px_overrides: Overrides = ()
-    px_states: tuple[str, ...] = ()
-    __style: str | None = None
-
-    px_prepare = appearance.set_themed
+    px_prepare = widgets.prepare_themed
+    px_look: Callable[[Any], Look] = widgets.look_of
 
     @property
     def style(self) -> str | None:
         """The name of a style of the theme, or None for the class's own. `"primary"` finds `button_primary` too."""
-        return self.__style
+        return self.px_style_name  # type: ignore[no-any-return]
 
     @style.setter
     def style(self, value: str | None) -> None:
-        if (None if value is None else check.string("style", value)) != self.__style:
-            self.__style = value
+        if (None if value is None else check.string("style", value)) != self.px_style_name:
+            self.px_style_name = value
             self.px_look()  # notes a name that is unknown, though styling may wait
             self.px_refresh()
 
@@ -153,20 +151,13 @@ class Themed(PxNode2D):
             self.px_overrides = overrides
             self.px_refresh()
 
-    def px_look(self) -> Look:
-        key = (type(self), self.default_style, self.__style, self.px_states, self.px_overrides)
-        look = (self.px_theme or PxTheme.dark()).px_looks[key]
-        if look.unknown:  # its theme may yet come, so warn only if it is drawn so
-            roles.set_role(self.px_row, flags.PREPARES_LAST, True)
-        return look
-
     def px_refresh(self) -> None:
         """Bring the node's look up to date at once."""
         raise NotImplementedError
 
     def px_before_draw(self, canvas: Any) -> None:
         if self.px_look().unknown:
-            name = self.__style
+            name = self.px_style_name
             known = [each.removeprefix(f"{self.default_style}_") for each in theme_of(self).style_names]
             warn_once(("style", name), f"the theme of {self!r} has no style {name!r}{suggest(name, known)}")
         roles.set_role(self.px_row, flags.PREPARES_LAST, False)
