@@ -39,6 +39,8 @@ def guarded(method: Callable[Concatenate[D, P], R]) -> Callable[Concatenate[D, P
 
     @functools.wraps(method)
     def call(self: D, /, *args: P.args, **keywords: P.kwargs) -> R:
+        if self.events.errors is not None:  # one of ours called it, and will raise them
+            return method(self, *args, **keywords)
         return self.events.run(method, self, *args, **keywords)
 
     return call
@@ -105,8 +107,9 @@ class Dispatcher:
 
     def event(self, name: str, target: PxNode2D, **fields: Any) -> PxEvent:
         fields.setdefault("position", self.position)
-        held: dict[str, Any] = {"shift": self.shift, "ctrl": self.ctrl, "alt": self.alt}
-        return PxEvent(name, target, target, source=self.source, **held, **fields)
+        return PxEvent(
+            name, target, target, source=self.source, shift=self.shift, ctrl=self.ctrl, alt=self.alt, **fields
+        )
 
     def call(self, node: PxNode2D, event: PxEvent) -> bool:
         """Give an event to one node. A handler that raises counts as having stopped it."""

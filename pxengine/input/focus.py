@@ -184,8 +184,7 @@ class Focus:
         return stopped or modal is not None
 
     def settle(self) -> None:
-        closed = [modal for modal in self.modals if not self.events.stage.shows(modal.node)]
-        if closed:
+        if self.modals and (closed := [modal for modal in self.modals if not self.events.stage.shows(modal.node)]):
             self._forget_modals(closed)
         if self.node is not None and not self.accepts(self.node):
             bookmark = self._bookmark

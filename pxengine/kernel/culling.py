@@ -10,7 +10,7 @@ from pxengine.gpu.layouts import F_VECTORS, IS_TEXT, PIECE_QUADS
 from pxengine.kernel.boxes import grow, holds, intersect, is_empty
 from pxengine.kernel.c_types import Doubles, Rect
 from pxengine.kernel.draw_list import Run
-from pxengine.kernel.extents import BLOCK, Extents
+from pxengine.kernel.extents import BLOCK, LONG, Extents
 from pxengine.kernel.lists import IntList
 
 _MARGIN: Final = 4.0  # pixels of the canvas, for anti-aliasing; as in quad.vert.glsl
@@ -39,7 +39,7 @@ def _find_hidden(extents: Extents, first: int, stop: int, canvas: Rect, hidden: 
             box, window = extents.whole_box(), grow(intersect(extents.window, canvas), _MARGIN)
             if is_empty(intersect(box, window)):
                 _hide(hidden, at, following)
-            elif following - at > BLOCK and not (extents.unbounded or holds(window, box)):
+            elif following - at > LONG and not (extents.unbounded or holds(window, box)):
                 blocks: Doubles = extents.blocks[extents.slot]
                 for index in range(len(blocks) // 4):
                     if is_empty(intersect(extents.block_box(blocks, index), window)):

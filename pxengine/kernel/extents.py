@@ -31,6 +31,7 @@ from pxengine.kernel.tables import FLAGS_WORD, GLYPH_PIECE, PICTURE_WORD, PIECE_
 from pxengine.text.material import MATERIAL
 
 BLOCK: Final = 32  # quads of a long label that share a box
+LONG: Final = 256  # quads; a shorter label costs less to draw whole than to measure in blocks
 
 
 def word_of(record: Any, field: str) -> int:
@@ -60,8 +61,9 @@ class Extents:
     glyphs: Floats
     materials: Floats
     piece_floats: Floats
+    looked_at: tuple[Any, ...]  # the arrays behind those three
     wholes: Doubles  # by slot: the box around all its records, in its units
-    blocks: dict[int, Any]  # by slot, if it has more than a `BLOCK` of them: a box for each
+    blocks: dict[int, Any]  # by slot, if it is `LONG`: a box for each `BLOCK`
 
     # What `visit` found.
     slot: int
@@ -78,11 +80,14 @@ class Extents:
 
     def __init__(self, draw_list: DrawList) -> None:
         self.draw_list, self.tables, self.wholes, self.blocks = draw_list, draw_list.tables, zeros(0, "f8"), {}
+        self.looked_at = None, None, None
 
     def look_at(self, glyphs: Any, materials: Any) -> None:
         """Call this with the atlas's records and the materials', before measuring anything that has changed."""
-        self.glyphs, self.materials = glyphs.view(np.float32).data, materials.view(np.float32).data
-        self.piece_floats = self.tables.pieces.table.data.view(np.float32).data
+        seen, records = self.looked_at, self.tables.pieces.table.data
+        if glyphs is not seen[0] or materials is not seen[1] or records is not seen[2]:
+            self.glyphs, self.materials = glyphs.view(np.float32).data, materials.view(np.float32).data
+            self.piece_floats, self.looked_at = records.view(np.float32).data, (glyphs, materials, records)
         self.space = self.clip = -1
 
     def bounds(self, first: int, stop: int, limit: Rect) -> Rect:
@@ -222,7 +227,7 @@ class Extents:
         count: int = self.tables.source_at[slot].count
         if 4 * slot >= len(self.wholes):
             self.wholes = resized(self.wholes, 4 * len(self.tables.sources.marks))
-        if count <= BLOCK:
+        if count <= LONG:
             put_box(self.wholes, slot, self._around_records(start, start + count))
             self.blocks.pop(slot, None)
         else:

@@ -24,6 +24,8 @@ _GAP = re.compile("\n+|\t")
 
 def cleaned(text: str, multiline: bool) -> str:
     """Without control characters, and with `\\n` for each line break; on one line, breaks and tabs are spaces."""
+    if text.isprintable():
+        return text
     if _SURROGATE.search(text):  # halves of a pair are joined, and a lone one could never be saved
         text = text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")
     text = _BREAK.sub("\n", _CONTROL.sub("", text))
@@ -62,7 +64,7 @@ class Buffer:
     @property
     def span(self) -> tuple[int, int]:
         """The selection, lower index first."""
-        return min(self.anchor, self.caret), max(self.anchor, self.caret)
+        return (self.anchor, self.caret) if self.anchor < self.caret else (self.caret, self.anchor)
 
     @property
     def selected(self) -> str:
@@ -84,9 +86,8 @@ class Buffer:
 
     def _edge_near(self, index: int, forward: bool) -> int:
         """The edge at an index, or else the nearest in a direction."""
-        index = min(max(index, 0), len(self.text))
         if self._is_sure_edge(index):
-            return index
+            return 0 if index < 0 else min(index, len(self.text))
         first, last = self.paragraph_at(index)
         start = next((at for at in range(index, max(index - _REACH, first), -1) if self._is_sure_edge(at)), first)
         edges = _edges(self.text[start : last if forward else index + 1]) + start
@@ -132,7 +133,7 @@ class Buffer:
     def insert(self, text: str, *, typed: bool) -> None:
         """Replace the selection with as much of `text` as fits."""
         start, stop = self.span
-        if text := self._fitting(cleaned(text, self.multiline), self.text[:start], self.text[stop:]):
+        if text := self._fitting(cleaned(text, self.multiline), start, stop):
             self._edit(start, stop, text, "type" if typed else None)
 
     def delete(self, to: int, *, run: bool = False) -> None:
@@ -158,11 +159,11 @@ class Buffer:
         self._splice(edit.start, edit.start + len(edit.removed), edit.inserted)
         return True
 
-    def _fitting(self, text: str, head: str, tail: str) -> str:
+    def _fitting(self, text: str, start: int, stop: int) -> str:
         if self.max_length is None:
             return text
         # Graphemes may join across either seam, so only counting the whole tells.
-        ends = _edges(text)
+        ends, head, tail = _edges(text), self.text[:start], self.text[stop:]
         room = self.max_length - len(segment.grapheme_starts(head)) - len(segment.grapheme_starts(tail))
         for end in ends[1 : max(room + 4, 1)][::-1].tolist():
             if len(segment.grapheme_starts(head + text[:end] + tail)) <= self.max_length:
@@ -170,9 +171,9 @@ class Buffer:
         return ""
 
     def _splice(self, start: int, stop: int, text: str) -> None:
-        self.text, self._edges = self.text[:start] + text + self.text[stop:], None
-        end = self._edge_near(start + len(text), True)
-        self.select(end, end)
+        self.text, self._edges = f"{self.text[:start]}{text}{self.text[stop:]}", None
+        self.anchor = self.caret = self._edge_near(start + len(text), True)
+        self._run = None
 
     def _edit(self, start: int, stop: int, text: str, kind: str | None) -> None:
         edit = _Edit(start, self.text[start:stop], text, (self.anchor, self.caret))
@@ -191,9 +192,9 @@ def _joined(last: _Edit, edit: _Edit, kind: str | None) -> _Edit | None:
     if kind == "type":
         new_word = last.inserted[-1].isspace() and not edit.inserted[0].isspace()
         if edit.start == last.start + len(last.inserted) and not new_word:
-            return last._replace(inserted=last.inserted + edit.inserted)
+            return _Edit(last.start, last.removed, last.inserted + edit.inserted, last.before)
     elif edit.start + len(edit.removed) == last.start:
-        return last._replace(start=edit.start, removed=edit.removed + last.removed)
+        return _Edit(edit.start, edit.removed + last.removed, last.inserted, last.before)
     elif edit.start == last.start:
-        return last._replace(removed=last.removed + edit.removed)
+        return _Edit(last.start, last.removed + edit.removed, last.inserted, last.before)
     return None

@@ -85,7 +85,7 @@ class Passages(PxNode2D):
                 for label in self.labels:
                     setattr(label, name, value)
 
-    def show(self, text: str, caret: int) -> None:
+    def show(self, text: str, caret: int = 0) -> None:
         """Change the text, leaving alone the passages before and after the change."""
         if text == self.text:
             return

@@ -57,6 +57,7 @@ class View(Scroller):
         self._caret = self._page.add(Caret(visible=False))
         self.masked = self._active = self._follow = False
         self._shift = 0.0  # one line scrolls sideways from its start: below zero, if it reads from the right
+        self._line_height = 0.0
         self._tint: Rgba = (0, 0, 0, 0)
         self._options: dict[str, Any] = {}  # those of the text that a style has set
         self._sought: int | None = None  # an index to scroll to
@@ -82,13 +83,14 @@ class View(Scroller):
         self._text.restyle(**look)
         for name, value in {**look, "text": placeholder}.items():
             setattr(self._hint, name, value)
+        self._line_height = self._font().metrics.line_height * style.font_size
         self._show_text()
 
     def prefer(self, width: float, lines: int, padding: float) -> float:
         """Set the size to have where nothing else decides it, and return the height."""
         least = 1.3 * self._hint.font_size if self._hint.font is None else 0.0  # as tall as a button's line
         bleed = 0.0 if self.buffer.multiline else padding  # tall scripts overflow their line, and must not be cut
-        height = math.ceil(max(self._line_height() + (lines - 1) * self._pitch(), least)) + 2 * bleed
+        height = math.ceil(max(self._line_height + (lines - 1) * self._pitch(), least)) + 2 * bleed
         geometry.set_content_size(self._sizer, width, height)  # unlike a size, it yields to a smaller field
         self._sizer.min_height = 0.0 if self.buffer.multiline else height
         self.margin = 0, -bleed
@@ -114,11 +116,8 @@ class View(Scroller):
         fonts = self._hint.font or PxMsdfFont.default()
         return fonts if isinstance(fonts, PxMsdfFont) else fonts[0]
 
-    def _line_height(self) -> float:
-        return self._font().metrics.line_height * self._hint.font_size
-
     def _pitch(self) -> float:
-        return self._line_height() * self._hint.line_spacing
+        return self._line_height * self._hint.line_spacing
 
     def scroll_to(self, index: int) -> None:
         self._sought, self._follow = index, False
@@ -129,8 +128,9 @@ class View(Scroller):
         if self.masked:
             dot = "•" if self._font().has("•") else "*"
             text, composed = dot * self.buffer.graphemes_before(len(text)), dot * len(composed)
-        start, stop = map(self._shown, self.buffer.span)
-        self._marked, self._caret_at = (start, stop), self._shown(self.buffer.caret)
+        anchor, caret = self._shown(self.buffer.anchor), self._shown(self.buffer.caret)
+        start, stop = self._marked = (anchor, caret) if anchor < caret else (caret, anchor)
+        self._caret_at = caret
         if composed:
             text = text[:start] + composed + text[stop:]
             self._marked, self._caret_at = (start, start + len(composed)), start + self._composition_caret
@@ -185,7 +185,7 @@ class View(Scroller):
         """Scroll by the lines in sight, and give the caret that many lines away."""
         block, line = self._block(), self._pitch()
         distance = step * line * max(self.local_size.y // line, 1)
-        y = self.point(index).y + self._line_height() / 2 + distance
+        y = self.point(index).y + self._line_height / 2 + distance
         self.px_scroll_by(Vec2(0.0, distance))
         if not 0 <= y < block.bottom:
             return 0 if step < 0 else len(self.buffer.text)
@@ -194,7 +194,7 @@ class View(Scroller):
     def px_settle(self) -> None:
         multiline, (width, height) = self.buffer.multiline, self.px_view_size()
         room = max(width - (_BAR_ROOM if multiline else CARET_WIDTH), 1.0)
-        self._hint.size, text, line = (room, height), self._text, self._line_height()
+        self._hint.size, text, line = (room, height), self._text, self._line_height
         bottom = text.stack(room)
         x, y = text.index_to_point(self._caret_at) if self._active else (0.0, 0.0)
         seek = y if self._follow else None  # the top of a line to bring into sight
@@ -217,7 +217,8 @@ class View(Scroller):
         self._page.position = self._shift + CARET_WIDTH if self.layout_mirrored else -self._shift, -top
         self._caret.position, self._caret.size = (x, y), (CARET_WIDTH, line)
         text.draw_between(top, top + height)
-        self._mark(top, top + height)
+        if self._boxes or self._marked[0] != self._marked[1]:
+            self._mark(top, top + height)
 
     def _mark(self, top: float, bottom: float) -> None:
         """Put a box behind each part of the selection that is in sight, or a line under a composition."""

@@ -41,10 +41,13 @@ class Bar(PxSurface):
 
     def show(self, offset: float, limit: float, shares_corner: bool) -> None:
         width = self._width
-        self.visible = limit > 0 and width > 0
-        if not self.visible:
+        self.visible = shown = limit > 0 and width > 0
+        if not shown:
             return
         corner, room = width * shares_corner, self._view.px_view_size()[self._axis]
+        if (wanted := (offset, limit, corner, room, width)) == self._showing:
+            return
+        self._showing = wanted
         track = max(room - 2 * INSET - corner, 0.0)
         length = min(max(track * room / (room + limit), MIN_THUMB), track)
         if (length, track - length, width) != (self._length, self._travel, self._thumb.size[1 - self._axis]):
