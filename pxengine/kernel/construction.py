@@ -112,18 +112,18 @@ def _init_rest(handle: Handle, properties: dict[str, Any]) -> None:
 
 def init_text(self: Handle, /, text: Any = "", **properties: Any) -> None:
     set_content(self, text)
-    options: dict[str, Any] = {}
-    painted = False
+    options: dict[str, Any] = properties
     for name in properties:
-        if name in _OPTIONS:
-            options[name] = properties[name]
-        painted = painted or name in _PAINTS
+        if name not in _OPTIONS:
+            options = {key: value for key, value in properties.items() if key in _OPTIONS}
+            break
     if options:
         restyle_text(self, style_for(options))
-    if len(options) == len(properties):
+    if options is properties:
         return
     for name in options:
         del properties[name]
+    painted = not _PAINTS.isdisjoint(properties)
     if painted and "material" not in properties and live(self).label.paint is None:  # type: ignore[union-attr]
         self.px_take_paint(properties)  # type: ignore[attr-defined]
     if properties:
@@ -131,6 +131,11 @@ def init_text(self: Handle, /, text: Any = "", **properties: Any) -> None:
 
 
 def init_container(self: Handle, /, *children: Any, **properties: Any) -> None:
+    fill_container(self, children, properties)
+
+
+@cython.cfunc
+def fill_container(self: Handle, children: tuple[Any, ...], properties: dict[str, Any]) -> None:
     if not children and "children" not in properties:
         _init_rest(self, properties)
         return

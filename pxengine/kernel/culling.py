@@ -6,7 +6,7 @@ from typing import Final
 
 import cython
 
-from pxengine.gpu.layouts import F_VECTORS, IS_TEXT, PIECE_QUADS
+from pxengine.gpu.layouts import F_VECTORS, GLYPH_QUADS, IS_TEXT, PIECE_QUADS
 from pxengine.kernel.boxes import grow, holds, intersect, is_empty
 from pxengine.kernel.c_types import Doubles, Rect
 from pxengine.kernel.draw_list import Run
@@ -35,8 +35,11 @@ def _find_hidden(extents: Extents, first: int, stop: int, canvas: Rect, hidden: 
         following = extents.next_node(at)
         # Tiles and aggregates make only the pieces that are in sight, and particles never hold still to be measured.
         vector: bool = extents.tables.source_at[extents.slot].needs & F_VECTORS != 0
-        if extents.kind != PIECE_QUADS or vector or extents.tables.box_at[extents.slot].flags & IS_TEXT:
-            box, window = extents.whole_box(), grow(intersect(extents.window, canvas), _MARGIN)
+        window = grow(intersect(extents.window, canvas), _MARGIN)
+        if extents.kind == GLYPH_QUADS and following - at <= LONG and extents.starts_in(window):
+            pass  # a short label that is in sight needn't be measured each time that it changes
+        elif extents.kind != PIECE_QUADS or vector or extents.tables.box_at[extents.slot].flags & IS_TEXT:
+            box = extents.whole_box()
             if is_empty(intersect(box, window)):
                 _hide(hidden, at, following)
             elif following - at > LONG and not (extents.unbounded or holds(window, box)):

@@ -173,6 +173,13 @@ class Extents:
         return map_box(self.to_canvas, grow(box_in(self.wholes, slot), self.reach))
 
     @cython.cfunc
+    def starts_in(self, window: Rect) -> bool:
+        """Whether the point that the visited node's records are measured from shows in a box on the canvas."""
+        x, y = self.to_canvas[4], self.to_canvas[5]
+        opaque = self.tables.motion_at[self.slot].opacity > 0 and self.tables.space_at[self.space].opacity > 0
+        return bool(opaque and holds(window, (x, y, x, y)))
+
+    @cython.cfunc
     def block_box(self, blocks: Doubles, index: int) -> Rect:
         return map_box(self.to_canvas, grow(box_in(blocks, index), self.reach))
 

@@ -270,8 +270,9 @@ def _family(top: Handle) -> list[Any]:
     handles = [top]
     for handle in handles:
         member: Handle = handle
-        if member.px_children:
-            handles.extend(member.px_children.values())
+        if member.px_children is not None:
+            for child in member.px_children.values():
+                handles.append(child)  # noqa: PERF402 (compiled, this makes no iterator)
     return handles
 
 
@@ -295,10 +296,11 @@ def spread_theme(top: Handle, theme: Any) -> None:
     for each in reached:
         handle: Handle = each
         handle.px_theme = theme
-        for other in handle.px_children.values() if handle.px_children else ():
-            child: Handle = other
-            if child.px_own_theme is None:
-                reached.append(child)
+        if handle.px_children is not None:
+            for other in handle.px_children.values():
+                child: Handle = other
+                if child.px_own_theme is None:
+                    reached.append(child)
     del before  # only now may its finalizer run
     for each in reached:
         handle = each

@@ -2,19 +2,23 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, Final
 
 import cython
 
 from pxengine.kernel.appearance import space_to_edit
-from pxengine.kernel.flags import PREPARES_LAST, THEMED, UNSTYLED
+from pxengine.kernel.construction import fill_container, init_container
+from pxengine.kernel.flags import PREPARES_LAST, SETTLES, THEMED, UNSTYLED
 from pxengine.kernel.hierarchy import NodeT, add, insert
 from pxengine.kernel.marks import mark_resized
 from pxengine.kernel.paints import give_box, give_spacing, paint_of, paint_text
+from pxengine.kernel.queries import watch_size
 from pxengine.kernel.roles import set_role
 from pxengine.kernel.store import live
 from pxengine.kernel.values import length
 from pxengine.kernel.wearer import Wearer
+
+_INIT_CONTAINER: Final[Any] = init_container
 
 
 @cython.ccall
@@ -65,8 +69,22 @@ def refresh_label(self: Wearer) -> None:
             self.px_take_options(style.text_options)  # type: ignore[attr-defined]
 
 
-def finish_widget(self: Wearer, may_wait: bool) -> None:
+def init_widget(self: Wearer, /, *children: Any, **properties: Any) -> None:
+    widget: Any = self
+    widget.on_build()
+    for name in properties:
+        if name not in self.px_kind.keywords:
+            widget.px_take_options(properties)
+            break
+    next_init, settles, may_wait = widget.px_habits
+    if next_init is _INIT_CONTAINER:
+        fill_container(self, children, properties)
+    else:  # that of a user's base
+        next_init(self, *children, **properties)
     self.px_built = True
+    if settles:
+        watch_size(self, self)
+        set_role(live(self).row, SETTLES, True)
     if may_wait and self.px_theme is None:  # its theme is probably still to come
         set_role(live(self).row, UNSTYLED, True)
     else:

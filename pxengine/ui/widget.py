@@ -84,34 +84,25 @@ class PxWidget(Themed, Painted, Line):
     __displaced: dict[PxTextNode, dict[str, Any]] | None = None
     __size: Vec2 | None = None  # as `on_resize` last heard it
 
-    __settles, __may_wait = False, True
+    # The next `__init__`, whether it hears of layouts, and whether its first style may wait for a theme.
+    px_habits: ClassVar[tuple[Any, bool, bool]] = Line.__init__, False, True
 
     def __init_subclass__(cls) -> None:
         """Only a class that overrides a method pays for having it called."""
-        cls.__settles = cls.on_resize is not PxWidget.on_resize or cls.on_layout is not PxWidget.on_layout
-        cls.__may_wait = cls.on_style.__module__.startswith("pxengine.")  # a program may count on its own having run
+        settles = cls.on_resize is not PxWidget.on_resize or cls.on_layout is not PxWidget.on_layout
+        may_wait = cls.on_style.__module__.startswith("pxengine.")  # a program may count on its own having run
+        cls.px_habits = super().__init__, settles, may_wait
         for hook, method in (("px_release", "on_destroy"), ("px_reparented", "on_reparent")):
             if getattr(cls, hook) is getattr(PxWidget, hook) and getattr(cls, method) is not getattr(PxWidget, method):
                 setattr(cls, hook, _calling(method))
         super().__init_subclass__()
-
-    def __start(self, *children: Children, **properties: Any) -> None:
-        self.on_build()
-        if properties and not _OPTION_KEYS.isdisjoint(properties):
-            for key in _OPTION_KEYS.intersection(properties).difference(self.px_class.keywords):
-                self.px_override({key: check.optional(CHECKS[key])(key, properties.pop(key))})
-        super().__init__(*children, **properties)
-        if self.__settles:
-            layout.watch_size(self, self)
-            layout.request_settle(self)
-        widgets.finish_widget(self, self.__may_wait)
 
     if TYPE_CHECKING:  # to them, `*children` would clash with the keyword
 
         def __init__(self, *nodes: Children, **properties: Unpack[PxWidgetKeywords]) -> None: ...
 
     else:
-        __init__ = __start
+        __init__ = widgets.init_widget
 
     def on_build(self) -> None:
         """Override this to make the widget's nodes, with `add_part`. It runs before any keyword is applied."""
@@ -394,6 +385,11 @@ class PxWidget(Themed, Painted, Line):
     px_prepare = widgets.prepare_widget
     px_theme_changed = px_style = widgets.take_theme
     px_refresh = widgets.refresh_widget
+
+    def px_take_options(self, properties: dict[str, Any]) -> None:
+        """Text options are keywords even where they aren't properties."""
+        for key in _OPTION_KEYS.intersection(properties).difference(self.px_class.keywords):
+            self.px_override({key: check.optional(CHECKS[key])(key, properties.pop(key))})
 
     def px_paint_back(self, style: PxStyle, duration: float) -> None:
         self.px_back.paint(style, duration)

@@ -71,7 +71,8 @@ class Passages(PxNode2D):
         super().__init__()
         self._look, self.text, self.parts = look, "", [Passage("")]
         self.labels = [self.add(PxTextNode(**look))]  # one for each line in sight
-        self._label_tops, self._caret = [0.0], 0
+        self._stretches: object = None  # the lines that they were placed for
+        self._caret = 0
         self._starts, self._tops = [0, 1], [0.0, 0.0]  # of each passage, and of one more
         self._setting: tuple[TextStyle, float, float] = self.labels[0].px_text_style(), 0.0, 0.0  # font size, width
         self._line_height = self._pitch = 0.0
@@ -158,20 +159,20 @@ class Passages(PxNode2D):
 
     def draw_between(self, top: float, bottom: float) -> None:
         """Give labels to the lines between two heights, and to one more on each side, whose ink may reach in."""
-        pitch, texts, tops, shaped = self._pitch, list[str](), list[float](), {}
-        first, last = self._at_height(top - pitch), self._at_height(bottom + pitch)
+        first, last = self._at_height(top - self._pitch), self._at_height(bottom + self._pitch)
+        texts: list[str] = []
+        stretches, shaped = [], {}
         for at in range(first[0], last[0] + 1):
-            part, y = self.parts[at], self._tops[at]
+            part = self.parts[at]
             start, stop = first[1] if at == first[0] else 0, last[1] + 1 if at == last[0] else len(part.lines)
             if part.block is not None:
                 shaped[len(texts)] = part
-            text, edges = part.text, part.lines[start : stop + 1]
-            texts += [text[left:right].removesuffix("\n") for left, right in pairwise(edges)]
-            if stop == len(part.lines):
-                texts.append(text[edges[-1] :])
-            tops += [y + line * pitch for line in range(start, stop)]
-        if tops != self._label_tops:
-            self._place_labels(tops)
+            text, edges = part.text, [*part.lines[start : stop + 1], None][: stop - start + 1]
+            texts += [text[left:right] for left, right in pairwise(edges)]
+            stretches.append((self._tops[at], self._pitch, start, stop))
+        if stretches != self._stretches:
+            self._stretches = stretches
+            self._place_labels([y + line * pitch for y, pitch, *lines in stretches for line in range(*lines)])
         for label, text in zip(self.labels, texts, strict=True):
             label.text = text
         for at, part in shaped.items():  # so that it isn't shaped again
@@ -179,11 +180,10 @@ class Passages(PxNode2D):
 
     def _place_labels(self, tops: list[float]) -> None:
         """A label that is still in sight stays where it is, and so most likely keeps its text."""
-        had = dict(zip(self._label_tops, self.labels, strict=True))
+        had = {label.y: label for label in self.labels}
         kept = [had.pop(top, None) for top in tops]
         spare = [label for label in self.labels if label not in kept]
         self.labels = [label or (spare.pop() if spare else self.add(PxTextNode(**self._look))) for label in kept]
-        self._label_tops = tops
         for label, top in zip(self.labels, tops, strict=True):
             label.y = top
         for label in spare:

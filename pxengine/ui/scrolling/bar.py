@@ -18,7 +18,7 @@ MIN_THUMB = 20.0
 class Bar(PxSurface):
     """A track, with a thumb, that floats over one edge of a scrolling node."""
 
-    __slots__ = ("_axis", "_grip", "_length", "_start", "_thumb", "_travel", "_view", "_width")
+    __slots__ = ("_axis", "_grip", "_length", "_showing", "_start", "_thumb", "_travel", "_view", "_width")
 
     def __init__(self, view: Scroller, axis: int) -> None:
         super().__init__(dock=("bottom-wide", "right-tall")[axis], visible=False, interactive=True)
@@ -26,6 +26,7 @@ class Bar(PxSurface):
         self._view, self._axis = view, axis
         self._thumb = self.add(PxSurface())
         self._grip = self._start = self._length = self._travel = self._width = 0.0
+        self._showing: object = None
 
     def _ordered(self, along: float, across: float) -> tuple[float, float]:
         return (across, along) if self._axis else (along, across)

@@ -103,8 +103,8 @@ class Gauge(Ranged, PxTextOptions):
 
     def on_build(self) -> None:
         """Makes the filled part."""
-        self.px_filled = self.add_part(PxSurface(dock="fill", fill_mode="horizontal"))
-        self.align = "center"
+        filled = self.px_filled = self.add_part(PxSurface())
+        filled.dock, filled.fill_mode, self.align = "fill", "horizontal", "center"
         self.follow_locale()
 
     def on_style(self, style: PxStyle) -> None:

@@ -46,10 +46,10 @@ class PxSlider(Ranged):
     def on_build(self) -> None:
         """Makes the track and the thumb."""
         self.interactive, self.focusable, self.cursor = True, True, "hand"
-        self.__track = self.add_part(PxSurface(dock="center-wide"))
-        self.__filled = self.__track.add(PxSurface(dock="fill", fill_mode="horizontal"))
-        self.__thumb = self.add_part(PxSurface(dock="left"))
-        self.set_focus_ring(self.__thumb)
+        track, thumb = self.__track, self.__thumb = self.add_part(PxSurface()), self.add_part(PxSurface())
+        filled = self.__filled = track.add(PxSurface())
+        track.dock, filled.dock, filled.fill_mode = "center-wide", "fill", "horizontal"
+        self.set_focus_ring(thumb)
         self.follow_locale()
 
     def on_style(self, style: PxStyle) -> None:
