@@ -78,6 +78,7 @@ def test_pasted_text_is_cleaned_and_shown_as_it_is(pasted, in_field, in_area):
     for kind, expected in (px.PxTextField, in_field), (px.PxTextArea, in_area):
         user = Typist(kind)
         user.paste(pasted)
+        user.canvas.layout()
         assert user.field.text == "".join(each.block.plain_text for each in user.view._text.labels) == expected
 
 

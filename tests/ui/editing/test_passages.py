@@ -76,6 +76,27 @@ def test_an_area_draws_only_the_lines_in_sight_as_one_label_would(words):
         assert canvas.stats.quads < 1500 < len(area.text) / 4
 
 
+def test_a_key_in_a_long_paragraph_wraps_and_uploads_only_the_lines_that_it_changes(monkeypatch):
+    user, wrapped, wrap = Typist(px.PxTextArea, "a caravan " * 2000, size=(600, 600)), [], passages.plain_line_starts
+    user.field.selection = 10_000, 10_000
+    for step in range(3):
+        monkeypatch.setattr(passages, "plain_line_starts", lambda *args: wrapped.append(len(args[1])) or wrap(*args))
+        wrapped.clear()
+        user.press("backspace") if step % 2 else user.type("i")
+        render(user.canvas)
+    assert 0 < sum(wrapped) < 1000 and user.canvas.stats.quads > 2000 and user.canvas.stats.bytes_uploaded < 4000
+
+
+def test_scrolling_an_area_sets_only_the_lines_that_come_into_sight():
+    user = Typist(px.PxTextArea, "".join(f"entry {number} " for number in range(2000)), size=(600, 600))
+    user.field.scroll = 0, 1000
+    user.canvas.layout()
+    before = {label: label.text for label in user.view._text.labels}
+    user.field.scroll = 0, 1030
+    user.canvas.layout()
+    assert len(before) > 25 and 0 < sum(label.text != before.get(label) for label in user.view._text.labels) <= 2
+
+
 def test_a_key_in_shaped_text_lays_it_out_once(monkeypatch):
     user, flows, start = Typist(px.PxTextArea, "שלום עולם"), [], flow.Flow.__init__
     render(user.canvas)
@@ -89,11 +110,12 @@ def test_a_key_in_shaped_text_lays_it_out_once(monkeypatch):
 @given(st.randoms(use_true_random=True), st.sampled_from([40, 90, 200]))
 def test_wrapping_around_an_edit_gives_the_lines_of_wrapping_it_all(random, width):
     text, shown = "".join(random.choices(PLAIN[1:], k=300)), passages.Passages()
-    for _ in range(12):
+    for _ in range(20):
         at = random.randrange(len(text))
-        text = text[:at] + "".join(random.choices(PLAIN[1:], k=random.randrange(3))) + text[at + random.randrange(9) :]
+        typed, removed = "".join(random.choices(PLAIN[1:], k=random.randrange(3))), random.choice([0, 0, 1, 8])
+        text, caret = text[:at] + typed + text[at + removed :], random.choice([at + len(typed)] * 3 + [0, at, at + 40])
         fresh = passages.Passages()
         for each in (shown, fresh):
-            each.show(text)
+            each.show(text, caret)
             each.stack(width)
         assert shown.parts[0].lines == fresh.parts[0].lines
