@@ -272,7 +272,7 @@ def _family(top: Handle) -> list[Any]:
         member: Handle = handle
         if member.px_children is not None:
             for child in member.px_children.values():
-                handles.append(child)  # noqa: PERF402 (compiled, this makes no iterator)
+                handles.append(child)
     return handles
 
 

@@ -77,6 +77,8 @@ class PxWidget(Themed, Painted, Line):
         None, check.optional(check.string), "The name that `describe` gives, or None to work it out.", restyle=False
     )
 
+    px_area: PxNode2D | None
+
     # Most widgets never change these, so they start on the class.
     __own_states: tuple[str, ...] = ()
     __ringed: PxNode2D | bool = True  # a part, or whether the widget itself is

@@ -126,7 +126,7 @@ class Themed(PxNode2D, Wearer):
     """The name of the style that the class uses."""
 
     px_prepare = widgets.prepare_themed
-    px_look: Callable[[Any], Look] = widgets.look_of
+    px_look: ClassVar[Callable[[Any], Look]] = widgets.look_of
 
     @property
     def style(self) -> str | None:

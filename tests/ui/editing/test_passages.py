@@ -77,24 +77,28 @@ def test_an_area_draws_only_the_lines_in_sight_as_one_label_would(words):
 
 
 def test_a_key_in_a_long_paragraph_wraps_and_uploads_only_the_lines_that_it_changes(monkeypatch):
-    user, wrapped, wrap = Typist(px.PxTextArea, "a caravan " * 2000, size=(600, 600)), [], passages.plain_line_starts
+    user, wrapped, wrap = (
+        Typist(px.PxTextArea, "a caravan " * 2000, width=370, height=270),
+        [],
+        passages.plain_line_starts,
+    )
     user.field.selection = 10_000, 10_000
+    monkeypatch.setattr(passages, "plain_line_starts", lambda *args: wrapped.append(len(args[1])) or wrap(*args))
     for step in range(3):
-        monkeypatch.setattr(passages, "plain_line_starts", lambda *args: wrapped.append(len(args[1])) or wrap(*args))
         wrapped.clear()
-        user.press("backspace") if step % 2 else user.type("i")
+        user.keys("backspace") if step % 2 else user.type("i")
         render(user.canvas)
-    assert 0 < sum(wrapped) < 1000 and user.canvas.stats.quads > 2000 and user.canvas.stats.bytes_uploaded < 4000
+    assert 0 < sum(wrapped) < 1000 and user.canvas.stats.quads > 500 and user.canvas.stats.bytes_uploaded < 2000
 
 
 def test_scrolling_an_area_sets_only_the_lines_that_come_into_sight():
-    user = Typist(px.PxTextArea, "".join(f"entry {number} " for number in range(2000)), size=(600, 600))
+    user = Typist(px.PxTextArea, "".join(f"entry {number} " for number in range(2000)), width=370, height=270)
     user.field.scroll = 0, 1000
     user.canvas.layout()
     before = {label: label.text for label in user.view._text.labels}
     user.field.scroll = 0, 1030
     user.canvas.layout()
-    assert len(before) > 25 and 0 < sum(label.text != before.get(label) for label in user.view._text.labels) <= 2
+    assert len(before) > 12 and 0 < sum(label.text != before.get(label) for label in user.view._text.labels) <= 2
 
 
 def test_a_key_in_shaped_text_lays_it_out_once(monkeypatch):
