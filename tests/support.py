@@ -33,6 +33,11 @@ def data(relative):
     return DATA / relative
 
 
+def installed(path):
+    """A file or folder of a system package."""
+    return Path(path) if Path(path).exists() else unavailable(f"{path} is not installed; .ci/run names its package")
+
+
 @functools.cache
 def _installed_fonts():
     return {path.name: path for folder in FONT_FOLDERS for path in Path(folder).expanduser().rglob("*")}

@@ -110,7 +110,7 @@ class Churn:
             self.target.render(self.canvas)
         FRAMES.collect()
         things = gc.get_objects()
-        tables = [thing for thing in things if isinstance(thing, Table)]  # of every canvas, and those that they share
+        tables = [thing for thing in things if issubclass(type(thing), Table)]  # isinstance fails on a dead proxy
         pages = (*ATLAS.pages.layers, *FRAMES.pages.layers)
         return {
             "RSS KiB": resident_kib(),

@@ -9,7 +9,7 @@ import pytest
 
 import pxengine as px
 from pxengine.core.files import reporting_reads
-from tests.support import ROOT, data, needs, render
+from tests.support import ROOT, installed, needs, render
 
 
 @pytest.fixture(scope="module")
@@ -74,10 +74,10 @@ def test_each_feature_draws_as_resvg_does(feature, errors, caplog):
     assert not caplog.records
 
 
-@pytest.mark.parametrize("name", ["lucide", "tabler", "mdi", "flags"])
-def test_real_icons_draw_as_resvg_does(name, errors):
-    files = [file for file in sorted(data(f"real/svg/{name}").glob("*.svg")) if file.stat().st_size < 5000][::20]
-    assert max(max(errors(file.read_text("utf-8"), 48)) for file in files) < (3 if name == "flags" else 1)
+@pytest.mark.parametrize(("folder", "most"), [("bootstrap-icons/svg", 1), ("iso-flags-svg/country-4x3", 3)])
+def test_real_icons_draw_as_resvg_does(folder, most, errors):
+    files = [file for file in sorted(installed(f"/usr/share/{folder}").glob("*.svg")) if file.stat().st_size < 20_000]
+    assert max(max(errors(file.read_text("utf-8"), 48)) for file in files[:: len(files) // 25]) < most
 
 
 @pytest.mark.parametrize(

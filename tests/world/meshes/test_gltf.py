@@ -2,22 +2,20 @@
 
 import json
 import re
-from pathlib import Path
 
 import numpy as np
 import pytest
 
 import pxengine as px
 from pxengine.world.meshes import gltf
-from tests.support import module, render, unavailable
+from tests.support import installed, module, render
 from tests.world.meshes import made
 
 MODES = "glTF-Asset-Generator/Mesh_PrimitiveMode/Mesh_PrimitiveMode_{:02}.gltf"
 
 
 def real(name):
-    path = Path("/usr/share/assimp/models/glTF2") / name
-    return path if path.exists() else unavailable(f"{name} is not installed; .ci/run names assimp-testmodels")
+    return installed(f"/usr/share/assimp/models/glTF2/{name}")
 
 
 def facts(corners):
