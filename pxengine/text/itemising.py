@@ -12,7 +12,6 @@ from typing import NamedTuple
 
 from pxengine.fonts.choosing import han_order, han_region
 from pxengine.fonts.font import PxMsdfFont
-from pxengine.fonts.system import fallback_for
 from pxengine.text import traits
 from pxengine.text.shaping import Shaper, context_of, shaper_for
 from pxengine.text.style import TextStyle
@@ -83,7 +82,11 @@ class _Kinds:
                 font.has(unicodedata.normalize(f, char)) for f in ("NFC", "NFD")
             ):
                 return None
-        return fallback_for(char, self._region if wide else None) if self._system else None
+        if not self._system:
+            return None
+        from pxengine.fonts.system import fallback_for
+
+        return fallback_for(char, self._region if wide else None)
 
 
 class Itemiser:

@@ -65,7 +65,10 @@ def _listed(clean: Any, name: str, value: Any) -> tuple[Any, ...]:
 
 
 def _label(name: str, value: Any) -> str:
-    return str(value) if isinstance(value, numbers.Real) else check.string(name, value)
+    if not isinstance(value, numbers.Real):
+        return check.string(name, value)
+    check.number(name, value)
+    return str(value)
 
 
 def _format(name: str, value: Any) -> str:

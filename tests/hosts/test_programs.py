@@ -52,6 +52,7 @@ script = player()
 def test_the_demo_is_flown_by_its_stick_and_paused_by_its_switch():
     source = """
 demo = runpy.run_path("demo/pygame_game.py")
+demo["Hud"].pop = lambda *_: None  # a chance hit would write over the ship
 def player():
     from PIL import ImageGrab
     def ship_x():

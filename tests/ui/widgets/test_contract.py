@@ -16,6 +16,7 @@ PLAIN_HELPERS = {
     "check",
     "chord",
     "color",
+    "regex",
     "suggest",
     "as_content",
     "Text",
