@@ -22,7 +22,7 @@ from pxengine.kernel.labels import offer_room
 from pxengine.kernel.marks import enqueue, mark_laid_out, mark_moved, mark_stale
 from pxengine.kernel.mirroring import reflected
 from pxengine.kernel.schema import Record, Space, Tree
-from pxengine.kernel.store import STORE, first_child, next_sibling, outer_space
+from pxengine.kernel.store import NO_ANCHORS, STORE, first_child, next_sibling, outer_space
 
 _HUGE: Final = 1e30  # a chain of stretches stops here, where infinity would turn to NaN
 
@@ -99,6 +99,9 @@ def _keep_aspect(node: Record, width: float, height: float) -> Point:
 @cython.cfunc
 def anchor(tree: Tree, node: Record) -> None:
     """Size and place a node that no container does, with its parent as it stands."""
+    if _is_as_given(node):
+        set_box(tree, node, node.size[0], node.size[1], node.extras.margin_low[0], node.extras.margin_low[1])
+        return
     width, height = _size(node, 0), _size(node, 1)
     if node.extras.aspect_ratio != 0 or node.flags & KEEPS_ASPECT:
         width, height = _keep_aspect(node, width, height)
@@ -109,6 +112,17 @@ def anchor(tree: Tree, node: Record) -> None:
     if outer is not None and not outer.has_anchored:
         outer.has_anchored = _follows_parent(node)
     set_box(tree, node, width, height, reflected(node, _anchor_point(node, 0)), _anchor_point(node, 1))
+
+
+@cython.cfunc
+def _is_as_given(node: Record) -> bool:
+    """Whether its box is just its `size`, at its parent's top left: the commonest case."""
+    width, height = node.size[0], node.size[1]
+    if node.anchors is not NO_ANCHORS or node.label is not None or STORE.state[node.row] & UNDER_MIRROR:
+        return False
+    if width == 0 or height == 0 or node.extras.aspect_ratio != 0:
+        return False
+    return clamp(node, 0, width) == width and clamp(node, 1, height) == height
 
 
 @cython.cfunc

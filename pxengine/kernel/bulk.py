@@ -8,15 +8,29 @@ import cython
 import numpy as np
 
 from pxengine.gpu.layouts import OWN_COLOR
-from pxengine.kernel.appearance import clip_to, color_to, fade_to, raise_to, show, space_to_edit
+from pxengine.kernel.anchors import anchor
+from pxengine.kernel.appearance import clip_to, raise_to, show, space_to_edit
 from pxengine.kernel.c_types import Doubles, Ints, Numbers, Points, Words
-from pxengine.kernel.flags import ALL_MARKS, CLIPS, HAS_SPACE, HIDDEN, IS_IMAGE, THEMED, UNDER_MIRROR
-from pxengine.kernel.geometry import anchor_to, pivot_to, resize_to
+from pxengine.kernel.flags import (
+    ALL_MARKS,
+    CLIPS,
+    FLEX_ITEM,
+    HAS_LABEL,
+    HAS_SPACE,
+    HIDDEN,
+    IS_IMAGE,
+    RESIZED,
+    SIZE_WORDS,
+    THEMED,
+    UNDER_MIRROR,
+)
+from pxengine.kernel.geometry import anchor_to
 from pxengine.kernel.hierarchy import child_rows, destroy_row, free_dropped, move
 from pxengine.kernel.lists import allow_finalizers, hold_finalizers
+from pxengine.kernel.marks import mark_resized
 from pxengine.kernel.pictures import Picture, check_picture, flip, show_picture
 from pxengine.kernel.schema import Handle, Record
-from pxengine.kernel.store import STORE, copy_extras, live, new_record, record_at, reserve_rows
+from pxengine.kernel.store import NO_ANCHORS, STORE, copy_extras, live, new_record, record_at, reserve_rows, tree_at
 from pxengine.kernel.text_properties import override_color, rewrite, shown_text, zoom_to
 from pxengine.kernel.tree import link
 
@@ -161,23 +175,38 @@ def _read_pairs(rows: Ints, which: int) -> Any:
 def write_size(rows: Ints, values: Points) -> None:
     for index in range(len(rows)):
         node = record_at(rows[index])
-        resize_to(node, 0, values[index, 0], 0)
-        resize_to(node, 1, values[index, 1], 0)
+        width: float = values[index, 0]
+        height: float = values[index, 1]
+        if width != node.size[0] or height != node.size[1] or node.flags & SIZE_WORDS:
+            node.size[0], node.size[1] = width, height
+            node.flags &= ~SIZE_WORDS
+            _follow_box(node)
+
+
+@cython.cfunc
+def _follow_box(node: Record) -> None:
+    """A leaf that depends on nothing else gets its box now, which saves layout from fetching its record again."""
+    tree, state = tree_at(node.row), STORE.state[node.row]
+    alone: bool = node.anchors is NO_ANCHORS and not node.flags & (FLEX_ITEM | SIZE_WORDS)
+    if alone and tree is not None and not state & (RESIZED | HAS_SPACE | HAS_LABEL | UNDER_MIRROR):
+        anchor(tree, node)
+    else:
+        mark_resized(node.row)
 
 
 def write_pivot(rows: Ints, values: Points) -> None:
     for index in range(len(rows)):
-        pivot_to(record_at(rows[index]), values[index, 0], values[index, 1])
+        node = record_at(rows[index])
+        x: float = values[index, 0]
+        y: float = values[index, 1]
+        if x != node.pivot[0] or y != node.pivot[1]:
+            node.pivot[0], node.pivot[1] = x, y
+            _follow_box(node)
 
 
 def write_anchor(rows: Ints, values: Points) -> None:
     for index in range(len(rows)):
         anchor_to(record_at(rows[index]), values[index, 0], values[index, 1], values[index, 0], values[index, 1])
-
-
-def write_opacity(rows: Ints, values: Numbers) -> None:
-    for index in range(len(rows)):
-        fade_to(rows[index], values[index])
 
 
 def write_visible(rows: Ints, values: Numbers) -> None:
@@ -192,10 +221,10 @@ def write_z_index(rows: Ints, values: Numbers) -> None:
             raise_to(record_at(rows[index]), int(values[index]))
 
 
-def write_color(rows: Ints, words: Words, has_text: bool) -> None:
+def override_colors(rows: Ints) -> None:
+    """Have each label's own colour beat its material's."""
     for index in range(len(rows)):
-        color_to(rows[index], words[index])
-        if has_text and record_at(rows[index]).label is not None:
+        if record_at(rows[index]).label is not None:
             override_color(record_at(rows[index]), True)
 
 

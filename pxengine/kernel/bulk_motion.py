@@ -1,4 +1,4 @@
-"""Moving, turning and scaling many nodes, straight from a caller's array: float32 or float64, with any strides."""
+"""Moving, turning, scaling, fading and tinting many nodes, straight from a caller's array with any strides."""
 
 from __future__ import annotations
 
@@ -7,14 +7,17 @@ from typing import Any, Final
 import cython
 import numpy as np
 
-from pxengine.kernel.c_types import Doubles, Ints, Points, Points32, unchecked
-from pxengine.kernel.flags import LAID_OUT, LIMIT, MOVED
+from pxengine.kernel.c_types import Doubles, Ints, Numbers, Points, Points32, Words, unchecked, zeros
+from pxengine.kernel.flags import HAS_SPACE, LAID_OUT, LIMIT, MOVED, STALE_BOX, STALE_MOTION
 from pxengine.kernel.lists import IntList, allow_finalizers, hold_finalizers
-from pxengine.kernel.marks import mark_moved
+from pxengine.kernel.marks import mark_moved, mark_stale
+from pxengine.kernel.schema import Tree
 from pxengine.kernel.store import STORE, record_at, tree_at
 
 _NO_DOUBLES: Final[Points] = np.empty((0, 1))
 _NO_SINGLES: Final[Points32] = np.empty((0, 1), np.float32)
+_NO_OPACITIES: Final[Numbers] = np.empty(0)
+_NO_COLORS: Final[Words] = zeros(0, "u4")
 
 
 def write_transform(rows: Ints, name: str, values: Any) -> bool:
@@ -92,3 +95,47 @@ def _write(rows: Ints, first: Doubles, second: Doubles, doubles: Points, singles
     moved.count = count
     if tree is not None and count:
         tree.busy = True
+
+
+def write_opacity(rows: Ints, values: Numbers) -> None:
+    _write_look(rows, values, _NO_COLORS)
+
+
+def write_color(rows: Ints, words: Words) -> None:
+    _write_look(rows, _NO_OPACITIES, words)
+
+
+@cython.cfunc
+@cython.boundscheck(False)
+def _write_look(rows: Ints, opacities: Numbers, colors: Words) -> None:
+    """One of the two is empty. For the nodes of the first one's tree, `fade_to` and `color_to` are written out."""
+    if len(opacities) + len(colors) != len(rows):
+        raise ValueError(f"there are {len(opacities) + len(colors)} values for {len(rows)} nodes")
+    tree: Tree | None = tree_at(record_at(rows[0]).row) if len(rows) else None
+    stale: IntList = IntList() if tree is None else tree.stale
+    stale.reserve(1)
+    own: int = tree.id if tree is not None and tree.drawn else -1
+    old_opacities, old_colors, size = unchecked(STORE.opacity), unchecked(STORE.color), STORE.capacity
+    states, trees, listed = unchecked(STORE.state), unchecked(STORE.tree), unchecked(stale.items)
+    fades: bool = len(opacities) > 0
+    for index in range(len(rows)):
+        row: int = rows[index]
+        if not 0 <= row < size:
+            continue
+        if fades and old_opacities[row] != opacities[index]:
+            old_opacities[row] = opacities[index]
+        elif not fades and old_colors[row] != colors[index]:
+            old_colors[row] = colors[index]
+        else:
+            continue
+        state: int = states[row]
+        if fades and state & HAS_SPACE:
+            mark_moved(row)
+        elif state & (STALE_MOTION | STALE_BOX):
+            states[row] = state | STALE_MOTION
+        elif trees[row] == own and stale.count < stale.capacity:
+            states[row], listed[stale.count] = state | STALE_MOTION, row
+            stale.count += 1
+        else:
+            mark_stale(row, STALE_MOTION)
+            listed = unchecked(stale.items)

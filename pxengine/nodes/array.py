@@ -18,7 +18,7 @@ from pxengine.images import many
 from pxengine.images.image import ImageLike
 from pxengine.kernel import bulk as kernel
 from pxengine.kernel import flags, hierarchy
-from pxengine.kernel.bulk_motion import write_transform
+from pxengine.kernel.bulk_motion import write_color, write_opacity, write_transform
 from pxengine.kernel.layout import tree_of
 from pxengine.kernel.pictures import Picture
 from pxengine.kernel.queries import parent_row
@@ -274,7 +274,7 @@ class PxNodeArray:
     @opacity.setter
     def opacity(self, value: ArrayLike) -> None:
         values = bulk.numbers("opacity", value, len(self), 0, 1)
-        kernel.write_opacity(self.px_rows(), values)
+        write_opacity(self.px_rows(), values)
 
     @property
     def visible(self) -> Array:
@@ -317,7 +317,9 @@ class PxNodeArray:
             node.color = tuple(words[index : index + 1].view(np.uint8).tolist())
         if self._themed:
             rows, words = np.delete(self.px_rows(), self._themed), np.delete(words, self._themed)
-        kernel.write_color(rows, words, self._texts > 0)
+        write_color(rows, words)
+        if self._texts:
+            kernel.override_colors(rows)
 
     @property
     def image(self) -> Array:

@@ -6,6 +6,7 @@ from numpy.testing import assert_array_equal
 
 import pxengine as px
 from tests.images.reference import noise, solid, stored
+from tests.support import render
 
 
 @given(st.integers(0, 999), st.sampled_from([{}, {"fit": "tile", "size": (9, 9)}, {"nine_slice": 1, "size": (9, 9)},
@@ -160,3 +161,32 @@ def test_one_bad_number_names_its_row_and_moves_nothing(kind, bad):
         with pytest.raises(ValueError, match=rf"{name} must be finite.*row 4"):
             setattr(nodes, name, value)
     assert not nodes.position.any() and not nodes.rotation.any() and (nodes.scale == 1).all()
+
+
+def mixed_scene():
+    """Leaves, parents, items of a row, and nodes that are anchored, limited, mirrored or on no canvas."""
+    canvas = px.PxCanvas2D(64, 48)
+    looks = [{}, {}, {"margin": 3}, {"anchor_max": (0.3, 0.2)}, {"max_width": 9}, {"aspect_ratio": 2}, {"width": "50%"}]
+    nodes = [canvas.root.add(px.PxRectNode(x=8 * n, **{"height": 5, **look})) for n, look in enumerate(looks)]
+    nodes[1].add(px.PxRectNode(dock="fill", margin=1, color="blue"))
+    row = canvas.root.add(px.PxRow(y=20))
+    mirrored = canvas.root.add(px.PxNode2D(size=(60, 10), y=34, layout_direction="rtl"))
+    nodes += [parent.add(px.PxRectNode(size=(4, 4))) for parent in (row, row, mirrored, px.PxNode2D())]
+    nodes.append(canvas.root.add(px.PxImageNode(np.full((2, 4, 4), 255, np.uint8), position=(30, 30))))
+    return canvas, [*nodes, canvas.root.add(px.PxTextNode("a b", y=28))]
+
+
+@given(st.lists(st.sampled_from(["size", "pivot", "opacity", "color", "draw"]), max_size=8), st.integers(0, 99))
+def test_an_array_does_what_setters_do(steps, seed):
+    (canvas, nodes), (other, singles), random = mixed_scene(), mixed_scene(), np.random.default_rng(seed)
+    array, count = px.PxNodeArray(nodes), len(nodes)
+    for step in ("draw", *steps, "draw"):
+        if step == "draw":
+            assert np.array_equal(render(canvas), render(other))
+            assert [node.local_size for node in nodes] == [node.local_size for node in singles]
+            continue
+        shape, unit = {"size": (2, 6), "pivot": (2, 0.5), "opacity": (1, 0.5), "color": (4, 120)}[step]
+        values = random.integers(0, 3, (count, shape)).squeeze() * unit
+        setattr(array, step, values)
+        for node, value in zip(singles, values.tolist(), strict=True):
+            setattr(node, step, value)
