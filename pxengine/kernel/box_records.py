@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from math import floor
-from typing import Final
+from typing import Any, Final
 
 import cython
 
@@ -77,23 +77,24 @@ def style_features(style: BoxStyle) -> int:
 
 
 @cython.ccall
-def use_style(tables: DrawTables, style: BoxStyle | None, old_slot: int) -> int:
-    """The slot of a style's record, for a box that had `old_slot`, or 0."""
-    if style is not None and style is tables.style_in[old_slot]:
-        _write(tables, style, old_slot)
+def use_style(tables: DrawTables, style: BoxStyle | None, old_slot: int, swapped: bool) -> int:
+    """The slot of a style's record, for a box that had `old_slot`, or 0. `swapped` mirrors its corners."""
+    key: Any = (style,) if swapped else style
+    if style is not None and (key is tables.style_in[old_slot] or (swapped and key == tables.style_in[old_slot])):
+        _write(tables, style, old_slot, swapped)
         return old_slot
     release_style(tables, old_slot)
     if style is None:
         return 0
-    slot: int = tables.slot_of_style.get(style, 0)
+    slot: int = tables.slot_of_style.get(key, 0)
     if not slot:
-        slot = tables.slot_of_style[style] = tables.style_slots.claim()
+        slot = tables.slot_of_style[key] = tables.style_slots.claim()
         if slot == len(tables.style_in):
             tables.style_in.append(None)
             tables.style_users.push(0)
             tables.reserve(tables.styles, slot + 1)
-        tables.style_in[slot] = style
-        _write(tables, style, slot)
+        tables.style_in[slot] = key
+        _write(tables, style, slot, swapped)
     tables.style_users.items[slot] += 1
     return slot
 
@@ -124,13 +125,13 @@ def _fill_span(style: BoxStyle) -> Point:
 
 
 @cython.cfunc
-def _write(tables: DrawTables, style: BoxStyle, slot: int) -> None:
+def _write(tables: DrawTables, style: BoxStyle, slot: int, swapped: bool) -> None:
     v, at = style.values, tables.style_at
     fades: bool = v[GRADIENT] >= 0
     fill_from, fill_to = _fill_span(style)
     tables.styles.begin(slot)
-    at[slot].radius0, at[slot].radius1 = v[RADIUS], v[RADIUS + 1]
-    at[slot].radius2, at[slot].radius3 = v[RADIUS + 2], v[RADIUS + 3]
+    at[slot].radius0, at[slot].radius1 = v[RADIUS + swapped], v[RADIUS + 1 - swapped]
+    at[slot].radius2, at[slot].radius3 = v[RADIUS + 2 + swapped], v[RADIUS + 3 - swapped]
     at[slot].border_color, at[slot].gradient = word(v[BORDER_COLOR]), word(v[GRADIENT] if fades else 4294967295.0)
     at[slot].shadow_color = word(v[SHADOW_COLOR]) if _has_shadow(style) else 0
     at[slot].flags = fades | word(v[FILL_MODE]) << 1 | word(max(v[IMAGE_FIT] - 1, 0.0)) << 3

@@ -12,6 +12,7 @@ from pxengine.kernel.affine import apply, compose, identity, invert, same
 from pxengine.kernel.c_types import Rect
 from pxengine.kernel.flags import CLIPPING, RADIUS
 from pxengine.kernel.marks import dequeue, enqueue, mark_space
+from pxengine.kernel.mirroring import swaps_corners
 from pxengine.kernel.roles import rows_with
 from pxengine.kernel.schema import Clip, Record, Space, Tree
 from pxengine.kernel.store import record_at
@@ -54,7 +55,10 @@ def corner_radii(node: Record) -> Rect:
     if style is None:
         return 0.0, 0.0, 0.0, 0.0
     first, second = min(style.values[RADIUS], most), min(style.values[RADIUS + 1], most)
-    return first, second, min(style.values[RADIUS + 2], most), min(style.values[RADIUS + 3], most)
+    third, fourth = min(style.values[RADIUS + 2], most), min(style.values[RADIUS + 3], most)
+    if swaps_corners(node):
+        return second, first, fourth, third
+    return first, second, third, fourth
 
 
 @cython.cfunc

@@ -54,7 +54,7 @@ from pxengine.kernel.flags import (
 from pxengine.kernel.labels import box_width, setter_of, write_lines
 from pxengine.kernel.lists import allow_finalizers, hold_finalizers
 from pxengine.kernel.marks import mark_space
-from pxengine.kernel.mirroring import left_of_pivot, turns_back
+from pxengine.kernel.mirroring import left_of_pivot, swaps_corners, turns_back
 from pxengine.kernel.roles import rows_with
 from pxengine.kernel.schema import Clip, Label, Record, Space, Tree, View
 from pxengine.kernel.store import STORE, belongs, governing_space, next_under, record_at
@@ -253,7 +253,7 @@ def _write_box(tables: DrawTables, node: Record, slot: int) -> bool:
     blend = _own_blend(node)
     flags: int = node.box_flags | ADDITIVE * (blend == BLEND_ADDITIVE) | OPAQUE * (blend == BLEND_OPAQUE)
     old_style: int = 0 if tables.box_at[slot].flags & IS_TEXT else tables.box_at[slot].style
-    style = use_style(tables, node.style, old_style) if label is None else label.material
+    style = use_style(tables, node.style, old_style, swaps_corners(node)) if label is None else label.material
     space_slot = 0 if space is None else space.slot
     tables.relist |= space_slot != tables.box_at[slot].space or (
         label is not None and style != tables.box_at[slot].style

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import cython
 
-from pxengine.kernel.flags import BY_LOCALE, RTL, UNDER_MIRROR, UNDER_Y_UP
+from pxengine.kernel.flags import BY_LOCALE, RADIUS, RTL, UNDER_MIRROR, UNDER_Y_UP
 from pxengine.kernel.schema import Record
 from pxengine.kernel.store import STORE, tree_at
 
@@ -22,6 +22,22 @@ def mirrors(node: Record) -> bool:
         return bool(STORE.state[node.row] & UNDER_MIRROR)
     tree = tree_at(node.row)
     return tree is not None and node is not tree.roots[0] and mirrors(tree.roots[0])  # an overlay follows the root
+
+
+@cython.cfunc
+def is_lopsided(node: Record) -> bool:
+    """Whether its left and right corners differ."""
+    style = node.style
+    if style is None:
+        return False
+    v = style.values
+    return v[RADIUS] != v[RADIUS + 1] or v[RADIUS + 2] != v[RADIUS + 3]
+
+
+@cython.cfunc
+def swaps_corners(node: Record) -> bool:
+    """Radii, like padding, count from the side that the node itself starts at."""
+    return is_lopsided(node) and mirrors(node)
 
 
 @cython.cfunc

@@ -26,7 +26,6 @@ from pxengine.gpu.layouts import (
 from pxengine.gpu.table import Table
 from pxengine.kernel.c_types import Bytes, Ints, Public, Structs, Words, resized, structs, unchecked, zeros
 from pxengine.kernel.lists import Allocator, IntList
-from pxengine.kernel.schema import BoxStyle
 
 PIECE_WORDS: Final[int] = pieces.PIECE.itemsize // 4
 PICTURE_WORD: Final[int] = pieces.PIECE.fields["picture"][1] // 4  # type: ignore[index]
@@ -146,8 +145,8 @@ class DrawTables:
     source_at: Structs[Source]
 
     style_slots: Allocator
-    slot_of_style: dict[BoxStyle, int]
-    style_in: list[Any]  # by slot, as is:
+    slot_of_style: dict[Any, int]  # by a `BoxStyle`; one with its corners swapped is in a tuple
+    style_in: list[Any]  # that key by slot, as is:
     style_users: IntList
     keys: dict[int, BatchKey]  # by slot, for those whose source is `KEYED`
     texture_of: Ints  # by frame id: 0 for the shared pages

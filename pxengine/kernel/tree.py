@@ -27,7 +27,7 @@ from pxengine.kernel.flags import (
 )
 from pxengine.kernel.lists import Allocator, IntList
 from pxengine.kernel.marks import mark_moved, mark_order, mark_resized, mark_stale, mark_text, new_queue
-from pxengine.kernel.mirroring import mirrors
+from pxengine.kernel.mirroring import is_lopsided, mirrors
 from pxengine.kernel.schema import Record, Space, Tree, View
 from pxengine.kernel.store import NO_EXTRAS, STORE, next_under, outer_space, tree_at, trim_store
 
@@ -247,6 +247,9 @@ def spread_locale(tree: Tree, top: Record) -> None:
         if _inherit_direction(node):
             mark_resized(row)
             mark_moved(row)
+        if is_lopsided(node):
+            mark_stale(row, STALE_BOX)
+            mark_moved(row)  # for its clip and hit tests
         if node.label is not None:
             mark_text(row, node.label, False)
         if node.roles >> MINDS_LOCALE & 1:

@@ -79,7 +79,7 @@ class RectBatcher:
 
     def add_style(self, style: BoxStyle | None) -> int:
         """The slot of a style, until `clear`."""
-        self._styles.append(use_style(self._tables, style, 0))
+        self._styles.append(use_style(self._tables, style, 0, False))
         return self._styles[-1]
 
     def clear(self) -> None:

@@ -157,3 +157,27 @@ def test_a_field_starts_on_the_right_and_its_caret_is_where_it_is_clicked():
     for x, caret in ((0.5, 0), (0.97, 3)):
         canvas.input.pointer_down(at(field, x)), canvas.input.pointer_up(at(field, x))
         assert field.selection == (caret, caret)
+
+
+@pytest.mark.parametrize("on_itself", [False, True])
+def test_corners_are_mirrored_in_pictures_clips_and_hits(on_itself):
+    lopsided = {"size": (80, 60), "radius": (30, 0, 10, 0)}
+    box = px.PxRectNode(interactive=True, **lopsided)
+    nodes = [box, px.PxButton(**lopsided), px.PxGroup(color="red", opacity=0.5, **lopsided)]
+    nodes.append(px.PxStack(px.PxRectNode(dock="fill"), clip=True, **lopsided))
+    canvas = stage(px.PxColumn(*nodes, dock="top"))
+    plain, corner = render(canvas).astype(int), (WIDTH / 2 - 38, 2)
+    assert canvas.hit_test(corner) is None
+    for direction, expected, hit in (("rtl", plain[:, ::-1], box), (None, plain, None)):
+        for node in nodes if on_itself else [canvas.root]:
+            node.layout_direction = direction
+        assert abs(render(canvas) - expected).max() <= 3 and canvas.hit_test(corner) is hit
+
+
+def test_one_style_serves_both_directions():
+    rows = [px.PxRow(px.PxButton(size=(80, 40)), dock="top", layout_direction=way) for way in ("ltr", "rtl")]
+    rows[1].y = 40
+    canvas = stage(*rows)
+    canvas.theme = px.PxTheme(styles={"button": {"radius": (20, 0, 0, 20)}})
+    picture = render(canvas).astype(int)
+    assert abs(picture[:40] - picture[40:80, ::-1]).max() <= 3 < abs(picture[:40] - picture[40:80]).max()
