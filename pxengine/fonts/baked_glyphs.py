@@ -15,6 +15,8 @@ from pxengine.fonts.glyphs import BOX_ADVANCE, NOWHERE, Box, Glyphs, missing_box
 from pxengine.fonts.records import COLOR, MSDF, MTSDF
 
 _SPACE, _NO_BREAK_SPACE = 0x20, 0xA0
+_SQUARE = 6  # texels to a pixel of a `nearest` bitmap: the most that the shader averages, and whole at 1x, 2x and 3x
+_MAX_SQUARED = 384  # texels a side; a larger glyph is no pixel art, and gets fewer
 
 
 def _with_space(baked: BakedAtlas) -> BakedAtlas:
@@ -28,14 +30,17 @@ def _with_space(baked: BakedAtlas) -> BakedAtlas:
 
 
 class BakedGlyphs(Glyphs):
-    """A local index is one more than the glyph's row in the atlas."""
+    """A local index is one more than the glyph's row in the atlas. A `nearest` bitmap has square pixels."""
 
-    def __init__(self, baked: BakedAtlas) -> None:
+    def __init__(self, baked: BakedAtlas, nearest: bool = False) -> None:
         baked = _with_space(baked)
         glyphs = baked.glyphs
         super().__init__(len(glyphs) + 1)
         self.baked, self.name, self.metrics, self.is_color = baked, baked.name, baked.metrics, baked.mode == COLOR
         self._is_field = baked.mode in (MSDF, MTSDF)
+        self._nearest = nearest
+        if nearest and self._is_field:
+            raise ValueError(f"filter= is for bitmap fonts, and {baked.name} is a distance field")
         self._visible = np.ones(len(glyphs), bool)
         for boxes in (glyphs["plane"], glyphs["atlas"]):
             self._visible &= (boxes[:, 2:] > boxes[:, :2]).all(axis=1)
@@ -89,7 +94,9 @@ class BakedGlyphs(Glyphs):
             path, ink = missing_box(BOX_ADVANCE, self.metrics)
             return outline_picture(path, 1000, ink)
         # Boxes have no gutter, so filtering at their rims needs a border: more of the field, or a bitmap's clear sky.
-        pixels, (left, top, right, bottom) = self._cut(row)
+        pixels, box = self._cut(row)
+        times = min(max(_MAX_SQUARED // max(pixels.shape[:2]), 1), _SQUARE) if self._nearest else 1
+        pixels, (left, top, right, bottom) = pixels.repeat(times, 0).repeat(times, 1), (times * side for side in box)
         tile = np.pad(pixels, ((1, 1), (1, 1), (0, 0)), "edge" if self._is_field else "constant")
         return Picture(tile, (left + 1, top + 1, right + 1, bottom + 1))
 

@@ -9,7 +9,7 @@ import weakref
 from collections.abc import Mapping, Sequence
 from importlib import resources
 from importlib.resources.abc import Traversable
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, TypedDict, Unpack
 
 import numpy as np
 
@@ -36,6 +36,19 @@ class Origin(NamedTuple):
 
     source: Traversable
     options: dict[str, Any]
+
+
+class LoadOptions(TypedDict, total=False):
+    """The keywords of `PxMsdfFont.load`."""
+
+    face: int | str | None
+    variations: Mapping[str, float] | None
+    instance: str | None
+    features: Features | None
+    image: Source | Sequence[Source] | None
+    pxrange: float | None
+    font_file: Source | None
+    filter: str | None
 
 
 class PxMsdfFont:
@@ -66,6 +79,7 @@ class PxMsdfFont:
         image: Source | Sequence[Source] | None = None,
         pxrange: float | None = None,
         font_file: Source | None = None,
+        filter: str | None = None,
     ) -> PxMsdfFont:
         """Load a font file (TTF, OTF, TTC, WOFF, WOFF2) or a baked atlas (msdf-atlas-gen JSON, BMFont).
 
@@ -73,14 +87,17 @@ class PxMsdfFont:
         `variations` sets axes (`{"wght": 700}`), `instance` picks a named setting of them (`"Bold"`), and `features`
         switches OpenType features (`{"tnum": True}` or `"tnum -calt"`). For atlases, `image` and `pxrange` supply
         what the file omits or has wrong. An atlas keyed by glyph index needs the `font_file` that it was baked from,
-        which then takes `face` and the options for font files. A file that can't be used raises `PxAssetError`.
+        which then takes `face` and the options for font files. `filter="nearest"` keeps the pixels of a plain bitmap
+        atlas square when it is enlarged. A file that can't be used raises `PxAssetError`.
         """
         file, switches = locate(source), read_features("features", features)
+        nearest = filter is not None and check.choice("filter", filter, ("linear", "nearest")) == "nearest"
         for_files = {"variations": variations, "instance": instance, "features": switches}
         for_atlases = {
             "image": image,
             "pxrange": pxrange,
             "font_file": None if font_file is None else pinned(font_file),
+            "filter": filter,
         }
         open_font = functools.partial(
             FontFile.open, face=0 if face is None else face, variations=variations, instance=instance
@@ -95,9 +112,10 @@ class PxMsdfFont:
             from pxengine.fonts.indexed_glyphs import IndexedGlyphs
 
             if font_file is None:
-                glyphs = BakedGlyphs(load_atlas(file, face=face, image=image, pxrange=pxrange))
+                glyphs = BakedGlyphs(load_atlas(file, face=face, image=image, pxrange=pxrange), nearest)
                 _refuse(for_files, f"font files, and {file.name} is a baked atlas")
             else:
+                _refuse({"filter": filter}, "atlases keyed by character")
                 baked = load_atlas(file, face=0, image=image, pxrange=pxrange, by_index=True)
                 glyphs = IndexedGlyphs(open_font(font_file), baked, file)
         for_files["variations"] = variations and dict(variations)
@@ -106,7 +124,7 @@ class PxMsdfFont:
         return cls.__new__(cls)._start(glyphs, switches, origin)
 
     @classmethod
-    def load_async(cls, source: Source, *, preload: str = "", **options: Any) -> Future[PxMsdfFont]:
+    def load_async(cls, source: Source, *, preload: str = "", **options: Unpack[LoadOptions]) -> Future[PxMsdfFont]:
         """`load` on a background thread, then `preload` some text. Errors are raised by the future's `result()`."""
         check.string("preload", preload)
         return _worker().submit(lambda: cls.load(source, **options)._prepare(preload))

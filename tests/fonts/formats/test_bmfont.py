@@ -7,11 +7,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image, ImageColor, ImageDraw, ImageFilter, ImageFont
 
+import pxengine as px
 from pxengine.core.errors import PxAssetError
 from pxengine.fonts.formats import load_atlas, probe
 from pxengine.fonts.records import COLOR, COVERAGE, MSDF, MTSDF
 from tests.fonts.formats import binary_form
-from tests.support import data
+from tests.support import data, render
 
 TEXT = """\
 info face="Café Sans" size=-32 padding=2,2,2,2
@@ -267,3 +268,24 @@ def test_names_in_the_binary_form_may_be_in_the_windows_code_page(encoding, save
     content = binary_form.encode(tags_of(TEXT.replace("My Page", "Menü")), encoding=encoding)
     atlas = load_atlas(save("a.fnt", content))
     assert (atlas.name, atlas.range * 32) == ("Café Sans", 4)
+
+
+@pytest.mark.parametrize("painted", [False, True])
+def test_a_nearest_bitmap_has_square_pixels(tmp_path, painted):
+    ink = np.random.default_rng(0).integers(0, 2, (8, 8)) * 255
+    page = rgba(255, np.eye(8) * 255 if painted else 255, 255, ink)
+    Image.fromarray(page).save(tmp_path / "a.png")
+    (file := tmp_path / "a.fnt").write_text(
+        'info size=8\ncommon lineHeight=8 base=8\npage id=0 file="a.png"\n'
+        "char id=65 x=0 y=0 width=8 height=8 xoffset=0 yoffset=0 xadvance=8 page=0"
+    )
+    font = px.PxMsdfFont.load(file, pxrange=0, filter="nearest")
+    px.save_scene(px.PxTextNode("A", font=font, pixel_snap=True), tmp_path / "saved.toml")
+    canvas = px.PxCanvas2D(48, 48)
+    label = canvas.root.add(px.load_scene(tmp_path / "saved.toml")).children[0]
+    for times, error in ((1, 1), (2, 1), (3, 1), (4, 32), (5, 52), (6, 1)):
+        label.font_size = 8 * times
+        expected = (page[..., :3] * (ink[..., None] // 255)).repeat(times, 0).repeat(times, 1)
+        assert abs(render(canvas, clear="black")[: 8 * times, : 8 * times, :3] - expected).max() <= error, times
+    with pytest.raises(ValueError, match="for bitmap fonts"):
+        px.PxMsdfFont.load(px.PxMsdfFont.pixel().px_origin.source, filter="nearest")
