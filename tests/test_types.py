@@ -41,6 +41,19 @@ panel.color = 0.5  # wrong
 Meter().level = "high"  # wrong
 label.bind(text="Gold")  # wrong
 table.srot("Town")  # wrong
+
+cave, mesh = px.PxTilemap.load("cave.tmx", scale=2), px.PxMesh.load("crate.glb")
+cave.add_layer("walls", solid=True, opacity=0.5)
+px.PxMeshArray(px.PxCanvas3D(), mesh, 9, color="red", location=np.zeros((9, 3)), facing="camera")
+px.PxTextBlock("a", align="center", outline_width=1, color="red")
+canvas.toast("Saved", duration=None, style="success")
+cave.add_layer("walls", soild=True)  # wrong
+px.PxTilemap.load("cave.tmx", scael=2)  # wrong
+px.PxMeshArray(px.PxCanvas3D(), mesh, colour="red")  # wrong
+px.PxTextBlock("a", outline_width="thin")  # wrong
+px.PxMsdfTextLayout("a", kernig=False)  # wrong
+px.PxMsdfFont.load_async("a.ttf", instanse="Bold")  # wrong
+canvas.toast("Saved", durtion=1)  # wrong
 """
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import io
 from collections.abc import Callable
 from contextlib import nullcontext
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import TYPE_CHECKING, Any, Protocol, Unpack
 
 from pxengine.canvas.frame import Frame
 from pxengine.canvas.root import Root
@@ -30,6 +30,7 @@ from pxengine.text.translation import Locale
 from pxengine.ui.theme.theme import PxTheme
 
 if TYPE_CHECKING:
+    from pxengine.ui.keywords import PxToastKeywords
     from pxengine.ui.widgets.toast import PxToast
 
 _FITS = {"contain": min, "cover": max, "width": lambda x, y: x, "height": lambda x, y: y}
@@ -177,7 +178,7 @@ class PxCanvas2D:
         """The topmost `interactive` node at a canvas point, or None."""
         return self._stage.hit(check.point("point", point))
 
-    def toast(self, text: Text, **properties: Any) -> PxToast:
+    def toast(self, text: Text, **properties: Unpack[PxToastKeywords]) -> PxToast:
         """Show a short notice that goes by itself. The keywords are those of `PxToast`, which is returned."""
         from pxengine.ui.widgets.toast import PxToast  # a canvas may never need widgets
 

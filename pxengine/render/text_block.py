@@ -6,7 +6,7 @@ import math
 import reprlib
 from collections.abc import Sequence
 from numbers import Real
-from typing import Any
+from typing import TYPE_CHECKING, Any, Unpack
 
 import numpy as np
 
@@ -21,6 +21,9 @@ from pxengine.text.looks import Content
 from pxengine.text.material import PxMsdfTextMaterial
 from pxengine.text.properties import BlockProperties, Option, names_of
 from pxengine.text.style import TextStyle
+
+if TYPE_CHECKING:
+    from pxengine.render.keywords import PxTextBlockKeywords
 
 _MOTIONS = "left", "right", "up", "down", "home", "end", "word-left", "word-right"
 
@@ -50,7 +53,7 @@ class PxTextBlock(TextHolder, BlockProperties):
         max_width: float | None = None,
         max_height: float | None = None,
         material: PxMsdfTextMaterial | None = None,
-        **options: Any,
+        **options: Unpack[PxTextBlockKeywords],
     ) -> None:
         self._configure(text, font_size, material, font=font, **options)
         self.px_box = _limit("max_width", max_width), _limit("max_height", max_height)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import dataclasses
 import math
 import reprlib
-from typing import Any
+from typing import TYPE_CHECKING, Any, Unpack
 
 from pxengine.core import check
 from pxengine.core.arrays import Array
@@ -18,6 +18,9 @@ from pxengine.text.looks import PLAIN, Content
 from pxengine.text.material import PxMsdfTextMaterial
 from pxengine.text.records import Typeset
 from pxengine.text.traits import LINE_BREAKS
+
+if TYPE_CHECKING:
+    from pxengine.render.keywords import PxMsdfTextLayoutKeywords
 
 _UNBROKEN = str.maketrans(dict.fromkeys(LINE_BREAKS, " "))
 
@@ -41,7 +44,7 @@ class PxMsdfTextLayout(TextHolder):
         start: int = 0,
         stop: int | None = None,
         material: PxMsdfTextMaterial | None = None,
-        **options: Any,
+        **options: Unpack[PxMsdfTextLayoutKeywords],
     ) -> None:
         self._configure(text, font_size, material, font=font, **options)
         self._number: int | None = None  # in its block

@@ -2,6 +2,8 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Literal, TypedDict
 
+from numpy.typing import ArrayLike
+
 from pxengine.core.color import Color
 from pxengine.core.vector import Pair, SidesLike
 from pxengine.nodes.node import PxNode2D, Theme
@@ -39,7 +41,6 @@ class _AlignSelfBillboard(TypedDict, total=False):
     min_width: float
     opacity: float
     parent: PxNode2D | None
-    pickable: bool
     pivot: Pair
     position: Pair
     rotation: float
@@ -47,7 +48,6 @@ class _AlignSelfBillboard(TypedDict, total=False):
     size: Iterable[float | str]
     theme: Theme | None
     time_scale: float
-    visible: bool
     width: float | str
     x: float
     y: float
@@ -55,45 +55,93 @@ class _AlignSelfBillboard(TypedDict, total=False):
     y_up: bool | None
     z_index: int
 
+class _ColorImageLayer(TypedDict, total=False):
+    color: Color
+
 class _NameBillboard(TypedDict, total=False):
     name: str | None
+
+class _OffsetCamera2D(TypedDict, total=False):
+    offset: Pair
+
+class _ParallaxImageLayer(TypedDict, total=False):
+    parallax: float | Pair
 
 class _ParallaxOriginLayer(TypedDict, total=False):
     parallax_origin: Pair
 
+class _PickableBillboard(TypedDict, total=False):
+    pickable: bool
+    visible: bool
+
+class _PropertiesImageLayer(TypedDict, total=False):
+    properties: Mapping[str, Any]
+    type: str
+
 class _ZoomCamera2D(TypedDict, total=False):
     zoom: float
 
-class PxBillboardKeywords(_AlignSelfBillboard, _NameBillboard, total=False):
+class PxBillboardKeywords(_AlignSelfBillboard, _NameBillboard, _PickableBillboard, total=False):
     constant_size: bool
     direction: Pair
     facing: str
     pixels_per_unit: float | None
     up: Pair
 
-class PxCamera2DKeywords(_AlignSelfBillboard, _NameBillboard, _ZoomCamera2D, total=False):
+class PxCamera2DKeywords(
+    _AlignSelfBillboard, _NameBillboard, _OffsetCamera2D, _PickableBillboard, _ZoomCamera2D, total=False
+):
     bounds: Sequence[float] | None
     damping: float
     dead_zone: Pair
     enabled: bool
     follow: PxNode2D | None
     half_height: float | None
-    offset: Pair
     pixel_perfect: bool
     pixels_per_unit: float
     priority: int
     reference_size: Pair | None
 
-class PxLayerKeywords(_AlignSelfBillboard, _ParallaxOriginLayer, total=False):
+class PxImageLayerKeywords(
+    _AlignSelfBillboard,
+    _ColorImageLayer,
+    _OffsetCamera2D,
+    _ParallaxImageLayer,
+    _PickableBillboard,
+    _PropertiesImageLayer,
+    total=False,
+):
+    repeat_x: bool
+    repeat_y: bool
+
+class PxLayerKeywords(_AlignSelfBillboard, _ParallaxImageLayer, _ParallaxOriginLayer, _PickableBillboard, total=False):
     order: int
-    parallax: float | Pair
     repeat: Pair | None
     screen_fixed: bool
 
-class PxMeshViewKeywords(_AlignSelfBillboard, _NameBillboard, _ZoomCamera2D, total=False):
+class PxMapLayerKeywords(
+    _AlignSelfBillboard,
+    _ColorImageLayer,
+    _OffsetCamera2D,
+    _ParallaxImageLayer,
+    _PickableBillboard,
+    _PropertiesImageLayer,
+    total=False,
+): ...
+
+class PxMeshArrayKeywords(_PickableBillboard, total=False):
+    color: Any
+    facing: Any
+    location: ArrayLike
+    orientation: ArrayLike
+    scale: ArrayLike
+    up: ArrayLike
+
+class PxMeshViewKeywords(
+    _AlignSelfBillboard, _ColorImageLayer, _NameBillboard, _PickableBillboard, _ZoomCamera2D, total=False
+):
     border_color: Color
     border_width: float
-    color: Color
     draggable: bool
     fill_amount: float
     fill_clockwise: bool
@@ -111,10 +159,32 @@ class PxMeshViewKeywords(_AlignSelfBillboard, _NameBillboard, _ZoomCamera2D, tot
     shadow_spread: float
     yaw: float
 
-class PxTilemapKeywords(_AlignSelfBillboard, _NameBillboard, _ParallaxOriginLayer, total=False):
-    background_color: Color | None
-    properties: Mapping[str, Any]
-    show_background: bool
-    type: str
+class PxObjectLayerKeywords(
+    _AlignSelfBillboard,
+    _ColorImageLayer,
+    _OffsetCamera2D,
+    _ParallaxImageLayer,
+    _PickableBillboard,
+    _PropertiesImageLayer,
+    total=False,
+): ...
 
-class PxWorldKeywords(_AlignSelfBillboard, _NameBillboard, total=False): ...
+class PxTileLayerKeywords(
+    _AlignSelfBillboard,
+    _ColorImageLayer,
+    _OffsetCamera2D,
+    _ParallaxImageLayer,
+    _PickableBillboard,
+    _PropertiesImageLayer,
+    total=False,
+):
+    solid: bool
+    solid_values: Iterable[int | str] | None
+
+class PxTilemapKeywords(
+    _AlignSelfBillboard, _NameBillboard, _ParallaxOriginLayer, _PickableBillboard, _PropertiesImageLayer, total=False
+):
+    background_color: Color | None
+    show_background: bool
+
+class PxWorldKeywords(_AlignSelfBillboard, _NameBillboard, _PickableBillboard, total=False): ...

@@ -1,4 +1,4 @@
-"""Each node's keywords as a `TypedDict`, from the annotations of its properties, for type checkers and editors."""
+"""Each class's keywords as a `TypedDict`, from the annotations of its properties, for type checkers and editors."""
 
 from __future__ import annotations
 
@@ -18,6 +18,7 @@ from manual import api
 PACKAGE = Path(px.__file__).parent
 _NOTICE = "# Written by tools/manual/reference.py: edit the properties' annotations."
 _DESCRIPTORS = {"Field", "Option", "Override", "Painted", "Property", "PxProperty"}
+_TYPED = px.PxNode2D, px.PxMeshArray, px.PxTextBlock, px.PxMsdfTextLayout
 Written = tuple[str, str]  # an annotation, and the module in whose names it is written
 
 
@@ -72,18 +73,28 @@ def _imports(written: Written) -> Iterator[str]:
             yield f"from {homes.get(node.id, module)} import {node.id}"
 
 
+def _keywords(kind: Any) -> dict[str, type]:
+    """What its `**` takes, each with the class that has that property."""
+    if issubclass(kind, px.PxNode2D):
+        return dict.fromkeys(kind.px_class.keywords, kind)
+    if kind is px.PxMeshArray:
+        return {member.name: kind for member in api.members(kind) if member.kind == "settable"}
+    return dict.fromkeys(px.PxMsdfTextMaterial.px_fields, px.PxMsdfTextMaterial) | dict.fromkeys(kind._options, kind)
+
+
 def _stub(kinds: list[Any]) -> str:
     """Keywords that the same classes have are written once, as a base that is named for the first of them."""
     users: defaultdict[tuple[str, str], list[str]] = defaultdict(list)
     imports = {"from typing import TypedDict"}
     for kind in kinds:
         named = {name for name, each in inspect.signature(kind.__init__).parameters.items() if each.kind in (1, 3)}
-        for name in sorted(kind.px_class.keywords.keys() - named):
-            users[name, (written := _written(kind, name))[0]].append(kind.__name__)
+        named |= {"name", "image"} if issubclass(kind, px.PxMapLayer) else set()  # `add_image_layer` names these
+        for name in sorted((owners := _keywords(kind)).keys() - named):
+            users[name, (written := _written(owners[name], name))[0]].append(kind.__name__)
             imports.update(_imports(written))
     groups: defaultdict[tuple[str, ...], list[str]] = defaultdict(list)
-    for (name, text), owners in sorted(users.items()):
-        groups[tuple(owners)].append(f"    {name}: {text}")
+    for (name, text), having in sorted(users.items()):
+        groups[tuple(having)].append(f"    {name}: {text}")
     lines, bases = [_NOTICE, *sorted(imports)], defaultdict(list)
     for sharers, keys in groups.items():
         if len(sharers) > 1:
@@ -108,6 +119,6 @@ def stubs() -> dict[Path, str]:
     """The text of each package's `keywords.pyi`."""
     packages = defaultdict(list)
     for kind in api.PUBLIC.values():
-        if isinstance(kind, type) and issubclass(kind, px.PxNode2D) and "**" in api.constructor(kind):
+        if isinstance(kind, type) and issubclass(kind, _TYPED) and "**" in api.signature(kind.__init__):
             packages[kind.__module__.split(".")[1]].append(kind)
     return {PACKAGE / package / "keywords.pyi": _stub(kinds) for package, kinds in packages.items()}

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import reprlib
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, Unpack
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -22,6 +22,9 @@ from pxengine.world.billboard import Vec3, heading
 from pxengine.world.meshes import drawing
 from pxengine.world.meshes.mesh import PxMesh, checked_mesh
 from pxengine.world.meshes.parts import PxMeshLight, checked_light, rotation
+
+if TYPE_CHECKING:
+    from pxengine.world.keywords import PxMeshArrayKeywords
 
 MAX_INSTANCES = 1 << 23
 
@@ -61,7 +64,7 @@ class PxMeshArray:
     facing = Field(None, _facing, "None; or +z turns to the screen, wholly (`camera`) or about `up` (`upright`).")
     up: Field[Vec3, ArrayLike] = Field((0.0, 1.0, 0.0), _up, "Where +y points while `facing` is `upright`.")
 
-    def __init__(self, canvas: Any, mesh: PxMesh, count: int = 1, **properties: Any) -> None:
+    def __init__(self, canvas: Any, mesh: PxMesh, count: int = 1, **properties: Unpack[PxMeshArrayKeywords]) -> None:
         if not hasattr(canvas, "px_own_meshes"):
             raise TypeError(f"canvas must be a PxCanvas3D, not {reprlib.repr(canvas)}; in 2D, use a PxMeshView")
         self._count = check.integer("count", count, 0, MAX_INSTANCES)

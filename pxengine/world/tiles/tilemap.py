@@ -34,7 +34,13 @@ from pxengine.world.tiles.tile_layer import PxTileLayer, TileLike, cell_centres,
 from pxengine.world.tiles.tileset import PxTile, PxTileset
 
 if TYPE_CHECKING:
-    from pxengine.world.keywords import PxTilemapKeywords
+    from pxengine.world.keywords import (
+        PxImageLayerKeywords,
+        PxMapLayerKeywords,
+        PxObjectLayerKeywords,
+        PxTileLayerKeywords,
+        PxTilemapKeywords,
+    )
 
 LayerT = TypeVar("LayerT", bound=PxMapLayer)
 
@@ -116,7 +122,7 @@ class PxTilemap(Described):
         world: str | None = None,
         factories: Mapping[str, Factory] | None = None,
         filter: str | None = None,
-        **properties: Any,
+        **properties: Unpack[PxTilemapKeywords],
     ) -> Self:
         """Read a map from Tiled (.tmx, .tmj), LDtk (.ldtk) or `save`.
 
@@ -137,7 +143,7 @@ class PxTilemap(Described):
         tilemap = cls.__new__(cls)
         read_map(tilemap, file := pinned(source), level, world, filter)
         tilemap.px_origin = {"source": file, "level": level, "world": world, "filter": filter}
-        Described.__init__(tilemap, **properties)
+        Described.__init__(tilemap, **properties)  # type: ignore[misc]
         for kind, factory in (factories or {}).items():
             tilemap.register(kind, factory)
         return tilemap
@@ -257,7 +263,11 @@ class PxTilemap(Described):
         raise KeyError(f"the map has no layer {name!r}{suggest(name, names) or f'; it has {reprlib.repr(names)}'}")
 
     def add_layer(
-        self, name: str | None = None, *, tile_size: int | Sequence[int] | None = None, **properties: Any
+        self,
+        name: str | None = None,
+        *,
+        tile_size: int | Sequence[int] | None = None,
+        **properties: Unpack[PxTileLayerKeywords],
     ) -> PxTileLayer:
         """Add an empty tile layer on top, or in the group given as `parent`. It may have a `tile_size` of its own."""
         grid = self._grid
@@ -268,21 +278,24 @@ class PxTilemap(Described):
             grid = replace(grid, columns=min(columns, REACH), rows=min(rows, REACH), tile_size=size, first=(0, 0))
         return self._add_layer(PxTileLayer, name, properties, grid)
 
-    def add_object_layer(self, name: str | None = None, **properties: Any) -> PxObjectLayer:
+    def add_object_layer(self, name: str | None = None, **properties: Unpack[PxObjectLayerKeywords]) -> PxObjectLayer:
         """Add an empty object layer."""
         return self._add_layer(PxObjectLayer, name, properties)
 
-    def add_image_layer(self, name: str | None, image: ImageLike | None, **properties: Any) -> PxImageLayer:
+    def add_image_layer(
+        self, name: str | None, image: ImageLike | None, **properties: Unpack[PxImageLayerKeywords]
+    ) -> PxImageLayer:
         """Add a layer that shows `image`."""
-        return self._add_layer(PxImageLayer, name, properties | {"image": image})
+        return self._add_layer(PxImageLayer, name, {**properties, "image": image})
 
-    def add_group(self, name: str | None = None, **properties: Any) -> PxMapLayer:
+    def add_group(self, name: str | None = None, **properties: Unpack[PxMapLayerKeywords]) -> PxMapLayer:
         """Add a group. Give it to other layers as their `parent`."""
         return self._add_layer(PxMapLayer, name, properties)
 
     def _add_layer(
-        self, kind: Callable[..., LayerT], name: str | None, properties: dict[str, Any], *arguments: Any
+        self, kind: Callable[..., LayerT], name: str | None, given: Mapping[str, Any], *arguments: Any
     ) -> LayerT:
+        properties = dict(given)
         parent = properties.pop("parent", None) or self
         layer = kind(self, *arguments, name=name, **properties)
         layer.parent = parent
