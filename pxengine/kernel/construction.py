@@ -136,6 +136,8 @@ def init_container(self: Handle, /, *children: Any, **properties: Any) -> None:
 
 @cython.cfunc
 def fill_container(self: Handle, children: tuple[Any, ...], properties: dict[str, Any]) -> None:
+    if self.px_kind.kind == TEXT:  # the two constructors would call each other for ever
+        raise TypeError(f"{type(self).__name__} can't be both text and a container; make the text a child")
     if not children and "children" not in properties:
         _init_rest(self, properties)
         return

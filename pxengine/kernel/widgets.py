@@ -27,12 +27,15 @@ def prepare_themed(self: Wearer) -> None:
     node = live(self)
     node.flags |= THEMED
     self.px_states = self.px_overrides = ()
+    prepare_base = type(self).px_prepare_base  # type: ignore[attr-defined]
+    if prepare_base is not None:
+        prepare_base(self)
 
 
 def prepare_widget(self: Wearer) -> None:
-    prepare_themed(self)
     space_to_edit(live(self)).y_choice = -1  # `y_up` is False
     self.px_parts = []
+    prepare_themed(self)
 
 
 @cython.ccall

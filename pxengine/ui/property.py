@@ -49,7 +49,8 @@ class PxProperty(Generic[T]):
             value = self._check(self._name, value)
         old = widget.__dict__.get(self._name, self._default)
         widget.__dict__[self._name] = value
-        if value is not old and (value == old) is not True:  # arrays compare to arrays
+        respelled = isinstance(value, str) and type(value) is not type(old)  # a bound string is never markup
+        if value is not old and (respelled or (value == old) is not True):  # arrays compare to arrays
             if self._changed is not None:
                 self._changed(widget)
             if self._restyle:

@@ -92,7 +92,8 @@ class PxWidget(Themed, Painted, Line):
     def __init_subclass__(cls) -> None:
         """Only a class that overrides a method pays for having it called."""
         settles = cls.on_resize is not PxWidget.on_resize or cls.on_layout is not PxWidget.on_layout
-        may_wait = cls.on_style.__module__.startswith("pxengine.")  # a program may count on its own having run
+        home = getattr(cls.on_style, "__module__", None) or ""  # code that `exec` ran may have none
+        may_wait = home.startswith("pxengine.")  # a program may count on its own having run
         cls.px_habits = super().__init__, settles, may_wait
         for hook, method in (("px_release", "on_destroy"), ("px_reparented", "on_reparent")):
             if getattr(cls, hook) is getattr(PxWidget, hook) and getattr(cls, method) is not getattr(PxWidget, method):

@@ -133,6 +133,22 @@ def test_a_player_s_bound_words_show_and_are_saved_as_words(tmp_path, make, name
     assert SAID in words_shown(px.load_scene(tmp_path / "b.toml")["a"])
 
 
+@pytest.mark.parametrize(
+    ("make", "name", "value"),
+    [
+        (px.PxDropdown, "options", [SAID]),
+        (px.PxRadioGroup, "options", [SAID]),
+        (partial(px.PxDropdown, ["value"]), "labels", {"value": SAID}),
+        (px.PxDropdown, "placeholder", SAID),
+        (px.PxDialog, "buttons", [SAID]),
+        (px.PxTable, "columns", [SAID]),
+    ],
+)
+def test_words_that_were_given_and_then_bound_are_saved_as_words(tmp_path, make, name, value):
+    px.save_scene(make(name="a", markup=True, **{name: value}).bind(**{name: lambda: value}), tmp_path / "a.toml")
+    assert SAID in words_shown(px.load_scene(tmp_path / "a.toml")["a"])
+
+
 def test_an_option_that_is_no_string_is_never_markup():
     assert SAID in words_shown(px.PxDropdown([PurePosixPath(SAID)], markup=True))
 

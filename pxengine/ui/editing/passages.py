@@ -168,7 +168,8 @@ class Passages(PxNode2D):
             if part.block is not None:
                 shaped[len(texts)] = part
             text, edges = part.text, [*part.lines[start : stop + 1], None][: stop - start + 1]
-            texts += [text[left:right] for left, right in pairwise(edges)]
+            ending = "\n" if part.plain else ""  # it would add a line to the label, and so stretch a gradient
+            texts += [text[left:right].removesuffix(ending) for left, right in pairwise(edges)]
             stretches.append((self._tops[at], self._pitch, start, stop))
         if stretches != self._stretches:
             self._stretches = stretches

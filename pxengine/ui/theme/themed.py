@@ -127,6 +127,11 @@ class Themed(PxNode2D, Wearer):
 
     px_prepare = widgets.prepare_themed
     px_look: ClassVar[Callable[[Any], Look]] = widgets.look_of
+    px_prepare_base: ClassVar[Any] = None  # the next `px_prepare`, as of a label that is a billboard too
+
+    def __init_subclass__(cls) -> None:
+        cls.px_prepare_base = None if super().px_prepare is PxNode2D.px_prepare else super().px_prepare
+        super().__init_subclass__()
 
     @property
     def style(self) -> str | None:

@@ -26,6 +26,15 @@ def strings(name: str, value: Any) -> tuple[str, ...]:
     return tuple(check.string(f"each of {name}", item) for item in listed(name, value))
 
 
+def same_texts(old: Any, new: Any) -> bool:
+    """Whether two lists or dicts of texts show alike. Equal strings may not: a bound one is never markup."""
+    if old != new:
+        return False
+    if isinstance(old, Mapping):
+        old, new = old.values(), map(new.__getitem__, old)
+    return old is None or list(map(type, old)) == list(map(type, new))
+
+
 def checked_labels(name: str, value: Any) -> Labels:
     if isinstance(value, Mapping):
         return MappingProxyType({key: as_content(text, f"{name}[{key!r}]") for key, text in value.items()})

@@ -13,7 +13,7 @@ from pxengine.ui.property import PxProperty
 from pxengine.ui.theme.style import PxStyle
 from pxengine.ui.theme.themed import PxTextOptions
 from pxengine.ui.widget import PxWidget
-from pxengine.ui.widgets.checks import Labels, checked_labels, label_for, listed
+from pxengine.ui.widgets.checks import Labels, checked_labels, label_for, listed, same_texts
 from pxengine.ui.widgets.panel import vertical_property
 from pxengine.ui.widgets.toggles import Toggle
 
@@ -41,7 +41,7 @@ class Choice(PxWidget, PxTextOptions):
     @options.setter
     def options(self, value: Iterable[Any]) -> None:
         options, chosen = listed("options", value), self.value
-        if options != self.__options:
+        if not same_texts(self.__options, options):
             texts = [label_for(self.__labels, option, self.__spell) for option in options]
             self.__index = options.index(chosen) if self.__index is not None and chosen in options else None
             self.__options = options
@@ -55,7 +55,7 @@ class Choice(PxWidget, PxTextOptions):
     @labels.setter
     def labels(self, value: Labels) -> None:
         labels = checked_labels("labels", value)
-        if labels != self.__labels or callable(labels):  # a function may have come to say something else
+        if callable(labels) or not same_texts(self.__labels, labels):  # a function may now say something else
             texts = [label_for(labels, option, self.__spell) for option in self.__options]
             self.__labels = labels
             self.px_show_options(texts)

@@ -18,7 +18,7 @@ from pxengine.ui.theme.style import PxStyle
 from pxengine.ui.theme.themed import PxTextOptions
 from pxengine.ui.widget import PxWidget
 from pxengine.ui.widgets.button import PxButton
-from pxengine.ui.widgets.checks import Labels, checked_labels, label_for, owner_for, strings
+from pxengine.ui.widgets.checks import Labels, checked_labels, label_for, owner_for, same_texts, strings
 from pxengine.ui.widgets.overflow import Overflow
 
 if TYPE_CHECKING:
@@ -106,7 +106,7 @@ class PxDialog(PxWidget, PxTextOptions):
     @buttons.setter
     def buttons(self, value: Iterable[str]) -> None:
         ids = strings("buttons", value)
-        if ids != self.buttons:
+        if not same_texts(self.buttons, ids):
             texts = [label_for(self.__labels, each) for each in ids]
             while self.__buttons:
                 self.__buttons.pop().destroy()

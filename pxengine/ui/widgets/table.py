@@ -17,7 +17,7 @@ from pxengine.text.translation import PxMessage
 from pxengine.ui.property import PxProperty
 from pxengine.ui.theme.style import PxStyle
 from pxengine.ui.widget import PxWidget
-from pxengine.ui.widgets.checks import Labels, checked_labels, label_for, listed
+from pxengine.ui.widgets.checks import Labels, checked_labels, label_for, listed, same_texts
 from pxengine.ui.widgets.mark import CHEVRON, Mark
 from pxengine.ui.widgets.rows import Row, RowList, one_line
 
@@ -180,7 +180,7 @@ class PxTable(RowList):
     @columns.setter
     def columns(self, value: Iterable[str | PxTableColumn]) -> None:
         columns = tuple(c if isinstance(c, PxTableColumn) else PxTableColumn(c) for c in listed("columns", value))
-        if columns == self.__columns:
+        if columns == self.__columns and same_texts([c.title for c in columns], [c.title for c in self.__columns]):
             return
         if len({column.title for column in columns}) < len(columns):
             raise ValueError(f"columns must have different titles, not {[column.title for column in columns]}")

@@ -79,7 +79,7 @@ def test_pasted_text_is_cleaned_and_shown_as_it_is(pasted, in_field, in_area):
         user = Typist(kind)
         user.paste(pasted)
         user.canvas.layout()
-        assert user.field.text == "".join(each.block.plain_text for each in user.view._text.labels) == expected
+        assert user.field.text == "\n".join(each.block.plain_text for each in user.view._text.labels) == expected
 
 
 def test_max_length_counts_graphemes():

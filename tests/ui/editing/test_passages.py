@@ -123,3 +123,12 @@ def test_wrapping_around_an_edit_gives_the_lines_of_wrapping_it_all(random, widt
             each.show(text, caret)
             each.stack(width)
         assert shown.parts[0].lines == fresh.parts[0].lines
+
+
+def test_a_line_s_gradient_is_the_same_however_the_line_ends():
+    def picture(text):
+        user = Typist(px.PxTextArea, text, text_gradient="red", width=90)
+        user.input.focused = None
+        return render(user.canvas)
+
+    assert np.array_equal(picture("caravan\ncaravan"), picture("caravan caravan"))

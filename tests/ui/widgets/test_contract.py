@@ -176,3 +176,25 @@ def test_the_pixel_theme_is_as_crisp_on_half_a_pixel(size):
         return {tuple(pixel) for row in render(stage(panel, theme=px.PxTheme.pixel(), size=size)) for pixel in row}
 
     assert colors(size, dock="center") == colors((200, 100), position=(8, 8))
+
+
+@pytest.mark.parametrize("kind", [px.PxLabel, px.PxButton])
+def test_a_label_or_a_widget_may_be_a_billboard_too(kind):
+    def picture(*bases):
+        canvas = px.PxCanvas3D(120, 60)
+        canvas.root.add(type("NameTag", bases, {})(text="Ann", location=(0, 0, 0)))
+        return render(canvas)
+
+    assert picture(kind, px.PxBillboard)[..., :3].any()
+    assert np.array_equal(picture(kind, px.PxBillboard), picture(px.PxBillboard, kind))
+
+
+@pytest.mark.parametrize("bases", [(px.PxTextNode, px.PxWidget), (px.PxTextNode, px.PxRow), (px.PxLabel, px.PxColumn)])
+def test_text_that_is_a_container_too_is_refused(bases):
+    with pytest.raises(TypeError, match="Both can't be both text and a container"):
+        type("Both", bases, {})(name="both")
+
+
+def test_a_mod_s_script_may_define_a_widget():
+    exec("class Mine(px.PxButton):\n def on_style(self, style): self.data = 'styled'", names := {"px": px})
+    assert names["Mine"]().data == "styled"
