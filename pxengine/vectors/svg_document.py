@@ -18,6 +18,10 @@ MARKERS = ("marker-start", "marker-mid", "marker-end")
 _NAMESPACE = "http://www.w3.org/2000/svg"
 _COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)", re.S)
 _SELECTOR = re.compile(r"(?:\*|[\w-]+)?(?:[.#][\w-]+)*")
+_ENTITY = re.compile(r'<!ENTITY\s++([\w.-]++)\s++"([^"&%<]*+)"\s*+>')
+_ENTITIES = re.compile(rf"<!DOCTYPE[^\[>]*+(\[(?:\s*+{_ENTITY.pattern})*+\s*+\])")
+_REFERENCE = re.compile(r"&([\w.-]++);")
+_VARIABLES = re.compile(r"(?:var\(\s*+--[\w-]++\s*+,?\s*+)++")
 _NEVER_DRAWN = ("defs", "symbol", "clipPath", "mask", "marker", "pattern", "metadata")
 
 
@@ -31,8 +35,26 @@ class Node:
 
 
 def _declarations(text: str) -> dict[str, str]:
+    """The name of one that is `!important` starts with `!`."""
     parts = (part.partition(":") for part in _COMMENT.sub("", text).split(";"))
-    return {name.strip().lower(): value.replace("!important", "").strip() for name, _, value in parts if value.strip()}
+    return {
+        "!" * ("!important" in value) + name.strip().lower(): value.replace("!important", "").strip()
+        for name, _, value in parts
+        if value.strip()
+    }
+
+
+def _expanded(source: str | bytes, file: object) -> str | bytes:
+    """Spell out entities that are plain text, as Illustrator's are. The parser refuses any other kind."""
+    text = source if isinstance(source, str) else source.decode("latin-1")
+    if (declared := _ENTITIES.match(text, max(text.find("<!DOCTYPE"), 0))) is None:
+        return source
+    entities = {name: value.replace("\n", " ") for name, value in _ENTITY.findall(declared[1])}
+    head, body = text[: declared.start(1)] + "\n" * declared[1].count("\n"), text[declared.end() :]
+    if sum(len(entities.get(name, "")) for name in _REFERENCE.findall(body)) > MAX_CHARACTERS:
+        raise PxAssetError(file, f"its entities stand for more than the limit of {MAX_CHARACTERS:,} characters")
+    text = head + _REFERENCE.sub(lambda found: entities.get(found[1], found[0]), body)
+    return text if isinstance(source, str) else text.encode("latin-1")
 
 
 class Document:
@@ -42,7 +64,7 @@ class Document:
         self.file, self.left_out = file, set[str]()
         self._nodes: list[Node] = []
         self._sheets: list[str] = []
-        parse_xml(source.lstrip("\ufeff") if isinstance(source, str) else source, file, self._closed)
+        parse_xml(_expanded(source.lstrip("\ufeff") if isinstance(source, str) else source, file), file, self._closed)
         self.root = self._nodes[-1]
         if self.root.tag != "svg":
             raise self.error(self.root, f"this is not an SVG: its outermost element is <{self.root.tag[:40]}>")
@@ -112,6 +134,12 @@ class Document:
                 node.values |= declared
         for node in self._nodes:
             node.values |= _declarations(node.values.get("style", ""))
+            node.values |= {name[1:]: text for name, text in node.values.items() if name.startswith("!")}
+            for name, text in node.values.items():
+                if name.startswith("--"):
+                    self.left_out.add("CSS variables")
+                elif calls := _VARIABLES.match(text):  # it takes the innermost fallback, or else inherits
+                    node.values[name] = text[calls.end() :].rsplit(")", calls[0].count("("))[0].strip()
 
     def target(self, reference: str) -> Node | None:
         """The element that `#id` names. No other file is ever opened."""

@@ -181,7 +181,7 @@ class _Reader:
         if not known or own.get("display") == "none":
             return []
         left_out.update(what for name, what in _LEFT_OUT.items() if own.get(name, "none") not in ("none", "normal"))
-        state = outer._replace(style=_style(outer.style, node)).moved(values.transform(own.get("transform", "")))
+        state = outer._replace(style=_style(outer.style, node)).moved(self._transform(node, outer))
         opacity = 1.0 if state.solid or own.get("opacity", "") in ("", "inherit") else values.fraction(own["opacity"])
         first = len(self._drawn)
         if node.tag in _SHAPES:
@@ -198,6 +198,15 @@ class _Reader:
         else:
             layers = self._all(node.children, state)
         return self._grouped(node, state, layers, opacity, first)
+
+    def _transform(self, node: Node, outer: _State) -> Matrix:
+        matrix = values.transform(node.values.get("transform", ""))
+        if matrix == IDENTITY:
+            return matrix
+        if node.values.get("transform-box", "view-box") != "view-box":
+            self._document.left_out.add("transform-box")
+        x, y = values.origin(node.values.get("transform-origin", ""), *outer.viewport)
+        return compose(compose(shift(x, y), matrix), shift(-x, -y))
 
     def _viewport(self, node: Node, state: _State, use: Node) -> Layers:
         (x, y), (width, height) = (0.0, 0.0), state.viewport

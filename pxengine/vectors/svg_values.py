@@ -24,6 +24,7 @@ _UNITS = {
     "rem": 16,
 }
 _UNITS["deg"] = 1
+_SIDES = {"left": "0", "top": "0", "center": "50%", "right": "100%", "bottom": "100%"}
 _LENGTH = re.compile(rf"({NUMBER})(%|[a-z]*)")
 _LISTED = re.compile(rf"{NUMBER}(?:%|[a-z]*)|[^\s,/]")
 _CALL = re.compile(r"[\s,]*([a-zA-Z]+)\s*\(([^()]*)\)\s*")
@@ -109,6 +110,16 @@ def transform(text: str) -> Matrix:
             raise refusal(text[at:], "a transform")
         matrix, at = compose(matrix, _step(call)), call.end()
     return matrix
+
+
+def origin(text: str, width: float, height: float) -> tuple[float, float]:
+    """The point that a `transform-origin` names in a box."""
+    if text in ("", "initial", "inherit", "unset"):
+        return 0.0, 0.0
+    x, y, *_ = *text.lower().replace(",", " ").split(), "center", "center"
+    if x in ("top", "bottom") or y in ("left", "right"):
+        x, y = y, x
+    return length(_SIDES.get(x, x), width), length(_SIDES.get(y, y), height)
 
 
 def _step(call: re.Match[str]) -> Matrix:

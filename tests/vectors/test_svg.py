@@ -42,6 +42,9 @@ FEATURES = {
     "css": "<style>/* a */ #b{fill:blue} .a,circle{fill:red;opacity:.5} rect{fill:lime}</style>"
     + BOX('class="z a" fill="black"')
     + DISC('id="b" style="opacity: 1 !important"'),
+    "important": "<style>rect{fill:red !important} #b{fill:blue}</style>" + BOX('id="b" style="fill:lime"'),
+    "origin": BOX('transform="rotate(30)" transform-origin="50% 12"')
+    + DISC('fill="red" transform="scale(.5)" transform-origin="bottom left"'),
     "use": f'<defs>{NAMED}</defs><use href="#a" x="-9" fill="red"/><use xlink:href="#a" y="-9"/>',
     "symbol": f'<symbol id="a" viewBox="8 8 16 16">{TWO}</symbol><use href="#a" x="2" width="20" height="30"/>',
     "nested": f'<svg x="4" width="20" height="10" viewBox="0 0 32 32" preserveAspectRatio="xMinYMax slice">{TWO}</svg>',
@@ -141,7 +144,9 @@ BOMB = '<path id="n0" d="M0 0h1v1z"/>' + "".join(
 REFUSED = {
     "not valid XML": "<svg><g></svg>",
     "not an SVG": "<html/>",
-    "entities": '<!DOCTYPE svg [<!ENTITY a "b">]><svg/>',
+    "entities and other": '<!DOCTYPE svg [<!ENTITY a "b"><!ENTITY c "&a;&a;">]><svg/>',
+    "entities stand for": f'<!DOCTYPE svg [<!ENTITY a "{"b" * 3000}">]><svg>{"&a;" * 3000}</svg>',
+    "line 3: <svg>": '<!DOCTYPE svg [\n<!ENTITY a "wide">]>\n<svg width="&a;"/>',
     "line 2: <path>: path data needs a number for L at offset 7": svg('\n<path d="M0 0 L1"/>'),
     "'reed' is not a colour": svg(BOX('fill="reed"')),
     "is not a transform": svg('<g transform="spin(3)"/>'),
@@ -164,6 +169,18 @@ def test_a_broken_cyclic_or_huge_file_is_refused(cause, tmp_path):
     (tmp_path / "it.svg").write_text(REFUSED[cause])
     with pytest.raises(px.PxAssetError, match=f"it.svg.*{cause}"):
         px.PxSvgNode(tmp_path / "it.svg")
+
+
+def test_illustrator_s_entities_and_the_fallbacks_of_variables_are_read(tmp_path, caplog):
+    head = '<?xml version="1.0"?>\r\n<!-- é --><!DOCTYPE svg PUBLIC "a" "b.dtd" [\r\n\t<!ENTITY st0 "fill:red;">\r\n]>'
+    fills = ['style="&st0;"', 'fill="var(--a, var(--b, rgb(0, 0, 255)))"', 'fill="var(--a)"']
+    boxes = "".join(f'<rect x="{x}" width="1" height="1" {fill}/>' for x, fill in enumerate(fills))
+    (tmp_path / "it.svg").write_bytes(f'{head}<svg fill="lime"><desc>&amp;</desc>{boxes}</svg>'.encode())
+    canvas = px.PxCanvas2D(3, 1)
+    canvas.root.add(px.PxSvgNode(tmp_path / "it.svg"))
+    assert render(canvas)[0, :, :3].tolist() == [[255, 0, 0], [0, 0, 255], [0, 255, 0]] and not caplog.records
+    px.PxSvg(svg(BOX('style="--a: red; transform-box: fill-box" transform="scale(2)"')))
+    assert caplog.messages[0].endswith("without its CSS variables, transform-box")
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
