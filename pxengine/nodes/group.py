@@ -37,44 +37,44 @@ class PxGroup(PxStack):
         super().px_prepare()
         set_group(self, GroupOptions())
 
-    def _options(self) -> GroupOptions:
+    def __options(self) -> GroupOptions:
         return roles.attached(self.px_row, flags.GROUPED)  # type: ignore[no-any-return]
 
-    def _change(self, **options: Any) -> None:
-        set_group(self, self._options()._replace(**options))
+    def __change(self, **options: Any) -> None:
+        set_group(self, self.__options()._replace(**options))
 
     @property
     def mask(self) -> PxImage | None:
         """An image, stretched over the box, whose alpha says how much of the picture shows; or None."""
-        return self._options().mask
+        return self.__options().mask
 
     @mask.setter
     def mask(self, value: ImageLike | None) -> None:
-        self._change(mask=None if value is None else as_image(value))
+        self.__change(mask=None if value is None else as_image(value))
 
     @property
     def blur(self) -> float:
         """Blurs the picture. It is a Gaussian's standard deviation in the group's pixels, as in CSS."""
-        return self._options().blur
+        return self.__options().blur
 
     @blur.setter
     def blur(self, value: float) -> None:
-        self._change(blur=check.length("blur", value))
+        self.__change(blur=check.length("blur", value))
 
     @property
     def backdrop_blur(self) -> float:
         """Blurs what is behind the box, your own game included, within its `radius` and `mask`. It is as `blur`."""
-        return self._options().backdrop_blur
+        return self.__options().backdrop_blur
 
     @backdrop_blur.setter
     def backdrop_blur(self, value: float) -> None:
-        self._change(backdrop_blur=check.length("backdrop_blur", value))
+        self.__change(backdrop_blur=check.length("backdrop_blur", value))
 
     @property
     def cache(self) -> bool:
         """Whether to keep the picture, and draw it again only when it moves or something in it changes."""
-        return self._options().cache
+        return self.__options().cache
 
     @cache.setter
     def cache(self, value: bool) -> None:
-        self._change(cache=check.flag("cache", value))
+        self.__change(cache=check.flag("cache", value))

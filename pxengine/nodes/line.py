@@ -49,7 +49,7 @@ def _spread(values: Array, count: int) -> Array:
 class PxLine(Stroked):
     """A line through points in the node's own pixels, which may change in every frame. It covers each pixel once."""
 
-    __slots__ = ("_colors", "_points", "_widths")
+    __slots__ = ("__colors", "__points", "__widths")
 
     color: Property[Rgba, Color] = Property(appearance.get_color, appearance.set_color)
     join = join_field("round")
@@ -62,15 +62,15 @@ class PxLine(Stroked):
         super().__init__(**properties)  # type: ignore[misc]
 
     def px_prepare(self) -> None:
-        self._points: Array = np.zeros((0, 2))
-        self._widths: Array | None = None
-        self._colors: Array | None = None
+        self.__points: Array = np.zeros((0, 2))
+        self.__widths: Array | None = None
+        self.__colors: Array | None = None
         super().px_prepare()
 
     @property
     def points(self) -> Array:
         """An (n, 2) array, or a list of pairs; a NaN makes a gap. It is copied, so assign it again after an edit."""
-        return self._points
+        return self.__points
 
     @points.setter
     def points(self, value: Any) -> None:
@@ -78,23 +78,23 @@ class PxLine(Stroked):
         if points.size and points.shape[1:] != (2,):
             raise ValueError(f"points must be pairs, or have shape (n, 2), not {points.shape}")
         self.px_field_changed("points")
-        self._points = points.reshape(-1, 2)
+        self.__points = points.reshape(-1, 2)
 
     @property
     def widths(self) -> Array | None:
         """A width for each point, in place of `stroke_width`; or None. Any other number of them is spread evenly."""
-        return self._widths
+        return self.__widths
 
     @widths.setter
     def widths(self, value: Any) -> None:
         widths = None if value is None else bulk.numbers("widths", value, np.size(value), 0, LIMIT).copy()
         self.px_field_changed("widths")
-        self._widths = widths if widths is not None and len(widths) else None
+        self.__widths = widths if widths is not None and len(widths) else None
 
     @property
     def colors(self) -> Array | None:
         """A colour for each point, which `color` tints; or None. Any other number of them is spread evenly."""
-        return self._colors
+        return self.__colors
 
     @colors.setter
     def colors(self, value: Any) -> None:
@@ -102,15 +102,15 @@ class PxLine(Stroked):
             raise TypeError(f"colors must be a list of colours, an array or None, not {reprlib.repr(value)}")
         words = None if value is None or not len(value) else np.array(pack_many(value, len(value), "colors"), "<u4")
         self.px_field_changed("colors")
-        self._colors = None if words is None else words.reshape(-1).view(np.uint8).reshape(-1, 4)
+        self.__colors = None if words is None else words.reshape(-1).view(np.uint8).reshape(-1, 4)
 
-    def _vertices(self) -> tuple[Array, Array, Array, bool]:
+    def __vertices(self) -> tuple[Array, Array, Array, bool]:
         """The points that are drawn, their radii and packed colours, and whether they close."""
-        points, count, cut = self._points, len(self._points), self.dash is not None or self.progress < 1
-        radii = np.full(1, self.stroke_width / 2) if self._widths is None else _spread(self._widths, count) / 2
-        if not cut and self._colors is None:
+        points, count, cut = self.__points, len(self.__points), self.dash is not None or self.progress < 1
+        radii = np.full(1, self.stroke_width / 2) if self.__widths is None else _spread(self.__widths, count) / 2
+        if not cut and self.__colors is None:
             return points, radii, _WHITE, self.closed
-        channels = [] if self._colors is None else [_spread(channel, count) for channel in self._colors.T]
+        channels = [] if self.__colors is None else [_spread(channel, count) for channel in self.__colors.T]
         rows = np.column_stack([points, np.broadcast_to(radii, count), *channels])
         if cut:
             rows = np.vstack([rows, rows[:1]]) if self.closed else rows
@@ -120,9 +120,9 @@ class PxLine(Stroked):
 
     def px_style(self) -> None:
         spike = max(SPIKES.get(self.join, 1.0), SPIKES.get(self.cap, 1.0))
-        points, radii, colors, closed = self._vertices()
+        points, radii, colors, closed = self.__vertices()
         made = Polyline(points, radii, colors, closed, spike)
         line = Line(made, STYLES[self.join] | STYLES[self.cap])
         self.px_drawing = Drawing([Fill(line, Paint(current=True))])
-        right, bottom = made.furthest if points is self._points else np.fmax.reduce(self._points, initial=0.0)
+        right, bottom = made.furthest if points is self.__points else np.fmax.reduce(self.__points, initial=0.0)
         show_shape(self, self.px_drawing.pieces, max(right, 0.0), max(bottom, 0.0), line.holds)

@@ -41,7 +41,7 @@ class PxPath(Stroked):
     Give it SVG path data, or build it with `move_to` and the rest. With neither `fill` nor `stroke` it is filled white.
     """
 
-    __slots__ = ("_areas", "_outline", "_parts")
+    __slots__ = ("__areas", "__outline", "__parts")
 
     fill: Field[Rgba | PxGradient | None, Color | PxGradient | None] = Field(
         None, _paint, "The colour or `PxGradient` inside the path, or None."
@@ -63,77 +63,77 @@ class PxPath(Stroked):
         super().__init__(**properties)  # type: ignore[misc]
 
     def px_prepare(self) -> None:
-        self._parts: list[str] = []
-        self._outline: pathops.Path | None = None
-        self._areas: dict[str, tuple[pathops.Path, Shape]] = {}  # kept while only the paint changes
+        self.__parts: list[str] = []
+        self.__outline: pathops.Path | None = None
+        self.__areas: dict[str, tuple[pathops.Path, Shape]] = {}  # kept while only the paint changes
         super().px_prepare()
 
     @property
     def path(self) -> str:
         """SVG path data, such as `"M0 0 L40 0 Q60 20 40 40 Z"`. Bad data raises ValueError, with its offset."""
-        return " ".join(self._parts)
+        return " ".join(self.__parts)
 
     @path.setter
     def path(self, value: str) -> None:
         if check.string("path", value) != self.path:
-            self._outline, self._parts = path_data.parse(value), [value] if value.strip() else []
+            self.__outline, self.__parts = path_data.parse(value), [value] if value.strip() else []
             self.px_field_changed("path")
 
     def move_to(self, point: Pair) -> Self:
         """Start another contour at a point. This and the next five add to `path`, and return the node."""
-        return self._append(f"M{_point('point', point)}")
+        return self.__append(f"M{_point('point', point)}")
 
     def line_to(self, point: Pair) -> Self:
         """A straight line to a point."""
-        return self._append(f"L{_point('point', point)}")
+        return self.__append(f"L{_point('point', point)}")
 
     def quad_to(self, control: Pair, point: Pair) -> Self:
         """A quadratic curve to a point."""
-        return self._append(f"Q{_point('control', control)} {_point('point', point)}")
+        return self.__append(f"Q{_point('control', control)} {_point('point', point)}")
 
     def cubic_to(self, first: Pair, second: Pair, point: Pair) -> Self:
         """A cubic curve to a point, by two control points."""
-        return self._append(f"C{_point('first', first)} {_point('second', second)} {_point('point', point)}")
+        return self.__append(f"C{_point('first', first)} {_point('second', second)} {_point('point', point)}")
 
     def arc_to(self, point: Pair, radius: float, *, clockwise: bool = True, large: bool = False) -> Self:
         """Part of a circle, to a point: the shorter way round, unless `large`."""
         size, switches = distance("radius", radius), (check.flag("large", large), check.flag("clockwise", clockwise))
-        return self._append(f"A{size:.9g} {size:.9g} 0 {switches[0]:d} {switches[1]:d} {_point('point', point)}")
+        return self.__append(f"A{size:.9g} {size:.9g} 0 {switches[0]:d} {switches[1]:d} {_point('point', point)}")
 
     def close(self) -> Self:
         """Join the contour to its start."""
-        return self._append("Z")
+        return self.__append("Z")
 
-    def _append(self, command: str) -> Self:
+    def __append(self, command: str) -> Self:
         self.px_field_changed("path")
-        self._parts += [command] if self._parts or command[0] == "M" else ["M0 0", command]
-        self._outline = None
+        self.__parts += [command] if self.__parts or command[0] == "M" else ["M0 0", command]
+        self.__outline = None
         return self
 
     def px_field_changed(self, name: str) -> None:
         super().px_field_changed(name)
         if name in ("path", "fill_rule"):
-            self._areas.pop("fill", None)
+            self.__areas.pop("fill", None)
         if name not in ("fill", "stroke", "fill_rule"):
-            self._areas.pop("stroke", None)
+            self.__areas.pop("stroke", None)
 
-    def _area(self, name: str, outline: pathops.Path) -> tuple[pathops.Path, Shape]:
-        if name not in self._areas:
+    def __area(self, name: str, outline: pathops.Path) -> tuple[pathops.Path, Shape]:
+        if name not in self.__areas:
             if name == "fill":
                 area = pathops.Path(outline)
                 area.fillType = pathops.FillType(outlines.FILL_RULES.index(self.fill_rule))
             else:
                 stroke = self.stroke_width, self.join, self.cap, self.miter_limit, self.dash or (), self.dash_offset
                 area = outlines.stroked(outline, outlines.Stroke(*stroke))
-            self._areas[name] = area, Shape.of(area)
-        return self._areas[name]
+            self.__areas[name] = area, Shape.of(area)
+        return self.__areas[name]
 
     def px_style(self) -> None:
-        outline = self._outline = path_data.parse(self.path) if self._outline is None else self._outline
+        outline = self.__outline = path_data.parse(self.path) if self.__outline is None else self.__outline
         box, areas, layers = outline.bounds, [], []
         for name, paint in (("fill", self.fill or (None if self.stroke else WHITE)), ("stroke", self.stroke)):
             if paint is not None:
-                area, shape = self._area(name, outline)
+                area, shape = self.__area(name, outline)
                 over = box if name == "fill" else shape.box
                 areas.append(area)
                 layers.append(Fill(shape, paint.px_paint(over) if isinstance(paint, PxGradient) else Paint(paint)))

@@ -23,7 +23,7 @@ class PxSvgNode(PxNode2D):
     In a box of another shape the picture is centred, and as large as fits.
     """
 
-    __slots__ = ("_svg",)
+    __slots__ = ("__svg",)
 
     color: Property[Rgba, Color] = Property(appearance.get_color, appearance.set_color)
 
@@ -33,15 +33,15 @@ class PxSvgNode(PxNode2D):
 
     def px_prepare(self) -> None:
         super().px_prepare()
-        self._svg: PxSvg | None = None
+        self.__svg: PxSvg | None = None
 
     @property
     def svg(self) -> PxSvg | None:
         """What is shown; None shows nothing."""
-        return self._svg
+        return self.__svg
 
     @svg.setter
     def svg(self, value: SvgLike | None) -> None:
-        if (svg := None if value is None else as_svg(value)) is not self._svg:
+        if (svg := None if value is None else as_svg(value)) is not self.__svg:
             show_contained(self, NO_PIECES if svg is None else svg.px_pieces, *(0, 0) if svg is None else svg.size)
-            self._svg = svg
+            self.__svg = svg

@@ -1,5 +1,6 @@
 """Nodes as games subclass and construct them."""
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -21,6 +22,11 @@ def test_a_node_with_a_length_of_zero_still_takes_input():
     canvas.input.pointer_move((300, 300))
     canvas.input.key_down("a")
     assert heard == ["pointer_move", "key_down"]
+
+
+@pytest.mark.parametrize("kind", [px.PxGroup, px.PxLine, px.PxMeshView, px.PxPath, px.PxSvgNode])
+def test_plain_private_names_are_left_to_subclasses(kind):
+    assert [name for name in dir(kind()) if re.fullmatch(r"_(?!_)(?!\w+__)\w+", name)] == []
 
 
 def test_a_dataclass_must_keep_the_identity_of_a_node():

@@ -44,7 +44,7 @@ class PxMeshView(PxRectNode):
     It is 96 pixels a side unless it is given a size. The mesh is drawn again only when something has changed.
     """
 
-    __slots__ = ("_pages", "px_values")
+    __slots__ = ("__pages", "px_values")
     px_makes = flags.IMAGE
 
     mesh = Field[PxMesh | None](None, check.optional(checked_mesh), "The model, or None.")
@@ -65,12 +65,12 @@ class PxMeshView(PxRectNode):
         super().px_prepare()
         self.px_values: dict[str, Any] = {}
         pictures.set_fit(self, "cover")
-        self._resize(2, 2)
+        self.__resize(2, 2)
         roles.set_role(self.px_row, flags.PREPARES_LAST, True)
 
     def px_release(self) -> None:
         super().px_release()
-        self.px_values, self._pages = {}, _MeshPages(2, 2)
+        self.px_values, self.__pages = {}, _MeshPages(2, 2)
 
     def px_field_changed(self, name: str) -> None:
         if name == "draggable" and self.draggable:
@@ -94,19 +94,19 @@ class PxMeshView(PxRectNode):
         scale = max(abs(across), abs(down)) * canvas.px_pixel_ratio()
         scale = min(scale, MAX_SIDE / 2 / max(width, height, 1e-9))
         size = 2 * max(round(width * scale), 1), 2 * max(round(height * scale), 1)
-        if size != (self._pages.width, self._pages.height):
-            self._resize(*size)
+        if size != (self.__pages.width, self.__pages.height):
+            self.__resize(*size)
         pose = _Pose(self.mesh, self.yaw, self.pitch, self.roll, self.zoom, self.light)
-        if pose != self._pages.pose:
-            self._pages.pose = pose
-            self._pages.touch(0, 0, 0, *size)  # which `needs_draw` and cached groups see
+        if pose != self.__pages.pose:
+            self.__pages.pose = pose
+            self.__pages.touch(0, 0, 0, *size)  # which `needs_draw` and cached groups see
 
-    def _resize(self, width: int, height: int) -> None:
+    def __resize(self, width: int, height: int) -> None:
         """The frame is always a square of the same logical size, trimmed to the box, so layout never hears of this."""
-        self._pages, side = _MeshPages(width, height), max(width, height)
+        self.__pages, side = _MeshPages(width, height), max(width, height)
         offset = (side - width) // 2, (side - height) // 2
         cut = Cut((0, 0, width, height), (side, side), offset, scale=side / _OWN_SIZE)
-        pictures.set_image(self, PxImage.px_frame(_MeshBitmap(self._pages), cut, "linear", False))
+        pictures.set_image(self, PxImage.px_frame(_MeshBitmap(self.__pages), cut, "linear", False))
 
 
 class _Pose(NamedTuple):
