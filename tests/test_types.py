@@ -46,6 +46,7 @@ cave, mesh = px.PxTilemap.load("cave.tmx", scale=2), px.PxMesh.load("crate.glb")
 cave.add_layer("walls", solid=True, opacity=0.5)
 px.PxMeshArray(px.PxCanvas3D(), mesh, 9, color="red", location=np.zeros((9, 3)), facing="camera")
 px.PxTextBlock("a", align="center", outline_width=1, color="red")
+px.PxMapObject("chest", (8, 16), (4, 4), color="red", points=[(0, 0)])
 canvas.toast("Saved", duration=None, style="success")
 cave.add_layer("walls", soild=True)  # wrong
 px.PxTilemap.load("cave.tmx", scael=2)  # wrong

@@ -5,16 +5,16 @@ from __future__ import annotations
 import cmath
 import math
 import reprlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import KW_ONLY, dataclass, field
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 
 from pxengine.core import check
-from pxengine.core.color import WHITE, Rgba, parse_color
-from pxengine.core.vector import Vec2
-from pxengine.images.image import PxImage, as_image
+from pxengine.core.color import WHITE, Color, Rgba, parse_color
+from pxengine.core.vector import Pair, SidesLike, Vec2
+from pxengine.images.image import ImageLike, PxImage, as_image
 from pxengine.kernel import flags, hierarchy, roles
 from pxengine.nodes.image import PxImageNode
 from pxengine.nodes.node import PxNode2D
@@ -79,6 +79,17 @@ class PxMapObject:
     """Keywords for the `PxTextNode` that shows `text`."""
     node: PxNode2D | None = field(default=None, init=False, repr=False)
     """The node that stands for it, or None."""
+
+    if TYPE_CHECKING:  # it takes more spellings than it keeps
+
+        def __init__(
+            self, type: str = ..., position: Pair = ..., size: Pair = ..., *, name: str = ...,
+            id: int | str | None = ..., pivot: Pair = ..., rotation: float = ..., shape: str = ...,
+            points: Iterable[Pair] = ..., properties: dict[str, Any] = ..., tags: Iterable[str] = ...,
+            visible: bool = ..., color: Color = ..., tile: PxTile | None = ..., image: ImageLike | None = ...,
+            fit: str = ..., nine_slice: SidesLike | None = ..., text: str | None = ...,
+            text_style: dict[str, Any] = ...,
+        ) -> None: ...  # fmt: skip
 
     def __post_init__(self) -> None:
         self.type, self.name = check.string("type", self.type), check.string("name", self.name)
