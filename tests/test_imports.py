@@ -360,7 +360,7 @@ def test_a_menu_loads_only_what_it_uses(first_frame):
     unused = set(UNUSED_BY_A_MENU) - (set() if px.compiled else {"cython"})
     run(f"""{MENU}
 {first_frame}
-assert canvas.stats.draw_calls and sys.modules["pyglet"].options["shadow_window"]
+assert canvas.stats.draw_calls
 assert not (loaded := {unused} & set(sys.modules)), loaded
 """)
 

@@ -87,7 +87,7 @@ def has_display() -> bool:
     return bool(x11.XOpenDisplay(None))
 
 
-def load_gl(shadow_window: bool = True) -> Any:
+def load_gl() -> Any:
     """`pyglet.gl`. Headless mode can't be undone, so it is chosen only where there is no display."""
     refuse_if_forked()
     module = sys.modules.get("pyglet.gl")
@@ -97,16 +97,12 @@ def load_gl(shadow_window: bool = True) -> Any:
 
     if not has_display():
         pyglet.options["headless"] = True
-    wanted = pyglet.options["shadow_window"]
-    pyglet.options["shadow_window"] = wanted and shadow_window
     try:
         with importing():
             import pyglet.gl
             import pyglet.window
     except Exception as error:
         raise no_opengl(f"it could not be loaded ({type(error).__name__}: {error})") from error
-    finally:
-        pyglet.options["shadow_window"] = wanted
     return sys.modules["pyglet.gl"]
 
 
@@ -178,7 +174,6 @@ def use_hidden_window() -> None:
     ):
         raise wrong_thread()
     if _hidden_window is None:
-        load_gl(shadow_window=sys.platform != "linux")  # ours does the job of pyglet's, which WGL can't do without
         _hidden_window, _hidden_thread = open_window(1, 1, visible=False), threading.current_thread()
         import pyglet.app
 

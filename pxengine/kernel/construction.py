@@ -25,19 +25,16 @@ from pxengine.kernel.flags import (
     TEXT,
     UPDATES,
 )
-from pxengine.kernel.hierarchy import bind, blank, check_child, free_dropped
+from pxengine.kernel.hierarchy import bind, blank_handle, check_child, free_dropped
 from pxengine.kernel.schema import DROPPED, Flex, Handle, Label, Record
 from pxengine.kernel.store import STORE, live, new_record
 from pxengine.kernel.text_properties import restyle_text, set_content, style_for
 from pxengine.kernel.tree import give_space
-from pxengine.kernel.wearer import Wearer
 from pxengine.text.properties import LineProperties, Painted, names_of
 from pxengine.text.style import DEFAULT_STYLE, OPTION_DOCS
 
 _MANY_DROPPED: Final = 1024
 _IDENTITY: Final[Any] = object.__eq__
-_new_handle: Final[Any] = Handle.__new__
-_new_wearer: Final[Any] = Wearer.__new__
 _DEFAULT_STYLE: Final[Any] = DEFAULT_STYLE
 # Text options and effects are each cheaper to apply together.
 _OPTIONS: Final[set[str]] = set(OPTION_DOCS)
@@ -49,7 +46,7 @@ def new_node(cls: Any, /, *args: Any, **keywords: Any) -> Any:
         raise TypeError(f"{cls.__name__} is a node, so it can't define __eq__; give a dataclass eq=False")
     if DROPPED and (len(DROPPED) > _MANY_DROPPED or STORE.count + 1 >= STORE.capacity):
         free_dropped()
-    handle = blank(_new_wearer(cls) if issubclass(cls, Wearer) else _new_handle(cls))
+    handle = blank_handle(cls)
     kind, node = handle.px_kind, new_record()
     bind(handle, node)
     if kind.kind == TEXT:

@@ -40,10 +40,10 @@ from pxengine.kernel.flags import (
 from pxengine.kernel.labels import confine, offer_room
 from pxengine.kernel.marks import enqueue, mark_laid_out, mark_resized
 from pxengine.kernel.mirroring import reflected
-from pxengine.kernel.schema import Flex, Record, Space, Tree
+from pxengine.kernel.outfit import Outfit
+from pxengine.kernel.schema import Flex, Handle, Record, Space, Tree
 from pxengine.kernel.store import NO_ANCHORS, NO_NODE, STORE, first_child, next_sibling, outer_space
 from pxengine.kernel.tracks import Item, Track, share_out
-from pxengine.kernel.wearer import Wearer
 
 _TINY: Final = 1e-7  # pixels; differences this small are rounding
 _SLACK: Final = 1e-4  # a line given its own measured length must not wrap over a rounding error
@@ -300,7 +300,8 @@ def measure(tree: Tree, space: Space, flex: Flex) -> None:
     node = space.node
     changed: bool = False
     count = _gather(node, flex, _wrap_height(node) if flex.kind == COLUMN else node.local_size[0])
-    widget: Wearer | None = node.handle() if node.flags & THEMED else None
+    widget: Handle | None = node.handle() if node.flags & THEMED else None
+    outfit: Outfit | None = None if widget is None else widget.px_outfit
     for axis in range(2):
         tracks = _make_tracks(tree, flex, axis, count, inf)
         natural = floor = flex.gap[axis] * max(tracks - 1, 0)
@@ -310,9 +311,9 @@ def measure(tree: Tree, space: Space, flex: Flex) -> None:
             natural, floor, widest = natural + track.natural, floor + track.floor, max(widest, track.floor)
         if flex.wraps and _is_along(flex, axis):  # it would like one line, and can do with a line for each item
             floor = widest
-        if widget is not None:
-            natural = max(natural, widget.px_natural_height if axis else widget.px_natural_width)
-            floor = max(floor, widget.px_natural_height * axis)
+        if outfit is not None:
+            natural = max(natural, outfit.natural_height if axis else outfit.natural_width)
+            floor = max(floor, outfit.natural_height * axis)
         padding = flex.padding_low[axis] + flex.padding_high[axis]
         natural, floor = max(natural, 0.0) + padding, (0.0 if flex.scrolls[axis] else max(floor, 0.0)) + padding
         if _is_given(node, axis):

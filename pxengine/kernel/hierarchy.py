@@ -52,9 +52,9 @@ def bind(handle: Handle, node: Record) -> None:
 
 
 @cython.cfunc
-def blank(handle: Handle) -> Handle:
-    """Fill in a handle that `__new__` has just made."""
-    cls: Any = type(handle)
+def blank_handle(cls: Any) -> Handle:
+    handle: Handle = Handle.__new__(cls)
+    handle.px_painted = handle.px_outfit = None
     handle.px_record, handle.px_kind, handle.px_parent, handle.px_children = NO_NODE, cls.px_class, None, None
     handle.px_own_theme = handle.px_theme = handle.px_hooks = handle.data = None
     return handle
@@ -108,7 +108,7 @@ def node_at(row: int) -> Any:
         return None
     held = hold_finalizers()
     try:
-        handle = blank(Handle.__new__(node.extras.bulk_class))
+        handle = blank_handle(node.extras.bulk_class)
         bind(handle, node)
         _hold(parent, handle)
         handle.px_theme = parent.px_theme

@@ -426,8 +426,8 @@ class Handle:
     """A node as a Python object. Parents and children hold each other, so a tree lives while any of it is in use."""
 
     __slots__ = (
-        "__weakref__", "data",
-        "px_children", "px_hooks", "px_kind", "px_own_theme", "px_parent", "px_record", "px_theme",
+        "__weakref__", "data", "px_children", "px_hooks", "px_kind", "px_outfit",
+        "px_own_theme", "px_painted", "px_parent", "px_record", "px_theme",
     )  # fmt: skip
     __weakref__: Any
     px_record: Record
@@ -436,5 +436,7 @@ class Handle:
     px_children: dict[int, Any] | None  # those that have handles, by row
     px_own_theme: Public[Any]
     px_theme: Public[Any]  # its own, else its nearest ancestor's
+    px_painted: Public[Any]  # the style whose box it draws
+    px_outfit: Public[Any]  # a label's or a widget's `Outfit`
     px_hooks: Public[Any]  # handlers and the like, which may refer back to the node
     data: Public[Any]

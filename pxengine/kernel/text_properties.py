@@ -69,7 +69,8 @@ def rewrite(node: Record, label: Label, content: Any) -> bool:
     translates: bool = type(content) is not str and has_message(content)
     if translates:
         content = translated(content, label.locale)
-    if translates == label.translated and (old is content or old == content):
+    # Equal strings may show differently: a bound one is never markup.
+    if translates == label.translated and (old is content or (old == content and type(old) is type(content))):
         return False
     label.text, label.translated = content, translates
     edit_label(node, label, True)

@@ -11,68 +11,70 @@ from pxengine.kernel.construction import fill_container, init_container
 from pxengine.kernel.flags import PREPARES_LAST, SETTLES, THEMED, UNSTYLED
 from pxengine.kernel.hierarchy import NodeT, add, insert
 from pxengine.kernel.marks import mark_resized
+from pxengine.kernel.outfit import Outfit
 from pxengine.kernel.paints import give_box, give_spacing, paint_of, paint_text
 from pxengine.kernel.queries import watch_size
 from pxengine.kernel.roles import set_role
+from pxengine.kernel.schema import Handle
 from pxengine.kernel.store import live
 from pxengine.kernel.values import length
-from pxengine.kernel.wearer import Wearer
 
 _INIT_CONTAINER: Final[Any] = init_container
 
 
 @cython.ccall
-def prepare_themed(self: Wearer) -> None:
+def prepare_themed(self: Handle) -> None:
     """Arrays must go through its own setters, since only those overrule a theme."""
-    node = live(self)
+    node, outfit = live(self), Outfit()
     node.flags |= THEMED
-    self.px_states = self.px_overrides = ()
+    outfit.states, outfit.overrides, outfit.parts, self.px_outfit = (), (), [], outfit
     prepare_base = type(self).px_prepare_base  # type: ignore[attr-defined]
     if prepare_base is not None:
         prepare_base(self)
 
 
-def prepare_widget(self: Wearer) -> None:
+def prepare_widget(self: Handle) -> None:
     space_to_edit(live(self)).y_choice = -1  # `y_up` is False
-    self.px_parts = []
     prepare_themed(self)
 
 
 @cython.ccall
-def look_of(self: Wearer) -> Any:
+def look_of(self: Handle) -> Any:
+    outfit: Outfit = self.px_outfit
     node: Any = self
     theme = node.active_theme if self.px_theme is None else self.px_theme
-    key = type(self), node.default_style, self.px_style_name, self.px_states, self.px_overrides
+    key = type(self), node.default_style, outfit.style_name, outfit.states, outfit.overrides
     look = theme.px_looks[key]
-    if self.px_style_name is not None and look.unknown:  # its theme may yet come, so warn only if it is drawn so
+    if outfit.style_name is not None and look.unknown:  # its theme may yet come, so warn only if it is drawn so
         set_role(live(self).row, PREPARES_LAST, True)
     return look
 
 
 @cython.ccall
-def wear(self: Wearer, style: Any, duration: float) -> None:
+def wear(self: Handle, style: Any, duration: float) -> None:
     """Draw a style's box. `px_change_box` does that if there is a fade to start or stop, or a backdrop."""
     old = self.px_painted
     if style is old:
         return
-    paint, blurred = paint_of(style), self.px_blurs
-    self.px_painted, self.px_blurs = style, paint.blurs
-    if duration or blurred or paint.blurs or self.px_hooks is not None:
+    paint, self.px_painted = paint_of(style), style
+    if duration or paint.blurs or self.px_hooks is not None or (old is not None and paint_of(old).blurs):
         self.px_change_box(old, style, duration)  # type: ignore[attr-defined]
     else:
         give_box(self, paint)
 
 
-def refresh_label(self: Wearer) -> None:
-    if self.px_built:
-        self.px_worn = look_of(self)
-        style = self.px_worn.style
+def refresh_label(self: Handle) -> None:
+    outfit: Outfit = self.px_outfit
+    if outfit.built:
+        outfit.look = look_of(self)
+        style = outfit.look.style
         paint_text(self, style)
-        if style.text_options is not self.px_options:
+        if style.text_options is not outfit.options:
             self.px_take_options(style.text_options)  # type: ignore[attr-defined]
 
 
-def init_widget(self: Wearer, /, *children: Any, **properties: Any) -> None:
+def init_widget(self: Handle, /, *children: Any, **properties: Any) -> None:
+    outfit: Outfit = self.px_outfit
     widget: Any = self
     widget.on_build()
     for name in properties:
@@ -84,7 +86,7 @@ def init_widget(self: Wearer, /, *children: Any, **properties: Any) -> None:
         fill_container(self, children, properties)
     else:  # that of a user's base
         next_init(self, *children, **properties)
-    self.px_built = True
+    outfit.built = True
     if settles:
         watch_size(self, self)
         set_role(live(self).row, SETTLES, True)
@@ -95,53 +97,57 @@ def init_widget(self: Wearer, /, *children: Any, **properties: Any) -> None:
 
 
 @cython.ccall
-def take_theme(self: Wearer) -> None:
-    if self.px_built and not self.px_styled:
-        self.px_styled = True
+def take_theme(self: Handle) -> None:
+    outfit: Outfit = self.px_outfit
+    if outfit.built and not outfit.styled:
+        outfit.styled = True
         set_role(live(self).row, UNSTYLED, False)
     _refresh_widget(self, 0.0)
 
 
-def refresh_widget(self: Wearer, duration: float = 0.0) -> None:
+def refresh_widget(self: Handle, duration: float = 0.0) -> None:
     _refresh_widget(self, duration)
 
 
 @cython.cfunc
-def _refresh_widget(self: Wearer, duration: float) -> None:
-    if not self.px_styled or not self.px_record.row:
+def _refresh_widget(self: Handle, duration: float) -> None:
+    outfit: Outfit = self.px_outfit
+    if not outfit.styled or not self.px_record.row:
         return
     widget: Any = self
-    look = self.px_worn = look_of(self)
+    look = outfit.look = look_of(self)
     style = look.style
-    if self.px_back is None:
+    if outfit.back is None:
         wear(self, style, duration)
     else:
         widget.px_paint_back(style, duration)
-    if self.px_area_padded:
-        self.px_area.padding, self.px_area.gap = style.padding, style.gap
+    if outfit.area_padded:
+        outfit.area.padding, outfit.area.gap = style.padding, style.gap
     else:
         give_spacing(self, paint_of(style))
-    self.px_painting, self.px_duration = look, duration
+    outfit.painting, outfit.duration = look, duration
     try:
         widget.on_style(style)
     finally:
-        self.px_painting, self.px_duration = None, 0.0
-    if self.px_ring is not None or "focused" in self.px_states:
+        outfit.painting, outfit.duration = None, 0.0
+    if outfit.ring is not None or "focused" in outfit.states:
         widget.px_show_ring(style)
 
 
-def add_part(self: Wearer, part: NodeT) -> NodeT:
+def add_part(self: Handle, part: NodeT) -> NodeT:
     """Add a node that belongs to the widget, and return it. Parts come before `children`, and aren't among them."""
-    if self.px_area is None:
-        insert(self, len(self.px_parts), part)
+    outfit: Outfit = self.px_outfit
+    if outfit.area is None:
+        insert(self, len(outfit.parts), part)
     else:
         add(self, part)
-    self.px_parts.append(part)
+    outfit.parts.append(part)
     return part
 
 
-def set_natural_size(self: Wearer, width: Any, height: Any) -> None:
+def set_natural_size(self: Handle, width: Any, height: Any) -> None:
+    outfit: Outfit = self.px_outfit
     across, down = length("width", width), length("height", height)
-    if across != self.px_natural_width or down != self.px_natural_height:
-        self.px_natural_width, self.px_natural_height = across, down
+    if across != outfit.natural_width or down != outfit.natural_height:
+        outfit.natural_width, outfit.natural_height = across, down
         mark_resized(live(self).row)

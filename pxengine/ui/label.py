@@ -35,7 +35,7 @@ class PxLabel(Themed, PxTextNode):
             self.px_own_options = _OPTIONS.intersection(properties)
             self.font = properties.pop("font", None)
         super().__init__(text, **properties)  # type: ignore[arg-type, misc]
-        self.px_built, self.px_options = True, NO_NAMES
+        self.px_outfit.built, self.px_outfit.options = True, NO_NAMES
         self.px_refresh()
 
     def on_event(self, event: Any) -> bool | None:
@@ -44,16 +44,16 @@ class PxLabel(Themed, PxTextNode):
 
     def px_handle(self, event: Any) -> bool:
         if event.type == "state":
-            self.px_states = input_states(self)
+            self.px_outfit.states = input_states(self)
             self.px_refresh()
         return super().px_handle(event)
 
     px_refresh = px_theme_changed = widgets.refresh_label
 
     def px_take_options(self, options: Mapping[str, Any]) -> None:
-        for name in {*options, *self.px_options} - self.px_own_options:
+        for name in {*options, *self.px_outfit.options} - self.px_own_options:
             getattr(PxTextNode, name).__set__(self, options.get(name, text_options.default(name)))
-        self.px_options = options
+        self.px_outfit.options = options
 
 
 def _own_option(name: str) -> property:

@@ -77,8 +77,6 @@ class PxWidget(Themed, Painted, Line):
         None, check.optional(check.string), "The name that `describe` gives, or None to work it out.", restyle=False
     )
 
-    px_area: PxNode2D | None
-
     # Most widgets never change these, so they start on the class.
     __own_states: tuple[str, ...] = ()
     __ringed: PxNode2D | bool = True  # a part, or whether the widget itself is
@@ -173,10 +171,10 @@ class PxWidget(Themed, Painted, Line):
 
     def insert_part(self, index: int, part: NodeT) -> NodeT:
         """As `add_part`, at `index` among the parts."""
-        others = [each for each in self.px_parts if each is not part]
+        others = [each for each in self.px_outfit.parts if each is not part]
         index = slice(check.integer("index", index), None).indices(len(others))[0]
         PxNode2D.insert(self, index, part)
-        self.px_parts.insert(index, part)
+        self.px_outfit.parts.insert(index, part)
         return part
 
     def set_content_area(self, area: PxNode2D | None = None, *, padded: bool = False) -> Any:
@@ -186,7 +184,7 @@ class PxWidget(Themed, Painted, Line):
         """
         if area is None:
             area = self.add_part(_Content(self))
-        self.px_area, self.px_area_padded = _checked_node("area", area), check.flag("padded", padded)
+        self.px_outfit.area, self.px_outfit.area_padded = _checked_node("area", area), check.flag("padded", padded)
         return area
 
     def set_vertical(self, vertical: bool) -> None:
@@ -201,15 +199,15 @@ class PxWidget(Themed, Painted, Line):
         """In `on_build`, have the style painted on a surface among the parts, in place of the widget's whole box."""
         if not isinstance(surface, PxSurface):
             raise TypeError(f"surface must be a PxSurface, not {reprlib.repr(surface)}")
-        self.px_back = surface
+        self.px_outfit.back = surface
 
     def set_focus_ring(self, around: PxNode2D | None) -> None:
         """Draw the focus ring around a surface among the parts, around the widget as at first, or with None nowhere."""
         self.__ringed = False if around is None else around is self or _checked_node("around", around)
-        if self.px_ring is not None:
-            self.px_ring.destroy()
-            self.px_ring = None
-        if self.px_styled:
+        if self.px_outfit.ring is not None:
+            self.px_outfit.ring.destroy()
+            self.px_outfit.ring = None
+        if self.px_outfit.styled:
             self.px_refresh()
 
     def focus_target(self) -> PxNode2D | None:
@@ -225,14 +223,14 @@ class PxWidget(Themed, Painted, Line):
         """Turn a state on or off, and restyle: `checked`, or one of your own that styles list under `states`."""
         own = set(self.__own_states) - {check.string("name", name)}
         self.__own_states = tuple(sorted({*own, name} if check.flag("on", on) else own))
-        if (states := self.__own_states + input_states(self)) != self.px_states:
-            self.px_states = states
+        if (states := self.__own_states + input_states(self)) != self.px_outfit.states:
+            self.px_outfit.states = states
             self.restyle()
 
     @property
     def active_states(self) -> tuple[str, ...]:
         """The states that its style is in: those of `set_state`, and `hovered`, `focused`, `pressed` or `disabled`."""
-        return self.px_states
+        return self.px_outfit.states
 
     @property
     def active_style(self) -> PxStyle:
@@ -241,34 +239,34 @@ class PxWidget(Themed, Painted, Line):
 
     def part_style(self, part: str) -> PxStyle:
         """The style of a part, such as `slider_thumb` for `"thumb"`, in the widget's state."""
-        return (self.px_look() if (look := self.px_painting) is None else look)[part]
+        return (self.px_look() if (look := self.px_outfit.painting) is None else look)[part]
 
     def find_style(self, part: str, states: Iterable[str] | None = None, **values: Any) -> PxStyle:
         """A part's style in any `states`, with the widget's own text properties and then `values` laid over it."""
         if unknown := values.keys() - CHECKS.keys():
             raise TypeError(f"a style has no {min(unknown)!r}{suggest(min(unknown), CHECKS)}")
         given = tuple((key, CHECKS[key](key, value)) for key, value in values.items() if value is not None)
-        states = self.px_states if states is None else tuple(states)
+        states = self.px_outfit.states if states is None else tuple(states)
         return self.px_look().variant(part, states, self.__text_overrides() + given)
 
     def own_value(self, key: str) -> Any:
         """What was set on the widget for a key of its style, such as `radius`; None if it follows the theme."""
-        return dict(self.px_overrides).get(key) if self.px_overrides else None
+        return dict(self.px_outfit.overrides).get(key) if self.px_outfit.overrides else None
 
     def paint(self, node: PxSurface | PxTextNode, style: PxStyle) -> None:
         """Give a surface or a text node a style. For a change of state, it takes the theme's transition."""
-        if type(node) is PxSurface and type(style) is PxStyle and not self.px_duration:
+        if type(node) is PxSurface and type(style) is PxStyle and not self.px_outfit.duration:
             widgets.wear(node, style, 0.0)
         elif isinstance(node, PxTextNode):
-            if type(node) is PxTextNode and node.px_hooks is None and not self.px_duration:
+            if type(node) is PxTextNode and node.px_hooks is None and not self.px_outfit.duration:
                 paints.paint_text(node, style)
             else:
                 node.font, node.font_size = style.font, style.font_size
-                move(node, self.px_duration, {"color": style.text_color})
+                move(node, self.px_outfit.duration, {"color": style.text_color})
             if style.text_options is not NO_NAMES or self.__displaced:
                 self.__lay_over(node, style)
         elif isinstance(node, PxSurface):
-            node.paint(style, self.px_duration)
+            node.paint(style, self.px_outfit.duration)
         else:
             raise TypeError(f"node must be a PxSurface or a PxTextNode, not {reprlib.repr(node)}")
 
@@ -278,16 +276,16 @@ class PxWidget(Themed, Painted, Line):
             raise TypeError(f"widget must be a PxWidget, not {reprlib.repr(widget)}")
         if part is not None:
             widget.style = self.px_look().part_name(part)
-        if self.px_overrides or widget.px_overrides:
+        if self.px_outfit.overrides or widget.px_outfit.overrides:
             widget.px_override(dict.fromkeys(_TEXT_KEYS) | dict(self.__text_overrides()))
 
     def animate_part(self, node: PxNode2D, **properties: Any) -> None:
         """In `on_style`, set a node's properties: over the theme's transition for a change of state, else at once."""
-        move(node, self.px_duration, properties)
+        move(node, self.px_outfit.duration, properties)
 
     def restyle(self) -> None:
         """Run `on_style` again, as for a change of state: call it when something of yours changes the look."""
-        if self.px_styled and not self.destroyed:
+        if self.px_outfit.styled and not self.destroyed:
             self.px_refresh(transition_of(self))
 
     def restyle_now(self) -> None:
@@ -324,7 +322,7 @@ class PxWidget(Themed, Painted, Line):
             name = label_before(self) or plain_words(self.localized(self.tooltip or ""))
         if isinstance(value := self.described_value(), str):
             value = self.localized(value)
-        return PxDescription(self.default_role, name, value, frozenset(self.px_states))
+        return PxDescription(self.default_role, name, value, frozenset(self.px_outfit.states))
 
     def described_text(self) -> Any:
         """Override this to give the text that names the widget. With none, the label before it or its tooltip does."""
@@ -362,9 +360,10 @@ class PxWidget(Themed, Painted, Line):
     @property
     def children(self) -> tuple[PxNode2D, ...]:
         """The nodes that you added, without the widget's own parts. Setting it replaces them."""
-        if self.px_area is not None:
-            return self.px_area.children
-        return tuple(node for node in hierarchy.get_children(self) if node not in self.px_parts)
+        area: PxNode2D | None = self.px_outfit.area
+        if area is not None:
+            return area.children
+        return tuple(node for node in hierarchy.get_children(self) if node not in self.px_outfit.parts)
 
     @children.setter
     def children(self, value: Iterable[PxNode2D]) -> None:
@@ -372,18 +371,19 @@ class PxWidget(Themed, Painted, Line):
 
     def add(self, child: NodeT) -> NodeT:
         """Make `child` the last of the widget's content, and return it."""
-        return super().add(child) if self.px_area is None else self.px_area.add(child)
+        return super().add(child) if self.px_outfit.area is None else self.px_outfit.area.add(child)
 
     def insert(self, index: int, child: NodeT) -> NodeT:
         """Put `child` at `index` in the widget's content, and return it."""
-        if self.px_area is not None:
-            return self.px_area.insert(index, child)
+        area: PxNode2D | None = self.px_outfit.area
+        if area is not None:
+            return area.insert(index, child)
         start = slice(index, None).indices(len([node for node in self.children if node is not child]))[0]
-        return super().insert(len(self.px_parts) + start, child)
+        return super().insert(len(self.px_outfit.parts) + start, child)
 
     def px_owns(self, path: list[PxNode2D]) -> bool:
         """Whether a node is a part, or inside one, given the path from it up to just below the widget."""
-        return bool(path) and path[-1] in self.px_parts and self.px_area not in path
+        return bool(path) and path[-1] in self.px_outfit.parts and self.px_outfit.area not in path
 
     px_prepare = widgets.prepare_widget
     px_theme_changed = px_style = widgets.take_theme
@@ -395,19 +395,19 @@ class PxWidget(Themed, Painted, Line):
             self.px_override({key: check.optional(CHECKS[key])(key, properties.pop(key))})
 
     def px_paint_back(self, style: PxStyle, duration: float) -> None:
-        self.px_back.paint(style, duration)
+        self.px_outfit.back.paint(style, duration)
         PxRectNode.radius.__set__(self, style.radius if self.clip else 0)
 
     def px_holder(self) -> PxNode2D:
-        return self if self.px_area is None else self.px_area.px_holder()
+        return self if self.px_outfit.area is None else self.px_outfit.area.px_holder()
 
     def px_lost(self, child: PxNode2D) -> None:
-        if child in self.px_parts:
-            self.px_parts.remove(child)
+        if child in self.px_outfit.parts:
+            self.px_outfit.parts.remove(child)
 
     def px_handle(self, event: PxEvent) -> bool:
         if event.type == "state":
-            self.px_states = self.__own_states + input_states(self)
+            self.px_outfit.states = self.__own_states + input_states(self)
             self.restyle()
         return super().px_handle(event)
 
@@ -419,7 +419,7 @@ class PxWidget(Themed, Painted, Line):
             self.on_layout()
 
     def __text_overrides(self) -> Overrides:
-        return tuple(item for item in self.px_overrides if item[0] in _TEXT_KEYS)
+        return tuple(item for item in self.px_outfit.overrides if item[0] in _TEXT_KEYS)
 
     def __lay_over(self, node: PxTextNode, style: PxStyle) -> None:
         if node not in (known := self.__displaced or {}):
@@ -428,16 +428,16 @@ class PxWidget(Themed, Painted, Line):
 
     def px_show_ring(self, style: PxStyle) -> None:
         if not self.__ringed or self.destroyed or not wears_ring(self):
-            if self.px_ring is not None:
-                self.px_ring.visible = False
+            if self.px_outfit.ring is not None:
+                self.px_outfit.ring.visible = False
             return
-        around = (self.px_back or self) if self.__ringed is True else self.__ringed
-        if self.px_ring is None and around is self:
-            self.px_ring = self.add_part(PxSurface(dock="fill", z_index=_BEHIND))
-        elif self.px_ring is None:
-            self.px_ring = around.add(PxSurface(dock="fill"))
+        around = (self.px_outfit.back or self) if self.__ringed is True else self.__ringed
+        if self.px_outfit.ring is None and around is self:
+            self.px_outfit.ring = self.add_part(PxSurface(dock="fill", z_index=_BEHIND))
+        elif self.px_outfit.ring is None:
+            self.px_outfit.ring = around.add(PxSurface(dock="fill"))
         ring, inner = self.active_theme.style("focus_ring"), getattr(around, "px_painted", None) or style
-        paint_ring(self.px_ring, ring, inner.radius, ring.gap + ring.border_width)
+        paint_ring(self.px_outfit.ring, ring, inner.radius, ring.gap + ring.border_width)
 
 
 class _Content(PxColumn):

@@ -136,6 +136,9 @@ def test_a_player_s_bound_words_show_and_are_saved_as_words(tmp_path, make, name
 @pytest.mark.parametrize(
     ("make", "name", "value"),
     [
+        (px.PxLabel, "text", SAID),
+        (px.PxButton, "text", SAID),
+        (px.PxWindow, "title", SAID),
         (px.PxDropdown, "options", [SAID]),
         (px.PxRadioGroup, "options", [SAID]),
         (partial(px.PxDropdown, ["value"]), "labels", {"value": SAID}),

@@ -88,3 +88,15 @@ def test_the_manual_lists_every_key_name():
     names = {*CHARACTERS.values(), *pygame_events._CODES.values(), *glfw_host._CODES.values()}
     named = {name for name in names if not re.fullmatch(r"\w|f\d+|num_\d", name)}
     assert len(named) > 60 and named <= set(re.findall(r"`(\w+)`", section))
+
+
+def test_pyglet_s_textures_outlive_its_windows_though_the_engine_loaded_it():
+    run("""
+    px.PxOffscreen(8, 8).draw(px.PxCanvas2D(8, 8))
+    import pyglet
+    texture = pyglet.image.Texture.create(4, 4)
+    for _ in range(2):
+        window = pyglet.window.Window(64, 64)
+        assert pyglet.gl.glIsTexture(texture.id)
+        window.close()
+    """)

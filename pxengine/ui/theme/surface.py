@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Any, Unpack, cast
 
 from pxengine.core import check
 from pxengine.kernel import appearance, paints, widgets
-from pxengine.kernel.wearer import Wearer
 from pxengine.nodes.group import frost
 from pxengine.nodes.node import PxNode2D
 from pxengine.nodes.properties import Property
@@ -51,7 +50,7 @@ def paint_ring(ring: PxSurface, style: PxStyle, radius: Any, reach: float) -> No
     ring.margin, ring.visible = -reach, True
 
 
-class Painted(PxNode2D, Wearer):
+class Painted(PxNode2D):
     """A node that draws a style's box itself: a surface, or a widget as its own background."""
 
     px_fading = _FADING

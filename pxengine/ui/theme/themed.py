@@ -11,11 +11,11 @@ from pxengine.core.errors import suggest, warn_once
 from pxengine.core.field import T, Taken, Typed
 from pxengine.core.vector import Pair
 from pxengine.kernel import appearance, flags, roles, widgets
-from pxengine.kernel.wearer import Wearer
+from pxengine.kernel.outfit import Outfit
 from pxengine.nodes.node import PxNode2D
 from pxengine.text.style import Features
 from pxengine.ui.theme import text_options
-from pxengine.ui.theme.look import Look, with_values
+from pxengine.ui.theme.look import Look, Overrides, with_values
 from pxengine.ui.theme.style import CHECKS
 from pxengine.ui.theme.theme import PxTheme
 
@@ -119,12 +119,13 @@ class PxTextOptions:
     word_break = Override[str, str | None]()
 
 
-class Themed(PxNode2D, Wearer):
+class Themed(PxNode2D):
     """A node whose look comes from a style of the nearest theme."""
 
     default_style: ClassVar[str] = "default"
     """The name of the style that the class uses."""
 
+    px_outfit: Outfit
     px_prepare = widgets.prepare_themed
     px_look: ClassVar[Callable[[Any], Look]] = widgets.look_of
     px_prepare_base: ClassVar[Any] = None  # the next `px_prepare`, as of a label that is a billboard too
@@ -134,14 +135,18 @@ class Themed(PxNode2D, Wearer):
         super().__init_subclass__()
 
     @property
+    def px_overrides(self) -> Overrides:
+        return self.px_outfit.overrides
+
+    @property
     def style(self) -> str | None:
         """The name of a style of the theme, or None for the class's own. `"primary"` finds `button_primary` too."""
-        return self.px_style_name  # type: ignore[no-any-return]
+        return self.px_outfit.style_name  # type: ignore[no-any-return]
 
     @style.setter
     def style(self, value: str | None) -> None:
-        if (None if value is None else check.string("style", value)) != self.px_style_name:
-            self.px_style_name = value
+        if (None if value is None else check.string("style", value)) != self.px_outfit.style_name:
+            self.px_outfit.style_name = value
             self.px_look()  # notes a name that is unknown, though styling may wait
             self.px_refresh()
 
@@ -152,8 +157,8 @@ class Themed(PxNode2D, Wearer):
 
     def px_override(self, values: Mapping[str, Any]) -> None:
         """Overrule keys of the style with checked values; None stops overruling one."""
-        if (overrides := with_values(self.px_overrides, values)) != self.px_overrides:
-            self.px_overrides = overrides
+        if (overrides := with_values(self.px_outfit.overrides, values)) != self.px_outfit.overrides:
+            self.px_outfit.overrides = overrides
             self.px_refresh()
 
     def px_refresh(self) -> None:
@@ -162,7 +167,7 @@ class Themed(PxNode2D, Wearer):
 
     def px_before_draw(self, canvas: Any) -> None:
         if self.px_look().unknown:
-            name = self.px_style_name
+            name = self.px_outfit.style_name
             known = [each.removeprefix(f"{self.default_style}_") for each in theme_of(self).style_names]
             warn_once(("style", name), f"the theme of {self!r} has no style {name!r}{suggest(name, known)}")
         roles.set_role(self.px_row, flags.PREPARES_LAST, False)

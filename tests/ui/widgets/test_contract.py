@@ -52,8 +52,8 @@ def test_our_widgets_use_only_what_an_outside_one_can():
     shared = set(re.findall(r"(?:def |self\.)(px_\w+)(?:\(self| = |: )", "".join(SOURCES.values())))
     shared -= {*dir(px.PxWidget()), *dir(px.PxVirtualList())}
     assert {name: found for name, source in SOURCES.items() if (found := [*liberties(source, shared)])} == {}
-    cheat = "from pxengine.ui.popup import Layer\nclass A:\n def px_refresh(self): self._x, self.px_states"
-    assert set(liberties(cheat, shared)) == {"Layer", "px_refresh", "_x", "px_states"}
+    cheat = "from pxengine.ui.popup import Layer\nclass A:\n def px_refresh(self): self._x, self.px_outfit"
+    assert set(liberties(cheat, shared)) == {"Layer", "px_refresh", "_x", "px_outfit"}
 
 
 def test_a_property_checks_tells_and_restyles_only_for_a_change():
@@ -198,3 +198,12 @@ def test_text_that_is_a_container_too_is_refused(bases):
 def test_a_mod_s_script_may_define_a_widget():
     exec("class Mine(px.PxButton):\n def on_style(self, style): self.data = 'styled'", names := {"px": px})
     assert names["Mine"]().data == "styled"
+
+
+@pytest.mark.parametrize("kind", [px.PxLabel, px.PxButton, px.PxSurface])
+def test_a_second_base_may_have_slots(kind):
+    healthy = type("Healthy", (px.PxNode2D,), {"__slots__": ("health",)})
+    node = type("Both", (kind, healthy), {})(size=(40, 20))
+    node.health = 3
+    stage(node).layout()
+    assert (node.health, node.local_size) == (3, (40, 20))
