@@ -96,7 +96,7 @@ def pack_many(value: Any, count: int, name: str = "color") -> Array | int:
     """Packed words for one colour, or for `count` of them: an (n, 3) or (n, 4) array, or a list of any spelling."""
     if not isinstance(value, np.ndarray) or value.ndim != 2:
         listed = isinstance(value, (list, tuple, np.ndarray))
-        if not listed or (len(value) and not isinstance(value[0], (str, tuple, list, np.ndarray))):
+        if not listed or (len(value) and not hasattr(value[0], "__len__")):
             return pack(parse_color(value, name))
         value = np.array([parse_color(item, name) for item in value], np.uint8).reshape(-1, 4)
     if value.shape not in ((count, 3), (count, 4)):

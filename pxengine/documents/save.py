@@ -23,6 +23,7 @@ from pxengine.documents.scene import PxScene
 from pxengine.documents.specs import Spec
 from pxengine.nodes.bindings import bindings_of
 from pxengine.nodes.subclasses import settable
+from pxengine.nodes.tweens import own_tweens
 from pxengine.ui.popup import Layer
 from pxengine.ui.scrolling.scroller import Scroller
 
@@ -218,7 +219,7 @@ class _Saver:
         extras: dict[str, Any] = {}
         handlers = node.px_hooks.handlers if node.px_hooks else {}
         lost = [f"its {event} handler" for event, some in handlers.items() if not all(map(_is_own, some))]
-        lost += ["its running tweens"] if node.px_hooks and node.px_hooks.tweens else []
+        lost += ["its running tweens"] if own_tweens(node) else []
         if isinstance(node, px.PxImageNode) and (clip := playback.playing_clip(node)) is not None:
             extras["animation"] = self.describer.clip(clip)
             lost += ["its clip's events"] if clip.events else []

@@ -200,9 +200,14 @@ def cancel(node: Handle, names: Collection[str]) -> None:
     """Stop tweening the named properties, or with none all of them."""
     if names:
         take_over(node, {part for name in names for part in (name, *PARTS.get(name, ()))})
-    for tween in list(node.px_hooks.tweens) if node.px_hooks and not names else ():
-        if not any(name.startswith("px_") for name in tween._targets):  # a theme's transition isn't the user's
-            tween.cancel()
+    for tween in () if names else own_tweens(node):
+        tween.cancel()
+
+
+def own_tweens(node: Handle) -> list[PxTween]:
+    """Those that the user started, which a theme's transition is not."""
+    running = node.px_hooks.tweens if node.px_hooks else ()
+    return [tween for tween in running if not any(name.startswith("px_") for name in tween._targets)]
 
 
 def take_over(node: Handle, names: Collection[str]) -> None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import TYPE_CHECKING, Any, Unpack
 
 import numpy as np
 
@@ -12,6 +12,9 @@ from pxengine.core.color import WHITE, Color, Rgba, pack
 from pxengine.core.field import Field
 from pxengine.core.vector import Pair, Vec2
 from pxengine.gpu.record import Record, SlotTable
+
+if TYPE_CHECKING:
+    from pxengine.text.keywords import PxMsdfTextMaterialKeywords
 
 MATERIAL = np.dtype(
     [
@@ -91,7 +94,7 @@ class PxMsdfTextMaterial(Record):
     )
     color = Field[Rgba, Color](WHITE, color.checked, "The fill colour.")
 
-    def __init__(self, color: Color = WHITE, **properties: Any) -> None:
+    def __init__(self, color: Color = WHITE, **properties: Unpack[PxMsdfTextMaterialKeywords]) -> None:
         self.px_typing = (0.0, 0.0)  # graphemes a second, since when
         self._reach = 0.0, 0.0, 0.0  # outline and weight, blur, and glow, as last written
         super().__init__(color=color, **properties)

@@ -51,3 +51,8 @@ def test_many_colours():
         pack_many(np.full((2, 3), 0.5), 2)
     with pytest.raises(ValueError, match="shape"):
         pack_many(["red"], 2)
+
+
+def test_many_colours_may_be_any_sequences():
+    """Such as pygame's own."""
+    assert pack_many([range(1, 5), range(5, 9)], 2).tolist() == [0x04030201, 0x08070605]

@@ -174,3 +174,11 @@ def test_the_larger_widgets_come_from_a_file(tmp_path, again):
 def test_a_plot_s_text_options_are_saved(tmp_path):
     px.save_scene(px.PxPlot([1, 2], name="a", outline_width=2), tmp_path / "a.toml", strict=True)
     assert px.load_scene(tmp_path / "a.toml")["a"].outline_width == 2
+
+
+def test_a_button_that_was_just_clicked_loses_nothing(tmp_path):
+    canvas = px.PxCanvas2D()
+    canvas.root.add(px.PxButton("Save", style="flat"))
+    canvas.update(0.1)
+    px.PxTester(canvas).click("Save")
+    assert px.save_scene(canvas.root, tmp_path / "saved.toml", strict=True) == []

@@ -18,7 +18,7 @@ from manual import api
 PACKAGE = Path(px.__file__).parent
 _NOTICE = "# Written by tools/manual/reference.py: edit the properties' annotations."
 _DESCRIPTORS = {"Field", "Option", "Override", "Painted", "Property", "PxProperty"}
-_TYPED = px.PxNode2D, px.PxMeshArray, px.PxTextBlock, px.PxMsdfTextLayout
+_TYPED = px.PxNode2D, px.PxMeshArray, px.PxTextBlock, px.PxMsdfTextLayout, px.PxMsdfTextMaterial
 Written = tuple[str, str]  # an annotation, and the module in whose names it is written
 
 
@@ -79,7 +79,8 @@ def _keywords(kind: Any) -> dict[str, type]:
         return dict.fromkeys(kind.px_class.keywords, kind)
     if kind is px.PxMeshArray:
         return {member.name: kind for member in api.members(kind) if member.kind == "settable"}
-    return dict.fromkeys(px.PxMsdfTextMaterial.px_fields, px.PxMsdfTextMaterial) | dict.fromkeys(kind._options, kind)
+    paint = dict.fromkeys(px.PxMsdfTextMaterial.px_fields, px.PxMsdfTextMaterial)
+    return paint | dict.fromkeys(getattr(kind, "_options", ()), kind)
 
 
 def _stub(kinds: list[Any]) -> str:
