@@ -4,7 +4,7 @@ import re
 import subprocess
 import sys
 
-from tests.support import ROOT
+from tests.support import ROOT, needs
 
 sys.path.insert(0, str(ROOT / "tools"))
 
@@ -59,6 +59,7 @@ canvas.toast("Saved", durtion=1)  # wrong
 
 
 def test_mypy_finds_each_mistake_and_no_other(tmp_path):
+    needs("mypy")
     (user := tmp_path / "game.py").write_text(USER)
     command = [sys.executable, "-m", "mypy", "--strict", "--follow-imports=silent", str(user)]
     done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, timeout=600)
@@ -68,5 +69,6 @@ def test_mypy_finds_each_mistake_and_no_other(tmp_path):
 
 
 def test_the_keywords_are_up_to_date():
+    needs("ruff")
     for path, text in keywords.stubs().items():
         assert path.read_text(encoding="utf-8") == text, "run tools/manual/reference.py"
