@@ -39,8 +39,6 @@ def guarded(method: Callable[Concatenate[D, P], R]) -> Callable[Concatenate[D, P
 
     @functools.wraps(method)
     def call(self: D, /, *args: P.args, **keywords: P.kwargs) -> R:
-        if self.events.errors is not None:  # one of ours called it, and will raise them
-            return method(self, *args, **keywords)
         return self.events.run(method, self, *args, **keywords)
 
     return call

@@ -105,10 +105,6 @@ def _is_cclass(node: ast.AST) -> bool:
     return _decorated(node, "cclass")
 
 
-def _heading(kind: ast.ClassDef) -> str:
-    return f"cdef class {kind.name}" + "".join(f"({ast.unparse(base)})" for base in kind.bases)
-
-
 def _is_final(node: ast.AST) -> bool:
     return isinstance(node, ast.AnnAssign) and ast.unparse(node.annotation).startswith("Final")
 
@@ -145,7 +141,7 @@ class _Module:
             "cimport cython",
             *(f"from {home} cimport {', '.join(names)}" for home, names in self._cimports.items()),
         ]
-        head += [_heading(part) for part in tree.body if isinstance(part, ast.ClassDef) and _is_cclass(part)]
+        head += [f"cdef class {part.name}" for part in tree.body if isinstance(part, ast.ClassDef) and _is_cclass(part)]
         homes = tuple(home for home in self._cimports if home in self._exports)
         return Declared(self._edited(), "\n".join([*head, *self._externs, *body, ""]), homes)
 
@@ -164,7 +160,7 @@ class _Module:
             yield from self._signature(part)
         elif isinstance(part, ast.ClassDef) and _is_cclass(part):
             yield from ["@cython.final"] * _decorated(part, "final")
-            yield f"{_heading(part)}:"
+            yield f"cdef class {part.name}:"
             members = [line for member in part.body for line in self._member(member)]
             yield from (f"    {line}" for line in members or ["pass"])
 
