@@ -16,7 +16,6 @@ from pxengine.kernel.flags import (
     FIT_X,
     FIT_Y,
     HAS_LABEL,
-    IMAGE,
     IS_BOX,
     IS_IMAGE,
     ON_PREPARE,
@@ -52,7 +51,7 @@ def new_node(cls: Any, /, *args: Any, **keywords: Any) -> Any:
     if kind.kind == TEXT:
         _make_label(node)
     elif kind.kind != PLAIN:
-        node.flags = IS_BOX | IS_IMAGE if kind.kind == IMAGE else IS_BOX
+        node.flags = IS_BOX | IS_IMAGE if kind.pictured else IS_BOX
     if kind.kind >= ROW:
         give_space(node).flex = Flex(kind.kind)
         node.flags |= FIT_X | FIT_Y

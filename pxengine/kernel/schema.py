@@ -411,13 +411,16 @@ class NodeClass:
     """What the kernel needs to know of a subclass of `PxNode2D`."""
 
     kind: int
+    pictured: bool
     hooks: int
     keywords: Public[dict[str, int]]  # its settable properties, each with its turn among a constructor's keywords
     idle_update: Any  # the `on_update` that does nothing
     mixed_init: Any  # the `__init__` of a user's base that comes between text or a container and `PxNode2D`; or None
 
-    def __init__(self, kind: int, hooks: int, keywords: dict[str, int], idle_update: Any, mixed_init: Any) -> None:
-        self.kind, self.hooks, self.keywords = kind, hooks, keywords
+    def __init__(
+        self, kind: int, pictured: bool, hooks: int, keywords: dict[str, int], idle_update: Any, mixed_init: Any
+    ) -> None:
+        self.kind, self.pictured, self.hooks, self.keywords = kind, pictured, hooks, keywords
         self.idle_update, self.mixed_init = idle_update, mixed_init
 
 

@@ -27,7 +27,14 @@ def describe(cls: Any, base: Any) -> NodeClass:
     members = ((name, getattr(cls, name, None)) for name in dir(cls) if not name.startswith(("_", "px_")))
     settable = (name for name, member in members if hasattr(member, "__set__") and getattr(member, "fset", True))
     keywords = {name: turns.get(name, first) for name in settable}
-    return NodeClass(cls.px_makes, hooks, keywords, base.on_update, _mixed_init(cls))
+    kinds = [vars(each)["px_makes"] for each in cls.__mro__ if "px_makes" in vars(each)]
+    return NodeClass(_kind(kinds), flags.IMAGE in kinds, hooks, keywords, base.on_update, _mixed_init(cls))
+
+
+def _kind(kinds: list[int]) -> int:
+    """That of the first base; but a box or an image is a container too if any base is."""
+    containers = [kind for kind in kinds if kind >= flags.ROW]
+    return containers[0] if containers and kinds[0] != flags.TEXT else kinds[0]
 
 
 def _mixed_init(cls: type) -> Any:

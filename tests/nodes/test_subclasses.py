@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 import pxengine as px
+from tests.support import render
 
 
 def test_a_node_with_a_length_of_zero_still_takes_input():
@@ -36,6 +37,27 @@ def test_a_dataclass_must_keep_the_identity_of_a_node():
     with pytest.raises(TypeError, match="eq=False"):
         dataclass(type("Equal", (Slot,), {}))()
     assert dataclass(eq=False)(Slot)("axe").item == "axe"
+
+
+@pytest.mark.parametrize("order", [1, -1])
+@pytest.mark.parametrize("container", [px.PxRow, px.PxColumn, px.PxGrid, px.PxStack, px.PxPanel, px.PxButton])
+@pytest.mark.parametrize("drawing", [px.PxImageNode, px.PxCustomDrawNode])
+def test_an_image_or_a_custom_draw_node_may_be_a_container_too(drawing, container, order):
+    def boxes(kind):
+        node = px.PxCanvas2D(120, 80).root.add(kind(padding=8))
+        children = [node.add(px.PxRectNode(size=(side, side))) for side in (20, 14)]
+        return [node.local_size, *(child.to_canvas((0, 0)) for child in children)]
+
+    assert boxes(type("Both", (drawing, container)[::order], {})) == boxes(container)
+
+
+@pytest.mark.parametrize("bases", [(px.PxImageNode, px.PxRow), (px.PxRow, px.PxImageNode)])
+def test_a_row_that_is_an_image_shows_it_behind_its_children(bases):
+    canvas, green = px.PxCanvas2D(60, 60), np.full((4, 4, 4), (0, 200, 0, 255), np.uint8)
+    row = canvas.root.add(type("Framed", bases, {})(padding=8, image=green, color="white"))
+    row.add(px.PxRectNode(size=(20, 20), color="red"))
+    picture = render(canvas)
+    assert [picture[at, at].tolist() for at in (4, 18, 32)] == [[0, 200, 0, 255], [255, 0, 0, 255], [0, 200, 0, 255]]
 
 
 def test_callbacks_can_be_methods():
