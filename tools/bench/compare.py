@@ -28,7 +28,7 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
 from bench.peers import PEERS
 from bench.report import figure, kernel_name, table
-from bench.run import ROOT, installed_font
+from bench.run import ROOT, font_of, installed_font
 from bench.scenes import WORKLOADS
 
 OURS, BASELINE, IMGUI = "this checkout", "baseline", "ImGui"
@@ -95,10 +95,12 @@ def answer(side: str, process: subprocess.Popen[str]) -> dict[str, Any]:
 
 
 def measure(workload: str, args: argparse.Namespace, about: dict[str, Any]) -> Times:
+    if (font := font_of(workload, args.font) if workload in WORKLOADS else args.font) is None:
+        sys.exit(f"error: {workload} needs {WORKLOADS[workload].font}, which is not installed")
     with ExitStack() as stack:
         processes = {}
         for side, (library, checkout) in sides(workload, args).items():
-            options = {"library": library, "workload": workload, "font": str(args.font.resolve())}
+            options = {"library": library, "workload": workload, "font": str(font.resolve())}
             options |= {name: getattr(args, name) for name in ("seconds", "draw", "cpu")}
             command = [sys.executable, "-P", "-m", "bench.turns", json.dumps(options)]
             env = os.environ | {"PYTHONPATH": os.pathsep.join([str(checkout), str(ROOT / "tools")])}

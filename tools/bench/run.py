@@ -82,12 +82,17 @@ def installed_font(name: str = "DejaVuSans.ttf") -> Path | None:
     return next((path for path in map(Path, get_system_fonts_filename()) if path.name == name), None)
 
 
+def font_of(workload: str, usual: Path) -> Path | None:
+    """The font that a workload names, or None if that isn't installed; else the `usual` one."""
+    own = WORKLOADS[workload].font
+    return installed_font(own) if "." in own else usual
+
+
 def run_case(peer: str, workload: str, n: int, picture: Path, args: argparse.Namespace) -> Result:
     if find_spec(PEERS[peer].needs) is None:
         return {"skipped": "not installed; pxengine's `bench` extra has it"}
-    own = WORKLOADS[workload].font
-    if (font := installed_font(own) if "." in own else args.font) is None:
-        return {"skipped": f"{own} is not installed"}
+    if (font := font_of(workload, args.font)) is None:
+        return {"skipped": f"{WORKLOADS[workload].font} is not installed"}
     print(f"{workload}: {peer}", file=sys.stderr, flush=True)
     command = [sys.executable, "-m", "bench.case", *map(str, (peer, workload, n, args.seconds, font, picture))]
     paths = os.pathsep.join(filter(None, [str(ROOT / "tools"), str(ROOT), os.environ.get("PYTHONPATH")]))
