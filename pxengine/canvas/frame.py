@@ -10,6 +10,7 @@ from pxengine.animation import interpolation, playback
 from pxengine.input.router import PxInput
 from pxengine.input.stage import Stage
 from pxengine.kernel import flags, queries, roles
+from pxengine.kernel.lists import allow_finalizers, hold_finalizers
 from pxengine.nodes import bindings, layout, tweens
 from pxengine.nodes.layout import nodes_with
 from pxengine.nodes.node import PxNode2D
@@ -32,20 +33,28 @@ class Frame:
         self.time += dt
         self._call_posted()
         self._reload_files()
-        tweens.advance(self._root, dt)
-        playback.advance(self._root, dt)
-        self._tick_nodes(dt)
-        self.bindings.update()
-        self.input.px_update(dt)
+        held = hold_finalizers()  # or a `__del__` might destroy a node while the engine is working on it
+        try:
+            tweens.advance(self._root, dt)
+            playback.advance(self._root, dt)
+            self._tick_nodes(dt)
+            self.bindings.update()
+            self.input.px_update(dt)
+        finally:
+            allow_finalizers(held)
 
     def prepare(self) -> None:
-        self.input.px_update(0.0)
-        self._before_draw(flags.PREPARES)  # aggregates, particles, tiles and followers
-        self._before_draw(flags.PREPARES_LAST)  # popups, which go where those have put things
-        self._canvas.px_place_billboards()
-        self.lay_out()
-        with interpolation.between_steps(self._root, self._canvas):
-            self.renderer.take(self.stage.tree, self._canvas.px_limit())
+        held = hold_finalizers()
+        try:
+            self.input.px_update(0.0)
+            self._before_draw(flags.PREPARES)  # aggregates, particles, tiles and followers
+            self._before_draw(flags.PREPARES_LAST)  # popups, which go where those have put things
+            self._canvas.px_place_billboards()
+            self.lay_out()
+            with interpolation.between_steps(self._root, self._canvas):
+                self.renderer.take(self.stage.tree, self._canvas.px_limit())
+        finally:
+            allow_finalizers(held)
 
     def lay_out(self) -> None:
         tree = layout.run(self._root)

@@ -108,6 +108,7 @@ class DrawList:
         held = hold_finalizers()
         try:
             tree.order.reserve(1)
+            self.tables.reserve_slots(tree.slots.last + 1)  # nodes may have come since the tables were fed
             places = IntList()
             self._list(tree.order.items, tree.order.count, STORE.slot, passes, find_groups(tree, places), places)
             self._number_copies(tree)

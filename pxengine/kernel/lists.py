@@ -12,13 +12,13 @@ from pxengine.kernel.c_types import Ints, resized, start_collecting, stop_collec
 _EMPTY = zeros(0, "i4")
 
 
-@cython.cfunc
+@cython.ccall
 def hold_finalizers() -> bool:
     """Stop the collector, which may run any `__del__` at any allocation. Pass the result to `allow_finalizers`."""
     return stop_collecting()
 
 
-@cython.cfunc
+@cython.ccall
 def allow_finalizers(was_collecting: bool) -> None:
     if was_collecting:
         start_collecting()

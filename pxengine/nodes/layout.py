@@ -14,6 +14,7 @@ from pxengine.kernel import layout, queries
 from pxengine.kernel.flags import SETTLES, UNSTYLED, WORLD
 from pxengine.kernel.hierarchy import node_at, nodes_at, row_of, tree_for
 from pxengine.kernel.labels import ShapingJob
+from pxengine.kernel.lists import allow_finalizers, hold_finalizers
 from pxengine.kernel.roles import has_members, rows_with, set_role, take_role
 from pxengine.kernel.schema import Handle, Tree
 from pxengine.render.rects import piece_features
@@ -30,10 +31,14 @@ def run(node: Handle) -> Tree:
     """Lay out the tree that a node is in, and return it."""
     tree = tree_for(node)
     while tree.busy or (tree.unsettled and not tree.settling):
-        if tree.busy:
-            _lay_out(tree)
-        else:
-            _settle(tree)
+        held = hold_finalizers()  # or one might destroy a widget while it is being styled
+        try:
+            if tree.busy:
+                _lay_out(tree)
+            else:
+                _settle(tree)
+        finally:
+            allow_finalizers(held)
     return tree
 
 

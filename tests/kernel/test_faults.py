@@ -68,6 +68,32 @@ def test_a_finalizer_may_hand_its_node_to_a_scene():
     assert len(labels) == 1 and looks_fresh(canvas, labels)
 
 
+@pytest.mark.parametrize("edit", ["add", "destroy"])
+def test_a_finalizer_may_edit_the_scene_at_any_call_in_a_frame(edit):
+    def draw_with_a_finalizer_at(calls):
+        canvas, labels = menu(["one", "e\u0301"])
+        canvas.split_draws = "auto"
+        doomed = [px.PxButton("Go"), px.PxScrollView(px.PxLabel("far"), size=(9, 9)), px.PxParticleNode()]
+        doomed[0].tween(color="red")
+        holder, left = canvas.root.add(px.PxColumn(doomed, x=500)), itertools.count(calls, -1)
+
+        def finalize(frame, *_):
+            if gc.isenabled() and "pxengine" in frame.f_globals.get("__name__", "") and not next(left):
+                holder.destroy() if edit == "destroy" else px.PxNodeArray.rects(holder, 500, size=(0, 0))
+
+        sys.settrace(finalize)
+        try:
+            canvas.update(0.1)
+            target.draw(canvas)
+        finally:
+            sys.settrace(None)
+        assert looks_fresh(canvas, labels)
+        return next(left) < 0
+
+    target = px.PxOffscreen(120, 90)
+    assert len([*itertools.takewhile(draw_with_a_finalizer_at, itertools.count(0, 3 if px.compiled else 60))]) > 3
+
+
 @pytest.mark.parametrize("calls", range(1, 4000, 250))
 def test_ctrl_c_anywhere_in_a_frame_loses_no_edit(calls):
     canvas, labels = menu(["one", "two", "three"])
