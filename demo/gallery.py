@@ -275,5 +275,12 @@ def build() -> tuple[px.PxCanvas2D, Callable[[float], None] | None]:
     return Gallery().canvas, None
 
 
+def main() -> None:
+    canvas, _ = build()
+    canvas.split_draws = "auto"  # for machines with no GPU
+    px.PxInspector(canvas)  # F12
+    px.PxApp(canvas, title="pxengine: widget gallery").run()
+
+
 if __name__ == "__main__":
-    px.PxApp(px.PxInspector(build()[0]).canvas, title="pxengine: widget gallery").run()  # F12 inspects
+    main()

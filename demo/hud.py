@@ -304,7 +304,7 @@ def main() -> None:
     parser.add_argument("--scene", action="store_true", help="take the nodes from hud.toml, and follow edits to it")
     scene = parser.parse_args().scene
     app = px.PxApp(stage(scene), "pxengine HUD")
-    app.canvas.split_draws = True  # for machines with no GPU
+    app.canvas.split_draws = "auto"  # for machines with no GPU
     px.PxInspector(app.canvas)  # F12
     if scene:
         px.watch(app.canvas.root)

@@ -219,6 +219,7 @@ def build() -> tuple[px.PxCanvas2D, Update]:
 
 def main() -> None:
     canvas, update = build()
+    canvas.split_draws = "auto"  # for machines with no GPU
     px.PxApp(canvas, title="Sprites", background="#0b0814").run(update)
 
 

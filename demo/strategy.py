@@ -308,5 +308,11 @@ def build() -> tuple[px.PxCanvas2D, Callable[[float], None] | None]:
     return Screen(Realm()).canvas, None
 
 
+def main() -> None:
+    canvas, _ = build()
+    canvas.split_draws = "auto"  # for machines with no GPU
+    px.PxApp(canvas, title="The Northern Marches", quit_on_escape=False).run()
+
+
 if __name__ == "__main__":
-    px.PxApp(build()[0], title="The Northern Marches", quit_on_escape=False).run()
+    main()

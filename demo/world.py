@@ -231,6 +231,7 @@ def build() -> tuple[px.PxCanvas2D, Callable[[float], None]]:
 
 def main() -> None:
     canvas, update = build()
+    canvas.split_draws = "auto"  # for machines with no GPU
     px.PxApp(canvas, title="pxengine: a platformer", background=SKY).run(update)
 
 

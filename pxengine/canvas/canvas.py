@@ -24,7 +24,7 @@ from pxengine.kernel.hierarchy import spread_theme
 from pxengine.kernel.locales import set_locale
 from pxengine.nodes.node import PxNode2D
 from pxengine.render.groups import Box
-from pxengine.render.renderer import PxStats, pixel_projection
+from pxengine.render.renderer import PxStats, Splitting, pixel_projection
 from pxengine.text.content import Text
 from pxengine.text.translation import Locale
 from pxengine.ui.theme.theme import PxTheme
@@ -248,16 +248,19 @@ class PxCanvas2D:
             self._attachment.draw(blank)  # for the window's context
 
     @property
-    def split_draws(self) -> bool:
+    def split_draws(self) -> Splitting:
         """Whether large nodes get draw calls of their own, with leaner shaders; False at first.
 
-        It makes a software renderer, which runs every branch of a shader, about twice as fast under a backdrop.
+        A software renderer runs every branch of a shader, and this makes it two to six times as fast under a backdrop.
+        `"auto"` splits only on such a renderer.
         """
-        return self.px_frame.renderer.splits
+        return self.px_frame.renderer.splitting
 
     @split_draws.setter
-    def split_draws(self, value: bool) -> None:
-        self.px_frame.renderer.split(check.flag("split_draws", value))
+    def split_draws(self, value: Splitting) -> None:
+        if isinstance(value, str):
+            check.choice("split_draws", value, ("auto",))
+        self.px_frame.renderer.splitting = value if isinstance(value, str) else check.flag("split_draws", value)
 
     def _draw(self) -> None:
         if self.px_probe is None:

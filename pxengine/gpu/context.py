@@ -35,6 +35,10 @@ class _Lent(threading.local):
 _lent = _Lent()
 
 
+def is_software(renderer: str) -> bool:
+    return any(word in renderer.lower() for word in ("llvmpipe", "softpipe", "software", "swiftshader", "basic render"))
+
+
 class Context:
     """The engine's view of one GL context. `native` is pyglet's object for it, or None if another library made it."""
 
@@ -48,6 +52,7 @@ class Context:
         if self.version < (3, 3):
             raise platform.no_opengl(f"the current context is {version or 'unusable'} on {self.renderer}", native)
         self._check_not_lost()
+        self.software = is_software(self.renderer)
         self.legacy = bool(self.get(gl.GL_CONTEXT_PROFILE_MASK) & gl.GL_CONTEXT_COMPATIBILITY_PROFILE_BIT)
         self.max_texture_size = self.get(gl.GL_MAX_TEXTURE_SIZE)
         self.max_target_size = min(self.max_texture_size, *self.get4(gl.GL_MAX_VIEWPORT_DIMS)[:2])

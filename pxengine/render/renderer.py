@@ -7,7 +7,7 @@ from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from functools import partial
 from itertools import groupby
-from typing import Any
+from typing import Any, Literal
 
 from pxengine.fonts.atlas import ATLAS
 from pxengine.gpu import context as gpu
@@ -36,6 +36,7 @@ from pxengine.text.material import MATERIALS
 from pxengine.vectors.table import VECTORS
 
 Matrix = tuple[float, ...]  # 16 floats, column after column
+Splitting = bool | Literal["auto"]
 Stopwatch = Callable[[], AbstractContextManager[None]]  # the inspector's
 
 
@@ -65,13 +66,10 @@ class Renderer:
         self.stats = PxStats()
         self.draws = 0
         self.drafted = False  # some draw since `damage` was last asked had unfinished glyphs
-        self.splits = False  # large quads get draw calls, and so programs, of their own
+        self.splitting: Splitting = False
+        self._splits = False  # in the draw list, large quads have draw calls, and so programs, of their own
         self._variants = Variants()
         self._start_afresh()
-
-    def split(self, on: bool) -> None:
-        if on != self.splits:
-            self.splits, self._variants = on, Variants()  # the leaner programs are worth waiting for
 
     def _start_afresh(self) -> None:
         tables = self.tables = DrawTables()
@@ -83,18 +81,20 @@ class Renderer:
         self._compositor: Compositor | None = None
         self._drawn: Snapshot | None = None
         self._searched: tuple[Damage, Matrix, float, int, object] | None = None  # and what held at the last search
-        self._fed = False
+        self._tree: Tree | None = None  # the one that was taken
 
     def take(self, tree: Tree, limit: Box) -> None:
         """Bring the tables and the draw list up to date with a laid out scene, of which `limit` can be seen."""
-        if self._fed and not feed.is_fed(tree):
+        if self._tree is not None and not feed.is_fed(tree):
             self._start_afresh()
-        self._fed = True
+        self._tree, self._limit = tree, limit
         if changed := feed.has_changes(tree):
             self.rects.take(tree)
             self.glyphs.take(tree)
-        self.draw_list.follow(tree, MATERIALS.passes.data, MATERIALS.version, self.splits)
-        self._limit = limit
+        self._list(tree, changed)
+
+    def _list(self, tree: Tree, changed: bool) -> None:
+        self.draw_list.follow(tree, MATERIALS.passes.data, MATERIALS.version, self._splits)
         for push in self.draw_list.pushes:
             push.group = Group(*describe(push))
         if self.draw_list.may_hide:
@@ -167,6 +167,7 @@ class Renderer:
             return
         values: dict[str, Uniform] = {"u_projection": projection, "u_viewport": (width / 2, height / 2), "u_time": time}
         self._drawn, self.draws = None, self.draws + 1  # there is no snapshot until the picture is whole
+        self._split_for(context)
         self.glyphs.prepare(draw_list, projection, width, height)
         if draw_list.pushes:
             if self._compositor is None or self._compositor.layers.context is not context:
@@ -181,8 +182,14 @@ class Renderer:
         self._variants.end_draw()
         if self.glyphs.unfinished:  # asked now, as another canvas may finish them
             self.drafted = True
-        elif self._fed:
+        elif self._tree is not None:
             self._drawn = Snapshot(self._shown(), 0, (projection, depth_test), time)
+
+    def _split_for(self, context: gpu.Context) -> None:
+        splits = context.software if self.splitting == "auto" else self.splitting
+        if splits != self._splits and self._tree is not None:
+            self._splits, self._variants = splits, Variants()  # the leaner programs are worth waiting for
+            self._list(self._tree, False)
 
     def _draw_plan(
         self,

@@ -154,8 +154,23 @@ def test_split_draws_changes_the_calls_and_not_the_picture():
     assert canvas.stats.draw_calls == 1
     canvas.split_draws = True
     assert abs(render(canvas).astype(int) - whole).max() <= 1 and canvas.stats.draw_calls == 3
-    with pytest.raises(TypeError, match="split_draws"):
-        canvas.split_draws = "yes"
+    for bad, error in (("yes", ValueError), (None, TypeError)):
+        with pytest.raises(error, match="split_draws"):
+            canvas.split_draws = bad
+    assert canvas.split_draws is True
+
+
+def test_split_draws_auto_splits_from_the_first_draw_and_only_in_software(monkeypatch):
+    canvas, target = px.PxCanvas2D(240, 160), px.PxOffscreen(240, 160)
+    canvas.root.add(px.PxRectNode(dock="fill", color="navy"))
+    canvas.root.add(px.PxTextNode("7", outline_width=1))
+    canvas.split_draws = "auto"
+    first = target.render(canvas)
+    assert canvas.stats.draw_calls == (2 if "llvmpipe" in target.renderer else 1)
+    for software, calls in ((False, 1), (True, 2)):
+        monkeypatch.setattr(gpu.current(), "software", software)
+        assert np.array_equal(target.render(canvas), first) and canvas.stats.draw_calls == calls
+        assert canvas.split_draws == "auto" and not canvas.needs_draw
 
 
 def test_the_shortcuts_that_gpus_take_draw_the_same_picture(tmp_path):

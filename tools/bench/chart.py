@@ -11,7 +11,8 @@ import pxengine as px
 from bench.peers import PEERS
 from bench.report import figure
 from bench.scenes import WORKLOADS
-from bench.targets import Result, is_software
+from bench.targets import Result
+from pxengine.gpu.context import is_software
 
 BACKGROUND, CARD, GRID, INK, DIM, OURS, THEIRS = (
     "#0a0d16",

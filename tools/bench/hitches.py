@@ -32,6 +32,7 @@ def main() -> None:
     realm = demo["Realm"]()
     canvas = demo["Screen"](realm).canvas
     keys = [*realm.settings.keys.values(), "gamepad_start", "escape"]
+    canvas.split_draws = "auto"  # as the demo has it
     canvas.prepare_shaders()
     canvas.draw()
     times = []

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from bench.scenes import WORKLOADS
+from pxengine.gpu.context import is_software
 
 Result = dict[str, Any]
 SETTERS, ARRAYS = "pxengine", "pxengine-arrays"
@@ -49,10 +50,6 @@ TARGETS = [
     Target("churn-large", SETTERS, "frame_ms", 6),
     *(Target(name, SETTERS, "frame_ms", 1.4, ("gl",), "software") for name in ("labels", "static")),
 ]
-
-
-def is_software(renderer: str) -> bool:
-    return any(word in renderer.lower() for word in ("llvmpipe", "softpipe", "software", "swiftshader", "basic render"))
 
 
 def judge(results: list[Result]) -> Iterator[dict[str, str]]:
