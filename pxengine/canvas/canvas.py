@@ -260,7 +260,9 @@ class PxCanvas2D:
     def split_draws(self, value: Splitting) -> None:
         if isinstance(value, str):
             check.choice("split_draws", value, ("auto",))
-        self.px_frame.renderer.splitting = value if isinstance(value, str) else check.flag("split_draws", value)
+        else:
+            value = check.flag("split_draws", value)
+        self.px_frame.renderer.splitting = value
 
     def _draw(self) -> None:
         if self.px_probe is None:
