@@ -21,7 +21,6 @@ from pxengine.kernel.flags import (
     ON_PREPARE,
     PLAIN,
     ROW,
-    TEXT,
     UPDATES,
 )
 from pxengine.kernel.hierarchy import bind, blank_handle, check_child, free_dropped
@@ -48,7 +47,7 @@ def new_node(cls: Any, /, *args: Any, **keywords: Any) -> Any:
     handle = blank_handle(cls)
     kind, node = handle.px_kind, new_record()
     bind(handle, node)
-    if kind.kind == TEXT:
+    if kind.texted:
         _make_label(node)
     elif kind.kind != PLAIN:
         node.flags = IS_BOX | IS_IMAGE if kind.pictured else IS_BOX
@@ -99,11 +98,11 @@ def _apply(handle: Handle, properties: dict[str, Any]) -> None:
 
 
 @cython.cfunc
-def _init_rest(handle: Handle, properties: dict[str, Any]) -> None:
-    if handle.px_kind.mixed_init is None:
+def _init_rest(handle: Handle, next_init: Any, properties: dict[str, Any]) -> None:
+    if next_init is None:
         _apply(handle, properties)
     else:
-        handle.px_kind.mixed_init(handle, **properties)
+        next_init(handle, **properties)
 
 
 def init_text(self: Handle, /, text: Any = "", **properties: Any) -> None:
@@ -123,7 +122,7 @@ def init_text(self: Handle, /, text: Any = "", **properties: Any) -> None:
     if painted and "material" not in properties and live(self).label.paint is None:  # type: ignore[union-attr]
         self.px_take_paint(properties)  # type: ignore[attr-defined]
     if properties:
-        _init_rest(self, properties)
+        _init_rest(self, self.px_kind.after_text, properties)
 
 
 def init_container(self: Handle, /, *children: Any, **properties: Any) -> None:
@@ -132,10 +131,8 @@ def init_container(self: Handle, /, *children: Any, **properties: Any) -> None:
 
 @cython.cfunc
 def fill_container(self: Handle, children: tuple[Any, ...], properties: dict[str, Any]) -> None:
-    if self.px_kind.kind == TEXT:  # the two constructors would call each other for ever
-        raise TypeError(f"{type(self).__name__} can't be both text and a container; make the text a child")
     if not children and "children" not in properties:
-        _init_rest(self, properties)
+        _init_rest(self, self.px_kind.after_container, properties)
         return
     if children and "children" in properties:
         raise TypeError("give children either as arguments or as children=, not both")
@@ -143,6 +140,6 @@ def fill_container(self: Handle, children: tuple[Any, ...], properties: dict[str
     wanted = list(children[0] if listed else properties.pop("children", children))
     for child in wanted:
         check_child(self, child)
-    _init_rest(self, properties)
+    _init_rest(self, self.px_kind.after_container, properties)
     for child in wanted:  # last, so that a bad property leaves them where they were
         self.add(child)  # type: ignore[attr-defined]

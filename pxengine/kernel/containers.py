@@ -23,6 +23,7 @@ from pxengine.kernel.flags import (
     BETWEEN,
     CENTER,
     COLUMN,
+    CONTAINER,
     DOCKED,
     END,
     EVENLY,
@@ -100,7 +101,9 @@ def _own_room(node: Record, axis: int) -> float:
 def _natural(node: Record, axis: int) -> float:
     if is_fixed(node, axis):
         return clamp(node, axis, node.size[axis])
-    return clamp(node, axis, node.label.own_width if node.label is not None and axis == 0 else node.content[axis])
+    if axis == 0 and node.label is not None and not STORE.state[node.row] & CONTAINER:
+        return clamp(node, axis, node.label.own_width)
+    return clamp(node, axis, node.content[axis])
 
 
 @cython.cfunc

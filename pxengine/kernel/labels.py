@@ -9,7 +9,7 @@ import cython
 
 from pxengine.gpu.layouts import ALIGN_X_SHIFT, ALIGN_Y_SHIFT, GLYPH_QUADS
 from pxengine.kernel.c_types import Public
-from pxengine.kernel.flags import FLEX_ITEM, STALE_BOX
+from pxengine.kernel.flags import CONTAINER, FLEX_ITEM, STALE_BOX
 from pxengine.kernel.marks import mark_glyphs, mark_laid_out, mark_resized, mark_stale, mark_text
 from pxengine.kernel.mirroring import mirrors
 from pxengine.kernel.schema import Label, Record, Tree
@@ -180,17 +180,23 @@ def update_label(tree: Tree, node: Record, label: Label) -> ShapingJob | None:
         if not set_plain(setter, label.text, size, label.room[0], label.room[1]):
             return _job(node, label, True)
         label.own_width = LINES.width * size
+    if not STORE.state[node.row] & CONTAINER:  # or its children decide its size
+        _tell_size(node, label, width, height, baseline)
+    label.queued = False
+    mark_laid_out(node.row)
+    return None
+
+
+@cython.cfunc
+def _tell_size(node: Record, label: Label, width: float, height: float, old_baseline: float) -> None:
     if node.flags & FLEX_ITEM:
         wider: bool = label.own_width != label.told_width
     else:
         wider = width != node.content[0] and node.anchors.low[0] == node.anchors.high[0]
-    shifted: bool = node.flags & FLEX_ITEM != 0 and label.baseline * label.em != baseline
+    shifted: bool = node.flags & FLEX_ITEM != 0 and label.baseline * label.em != old_baseline
     if height != node.content[1] or (wider and node.size[0] == 0) or shifted:
         mark_resized(node.row)
     node.content[0], node.content[1], label.told_width = width, height, label.own_width
-    label.queued = False
-    mark_laid_out(node.row)
-    return None
 
 
 @cython.cfunc

@@ -412,16 +412,17 @@ class NodeClass:
 
     kind: int
     pictured: bool
+    texted: bool  # like `pictured`, it may be so whatever its kind
     hooks: int
     keywords: Public[dict[str, int]]  # its settable properties, each with its turn among a constructor's keywords
     idle_update: Any  # the `on_update` that does nothing
-    mixed_init: Any  # the `__init__` of a user's base that comes between text or a container and `PxNode2D`; or None
+    after_text: Any  # the `__init__` of the base that comes after text's; None if that is `PxNode2D`
+    after_container: Any  # likewise
 
-    def __init__(
-        self, kind: int, pictured: bool, hooks: int, keywords: dict[str, int], idle_update: Any, mixed_init: Any
-    ) -> None:
-        self.kind, self.pictured, self.hooks, self.keywords = kind, pictured, hooks, keywords
-        self.idle_update, self.mixed_init = idle_update, mixed_init
+    def __init__(self, kinds: Any, hooks: int, keywords: dict[str, int], idle_update: Any, inits: Any) -> None:
+        self.kind, self.pictured, self.texted = kinds
+        self.hooks, self.keywords, self.idle_update = hooks, keywords, idle_update
+        self.after_text, self.after_container = inits
 
 
 @cython.cclass

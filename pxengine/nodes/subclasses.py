@@ -28,22 +28,20 @@ def describe(cls: Any, base: Any) -> NodeClass:
     settable = (name for name, member in members if hasattr(member, "__set__") and getattr(member, "fset", True))
     keywords = {name: turns.get(name, first) for name in settable}
     kinds = [vars(each)["px_makes"] for each in cls.__mro__ if "px_makes" in vars(each)]
-    return NodeClass(_kind(kinds), flags.IMAGE in kinds, hooks, keywords, base.on_update, _mixed_init(cls))
+    inits = _init_after(cls, construction.init_text), _init_after(cls, construction.init_container)
+    return NodeClass(_kind(kinds), hooks, keywords, base.on_update, inits)
 
 
-def _kind(kinds: list[int]) -> int:
-    """That of the first base; but a box or an image is a container too if any base is."""
-    containers = [kind for kind in kinds if kind >= flags.ROW]
-    return containers[0] if containers and kinds[0] != flags.TEXT else kinds[0]
+def _kind(kinds: list[int]) -> tuple[int, bool, bool]:
+    """The first container's kind among those of the bases, else the first; and whether any is an image, and text."""
+    return next((kind for kind in kinds if kind >= flags.ROW), kinds[0]), flags.IMAGE in kinds, flags.TEXT in kinds
 
 
-def _mixed_init(cls: type) -> Any:
-    """The `__init__` that comes after that of text or a container, unless it is `PxNode2D`'s."""
+def _init_after(cls: type, own: Any) -> Any:
+    """The `__init__` that comes after one of the kernel's `own`, unless it is `PxNode2D`'s."""
     inits = [vars(each)["__init__"] for each in cls.__mro__ if "__init__" in vars(each)]
-    own = next(
-        (at for at, init in enumerate(inits) if init in (construction.init_text, construction.init_container)), -1
-    )
-    return None if own < 0 or inits[own + 1] is construction.init_node else inits[own + 1]
+    following = inits[inits.index(own) + 1] if own in inits else None
+    return None if following is construction.init_node else following
 
 
 def settable(cls: Any) -> frozenset[str]:

@@ -189,10 +189,22 @@ def test_a_label_or_a_widget_may_be_a_billboard_too(kind):
     assert np.array_equal(picture(kind, px.PxBillboard), picture(px.PxBillboard, kind))
 
 
-@pytest.mark.parametrize("bases", [(px.PxTextNode, px.PxWidget), (px.PxTextNode, px.PxRow), (px.PxLabel, px.PxColumn)])
-def test_text_that_is_a_container_too_is_refused(bases):
-    with pytest.raises(TypeError, match="Both can't be both text and a container"):
-        type("Both", bases, {})(name="both")
+@pytest.mark.parametrize("nested", [False, True])
+@pytest.mark.parametrize("bases", [(px.PxTextNode, px.PxRow), (px.PxRow, px.PxTextNode), (px.PxLabel, px.PxRow)])
+def test_text_that_is_a_container_too_shows_and_takes_its_size_from_its_children(bases, nested):
+    canvas = px.PxCanvas2D(120, 60)
+    both = type("Both", bases, {})(text="Hello", color="white", gap=4)
+    canvas.root.add(px.PxColumn(both) if nested else both)
+    _, second = (both.add(px.PxRectNode(size=(30, 20), color="#0000")) for _ in range(2))
+    assert both.local_size == (64, 20) and second.local_position == (34, 0)
+    assert render(canvas)[..., :3].any()
+    both.text = ""
+    assert both.local_size == (64, 20) and not render(canvas)[..., :3].any()
+
+
+def test_text_may_come_after_a_rect_among_the_bases():
+    both = type("Both", (px.PxRectNode, px.PxTextNode), {})(text="Hello")
+    assert both.local_size == px.PxTextNode("Hello").local_size
 
 
 def test_a_mod_s_script_may_define_a_widget():
