@@ -19,9 +19,10 @@ from typing import NamedTuple
 ZIGLANG = (
     "ziglang>=0.14; sys_platform in 'linux darwin win32' and platform_machine in 'x86_64 AMD64 aarch64 arm64 ARM64'"
 )
+# Cython's error paths make small functions look large.
+_INLINING = ("--param=max-inline-insns-single=1000", "--param=inline-unit-growth=100")
 # Signed integers wrap, and a * b + c is never fused, so that every machine computes the same layout.
-_INLINING = "--param=max-inline-insns-single=250"  # Cython's error paths make small functions look large
-_GNU_FLAGS = ("-shared", "-O2", "-DNDEBUG", "-fwrapv", "-ffp-contract=off", "-fno-strict-aliasing", "-w", _INLINING)
+_GNU_FLAGS = ("-shared", "-O3", "-DNDEBUG", "-fwrapv", "-ffp-contract=off", "-fno-strict-aliasing", "-w", *_INLINING)
 _MSVC_FLAGS = ("/nologo", "/LD", "/MD", "/O2", "/DNDEBUG", "/fp:precise", "/w")
 _SYSTEM_FLAGS = {"win32": ("-DMS_WIN64",), "darwin": ("-fPIC", "-Wl,-undefined,dynamic_lookup")}
 
@@ -58,7 +59,7 @@ class Compiler(NamedTuple):
         return [
             *self.program,
             *_GNU_FLAGS,
-            *_SYSTEM_FLAGS.get(python.system, ("-fPIC",)),
+            *_SYSTEM_FLAGS.get(python.system, ("-fPIC", "-fno-plt")),
             *flags,
             *inputs,
             "-o",
