@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Sequence
+from operator import attrgetter
 
 import numpy as np
 
@@ -14,7 +15,9 @@ from pxengine.gpu.context import Context
 LINE = 2048  # texels in a line of the texture: shaders find texel i at (i & 2047, i >> 11)
 _MAX_SPANS = 12  # past this many separate uploads, sending the gaps too is cheaper than more calls
 _MERGE_BYTES = 1024  # gaps this small are always sent
-_WHOLE_LINES = 8 * LINE  # a span of this many texels is widened to whole lines, which go in one call
+_CLOSE = 4  # changes that all lie within this many such gaps go in one call
+_WHOLE_LINES = 4 * LINE  # a span of this many texels is widened to whole lines, which go in one call
+_CAPACITY = attrgetter("data.nbytes")
 
 
 class Marks:
@@ -38,6 +41,8 @@ class Marks:
         flags, spans = self.flags, list[tuple[int, int]]()
         first = start = flags.find(1)
         end = flags.rfind(1) + 1
+        if end and end - first <= _CLOSE * gap:
+            spans, start = [(first, end)], -1
         while start >= 0:
             stop = flags.find(bytes(gap), start, end)
             spans.append((start, end if stop < 0 else stop))
@@ -85,6 +90,8 @@ class Table:
         if spans := self.marks.take_spans(_MERGE_BYTES // self.data.itemsize + 1):
             self._version += 1
             self._history.append(spans)
+            if since == self._version - 1 >= 0:
+                return self._version, spans
         behind = self._version - since
         if since < 0 or behind > len(self._history):
             return self._version, [(0, self.used)] if self.used else []
@@ -111,13 +118,13 @@ class TableTexture:
         gl = self._context.gl
         gl.glActiveTexture(gl.GL_TEXTURE0 + unit)
         gl.glBindTexture(gl.GL_TEXTURE_2D, self.name)
-        capacities = [table.data.nbytes for table in tables]
-        if capacities != self._capacities:
+        if (capacities := list(map(_CAPACITY, tables))) != self._capacities:
             self._allocate(capacities)
+        versions = self._versions
         for i, table in enumerate(tables):
-            if self._versions[i] == table._version and 1 not in table.marks.flags:
+            if versions[i] == table._version and 1 not in table.marks.flags:
                 continue
-            self._versions[i], spans = table.changes(self._versions[i])
+            versions[i], spans = table.changes(versions[i])
             texels = table.data.itemsize // self._texel_bytes
             for start, stop in spans:
                 start, stop = start * texels, stop * texels

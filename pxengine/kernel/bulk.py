@@ -32,6 +32,7 @@ from pxengine.kernel.pictures import Picture, check_picture, flip, show_picture
 from pxengine.kernel.schema import Handle, Record
 from pxengine.kernel.store import NO_ANCHORS, STORE, copy_extras, live, new_record, record_at, reserve_rows, tree_at
 from pxengine.kernel.text_properties import override_color, rewrite, shown_text, zoom_to
+from pxengine.kernel.threads import MANY
 from pxengine.kernel.tree import link
 
 
@@ -106,7 +107,10 @@ def serials(rows: Any) -> Any:
 
 
 def survey(rows: Ints) -> Any:
-    """How many of the nodes are text, how many are images, and the indices of those that are `THEMED`."""
+    """How many of the nodes are text, how many are images, and the indices of those that are `THEMED`.
+
+    Last, whether threads may share them: there are many, and none comes twice.
+    """
     texts: int = 0
     images: int = 0
     themed = []
@@ -115,7 +119,7 @@ def survey(rows: Ints) -> Any:
         texts, images = texts + (node.label is not None), images + (node.flags & IS_IMAGE != 0)
         if node.flags & THEMED:
             themed.append(index)
-    return texts, images, themed
+    return texts, images, themed, len(rows) >= MANY and np.bincount(rows).max() == 1
 
 
 def destroy(rows: Ints, known: Words) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from math import fabs
 from typing import Any, Final
 
 import cython
@@ -13,6 +14,7 @@ from pxengine.kernel.lists import IntList, allow_finalizers, hold_finalizers
 from pxengine.kernel.marks import mark_moved, mark_stale
 from pxengine.kernel.schema import Tree
 from pxengine.kernel.store import STORE, record_at, tree_at
+from pxengine.kernel.threads import gather, share
 
 _NO_DOUBLES: Final[Points] = np.empty((0, 1))
 _NO_SINGLES: Final[Points32] = np.empty((0, 1), np.float32)
@@ -20,81 +22,121 @@ _NO_OPACITIES: Final[Numbers] = np.empty(0)
 _NO_COLORS: Final[Words] = zeros(0, "u4")
 
 
-def write_transform(rows: Ints, name: str, values: Any) -> bool:
+def write_transform(rows: Ints, name: str, values: Any, threaded: bool = False) -> bool:
     """Set `x`, `y` or `rotation` from an (n, 1) array, or `position` or `scale` from that or an (n, 2).
 
     Returns False, having changed nothing, if any value is past `LIMIT` or not a number.
     """
     if len(values) != len(rows) or not values.shape[1]:
         raise ValueError(f"there are {len(values)} values for {len(rows)} nodes")
-    doubles: Points = _NO_DOUBLES
-    singles: Points32 = _NO_SINGLES
-    if values.itemsize == 4:
-        singles = values
-    else:
-        doubles = values
-    if not _within_limit(doubles, singles):
-        return False
     held = hold_finalizers()
     try:
-        s = STORE
-        first = s.y if name == "y" else s.rotation if name == "rotation" else s.scale_x if name == "scale" else s.x
-        second = s.y if name == "position" else s.scale_y if name == "scale" else first
-        if len(rows):
-            _write(rows, first, second, doubles, singles)
+        return not len(rows) or _Transfer(rows, name, values).run(threaded)
     finally:
         allow_finalizers(held)
-    return True
 
 
-@cython.cfunc
-@cython.boundscheck(False)
-def _within_limit(doubles: Points, singles: Points32) -> bool:
-    """One of the two is empty."""
-    last: int = doubles.shape[1] - 1
-    for index in range(len(doubles)):
-        if not (abs(doubles[index, 0]) <= LIMIT and abs(doubles[index, last]) <= LIMIT):
-            return False
-    last = singles.shape[1] - 1
-    for index in range(len(singles)):
-        if not (abs(float(singles[index, 0])) <= LIMIT and abs(float(singles[index, last])) <= LIMIT):
-            return False
-    return True
+@cython.final
+@cython.no_gc
+@cython.cclass
+class _Transfer:
+    """Values on their way into two columns of the store, which may be the same one."""
 
+    rows: Ints
+    doubles: Points  # one of these two is empty
+    singles: Points32
+    xs: Doubles
+    ys: Doubles
+    tree: Tree | None  # the first node's. For its nodes, `mark_moved` is written out.
+    own: int  # its id
+    moved: IntList
+    strayed: bool  # a node of another tree has been listed there
 
-@cython.cfunc
-@cython.boundscheck(False)
-def _write(rows: Ints, first: Doubles, second: Doubles, doubles: Points, singles: Points32) -> None:
-    """For the nodes of the first one's tree, `mark_moved` is written out."""
-    tree = tree_at(record_at(rows[0]).row)
-    moved: IntList = IntList() if tree is None else tree.moved
-    moved.reserve(1)
-    own: int = -1 if tree is None else tree.id
-    xs, ys, size = unchecked(first), unchecked(second), len(first)
-    states, trees = unchecked(STORE.state), unchecked(STORE.tree)
-    listed, count, room = unchecked(moved.items), moved.count, moved.capacity
-    single: bool = len(singles) > 0
-    last: int = (singles.shape[1] if single else doubles.shape[1]) - 1
-    for index in range(len(rows)):
-        row: int = rows[index]
-        x: float = float(singles[index, 0]) if single else doubles[index, 0]
-        y: float = float(singles[index, last]) if single else doubles[index, last]
-        if not 0 <= row < size or (xs[row] == x and ys[row] == y):
-            continue
-        xs[row], ys[row] = x, y
-        state: int = states[row]
-        if state & MOVED:
-            continue
-        if trees[row] == own and not state & LAID_OUT and count < room:
-            states[row], listed[count] = state | MOVED, row
-            count += 1
+    def __init__(self, rows: Ints, name: str, values: Any) -> None:
+        s, self.rows, self.doubles, self.singles, self.strayed = STORE, rows, _NO_DOUBLES, _NO_SINGLES, False
+        if values.itemsize == 4:
+            self.singles = values
         else:
-            moved.count = count
-            mark_moved(row)
-            listed, count, room = unchecked(moved.items), moved.count, moved.capacity
-    moved.count = count
-    if tree is not None and count:
-        tree.busy = True
+            self.doubles = values
+        self.xs = s.y if name == "y" else s.rotation if name == "rotation" else s.scale_x if name == "scale" else s.x
+        self.ys = s.y if name == "position" else s.scale_y if name == "scale" else self.xs
+        self.tree = tree_at(record_at(rows[0]).row)
+        self.own = -1 if self.tree is None else self.tree.id
+        self.moved = IntList() if self.tree is None else self.tree.moved
+
+    @cython.cfunc
+    def run(self, threaded: bool) -> bool:
+        count, moved, start = len(self.rows), self.moved, self.moved.count
+        if not (all([fine for _, fine in share(self.check_part, count)]) if threaded else self._check(0, count)):
+            return False
+        moved.reserve(start + count)
+        try:
+            moved.count += gather(self.write_part, count, moved, start) if threaded else self._write(0, count)
+        except BaseException:
+            if self.tree is not None:
+                self.tree.broken = self.tree.busy = True
+            raise
+        for index in range(start, moved.count if self.strayed else 0):
+            mark_moved(moved.items[index])
+        if self.tree is not None and moved.count:
+            self.tree.busy = True
+        return True
+
+    def check_part(self, first: int, stop: int) -> bool:
+        with cython.nogil:
+            fine = self._check(first, stop)
+        return fine
+
+    def write_part(self, first: int, stop: int) -> int:
+        with cython.nogil:
+            count = self._write(first, stop)
+        return count
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    @cython.boundscheck(False)
+    def _check(self, first: int, stop: int) -> bool:
+        for column in range(self.doubles.shape[1] if self.doubles.shape[0] else 0):
+            for index in range(first, stop):
+                if not fabs(self.doubles[index, column]) <= LIMIT:
+                    return False
+        for column in range(self.singles.shape[1] if self.singles.shape[0] else 0):
+            for index in range(first, stop):
+                if not fabs(self.singles[index, column]) <= LIMIT:
+                    return False
+        return True
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    @cython.boundscheck(False)
+    def _write(self, first: int, stop: int) -> int:
+        """Lists the nodes that are newly moved after the end of `moved`, from `first` on. Returns how many."""
+        rows, xs, ys, size = unchecked(self.rows), unchecked(self.xs), unchecked(self.ys), STORE.capacity
+        states, trees, own = unchecked(STORE.state), unchecked(STORE.tree), self.own
+        listed, start = unchecked(self.moved.items), self.moved.count + first
+        single: bool = self.singles.shape[0] > 0
+        last: int = (self.singles.shape[1] if single else self.doubles.shape[1]) - 1
+        end: int = start
+        for index in range(first, stop):
+            row: int = rows[index]
+            x: float = self.singles[index, 0] if single else self.doubles[index, 0]
+            y: float = self.singles[index, last] if single else self.doubles[index, last]
+            if not 0 <= row < size or (xs[row] == x and ys[row] == y):
+                continue
+            xs[row], ys[row] = x, y
+            state: int = states[row]
+            if state & (MOVED | LAID_OUT):
+                states[row] = state | MOVED
+                continue
+            if trees[row] == own:
+                states[row] = state | MOVED
+            else:
+                self.strayed = True
+            listed[end] = row
+            end += 1
+        return end - start
 
 
 def write_opacity(rows: Ints, values: Numbers) -> None:

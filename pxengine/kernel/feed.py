@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from math import fmod, isfinite
+from functools import partial
+from math import fabs, fmod, isfinite
 from typing import Any, Final
 
 import cython
@@ -69,6 +70,7 @@ from pxengine.kernel.tables import (
     DrawTables,
     Records,
 )
+from pxengine.kernel.threads import MANY, gather
 from pxengine.kernel.transforms import compose_space, plane_offset
 from pxengine.kernel.tree import forget_tables, give_space
 from pxengine.kernel.typesetting import set_plain
@@ -101,8 +103,10 @@ def feed_rects(tables: DrawTables, tree: Tree) -> None:
         for index in range(tree.vacated.count):
             _vacate(tables, tree.vacated.items[index])
         tree.vacated.count = 0
-        if tree.stale.count:
-            _write_moved_leaves(tables, tree)
+        if tree.stale.count >= MANY:
+            tree.stale.count = gather(partial(_write_leaves_in_thread, tables, tree), tree.stale.count, tree.stale, 0)
+        elif tree.stale.count:
+            tree.stale.count = _write_leaves(tables, tree, 0, tree.stale.count)
         _write_nodes(tables, tree)
         _write_spaces(tables, tree)
         if tree.stale_views:
@@ -148,17 +152,30 @@ def _vacate(tables: DrawTables, slot: int) -> None:
     tables.boxes.marks[slot] = tables.relist = True
 
 
+def _write_leaves_in_thread(tables: DrawTables, tree: Tree, first: int, stop: int) -> int:
+    with cython.nogil:
+        count = _write_leaves(tables, tree, first, stop)
+    return count
+
+
 @cython.cfunc
-def _write_moved_leaves(tables: DrawTables, tree: Tree) -> None:
-    """`_write_nodes` written out for the commonest case, a box that has only moved or faded. The rest stay listed."""
-    s, rows, at, marks = STORE, unchecked(tree.stale.items), unchecked(tables.motion_at), unchecked(tables.motion.marks)
-    states, trees, slots, colors = unchecked(s.state), unchecked(s.tree), unchecked(s.slot), unchecked(s.color)
-    xs, ys, anchor_xs, anchor_ys = unchecked(s.x), unchecked(s.y), unchecked(s.anchor_x), unchecked(s.anchor_y)
-    rotations, scale_xs, scale_ys = unchecked(s.rotation), unchecked(s.scale_x), unchecked(s.scale_y)
-    opacities, frames, capacity, own = unchecked(s.opacity), unchecked(s.frame), s.capacity, tree.id
-    textured = tables.has_textures
-    kept: int = 0
-    for index in range(tree.stale.count):
+@cython.nogil
+@cython.exceptval(check=False)
+@cython.boundscheck(False)
+def _write_leaves(tables: DrawTables, tree: Tree, first: int, stop: int) -> int:
+    """`_write_nodes` written out for the commonest case, a box that has only moved or faded.
+
+    The rest stay listed, from `first` on. Returns how many those are.
+    """
+    rows, at, marks = unchecked(tree.stale.items), unchecked(tables.motion_at), unchecked(tables.motion.marks)
+    states, trees, slots = unchecked(STORE.state), unchecked(STORE.tree), unchecked(STORE.slot)
+    xs, ys, rotations = unchecked(STORE.x), unchecked(STORE.y), unchecked(STORE.rotation)
+    anchor_xs, anchor_ys = unchecked(STORE.anchor_x), unchecked(STORE.anchor_y)
+    scale_xs, scale_ys = unchecked(STORE.scale_x), unchecked(STORE.scale_y)
+    colors, opacities, frames = unchecked(STORE.color), unchecked(STORE.opacity), unchecked(STORE.frame)
+    capacity, own, textured = STORE.capacity, tree.id, tables.has_textures
+    kept: int = first
+    for index in range(first, stop):
         row: int = rows[index]
         if row >= capacity or trees[row] != own:
             continue
@@ -171,7 +188,7 @@ def _write_moved_leaves(tables: DrawTables, tree: Tree) -> None:
         )
         slot: int = slots[row]
         plain = plain and not (textured and frames[row] != at[slot].frame)
-        if not (plain and abs(x) <= FAR and abs(y) <= FAR and abs(degrees) <= _MANY_TURNS):
+        if not (plain and fabs(x) <= FAR and fabs(y) <= FAR and fabs(degrees) <= _MANY_TURNS):
             rows[kept] = row
             kept += 1
             continue
@@ -179,7 +196,7 @@ def _write_moved_leaves(tables: DrawTables, tree: Tree) -> None:
         at[slot].x, at[slot].y, at[slot].scale_x, at[slot].scale_y = x, y, scale_xs[row], scale_ys[row]
         at[slot].rotation = -degrees if state & UNDER_Y_UP else degrees
         at[slot].color, at[slot].opacity, at[slot].frame = colors[row], opacities[row], frames[row]
-    tree.stale.count = kept
+    return kept - first
 
 
 @cython.cfunc

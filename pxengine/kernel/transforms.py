@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import Any, Final
 
 import cython
@@ -25,10 +26,11 @@ from pxengine.kernel.lists import IntList
 from pxengine.kernel.marks import dequeue, enqueue, mark_order, mark_space, mark_stale
 from pxengine.kernel.mirroring import left_of_pivot, pivot_x, turns_back
 from pxengine.kernel.schema import Record, Space, Tree, View
-from pxengine.kernel.store import STORE, first_child, governing_space, next_sibling, outer_space, record_at
+from pxengine.kernel.store import STORE, belongs, first_child, governing_space, next_sibling, outer_space, record_at
+from pxengine.kernel.threads import MANY, gather
 from pxengine.kernel.tree import inherit_state
 
-_MANY: Final = 4096
+_KEPT: Final = 4096  # room in a list
 _ANY_BUT_PLAIN: Final[int] = MOVED | STALE_MOTION | STALE_BOX | HAS_SPACE | INTERACTIVE | UNDER_Y_SORT | UNSEEN
 
 
@@ -104,26 +106,47 @@ def drawn_transform(node: Record, view: View | None) -> Affine:
 @cython.cfunc
 def take_moved(tree: Tree) -> None:
     """Count the nodes that were laid out. A leaf needs no more here: the shader composes it."""
-    moved, stale = tree.moved, tree.stale
-    stale.reserve(max(min(stale.count + moved.count, tree.size) if tree.drawn else 0, 1))
-    rows, states, trees = unchecked(moved.items), unchecked(STORE.state), unchecked(STORE.tree)
-    capacity, own, listed = STORE.capacity, tree.id, unchecked(stale.items)
-    plain: bool = tree.drawn and tree.laid_out_rows is None
+    moved, stale, count = tree.moved, tree.stale, tree.moved.count
     leaves: int = 0
-    for index in range(moved.count):
+    if tree.drawn and tree.laid_out_rows is None:
+        stale.reserve(stale.count + count)
+        if count < MANY:
+            leaves = _take_leaves(tree, 0, count)
+        else:
+            leaves = gather(partial(_take_leaves_in_thread, tree), count, stale, stale.count)
+        stale.count += leaves
+        tree.laid_out += leaves
+    for index in range(count if leaves < count else 0):
+        row: int = moved.items[index]
+        if belongs(row, tree) and STORE.state[row] & (MOVED | LAID_OUT):
+            _take(tree, row, STORE.state[row])
+    moved.count = 0
+    if not tree.drawn and moved.capacity > _KEPT:  # all of a new scene was listed, and little of it may ever be again
+        tree.moved = IntList()
+
+
+def _take_leaves_in_thread(tree: Tree, first: int, stop: int) -> int:
+    with cython.nogil:
+        count = _take_leaves(tree, first, stop)
+    return count
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+@cython.boundscheck(False)
+def _take_leaves(tree: Tree, first: int, stop: int) -> int:
+    """`_take` written out for plain leaves. Lists them after the end of `stale`, from `first` on; returns how many."""
+    rows, states, trees = unchecked(tree.moved.items), unchecked(STORE.state), unchecked(STORE.tree)
+    capacity, own, listed, start = STORE.capacity, tree.id, unchecked(tree.stale.items), tree.stale.count + first
+    end: int = start
+    for index in range(first, stop):
         row: int = rows[index]
         state: int = states[row] if row < capacity and trees[row] == own else 0
-        if plain and state & _ANY_BUT_PLAIN == MOVED and stale.count < stale.capacity:  # `_take`, written out
-            states[row], listed[stale.count] = state & ~(MOVED | LAID_OUT) | STALE_MOTION, row
-            stale.count += 1
-            leaves += 1
-        elif state & (MOVED | LAID_OUT):
-            _take(tree, row, state)
-            listed = unchecked(stale.items)
-    moved.count = 0
-    tree.laid_out += leaves
-    if not tree.drawn and moved.capacity > _MANY:  # all of a new scene was listed, and little of it may ever be again
-        tree.moved = IntList()
+        if state & _ANY_BUT_PLAIN == MOVED:
+            states[row], listed[end] = state & ~(MOVED | LAID_OUT) | STALE_MOTION, row
+            end += 1
+    return end - start
 
 
 @cython.cfunc

@@ -65,7 +65,17 @@ class PxNodeArray:
     Assign one value for all, or one for each. Reading gives a read-only copy; `+=` on the property works.
     """
 
-    __slots__ = ("__weakref__", "_checked_at", "_images", "_keep", "_rows", "_serials", "_texts", "_themed")
+    __slots__ = (
+        "__weakref__",
+        "_checked_at",
+        "_images",
+        "_keep",
+        "_rows",
+        "_serials",
+        "_texts",
+        "_themed",
+        "_threaded",
+    )
 
     def __init__(self, nodes: Iterable[PxNode2D]) -> None:
         held = list(nodes)
@@ -77,7 +87,7 @@ class PxNodeArray:
     def px_cover(self, rows: Array, keep: object) -> None:
         """Stand for some rows. `keep` holds their trees."""
         self._rows, self._keep, self._serials, self._checked_at = rows, keep, kernel.serials(rows), -1
-        self._texts, self._images, self._themed = kernel.survey(rows)
+        self._texts, self._images, self._themed, self._threaded = kernel.survey(rows)
 
     @classmethod
     def rects(cls, parent: PxNode2D, count: int, **properties: Any) -> PxNodeArray:
@@ -180,10 +190,10 @@ class PxNodeArray:
         if type(value) is np.ndarray and value.dtype in _FLOATS:
             one_each = value.shape == (count,) and (not paired or (uniform and count != 2))
             fits = one_each or (paired and value.shape == (count, 2))
-            if fits and write_transform(self.px_rows(), name, value[:, None] if one_each else value):
+            if fits and write_transform(self.px_rows(), name, value[:, None] if one_each else value, self._threaded):
                 return
         values = self._pairs(name, value, uniform=uniform) if paired else bulk.numbers(name, value, count)[:, None]
-        write_transform(self.px_rows(), name, values)
+        write_transform(self.px_rows(), name, values, self._threaded)
 
     @property
     def position(self) -> Array:

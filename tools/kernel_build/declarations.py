@@ -7,6 +7,7 @@ its source, and gives a copy of that source, with the same line numbers, in whic
 - the fields of each `@cython.cclass`, and `Final` globals, have moved to the `.pxd`;
 - functions marked `@cython.inline` have moved there too, so that other modules get a copy. They can use only C names;
 - `unchecked(view)` is a pointer;
+- functions marked `@cython.nogil` raise nothing;
 - imports of C names, of constants, and from `math` have become cimports.
 """
 
@@ -196,6 +197,7 @@ class _Module:
             if _decorated(function, decorator):
                 typed = [f"{self._type(a.annotation).c} {a.arg}" if a.annotation else a.arg for a in function.args.args]
                 signature = f"{self._type(function.returns).c} {function.name}({', '.join(typed)})"
+                signature += " noexcept nogil" * _decorated(function, "nogil")
                 yield from (
                     self._inline(function, signature) if _decorated(function, "inline") else [f"{keyword} {signature}"]
                 )
