@@ -67,7 +67,7 @@ class _Transfer:
     @cython.cfunc
     def run(self, threaded: bool) -> bool:
         count, moved, start = len(self.rows), self.moved, self.moved.count
-        if not (all([fine for _, fine in share(self.check_part, count)]) if threaded else self._check(0, count)):
+        if not (all(dict(share(self.check_part, count)).values()) if threaded else self._check(0, count)):
             return False
         moved.reserve(start + count)
         try:

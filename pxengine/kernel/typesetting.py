@@ -192,9 +192,8 @@ def _advance(table: Pairs, text: str, spacing: float) -> float:
         step: float = steps[before * _SLOTS + slot]
         if step == 0 or step == inf:
             return step
-        pen += step
-        slots[at], pens[at], before = slot, pen, slot
-        pen += spacing
+        slots[at], pens[at], before = slot, pen + step, slot
+        pen += step + spacing
         glyphs += ids[slot] != 0
         if code == _NEWLINE:
             LINES.breaks.push(at)
