@@ -99,7 +99,7 @@ def _keep_aspect(node: Record, width: float, height: float) -> Point:
 @cython.cfunc
 def anchor(tree: Tree, node: Record) -> None:
     """Size and place a node that no container does, with its parent as it stands."""
-    if _is_as_given(node):
+    if is_as_given(node):
         set_box(tree, node, node.size[0], node.size[1], node.extras.margin_low[0], node.extras.margin_low[1])
         return
     width, height = _size(node, 0), _size(node, 1)
@@ -115,7 +115,7 @@ def anchor(tree: Tree, node: Record) -> None:
 
 
 @cython.cfunc
-def _is_as_given(node: Record) -> bool:
+def is_as_given(node: Record) -> bool:
     """Whether its box is just its `size`, at its parent's top left: the commonest case."""
     width, height = node.size[0], node.size[1]
     if node.anchors is not NO_ANCHORS or node.label is not None or STORE.state[node.row] & UNDER_MIRROR:

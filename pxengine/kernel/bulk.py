@@ -7,10 +7,10 @@ from typing import Any
 import cython
 import numpy as np
 
-from pxengine.gpu.layouts import OWN_COLOR
-from pxengine.kernel.anchors import anchor
+from pxengine.gpu.layouts import NEEDS_KIND_SHIFT, ONE_BOX, OWN_COLOR
+from pxengine.kernel.anchors import anchor, is_as_given
 from pxengine.kernel.appearance import clip_to, raise_to, show, space_to_edit
-from pxengine.kernel.c_types import Doubles, Ints, Numbers, Points, Words
+from pxengine.kernel.c_types import Doubles, Ints, Numbers, Points, Words, unchecked
 from pxengine.kernel.flags import (
     ALL_MARKS,
     CLIPS,
@@ -21,16 +21,19 @@ from pxengine.kernel.flags import (
     IS_IMAGE,
     RESIZED,
     SIZE_WORDS,
+    STALE_BOX,
     THEMED,
     UNDER_MIRROR,
+    WATCHED,
 )
 from pxengine.kernel.geometry import anchor_to
 from pxengine.kernel.hierarchy import child_rows, destroy_row, free_dropped, move
 from pxengine.kernel.lists import allow_finalizers, hold_finalizers
-from pxengine.kernel.marks import mark_resized
+from pxengine.kernel.marks import mark_laid_out, mark_resized
 from pxengine.kernel.pictures import Picture, check_picture, flip, show_picture
 from pxengine.kernel.schema import Handle, Record
 from pxengine.kernel.store import NO_ANCHORS, STORE, copy_extras, live, new_record, record_at, reserve_rows, tree_at
+from pxengine.kernel.tables import DrawTables
 from pxengine.kernel.text_properties import override_color, rewrite, shown_text, zoom_to
 from pxengine.kernel.threads import MANY
 from pxengine.kernel.tree import link
@@ -192,10 +195,31 @@ def _follow_box(node: Record) -> None:
     """A leaf that depends on nothing else gets its box now, which saves layout from fetching its record again."""
     tree, state = tree_at(node.row), STORE.state[node.row]
     alone: bool = node.anchors is NO_ANCHORS and not node.flags & (FLEX_ITEM | SIZE_WORDS)
-    if alone and tree is not None and not state & (RESIZED | HAS_SPACE | HAS_LABEL | UNDER_MIRROR):
-        anchor(tree, node)
-    else:
+    if not alone or tree is None or state & (RESIZED | HAS_SPACE | HAS_LABEL | UNDER_MIRROR):
         mark_resized(node.row)
+    elif tree.drawn and not state & STALE_BOX and _is_one_box(node, tree.tables):
+        _reshape(node, tree.tables)
+    else:
+        anchor(tree, node)
+
+
+@cython.cfunc
+def _is_one_box(node: Record, tables: DrawTables) -> bool:
+    """Whether it shows as one quad of its `size`, and nothing watches that."""
+    slot: int = STORE.slot[node.row]
+    shows: bool = tables.source_at[slot].count == 1 and tables.source_at[slot].needs >> NEEDS_KIND_SHIFT & 3 == ONE_BOX
+    return shows and not node.roles >> WATCHED & 1 and is_as_given(node)
+
+
+@cython.cfunc
+def _reshape(node: Record, tables: DrawTables) -> None:
+    """Only its edges have changed, so they go straight into the canvas's table, and the batcher has nothing to do."""
+    slot: int = STORE.slot[node.row]
+    width, height, boxes = node.size[0], node.size[1], unchecked(tables.box_at)
+    node.local_size[0], node.local_size[1], tables.boxes.marks[slot] = width, height, 1
+    boxes[slot].left, boxes[slot].top = -node.pivot[0] * width, -node.pivot[1] * height
+    boxes[slot].width, boxes[slot].height = width, height
+    mark_laid_out(node.row)
 
 
 def write_pivot(rows: Ints, values: Points) -> None:

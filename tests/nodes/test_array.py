@@ -190,3 +190,21 @@ def test_an_array_does_what_setters_do(steps, seed):
         setattr(array, step, values)
         for node, value in zip(singles, values.tolist(), strict=True):
             setattr(node, step, value)
+
+
+@given(st.integers(0, 999), st.sampled_from([{}, {"max_size": (6, 6)}, {"anchor": (0.5, 0.5)}, {"margin": 2},
+       {"radius": 2, "rotation": 20}, {"aspect_ratio": 2}, {"color": "#0000"}]))  # fmt: skip
+def test_sizes_and_pivots_from_an_array_draw_and_hit_like_those_set_one_by_one(seed, look):
+    rng, canvases = np.random.default_rng(seed), (px.PxCanvas2D(40, 40), px.PxCanvas2D(40, 40))
+    places = rng.integers(0, 32, (6, 2))
+    array, singly = (px.PxNodeArray.rects(each.root, 6, position=places, interactive=True, **look) for each in canvases)
+    for name in ("size", "pivot", "size", "size"):
+        values = rng.integers(0, 12, (6, 2)) if name == "size" else rng.random((6, 2))
+        setattr(array, name, values)
+        for node, value in zip(singly, values, strict=True):
+            setattr(node, name, value)
+        assert canvases[0].needs_draw or not canvases[1].needs_draw
+        assert_array_equal(*map(render, canvases))
+        assert_array_equal(array.local_size, singly.local_size)
+        hits = [canvas.hit_test(tuple(places[0] + 2)) for canvas in canvases]
+        assert (hits[0] and hits[0].position) == (hits[1] and hits[1].position)
