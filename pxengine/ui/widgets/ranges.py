@@ -55,7 +55,7 @@ class Ranged(PxWidget):
 
     @property
     def min(self) -> float:
-        """The least value; 0 at first. Setting it above `max` takes that along."""
+        """The least value. Setting it above `max` takes that along."""
         return self.__low
 
     @min.setter
@@ -66,7 +66,7 @@ class Ranged(PxWidget):
 
     @property
     def max(self) -> float:
-        """The greatest value; 1 at first. Setting it below `min` takes that along."""
+        """The greatest value. Setting it below `min` takes that along."""
         return self.__high
 
     @max.setter
