@@ -14,17 +14,17 @@ from pxengine.gpu.system import PROTOTYPE
 Loader: TypeAlias = Callable[[str], int | None]
 
 _TYPES: dict[str, Any] = {"v": None, "i": ctypes.c_int, "f": ctypes.c_float, "p": ctypes.c_void_p, "s": ctypes.c_char_p}
-_TYPES["d"] = ctypes.c_double
+_TYPES |= {"d": ctypes.c_double, "b": ctypes.c_bool}
 # The result, then the arguments. These may take long, or have floats or addresses to convert.
 _SIGNATURES = {
     "glBlitFramebuffer": "v iiiiiiiiii", "glBufferData": "v ippi", "glClear": "v i", "glClearColor": "v ffff",
     "glCompileShader": "v i", "glDrawElements": "v iiip", "glFinish": "v ", "glGenerateMipmap": "v i",
-    "glGetString": "s i", "glLinkProgram": "v i", "glMultiDrawElements": "v ipipi",
+    "glGetString": "s i", "glLinkProgram": "v i", "glMapBufferRange": "p ippi", "glMultiDrawElements": "v ipipi",
     "glPixelTransferf": "v if", "glReadPixels": "v iiiiiip",
     "glSamplerParameterf": "v iif", "glTexImage2D": "v iiiiiiiip", "glTexImage3D": "v iiiiiiiiip",
     "glTexSubImage2D": "v iiiiiiiip", "glTexSubImage3D": "v iiiiiiiiiip",
     "glClearDepth": "v d", "glDepthRange": "v dd", "glDrawElementsInstanced": "v iiipi",
-    "glVertexAttribPointer": "v iiiiip",
+    "glVertexAttribPointer": "v iiiiip", "glUnmapBuffer": "b i",
     **{f"glUniform{count}{kind}": "v i" + kind * count for count in (1, 2, 3, 4) for kind in "if"},
 }  # fmt: skip
 # The class of a library's own functions takes any arguments, which on Windows no prototype does.

@@ -11,6 +11,7 @@ import numpy as np
 from pxengine.core.arrays import Array, Rows, grown
 from pxengine.core.errors import PxError
 from pxengine.gpu.context import Context
+from pxengine.gpu.pixel_buffer import PixelBuffer
 
 LINE = 2048  # texels in a line of the texture: shaders find texel i at (i & 2047, i >> 11)
 _MAX_SPANS = 12  # past this many separate uploads, sending the gaps too is cheaper than more calls
@@ -112,6 +113,7 @@ class TableTexture:
         self.bases: tuple[int, ...] = ()
         self._capacities: list[int] = []
         self._versions: list[int] = []
+        self._buffers: list[PixelBuffer] = []
 
     def bind(self, unit: int, tables: Sequence[Table]) -> None:
         """Bind to `unit` and upload what changed. Pass the same tables every time."""
@@ -124,13 +126,20 @@ class TableTexture:
         for i, table in enumerate(tables):
             if versions[i] == table._version and 1 not in table.marks.flags:
                 continue
+            streams = versions[i] >= 0 and not self._context.software  # a scene that is sent once needs no buffer
             versions[i], spans = table.changes(versions[i])
             texels = table.data.itemsize // self._texel_bytes
             for start, stop in spans:
                 start, stop = start * texels, stop * texels
-                if stop - start >= _WHOLE_LINES:
+                if large := stop - start >= _WHOLE_LINES:
                     start, stop = start - start % LINE, min(stop + -stop % LINE, len(table.data) * texels)
-                self._upload(self.bases[i] // LINE, start, stop, table.address)
+                address, size = table.address + start * self._texel_bytes, (stop - start) * self._texel_bytes
+                self._context.bytes_uploaded += size
+                if large and streams:
+                    with self._buffers[i].holding(address, size) as source:
+                        self._upload(self.bases[i] + start, stop - start, source)
+                else:
+                    self._upload(self.bases[i] + start, stop - start, address)
 
     def _allocate(self, capacities: list[int]) -> None:
         gl, lines = self._context.gl, [0]
@@ -150,16 +159,14 @@ class TableTexture:
         gl.glTexParameteri(gl.GL_TEXTURE_2D, gl.GL_TEXTURE_MAG_FILTER, gl.GL_NEAREST)
         self.bases = tuple(line * LINE for line in lines[:-1])
         self._capacities, self._versions = capacities, [-1] * len(capacities)
+        self._buffers = [PixelBuffer(self._context) for _ in capacities]
 
-    def _upload(self, first_line: int, start: int, stop: int, address: int) -> None:
+    def _upload(self, first: int, count: int, address: int) -> None:
         gl = self._context.gl
-        self._context.bytes_uploaded += (stop - start) * self._texel_bytes
-        while start < stop:  # at most a part line, whole lines and a part line
-            y, x = divmod(start, LINE)
-            width = min(LINE - x, stop - start)
-            height = (stop - start) // LINE if width == LINE else 1
-            gl.glTexSubImage2D(
-                gl.GL_TEXTURE_2D, 0, x, first_line + y, width, height,
-                self._formats[1], gl.GL_UNSIGNED_INT, address + start * self._texel_bytes,
-            )  # fmt: skip
-            start += width * height
+        while count:  # at most a part line, whole lines and a part line
+            y, x = divmod(first, LINE)
+            width = min(LINE - x, count)
+            height = count // LINE if width == LINE else 1
+            gl.glTexSubImage2D(gl.GL_TEXTURE_2D, 0, x, y, width, height, self._formats[1], gl.GL_UNSIGNED_INT, address)
+            sent = width * height
+            first, count, address = first + sent, count - sent, address + sent * self._texel_bytes

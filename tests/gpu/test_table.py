@@ -1,4 +1,5 @@
 import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -36,3 +37,24 @@ def test_copies_that_sync_at_different_times_all_equal_the_table(seed):
         for table, base in zip(tables, copy.bases, strict=True):
             expected = table.data["v"][: table.used].reshape(-1)
             assert np.array_equal(texels[base * 4 :][: len(expected)], expected)
+
+
+@pytest.mark.parametrize("mappable", [True, False])
+def test_large_changes_reach_a_gpu_through_a_pixel_buffer_or_without_one(monkeypatch, mappable):
+    rng, gpu, table = np.random.default_rng(0), context.current(), Table(np.dtype([("v", "f4", 4)]))
+    maps, real_map = [], gpu.gl.glMapBufferRange
+    monkeypatch.setattr(gpu, "software", False)
+    monkeypatch.setattr(gpu.gl, "glMapBufferRange", lambda *args: maps.append(args) or (mappable and real_map(*args)))
+    copy, program, target = TableTexture(gpu), Program(gpu, COVER, COPY), Framebuffer(gpu, LINE, 80, floats=True)
+    table.reserve(count := 79 * LINE + 5)
+    for start, stop in ((0, count), (0, count), (LINE + 7, 9 * LINE), (3, 9), (60 * LINE - 1, count)):
+        table.data["v"][start:stop] = rng.random((stop - start, 4))
+        table.touch(slice(start, stop))
+        with Borrowed(gpu), target.bound():
+            copy.bind(TABLE_UNITS[0], [table])
+            program.use()
+            program.set("t", TABLE_UNITS[0])
+            gpu.draw_quads(0, 1)
+        assert np.array_equal(target.read().reshape(-1, 4)[:count], table.data["v"][:count])
+        assert gpu.get(gpu.gl.GL_PIXEL_UNPACK_BUFFER_BINDING) == 0
+    assert len(maps) == 3

@@ -177,6 +177,17 @@ def test_the_shortcuts_that_gpus_take_draw_the_same_picture(tmp_path):
     code = f"""
 canvas.root.children = px.PxRectNode(size=(50, 30), radius=6), px.PxTextNode("ab", y=30, color="red")
 canvas.root.add(px.PxTextNode("S", font_size=60, x=20, color="lime"))
+rng = np.random.default_rng(1)
+clips = [canvas.root.add(px.PxNode2D(position=(4, 4), size=(50, 50), clip=True, rotation=turn)) for turn in (0, 9)]
+clips.append(clips[0].add(px.PxRectNode(size=(45, 45), radius=20, color="#0000", clip=True)))
+for index in range(60):
+    step = rng.choice([1, 1, 0.3])  # most lie on whole pixels
+    box = px.PxRectNode(position=rng.integers(0, 40, 2) * step, size=rng.integers(1, 30, 2) * step, opacity=0.4)
+    box.color, box.radius = rng.integers(0, 256, 3).tolist(), rng.choice([0, 3, 9], 4).tolist() if index % 2 else 0
+    box.border_width, box.border_color = rng.choice([0, 0, 1, 4]), "#f80c"
+    box.shadow_color, box.shadow_blur = rng.choice(["#0000", "#00f"]).item(), rng.choice([0, 0, 4])
+    box.fill_mode, box.fill_amount = rng.choice(["horizontal", "radial", None, None, None]), 0.6
+    [canvas.root, *clips][index % 4].add(box)
 context.current().renderer = "{{}}"
 np.save({str(tmp_path / "picture.npy")!r}, target.render(canvas, clear="black"))
 """

@@ -25,13 +25,17 @@ float fill_coverage(vec2 p, vec2 dx, vec2 dy) {
     uint mode = v_kind >> 1 & 3u;
     float amount = v_fill.y - v_fill.x;
     if (mode == 0u || amount > 0.999999) return 1.0;
-    // An end that lies on the box's edge is moved out of the way: that edge is already anti-aliased.
-    vec2 ends = vec2(v_fill.x <= 0.0 ? -1e6 : v_fill.x, v_fill.y >= 0.999999 ? 1e6 : v_fill.y);
-    vec2 linear = spans(p, ends.x * v_shape.xy, ends.y * v_shape.xy, density(dx, dy));
+    if (amount <= 0.0) return 0.0;
+    if (mode < 3u) {
+        // An end that lies on the box's edge is moved out of the way: that edge is already anti-aliased.
+        vec2 ends = vec2(v_fill.x <= 0.0 ? -1e6 : v_fill.x, v_fill.y >= 0.999999 ? 1e6 : v_fill.y);
+        vec2 linear = spans(p, ends.x * v_shape.xy, ends.y * v_shape.xy, density(dx, dy));
+        return mode == 1u ? linear.x : linear.y;
+    }
     float from = past(p - 0.5 * v_shape.xy, v_fill.x, dx, dy), to = past(p - 0.5 * v_shape.xy, v_fill.y, dx, dy);
     float radial = amount <= 0.5 ? max(from - to, 0.0) : 1.0 - max(to - from, 0.0);
     if (abs(amount - 0.5) < 0.25) radial = amount <= 0.5 ? min(from, 1.0 - to) : max(from, 1.0 - to);
-    return amount <= 0.0 ? 0.0 : mode == 1u ? linear.x : mode == 2u ? linear.y : radial;
+    return radial;
 }
 #endif
 
@@ -44,6 +48,8 @@ vec4 box_color(vec4 color, vec2 dx, vec2 dy) {
 #ifdef IMAGES
     if (has(v_kind, HAS_IMAGE)) color *= image_color(p, dx, dy);
     if (has(v_kind, IS_OPAQUE)) color.a = v_color.a;
+#endif
+#if defined(IMAGES) || defined(SHORTCUTS)
     if (has(v_kind, IS_HARD)) {
 #ifdef DECOR
         if (v_detail == vec4(0.0) && v_shape.z == 0.0 && v_paints.y == 0u && (v_kind & 6u) == 0u)
@@ -51,29 +57,34 @@ vec4 box_color(vec4 color, vec2 dx, vec2 dy) {
         return color;
     }
 #endif
-#if defined(DECOR) && defined(SHORTCUTS)
-    if (v_shape.z == 0.0 && v_paints.y == 0u && (v_kind & 6u) == 0u) {  // no border, shadow or partial fill
-        shape = rounded_coverage(p, vec2(0.0), size, v_detail, dx, dy);
-        return clamp(color, 0.0, 1.0) * shape;
-    }
-#endif
 #ifdef DECOR
     color = clamp(color, 0.0, 1.0);  // a gradient runs on past the box's edge
-    float outer = rounded_coverage(p, vec2(0.0), size, v_detail, dx, dy), border = v_shape.z;
-    float inner = rounded_coverage(p, vec2(border), max(size - border, border), max(v_detail - border, 0.0), dx, dy);
-    vec4 rim = premultiplied(v_paints.x) * v_shape.w;
-    // The fill runs under a translucent border, as in CSS; fading the node must not uncover it.
-    color = color * outer + (rim - color * float(v_paints.x >> 24) / 255.0) * max(outer - inner, 0.0);
-    shape = outer;
+    float border = v_shape.z;
+#ifdef SHORTCUTS
+    // Most of a panel is clear of its border and its corners.
+    vec2 inset = min(p, size - p) - abs(dx) - abs(dy), radii = max(v_detail.xy, v_detail.zw);
+    if (min(inset.x, inset.y) > border && max(inset.x, inset.y) > max(radii.x, radii.y) && (v_kind & 6u) == 0u) return color;
+#endif
+    float outer = shape = rounded_coverage(p, vec2(0.0), size, v_detail, dx, dy);
+    vec4 rim = vec4(0.0);
+    if (border > 0.0) {
+        float inner = rounded_coverage(p, vec2(border), max(size - border, border), max(v_detail - border, 0.0), dx, dy);
+        vec4 paint = premultiplied(v_paints.x);
+        // The fill runs under a translucent border, as in CSS; fading the node must not uncover it.
+        rim = (paint * v_shape.w - color * paint.a) * max(outer - inner, 0.0);
+    }
+    color = color * outer + rim;
 #ifdef FILLS
     float filled = fill_coverage(p, dx, dy);
     color *= filled;
     shape *= filled;
 #endif
 #ifdef SHADOWS
-    float shadow = v_paints.y == 0u ? 0.0 : (1.0 - outer) * shadow_coverage(p, length(dx));
-    color += premultiplied(v_paints.y) * (v_shape.w * shadow);
-    shape += shadow;
+    if (v_paints.y != 0u && outer < 1.0) {
+        float shadow = (1.0 - outer) * shadow_coverage(p, length(dx));
+        color += premultiplied(v_paints.y) * (v_shape.w * shadow);
+        shape += shadow;
+    }
 #endif
     return color;
 #else

@@ -40,7 +40,7 @@ float clip_coverage() {
     }
     return coverage;
 #else
-    return v_clip == 0u ? 1.0 : box_coverage(v_clip_point, v_clip_box.xy, v_clip_box.zw, density(dx, dy));
+    return box_coverage(v_clip_point, v_clip_box.xy, v_clip_box.zw, density(dx, dy));
 #endif
 }
 #endif
@@ -66,7 +66,7 @@ void main() {
     color = apply_effect(color, dx, dy);
 #endif
 #ifdef CLIPS
-    color *= clip_coverage();
+    if (v_clip != 0u) color *= clip_coverage();
 #endif
     out_color = vec4(color.rgb, has(v_kind, IS_ADDITIVE) ? 0.0 : color.a);
 }

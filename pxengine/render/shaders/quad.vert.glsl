@@ -24,7 +24,7 @@ struct Quad {
     vec2 to_point, point_offset;  // from those units to v_point
     vec4 color, color_to;
     float opacity, fade_angle;
-    bool fades, hidden;
+    bool fades, hidden, is_box;  // it is a box, and no larger
 };
 
 // What a text material does to one pass, in the label's pixels.
@@ -34,7 +34,7 @@ struct Paint { float weight, outline, softness, fill_alpha; };
 struct Record { uint picture, options; float extra_weight; Paint paint; };
 
 Quad blank_quad(Node node) {
-    return Quad(mat2(1.0), vec2(0.0), vec2(0.0), vec2(0.0), vec2(1.0), vec2(0.0), node.color, node.color, node.opacity, 0.0, false, false);
+    return Quad(mat2(1.0), vec2(0.0), vec2(0.0), vec2(0.0), vec2(1.0), vec2(0.0), node.color, node.color, node.opacity, 0.0, false, false, false);
 }
 
 // The colour at `point` of a gradient that spans a box from corner to corner, as in CSS.
@@ -102,6 +102,14 @@ vec2 margin(mat2 screen) {
     return min(0.5625 * lengths.yx / max(abs(determinant(screen)), 1e-30), 16.0 / max(lengths, 1e-15));
 }
 
+// Whether an upright rectangle, from `corner` of the canvas along `sides`, has its edges between device pixels.
+bool fills_its_pixels(Node node, vec2 corner, mat2 sides) {
+    vec4 x = project(node, sides[0], 0.0), y = project(node, sides[1], 0.0);
+    if (vec4(x.yw, y.xw) != vec4(0.0)) return false;
+    vec4 at = project(node, corner, 1.0), edges = (vec4(at.xy, at.xy + vec2(x.x, y.y)) / at.w + 1.0) * u_viewport.xyxy;
+    return all(lessThan(abs(edges - round(edges)), vec4(1.0 / 1024.0)));
+}
+
 #ifdef CLIPS
 // Passes on the clip, and says whether the whole quad lies outside it.
 bool set_clip(uint clip, vec2 point, vec2 centre, mat2 half_axes) {
@@ -119,6 +127,10 @@ bool set_clip(uint clip, vec2 point, vec2 centre, mat2 half_axes) {
     reach += 4.0 * (abs(linear[0]) + abs(linear[1]));  // room for anti-aliasing
 #ifdef DEFORM
     return false;  // a bent quad may reach anywhere
+#endif
+#ifdef SHORTCUTS
+    vec2 room = min(middle - box.xy, box.zw - middle) - reach;
+    if (min(room.x, room.y) > 0.0 && clip_at(clip, 1).zw == uvec2(0u)) v_clip = 0u;  // inside a lone, square clip
 #endif
     return clip != 0u && (any(lessThan(middle + reach, box.xy)) || any(greaterThan(middle - reach, box.zw)));
 }
@@ -159,6 +171,9 @@ void main() {
     vec2 outwards = 2.0 * (step(0.9999, side) - step(side, vec2(0.0)));
 #else
     vec2 outwards = 2.0 * side - 1.0;
+#endif
+#if defined(BOXES) && !defined(DEFORM) && !defined(USER_EFFECT)
+    if (quad.is_box && fills_its_pixels(node, origin, mat2(linear[0] * quad.high.x, linear[1] * quad.high.y))) v_kind |= IS_HARD;
 #endif
 #if defined(BOXES) || defined(FIELDS)
     mat2 screen = on_screen(node, linear, linear * corner + origin);

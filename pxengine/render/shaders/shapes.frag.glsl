@@ -21,8 +21,9 @@ float rounded_coverage(vec2 p, vec2 low, vec2 high, vec4 radii, vec2 dx, vec2 dy
     vec2 centred = p - 0.5 * (low + high);
     float radius = corner_radius(centred, radii);
     vec2 q = abs(centred) - 0.5 * (high - low) + radius;
+    if (radius <= 0.0 || min(q.x, q.y) <= 0.0) return straight;
     float span = max(length(q), 1e-20);
     vec2 normal = q / span * sign(centred);
     float arc = (radius - span) / max(length(vec2(dot(normal, dx), dot(normal, dy))), 1e-20) + 0.5;
-    return radius > 0.0 && min(q.x, q.y) > 0.0 ? clamp(arc, 0.0, straight) : straight;
+    return clamp(arc, 0.0, straight);
 }
