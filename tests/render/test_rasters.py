@@ -173,10 +173,12 @@ def test_split_draws_auto_splits_from_the_first_draw_and_only_in_software(monkey
         assert canvas.split_draws == "auto" and not canvas.needs_draw
 
 
-def test_the_shortcuts_that_gpus_take_draw_the_same_picture(tmp_path):
+@pytest.mark.parametrize("look", ["dict(x=5)", "dict(weight=1, outline_width=2, gradient='red')"])
+def test_the_shortcuts_that_gpus_take_draw_the_same_picture(tmp_path, look):
     code = f"""
 canvas.root.children = px.PxRectNode(size=(50, 30), radius=6), px.PxTextNode("ab", y=30, color="red")
 canvas.root.add(px.PxTextNode("S", font_size=60, x=20, color="lime"))
+canvas.root.add(px.PxTextNode("g", font_size=50, rotation=20, scale=(1.1, 1), opacity=0.5, **{look}))
 rng = np.random.default_rng(1)
 clips = [canvas.root.add(px.PxNode2D(position=(4, 4), size=(50, 50), clip=True, rotation=turn)) for turn in (0, 9)]
 clips.append(clips[0].add(px.PxRectNode(size=(45, 45), radius=20, color="#0000", clip=True)))

@@ -35,6 +35,7 @@ def main() -> None:
     canvas.split_draws = "auto"  # as the demo has it
     canvas.prepare_shaders()
     canvas.draw()
+    window.finish()
     times = []
     for frame in range(1, frames + 1):
         key = None if frame % KEY_EVERY else keys[(frame // KEY_EVERY - 1) % len(keys)]

@@ -20,25 +20,18 @@ float median(vec3 v) { return max(min(v.r, v.g), min(max(v.r, v.g), v.b)); }
 #include "fade.frag.glsl"
 #endif
 
+#ifdef ONE_TAPS
+// `glyph_color`, where the vertex shader found that one tap will do.
+vec4 one_tap() {
+    vec3 value = textureLod(u_glyph_pages, vec3(v_point * u_glyph_texel, float(v_kind >> 17)), 0.0).rgb;
+    return clamp(v_color, 0.0, 1.0) * clamp(median(value) * v_detail.x + v_detail.y, 0.0, 1.0);
+}
+#endif
+
 // `dx` and `dy` are the pixel's sides in texels. It averages the grid of taps that the vertex shader chose, each
 // filtered over its own share of the pixel. Where a renderer runs both sides of a branch, a box takes one tap here.
 vec4 glyph_color(vec2 dx, vec2 dy) {
     uint mode = v_kind >> 1 & 7u;
-#ifdef SHORTCUTS
-    // The loop below, for the commonest glyphs: the fill of a raster, and of a large field with no effects.
-    if (mode == MODE_RASTER && (v_kind >> 4 & 3u) == PASS_FILL) {
-        shape = textureLod(u_glyph_pages, vec3(v_point * u_glyph_texel, float(v_kind >> 17)), 0.0).a;
-        return clamp(v_color, 0.0, 1.0) * shape;
-    }
-#ifndef EFFECTS
-    if (has(v_kind, ONE_TAP)) {
-        vec3 field = textureLod(u_glyph_pages, vec3(v_point * u_glyph_texel + v_shape.xy, float(v_kind >> 17)), 0.0).rgb;
-        float texels = median(field) * v_detail.x - v_detail.y;
-        shape = clamp(texels * inversesqrt(0.5 * (dot(dx, dx) + dot(dy, dy))) + 0.5, 0.0, 1.0);
-        return v_color * shape;
-    }
-#endif
-#endif
     vec2 cell = has(v_kind, IS_GLYPH) ? v_detail.zw : vec2(1.0), across = dx * cell.x, down = dy * cell.y;
     float range = v_detail.x, reach = v_detail.y, layer = float(v_kind >> 17), weight = 0.0;
     float sharpness = inversesqrt(max(0.5 * (dot(across, across) + dot(down, down)), 1e-12));

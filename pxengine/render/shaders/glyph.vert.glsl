@@ -133,3 +133,28 @@ void make_glyph(inout Quad quad, uint id, uint pass, Paint paint, float extra_we
 #endif
 #endif
 }
+
+#ifdef ONE_TAPS
+// For the commonest glyphs: the fill of a raster, and of a large field that is `level`, not in perspective.
+// v_point becomes texels of the page, and v_detail.xy the line from a stored value to coverage.
+void try_one_tap(inout Quad quad, mat2 screen, bool level) {
+    uint mode = v_kind >> 1 & 7u;
+    if ((v_kind >> 4 & 3u) != PASS_FILL) return;
+    if (mode == MODE_RASTER) {
+        v_detail.xy = vec2(1.0, 0.0);
+        v_kind |= ONE_TAP;
+    } else if (mode <= MODE_MTSDF && level && v_detail.zw == vec2(1.0)) {
+        float range = v_detail.x, reach = v_detail.y;
+#ifdef EFFECTS
+        reach -= v_soft.x;
+#endif
+        vec2 across = screen[0] / quad.to_point.x, down = screen[1] / quad.to_point.y;  // a texel, in pixels
+        // The field must reach well past a pixel each way, or the ramp and the quad's margin would outrun the tile.
+        if (min(reach, range - v_detail.y) * min(length(across), length(down)) <= 1.5) return;
+        float sharpness = abs(determinant(mat2(across, down))) * inversesqrt(0.5 * (dot(across, across) + dot(down, down)));
+        v_detail.xy = vec2(range * sharpness, 0.5 - reach * sharpness);
+        quad.point_offset += v_shape.xy / u_glyph_texel;
+        v_kind |= ONE_TAP;
+    }
+}
+#endif

@@ -45,7 +45,7 @@ float clip_coverage() {
 }
 #endif
 
-void main() {
+vec4 quad_color() {
     vec2 dx = dFdx(v_point), dy = dFdy(v_point);
     vec4 color = v_color;
 #ifdef VECTORS
@@ -64,6 +64,15 @@ void main() {
 #endif
 #ifdef USER_EFFECT
     color = apply_effect(color, dx, dy);
+#endif
+    return color;
+}
+
+void main() {
+#ifdef ONE_TAPS
+    vec4 color = (v_kind & (IS_GLYPH | ONE_TAP)) == (IS_GLYPH | ONE_TAP) ? one_tap() : quad_color();
+#else
+    vec4 color = quad_color();
 #endif
 #ifdef CLIPS
     if (v_clip != 0u) color *= clip_coverage();

@@ -181,10 +181,8 @@ void main() {
 #endif
 #ifdef FIELDS
     if ((v_kind & (IS_GLYPH | IS_HARD)) == IS_GLYPH) v_detail.zw = tap_cell(screen, quad.to_point.x);
-#ifdef SHORTCUTS
-    // Its field reaches well past a pixel each way, so neither the ramp nor the quad's margin can outrun the tile.
-    float depth = min(v_detail.y, v_detail.x - v_detail.y) / quad.to_point.x * min(length(screen[0]), length(screen[1]));
-    if ((v_kind & 13u) == IS_GLYPH && v_detail.zw == vec2(1.0) && depth > 1.5) v_kind |= ONE_TAP;
+#ifdef ONE_TAPS
+    if (has(v_kind, IS_GLYPH)) try_one_tap(quad, screen, project(node, linear[0], 0.0).w == 0.0 && project(node, linear[1], 0.0).w == 0.0);
 #endif
 #endif
     // The node's transform comes last, so that tiles which share a corner get the very same vertex.
