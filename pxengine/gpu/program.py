@@ -54,6 +54,9 @@ class Program:
         gl = self._gl
         if name not in self._locations:
             self._locations[name] = gl.glGetUniformLocation(self.name, name.encode())
+        if self._locations[name] < 0:
+            self._values[name] = value
+            return
         items = value if isinstance(value, tuple) else (value,)
         if len(items) == 16:
             gl.glUniformMatrix4fv(self._locations[name], 1, False, (ctypes.c_float * 16)(*items))
