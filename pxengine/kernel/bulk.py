@@ -213,12 +213,12 @@ def _is_one_box(node: Record, tables: DrawTables) -> bool:
 
 @cython.cfunc
 def _reshape(node: Record, tables: DrawTables) -> None:
-    """Only its edges have changed, so they go straight into the canvas's table, and the batcher has nothing to do."""
+    """Only its edges have changed, so they go straight into the canvas's table."""
     slot: int = STORE.slot[node.row]
     width, height, boxes = node.size[0], node.size[1], unchecked(tables.box_at)
     node.local_size[0], node.local_size[1], tables.boxes.marks[slot] = width, height, 1
     boxes[slot].left, boxes[slot].top = -node.pivot[0] * width, -node.pivot[1] * height
-    boxes[slot].width, boxes[slot].height = width, height
+    boxes[slot].width, boxes[slot].height, tables.reshaped = width, height, True
     mark_laid_out(node.row)
 
 

@@ -40,7 +40,7 @@ def write_transform(rows: Ints, name: str, values: Any, threaded: bool = False) 
 @cython.no_gc
 @cython.cclass
 class _Transfer:
-    """Values on their way into two columns of the store, which may be the same one."""
+    """Values on their way into two columns of the store, `xs` and `ys`. For `rotation`, both are the same one."""
 
     rows: Ints
     doubles: Points  # one of these two is empty
@@ -50,7 +50,7 @@ class _Transfer:
     tree: Tree | None  # the first node's. For its nodes, `mark_moved` is written out.
     own: int  # its id
     moved: IntList
-    strayed: bool  # a node of another tree has been listed there
+    strayed: bool  # `moved` has been given a node of another tree
 
     def __init__(self, rows: Ints, name: str, values: Any) -> None:
         s, self.rows, self.doubles, self.singles, self.strayed = STORE, rows, _NO_DOUBLES, _NO_SINGLES, False
@@ -76,11 +76,23 @@ class _Transfer:
             if self.tree is not None:
                 self.tree.broken = self.tree.busy = True
             raise
-        for index in range(start, moved.count if self.strayed else 0):
-            mark_moved(moved.items[index])
+        if self.strayed:
+            self._return_strays(start)
         if self.tree is not None and moved.count:
             self.tree.busy = True
         return True
+
+    @cython.cfunc
+    def _return_strays(self, start: int) -> None:
+        moved, kept = self.moved, start
+        for index in range(start, moved.count):
+            row: int = moved.items[index]
+            if STORE.tree[row] == self.own:
+                moved.items[kept] = row
+                kept += 1
+            else:
+                mark_moved(row)
+        moved.count = kept
 
     def check_part(self, first: int, stop: int) -> bool:
         with cython.nogil:
@@ -121,8 +133,8 @@ class _Transfer:
         end: int = start
         for index in range(first, stop):
             row: int = rows[index]
-            x: float = self.singles[index, 0] if single else self.doubles[index, 0]
-            y: float = self.singles[index, last] if single else self.doubles[index, last]
+            x: float = float(self.singles[index, 0]) if single else self.doubles[index, 0]
+            y: float = float(self.singles[index, last]) if single else self.doubles[index, last]
             if not 0 <= row < size or (xs[row] == x and ys[row] == y):
                 continue
             xs[row], ys[row] = x, y

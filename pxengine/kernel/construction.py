@@ -55,7 +55,8 @@ def new_node(cls: Any, /, *args: Any, **keywords: Any) -> Any:
         give_space(node).flex = Flex(kind.kind)
         node.flags |= FIT_X | FIT_Y
         STORE.state[node.row] |= CONTAINER
-        STORE.color[node.row] = 0
+        if not kind.texted:
+            STORE.color[node.row] = 0
     if kind.kind != PLAIN:
         STORE.state[node.row] |= DRAWS
     if cls.on_update is not kind.idle_update:

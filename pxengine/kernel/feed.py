@@ -89,7 +89,9 @@ def is_fed(tree: Tree) -> bool:
 def has_changes(tree: Tree) -> bool:
     listed = tree.stale.count + tree.stale_labels.count + tree.vacated.count + len(tree.stale_spaces)
     tables: DrawTables | None = tree.tables
-    return listed > 0 or tree.stale_views or tree.reorder or tables is None or tables.changed_text.count > 0
+    if listed > 0 or tree.stale_views or tree.reorder or tables is None:
+        return True
+    return tables.reshaped or tables.changed_text.count > 0
 
 
 def feed_rects(tables: DrawTables, tree: Tree) -> None:
@@ -102,7 +104,7 @@ def feed_rects(tables: DrawTables, tree: Tree) -> None:
         tables.reserve_slots(tree.slots.last + 1)
         for index in range(tree.vacated.count):
             _vacate(tables, tree.vacated.items[index])
-        tree.vacated.count = 0
+        tree.vacated.count, tables.reshaped = 0, False
         if tree.stale.count >= MANY:
             tree.stale.count = gather(partial(_write_leaves_in_thread, tables, tree), tree.stale.count, tree.stale, 0)
         elif tree.stale.count:

@@ -78,6 +78,8 @@ def paint_box(handle: Handle, style: Any) -> None:
 @cython.cfunc
 def give_box(handle: Handle, paint: Paint) -> None:
     node = live(handle)
+    if node.label is not None:  # a widget that is text too draws only that
+        return
     old = node.style or DEFAULT_STYLE
     node.style = paint.box
     for index in range(FILL_MODE, FILL_CLOCKWISE + 1):

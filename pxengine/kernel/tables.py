@@ -155,6 +155,7 @@ class DrawTables:
     changed_text: IntList  # slots whose labels may have another size on screen, or other glyphs
     text_marks: Bytes  # by slot
     holds_text: Bytes  # by space
+    reshaped: bool = False  # some box was written without being listed, so what is in sight may have changed
     rescaled: bool  # any label may have another size
     relist: Public[bool]  # the draw list must be made again, even in the same order
 

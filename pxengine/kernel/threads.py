@@ -1,6 +1,7 @@
 """Sharing a loop over very many nodes among threads. Such loops wait for memory, of which one core gets only a part.
 
-Each part runs without the GIL, on plain arrays, and touches only its own rows.
+Each part runs without the GIL, on plain arrays, and touches only the rows in its part of a list. A node that left a
+tree and came back may be in two parts, which then write the same values.
 """
 
 from __future__ import annotations
@@ -24,7 +25,10 @@ def share(work: Any, count: int) -> list[Any]:
 
 @cython.cfunc
 def gather(work: Any, count: int, found: IntList, start: int) -> int:
-    """`share` work that writes rows to `found` from `start + first` on, and says how many. Closes the gaps."""
+    """`share` work that finds rows, and leave them all in `found` from `start` on. Returns how many there are.
+
+    Each part writes its own from `start + first` on, and returns their number. `found` must have room for `count`.
+    """
     items = np.asarray(found.items)[start:]
     total: int = 0
     for first, length in share(work, count):

@@ -1,3 +1,5 @@
+import tracemalloc
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -208,3 +210,26 @@ def test_sizes_and_pivots_from_an_array_draw_and_hit_like_those_set_one_by_one(s
         assert_array_equal(array.local_size, singly.local_size)
         hits = [canvas.hit_test(tuple(places[0] + 2)) for canvas in canvases]
         assert (hits[0] and hits[0].position) == (hits[1] and hits[1].position)
+
+
+@pytest.mark.parametrize(("name", "value"), [("size", (100, 10)), ("pivot", (-6, 0)), ("x", 0), ("scale", 9)])
+def test_nodes_that_were_culled_come_into_sight(name, value):
+    canvas = px.PxCanvas2D(100, 100)
+    clip = canvas.root.add(px.PxNode2D(size=(100, 100), clip=True))
+    bars = px.PxNodeArray.rects(clip, 100, position=(-50, 0), size=(10, 10))
+    assert not render(canvas)[..., :3].any()
+    setattr(bars, name, value)
+    assert canvas.needs_draw and render(canvas)[..., :3].any()
+
+
+def test_moving_nodes_of_two_canvases_piles_nothing_up_on_one_that_is_never_drawn():
+    hidden, shown = px.PxCanvas2D(8, 8), px.PxCanvas2D(8, 8)
+    both = px.PxNodeArray([hidden.root.add(px.PxRectNode()), *px.PxNodeArray.rects(shown.root, 1000)])
+    hidden.layout()
+    tracemalloc.start()
+    for x in range(200):
+        both.x = x
+        shown.layout()
+    held = tracemalloc.get_traced_memory()[0]
+    tracemalloc.stop()
+    assert held < 100_000 and shown.stats.nodes_laid_out == 1000

@@ -1,11 +1,14 @@
 """Arrays so large that threads share them must do what many small ones do."""
 
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
 
 import pxengine as px
-from tests.support import render
+from tests.support import ROOT, render
 
 COUNT, SMALL, SIDE = 70_000, 10_000, 300
 
@@ -59,3 +62,15 @@ def test_a_node_of_another_canvas_moves_there():
     render(other)
     nodes.position = np.full((COUNT, 2), 3.0)
     assert np.argwhere(render(other)[..., 0]).tolist() == [[3, 3]]
+
+
+@pytest.mark.parametrize("first", ["", "nodes.x = 1"])
+def test_they_move_after_the_main_thread_has_ended(first):
+    code = f"""
+import atexit, pxengine as px
+nodes = px.PxNodeArray.rects(px.PxNode2D(), {COUNT})
+{first}
+atexit.register(lambda: setattr(nodes, "x", 2) or print(nodes.x.sum()))
+"""
+    done = subprocess.run([sys.executable, "-c", code], cwd=ROOT, capture_output=True, text=True)
+    assert (done.stdout.strip(), done.stderr) == (f"{2.0 * COUNT}", "")

@@ -58,7 +58,7 @@ void make_box(inout Quad quad, Node node, vec2 size, uint frame, uint style) {
 #endif
     quad.low = vec2(0.0);
     quad.high = size;
-    quad.is_box = true;
+    quad.snug = true;
 #if defined(DECOR) || defined(IMAGES) || defined(USER_EFFECT)
     v_shape = vec4(size, border, node.opacity);
 #else
@@ -83,7 +83,7 @@ void make_box(inout Quad quad, Node node, vec2 size, uint frame, uint style) {
     float reach = 1.5 * rest.x + rest.y;  // three standard deviations
     quad.low = min(quad.low, more.zw - reach);
     quad.high = max(quad.high, size + more.zw + reach);
-    quad.is_box = quad.low == vec2(0.0) && quad.high == size;
+    quad.snug = quad.low == vec2(0.0) && quad.high == size;
 #endif
 #ifdef FILLS
     v_fill = rest.zw;

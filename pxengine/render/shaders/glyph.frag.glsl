@@ -20,7 +20,7 @@ float median(vec3 v) { return max(min(v.r, v.g), min(max(v.r, v.g), v.b)); }
 #include "fade.frag.glsl"
 #endif
 
-#ifdef ONE_TAPS
+#ifdef GLYPH_SHORTCUT
 // `glyph_color`, where the vertex shader found that one tap will do.
 vec4 one_tap() {
     vec3 value = textureLod(u_glyph_pages, vec3(v_point * u_glyph_texel, float(v_kind >> 17)), 0.0).rgb;

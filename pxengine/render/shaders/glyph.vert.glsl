@@ -134,7 +134,7 @@ void make_glyph(inout Quad quad, uint id, uint pass, Paint paint, float extra_we
 #endif
 }
 
-#ifdef ONE_TAPS
+#ifdef GLYPH_SHORTCUT
 // For the commonest glyphs: the fill of a raster, and of a large field that is `level`, not in perspective.
 // v_point becomes texels of the page, and v_detail.xy the line from a stored value to coverage.
 void try_one_tap(inout Quad quad, mat2 screen, bool level) {

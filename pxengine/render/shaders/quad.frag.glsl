@@ -69,7 +69,7 @@ vec4 quad_color() {
 }
 
 void main() {
-#ifdef ONE_TAPS
+#ifdef GLYPH_SHORTCUT
     vec4 color = (v_kind & (IS_GLYPH | ONE_TAP)) == (IS_GLYPH | ONE_TAP) ? one_tap() : quad_color();
 #else
     vec4 color = quad_color();

@@ -24,7 +24,8 @@ struct Quad {
     vec2 to_point, point_offset;  // from those units to v_point
     vec4 color, color_to;
     float opacity, fade_angle;
-    bool fades, hidden, is_box;  // it is a box, and no larger
+    bool fades, hidden;
+    bool snug;  // it is a box, and no shadow has made it larger
 };
 
 // What a text material does to one pass, in the label's pixels.
@@ -173,7 +174,7 @@ void main() {
     vec2 outwards = 2.0 * side - 1.0;
 #endif
 #if defined(BOXES) && !defined(DEFORM) && !defined(USER_EFFECT)
-    if (quad.is_box && fills_its_pixels(node, origin, mat2(linear[0] * quad.high.x, linear[1] * quad.high.y))) v_kind |= IS_HARD;
+    if (quad.snug && fills_its_pixels(node, origin, mat2(linear[0] * quad.high.x, linear[1] * quad.high.y))) v_kind |= IS_HARD;
 #endif
 #if defined(BOXES) || defined(FIELDS)
     mat2 screen = on_screen(node, linear, linear * corner + origin);
@@ -181,7 +182,7 @@ void main() {
 #endif
 #ifdef FIELDS
     if ((v_kind & (IS_GLYPH | IS_HARD)) == IS_GLYPH) v_detail.zw = tap_cell(screen, quad.to_point.x);
-#ifdef ONE_TAPS
+#ifdef GLYPH_SHORTCUT
     if (has(v_kind, IS_GLYPH)) try_one_tap(quad, screen, project(node, linear[0], 0.0).w == 0.0 && project(node, linear[1], 0.0).w == 0.0);
 #endif
 #endif

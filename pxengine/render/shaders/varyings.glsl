@@ -50,7 +50,7 @@ flat VARYING vec4 v_node;     // its size, time and opacity
 const uint IS_GLYPH = 1u, HAS_IMAGE = 64u, IS_HARD = 128u, IS_ROTATED = 256u, IS_NEAREST = 512u, WRAPS = 1024u;
 const uint MIRROR_X = 2048u, MIRROR_Y = 4096u, IS_ADDITIVE = 8192u, IS_OPAQUE = 16384u, IS_PYRAMID = 32768u;
 const uint IS_VECTOR = 65536u;
-const uint ONE_TAP = IS_ROTATED;  // for a glyph
+const uint ONE_TAP = IS_ROTATED;  // for a glyph; `try_one_tap` says what v_point and v_detail then hold
 #if defined(SHORTCUTS) && defined(FIELDS) && !defined(DEFORM) && !defined(USER_EFFECT)
-#define ONE_TAPS
+#define GLYPH_SHORTCUT
 #endif

@@ -202,6 +202,13 @@ def test_text_that_is_a_container_too_shows_and_takes_its_size_from_its_children
     assert both.local_size == (64, 20) and not render(canvas)[..., :3].any()
 
 
+@pytest.mark.parametrize("bases", [(px.PxTextNode, px.PxWidget), (px.PxLabel, px.PxPanel)])
+def test_text_that_is_a_widget_too_keeps_its_colour(bases):
+    canvas = px.PxCanvas2D(80, 40)
+    canvas.root.add(type("Both", bases, {})(text="Hi", color="red", font_size=30, size=(80, 40)))
+    assert render(canvas)[..., :3].max(axis=(0, 1)).tolist() == [255, 0, 0]
+
+
 def test_text_may_come_after_a_rect_among_the_bases():
     both = type("Both", (px.PxRectNode, px.PxTextNode), {})(text="Hello")
     assert both.local_size == px.PxTextNode("Hello").local_size
