@@ -26,13 +26,7 @@ def resident_mb() -> float | None:
 
 def measure(peer: Peer, scene: Scene, seconds: float, picture: Path) -> dict[str, Any]:
     def step(k: int) -> tuple[float, float]:
-        frame = scene.frame(k)
-        if scene.kind == "rects":
-            frame.rows = peer.rows(frame)
-        elif scene.kind == "chart":
-            frame.rows = peer.points(frame)
-        elif scene.kind == "icons":
-            frame.rows = frame.motion.tolist()
+        frame = peer.frame(scene, k)
         start = perf_counter()
         peer.begin()
         draw(frame)

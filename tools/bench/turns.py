@@ -47,9 +47,7 @@ class Side:
         apply = getattr(peer, scene.kind)(scene)
 
         def step() -> float:
-            frame = scene.frame(next(frames))
-            if scene.kind == "rects":
-                frame.rows = peer.rows(frame)
+            frame = peer.frame(scene, next(frames))
             return self.timed(peer.begin, lambda: apply(frame), peer.submit, self.finish)
 
         return {self.measure: step}

@@ -8,7 +8,7 @@ from typing import Any
 
 from PIL import Image, ImageFont
 
-from bench.scenes import Frame, H, W
+from bench.scenes import Frame, H, Scene, W
 
 
 class Peer:
@@ -19,6 +19,17 @@ class Peer:
     def __init__(self, font: str) -> None:
         self.font, self.face = font, ImageFont.truetype(font, 1000)
         self.family = self.face.getname()[0]
+
+    def frame(self, scene: Scene, k: int) -> Frame:
+        """Untimed: a frame's input, with its `rows` as this library takes them."""
+        frame = scene.frame(k)
+        if scene.kind == "rects":
+            frame.rows = self.rows(frame)
+        elif scene.kind == "chart":
+            frame.rows = self.points(frame)
+        elif scene.kind == "icons":
+            frame.rows = frame.motion.tolist()
+        return frame
 
     def rows(self, f: Frame) -> list[Any]:
         """Untimed: the rects' motion, as the plain values that this library takes."""
