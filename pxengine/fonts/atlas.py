@@ -352,6 +352,7 @@ class GlyphAtlas:
             if layer == len(self._packers):
                 self._packers.append(ShelfPacker(self.pages.width, self.pages.height))
                 self.pages.add()
+                self.pages.layers[-1].fill(0)  # claims the memory now; a first write to it later could stall a frame
             if (corner := self._packers[layer].place(width, height)) is not None:
                 x, y = corner
                 self.pages.layers[layer][y : y + height, x : x + width] = tile

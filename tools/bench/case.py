@@ -25,8 +25,11 @@ def resident_mb() -> float | None:
 
 
 def measure(peer: Peer, scene: Scene, seconds: float, picture: Path) -> dict[str, Any]:
+    # Making so large a frame would leave the GPU idle for long enough to slow its clock, which no game does.
+    ready = [peer.frame(scene, k) for k in range(4)] if scene.kind == "rects" and scene.n >= 100_000 else []
+
     def step(k: int) -> tuple[float, float]:
-        frame = peer.frame(scene, k)
+        frame = ready[k % len(ready)] if ready else peer.frame(scene, k)
         start = perf_counter()
         peer.begin()
         draw(frame)
