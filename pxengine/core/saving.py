@@ -32,7 +32,7 @@ def write_files(contents: Mapping[Path, bytes], check: Callable[[Path], object] 
             if check:
                 check(drafts[path])
         for path, backup in backups.items():
-            shutil.copy2(path, backup)
+            patiently(shutil.copy2, path, backup)
             _copy_owner(path, backup)
         for path in targets:
             placing.append(path)
@@ -142,7 +142,7 @@ def _copy_owner(source: Path, target: Path) -> None:
 
 def _holds(path: Path, data: bytes) -> bool:
     try:
-        return path.is_file() and path.stat().st_size == len(data) and path.read_bytes() == data
+        return path.is_file() and path.stat().st_size == len(data) and patiently(path.read_bytes) == data
     except OSError:
         return False
 

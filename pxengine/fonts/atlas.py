@@ -282,9 +282,8 @@ class GlyphAtlas:
         size = int(self._size[raster])
         left, top, right, bottom = (round(side * size) for side in self.table.data["plane"][raster].tolist())
         width, height = right - left + 1, bottom - top + 1
-        tile = np.zeros((height + 2 * _GUTTER, width + 2 * _GUTTER, 4), np.uint8)
-        coverage = painter.raster(local, rasters.Grid(size, left, top, width, height))
-        tile.view(np.uint32)[_GUTTER:-_GUTTER, _GUTTER:-_GUTTER, 0] = coverage * np.uint32(0x01010101)  # each channel
+        tile = np.zeros((height + 2 * _GUTTER, width + 2 * _GUTTER), np.uint8)
+        tile[_GUTTER:-_GUTTER, _GUTTER:-_GUTTER] = painter.raster(local, rasters.Grid(size, left, top, width, height))
         return Picture(tile, (_GUTTER + 0.5, _GUTTER + 0.5, _GUTTER + width - 0.5, _GUTTER + height - 0.5))
 
     def _keep(self, tiles: dict[int, Array], boxes: dict[int, tuple[float, float, float, float]]) -> None:
@@ -342,6 +341,8 @@ class GlyphAtlas:
             if len(here) > 8:  # one larger upload beats many small ones
                 corner = here[:, :2].min(axis=0)
                 here = np.r_[corner, (here[:, :2] + here[:, 2:]).max(axis=0) - corner][None]
+                if 2 * here[0, 2] > self.pages.width:  # and whole rows need no copy
+                    here[0, ::2] = 0, self.pages.width
             for box in here.tolist():
                 self.pages.touch(layer, *box)
 
@@ -355,7 +356,11 @@ class GlyphAtlas:
                 self.pages.layers[-1].fill(0)  # claims the memory now; a first write to it later could stall a frame
             if (corner := self._packers[layer].place(width, height)) is not None:
                 x, y = corner
-                self.pages.layers[layer][y : y + height, x : x + width] = tile
+                room = self.pages.layers[layer][y : y + height, x : x + width]
+                if tile.ndim == 2:  # a raster, whose coverage goes in each channel
+                    np.multiply(tile, np.uint32(0x01010101), out=room.view(np.uint32)[..., 0])
+                else:
+                    room[:] = tile
                 return layer, x, y, width, height
             layer += 1
 
