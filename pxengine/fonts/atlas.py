@@ -29,7 +29,10 @@ _HURRY = 0.003
 
 
 class Picture(NamedTuple):
-    """A glyph's tile: its pixels, or the distance field to generate. `box` is the glyph's plane in its texels."""
+    """A glyph's tile: its pixels, or the distance field to generate. `box` is the glyph's plane in its texels.
+
+    Pixels are RGBA, but a raster's are its coverage alone.
+    """
 
     content: Array | Field
     box: tuple[float, float, float, float]

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Sequence
-from operator import attrgetter
 
 import numpy as np
 
@@ -17,8 +16,7 @@ LINE = 2048  # texels in a line of the texture: shaders find texel i at (i & 204
 _MAX_SPANS = 12  # past this many separate uploads, sending the gaps too is cheaper than more calls
 _MERGE_BYTES = 1024  # gaps this small are always sent
 _CLOSE = 4  # changes that all lie within this many such gaps go in one call
-_WHOLE_LINES = 4 * LINE  # a span of this many texels is widened to whole lines, which go in one call
-_CAPACITY = attrgetter("data.nbytes")
+_WHOLE_LINES = 4 * LINE  # a span of this many texels is widened to whole lines, which go in one call, by a pixel buffer
 
 
 class Marks:
@@ -120,7 +118,8 @@ class TableTexture:
         gl = self._context.gl
         gl.glActiveTexture(gl.GL_TEXTURE0 + unit)
         gl.glBindTexture(gl.GL_TEXTURE_2D, self.name)
-        if (capacities := list(map(_CAPACITY, tables))) != self._capacities:
+        capacities = [table.data.nbytes for table in tables]
+        if capacities != self._capacities:
             self._allocate(capacities)
         versions = self._versions
         for i, table in enumerate(tables):

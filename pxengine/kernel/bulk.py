@@ -30,6 +30,7 @@ from pxengine.kernel.geometry import anchor_to
 from pxengine.kernel.hierarchy import child_rows, destroy_row, free_dropped, move
 from pxengine.kernel.lists import allow_finalizers, hold_finalizers
 from pxengine.kernel.marks import mark_laid_out, mark_resized
+from pxengine.kernel.mirroring import left_of_pivot
 from pxengine.kernel.pictures import Picture, check_picture, flip, show_picture
 from pxengine.kernel.schema import Handle, Record
 from pxengine.kernel.store import NO_ANCHORS, STORE, copy_extras, live, new_record, record_at, reserve_rows, tree_at
@@ -217,7 +218,7 @@ def _reshape(node: Record, tables: DrawTables) -> None:
     slot: int = STORE.slot[node.row]
     width, height, boxes = node.size[0], node.size[1], unchecked(tables.box_at)
     node.local_size[0], node.local_size[1], tables.boxes.marks[slot] = width, height, 1
-    boxes[slot].left, boxes[slot].top = -node.pivot[0] * width, -node.pivot[1] * height
+    boxes[slot].left, boxes[slot].top = -left_of_pivot(node), -node.pivot[1] * height
     boxes[slot].width, boxes[slot].height, tables.reshaped = width, height, True
     mark_laid_out(node.row)
 

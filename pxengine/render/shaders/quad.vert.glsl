@@ -103,7 +103,7 @@ vec2 margin(mat2 screen) {
     return min(0.5625 * lengths.yx / max(abs(determinant(screen)), 1e-30), 16.0 / max(lengths, 1e-15));
 }
 
-// Whether an upright rectangle, from `corner` of the canvas along `sides`, has its edges between device pixels.
+// Whether an upright rectangle, from `corner` of the canvas along `sides`, has its edges on pixel boundaries.
 bool fills_its_pixels(Node node, vec2 corner, mat2 sides) {
     vec4 x = project(node, sides[0], 0.0), y = project(node, sides[1], 0.0);
     if (vec4(x.yw, y.xw) != vec4(0.0)) return false;
